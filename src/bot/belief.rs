@@ -1,0 +1,109 @@
+//! Whether a frame can be believed. A held cell looks like an opened empty one, and a repaint
+//! can be caught half done.
+
+use super::plan::{Action, Move};
+use crate::board::{Board, Cell};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Credence {
+    /// It follows from what was believed before.
+    Sound,
+    /// It may show a held cell. If it stays as it is for a while, it does not.
+    Doubtful,
+    /// It shows a held cell or half an opening.
+    Unfinished,
+    /// Cells cannot be read, or it is another board.
+    Broken,
+    /// It shows a mine.
+    Lost,
+}
+
+/// Whether a cell that was `before` can now be `after` in the same game.
+pub(super) fn can_become(before: Cell, after: Cell) -> bool {
+    after != Cell::Unreadable && (before == after || before.is_closed())
+}
+
+/// `guessed` is a cell that was just opened without proof.
+pub(super) fn assess(believed: &Board, seen: &Board, guessed: Option<usize>) -> Credence {
+    let pairs = || believed.cells().iter().copied().zip(seen.cells().iter().copied());
+    // A game may cover cells with a message as it is lost.
+    if seen.is_lost()
+        && pairs().all(|(before, after)| after == Cell::Unreadable || can_become(before, after))
+    {
+        return Credence::Lost;
+    }
+    if !pairs().all(|(before, after)| can_become(before, after)) {
+        return Credence::Broken;
+    }
+    let mut credence = Credence::Sound;
+    for cell in
+        seen.indices(|cell| cell == Cell::Open(0)).filter(|&cell| believed.at(cell).is_closed())
+    {
+        let mut around = seen.size().neighbours(cell);
+        let was_never_marked =
+            |other| (believed.at(other), seen.at(other)) == (Cell::Covered, Cell::Covered);
+        if around.clone().any(was_never_marked) {
+            return Credence::Unfinished;
+        }
+        // An opening stops at marks. And a guess that opened nothing else may be a held mine.
+        let opened_alone =
+            guessed == Some(cell) && around.clone().all(|other| believed.at(other).is_open());
+        if opened_alone || around.any(|neighbour| seen.at(neighbour).is_closed()) {
+            credence = Credence::Doubtful;
+        }
+    }
+    credence
+}
+
+/// Whether the last of `sent` may still be held down: it shows nothing that a held cell would not.
+/// That misleads only about a win, which the game has then not counted yet.
+pub(super) fn may_be_held(believed: &Board, seen: &Board, sent: &[Move]) -> bool {
+    let Some(last) = sent.last() else { return false };
+    let cell = last.index(seen);
+    let mut pressed =
+        seen.size().neighbours(cell).filter(|_| last.action == Action::Chord).chain([cell]);
+    let is_new = |cell: usize| believed.at(cell) != seen.at(cell);
+    pressed.all(|cell| !is_new(cell) || !matches!(seen.at(cell), Cell::Open(1..)))
+        && !game_flagged_the_rest(believed, seen, sent)
+}
+
+/// Whether every closed cell has a flag, and some of those nobody placed. Many games show a win so.
+pub(super) fn game_flagged_the_rest(believed: &Board, seen: &Board, sent: &[Move]) -> bool {
+    let is_unasked = |flag| {
+        believed.at(flag) == Cell::Covered && sent.iter().all(|made| made.index(seen) != flag)
+    };
+    seen.indices(Cell::is_closed).all(|cell| seen.at(cell) == Cell::Flag)
+        && seen.indices(Cell::is_closed).any(is_unasked)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn credence(believed: &str, seen: &str, guessed: Option<usize>) -> Credence {
+        assess(&believed.parse().unwrap(), &seen.parse().unwrap(), guessed)
+    }
+
+    #[test]
+    fn a_pressed_cell_is_not_taken_for_an_opened_one() {
+        assert_eq!(credence("1###", "1#.#", None), Credence::Unfinished);
+        assert_eq!(credence("1F#F", "1F.F", None), Credence::Doubtful);
+        assert_eq!(credence("#1#1#", "#1.1#", Some(2)), Credence::Doubtful);
+        assert_eq!(credence("#1#1#", "#1.1#", None), Credence::Sound);
+    }
+
+    #[test]
+    fn an_opening_is_believed_once_its_border_is_drawn() {
+        assert_eq!(credence("####", "..##", None), Credence::Unfinished);
+        assert_eq!(credence("####", "..1#", Some(0)), Credence::Sound);
+    }
+
+    #[test]
+    fn numbers_that_change_or_vanish_are_another_board() {
+        assert_eq!(credence("1##", "2##", None), Credence::Broken);
+        assert_eq!(credence("1##", "###", None), Credence::Broken);
+        assert_eq!(credence("1##", "1#~", None), Credence::Broken);
+        assert_eq!(credence("1##", "2!#", None), Credence::Broken);
+        assert_eq!(credence("1##", "~!#", None), Credence::Lost);
+    }
+}

@@ -1,0 +1,157 @@
+//! The screen, the mouse, the windows and the clock, with the user's right to stop them.
+
+use std::time::{Duration, Instant};
+
+use crate::capture::Screen;
+use crate::desktop::{WindowId, Windows};
+use crate::error::{Error, ErrorKind, Result};
+use crate::frame::{Pixel, PointerPoint};
+use crate::input::{Mouse, StopSwitch};
+
+/// Between two looks at a screen that is expected to change.
+pub(super) const POLL: Duration = Duration::from_micros(500);
+/// The longest that the bot goes without checking whether to stop.
+const STOP_CHECK: Duration = Duration::from_millis(10);
+/// A resting hand moves a mouse this far.
+const TREMOR: i32 = 3;
+const POINTER_PATIENCE: Duration = Duration::from_millis(50);
+const FOCUS_PATIENCE: Duration = Duration::from_secs(2);
+const FOCUS_RETRY: Duration = Duration::from_millis(250);
+
+pub(crate) trait Clock {
+    fn now(&self) -> Duration;
+    fn sleep(&self, duration: Duration);
+}
+
+pub(crate) struct SystemClock(Instant);
+
+impl SystemClock {
+    pub(crate) fn new() -> Self {
+        Self(Instant::now())
+    }
+}
+
+impl Clock for SystemClock {
+    fn now(&self) -> Duration {
+        self.0.elapsed()
+    }
+
+    fn sleep(&self, duration: Duration) {
+        std::thread::sleep(duration);
+    }
+}
+
+pub(crate) struct Desk {
+    pub screen: Box<dyn Screen>,
+    pub windows: Box<dyn Windows>,
+    pub(super) mouse: Box<dyn Mouse>,
+    clock: Box<dyn Clock>,
+    stop: StopSwitch,
+    /// Where the bot left the pointer. `None` while the mouse is the user's.
+    left_at: Option<PointerPoint>,
+}
+
+fn are_near(a: PointerPoint, b: PointerPoint) -> bool {
+    (a.x - b.x).abs().max((a.y - b.y).abs()) <= TREMOR
+}
+
+impl Desk {
+    pub(crate) fn new(
+        screen: Box<dyn Screen>,
+        windows: Box<dyn Windows>,
+        mouse: Box<dyn Mouse>,
+        clock: Box<dyn Clock>,
+        stop: StopSwitch,
+    ) -> Self {
+        Self { screen, windows, mouse, clock, stop, left_at: None }
+    }
+
+    pub(crate) fn now(&self) -> Duration {
+        self.clock.now()
+    }
+
+    pub(crate) fn since(&self, moment: Duration) -> Duration {
+        self.now().saturating_sub(moment)
+    }
+
+    fn pointer_strays(&mut self) -> Result<bool> {
+        let Some(left_at) = self.left_at else { return Ok(false) };
+        Ok(self.mouse.position()?.is_some_and(|position| !are_near(position, left_at)))
+    }
+
+    /// Fails with [`ErrorKind::Stopped`] if the user has pressed a stop key or moved the mouse.
+    pub(super) fn check_stop(&mut self) -> Result<()> {
+        self.stop.check()?;
+        if self.pointer_strays()? {
+            return Err(Error::new(ErrorKind::Stopped, "stopped, because the mouse was moved"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn pause(&mut self, duration: Duration) -> Result<()> {
+        let start = self.now();
+        loop {
+            self.check_stop()?;
+            match duration.checked_sub(self.since(start)) {
+                Some(left) if !left.is_zero() => self.clock.sleep(left.min(STOP_CHECK)),
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Returns once the pointer is on `pixel`.
+    pub(super) fn point_at(&mut self, pixel: Pixel) -> Result<()> {
+        let point = self
+            .screen
+            .monitors()
+            .iter()
+            .find_map(|monitor| monitor.to_pointer(pixel))
+            .ok_or_else(|| {
+                Error::new(ErrorKind::Abandoned, "a part of the game is on no monitor")
+                    .with_help("move the whole window into view")
+            })?;
+        self.check_stop()?;
+        self.mouse.move_to(point)?;
+        self.left_at = Some(point);
+        let start = self.now();
+        while self.pointer_strays()? {
+            if self.since(start) > POINTER_PATIENCE {
+                return self.check_stop();
+            }
+            self.clock.sleep(POLL);
+        }
+        Ok(())
+    }
+
+    /// From now until the next click, moving the mouse does not stop the bot.
+    pub(crate) fn hand_over_mouse(&mut self) {
+        self.left_at = None;
+    }
+
+    pub(super) fn wait_for_still_pointer(&mut self, stillness: Duration) -> Result<()> {
+        loop {
+            let before = self.mouse.position()?;
+            self.pause(stillness)?;
+            if self.mouse.position()? == before {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Restores, raises and focuses a window. Returns whether it got the focus.
+    pub(super) fn focus(&mut self, window: WindowId) -> Result<bool> {
+        let start = self.now();
+        let mut asked: Option<Duration> = None;
+        while self.windows.focused()? != Some(window) {
+            if self.since(start) > FOCUS_PATIENCE {
+                return Ok(false);
+            }
+            if asked.is_none_or(|moment| self.since(moment) > FOCUS_RETRY) {
+                self.windows.activate(window)?;
+                asked = Some(self.now());
+            }
+            self.pause(POLL)?;
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,108 @@
+//! Keeps a picture of the grid up to date, and reads again only the cells that changed.
+
+use std::ops::Range;
+
+use super::Target;
+use crate::board::{Board, Cell, Position};
+use crate::capture::Screen;
+use crate::classifier::read_cell;
+use crate::error::Result;
+use crate::frame::{Colour, Frame};
+
+/// The columns and rows looked at before a click: all of a standard board, and a bounded part of
+/// a huge one.
+const GLANCE: (usize, usize) = (32, 20);
+
+pub(super) struct Eye {
+    picture: Frame,
+    board: Board,
+    /// Whether the cell has been read from what `picture` holds.
+    is_read: Vec<bool>,
+}
+
+/// A block of cells.
+pub(super) struct Block {
+    columns: Range<usize>,
+    rows: Range<usize>,
+    board_width: usize,
+}
+
+impl Block {
+    pub(super) fn cells(&self) -> impl Iterator<Item = usize> {
+        self.rows.clone().flat_map(move |row| {
+            self.columns.clone().map(move |column| row * self.board_width + column)
+        })
+    }
+}
+
+impl Eye {
+    pub(super) fn new(target: &Target) -> Self {
+        let size = target.grid.size();
+        Self {
+            picture: Frame::filled(target.grid.bounds(), Colour::BLACK),
+            board: Board::from_cells(size, vec![Cell::Unreadable; size.area()], None),
+            is_read: vec![false; size.area()],
+        }
+    }
+
+    /// Each cell as it was when last looked at.
+    pub(super) fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Looks at the whole board. Returns whether any cell reads differently.
+    pub(super) fn look(&mut self, screen: &mut dyn Screen, target: &Target) -> Result<bool> {
+        let size = self.board.size();
+        self.refresh(
+            screen,
+            target,
+            &Block { columns: 0..size.width, rows: 0..size.height, board_width: size.width },
+        )
+    }
+
+    /// Looks at the cells around `cell`, and says which those are.
+    pub(super) fn glance(
+        &mut self,
+        screen: &mut dyn Screen,
+        target: &Target,
+        cell: usize,
+    ) -> Result<Block> {
+        let size = self.board.size();
+        let Position { column, row } = size.position(cell);
+        let around = |centre: usize, length: usize, limit: usize| {
+            let start = centre.saturating_sub(length / 2).min(limit.saturating_sub(length));
+            start..limit.min(start + length)
+        };
+        let (columns, rows) =
+            (around(column, GLANCE.0, size.width), around(row, GLANCE.1, size.height));
+        let block = Block { columns, rows, board_width: size.width };
+        self.refresh(screen, target, &block)?;
+        Ok(block)
+    }
+
+    fn refresh(&mut self, screen: &mut dyn Screen, target: &Target, block: &Block) -> Result<bool> {
+        let mut changed = false;
+        let index = |column: usize, row: usize| row * block.board_width + column;
+        let span = |rows: Range<usize>| {
+            let first = target.grid.cell(index(block.columns.start, rows.start));
+            first.union(target.grid.cell(index(block.columns.end - 1, rows.end - 1)))
+        };
+        let frame = screen.capture(span(block.rows.clone()))?;
+        for row in block.rows.clone() {
+            let row_is_same = frame.same_in(&self.picture, span(row..row + 1));
+            for cell in block.columns.clone().map(|column| index(column, row)) {
+                if self.is_read[cell]
+                    && (row_is_same || frame.same_in(&self.picture, target.grid.cell(cell)))
+                {
+                    continue;
+                }
+                let seen = read_cell(&frame, &target.profile.skin, &target.grid, cell);
+                changed |= seen != self.board.at(cell);
+                self.board.set(cell, seen);
+                self.is_read[cell] = true;
+            }
+        }
+        self.picture.paste(&frame);
+        Ok(changed)
+    }
+}

@@ -1,0 +1,284 @@
+//! The bot's place in front of one game. Every click and key goes through here.
+
+use std::time::Duration;
+
+use super::desk::POLL;
+use super::eye::{Block, Eye};
+use super::{Desk, Event, Observer, PlayOptions, Search, Target};
+use crate::board::{Board, Cell};
+use crate::desktop::WindowId;
+use crate::error::{Error, ErrorKind, Result};
+use crate::frame::Pixel;
+use crate::input::{Button, KeyStroke};
+use crate::profile::{Behaviour, NewGame};
+
+/// How long the board may be out of view or make no sense.
+pub(super) const BOARD_PATIENCE: Duration = Duration::from_secs(10);
+/// How long the board must be in trouble before the screen is searched for it again.
+const SEARCH_AGAIN: Duration = Duration::from_millis(250);
+const DIALOG_CHECK: Duration = Duration::from_millis(20);
+/// How long a dialog gets to react to a key, and the next one to appear.
+const DIALOG_PATIENCE: Duration = Duration::from_millis(700);
+const DIALOG_TRIES: usize = 6;
+/// How long the game gets to start anew before it is asked again.
+const NEW_GAME_RETRY: Duration = Duration::from_secs(1);
+
+pub(super) struct Seat<'s, 'a> {
+    pub desk: &'s mut Desk,
+    pub options: &'s PlayOptions,
+    pub observer: &'s mut dyn Observer,
+    search: &'s Search<'a>,
+    target: Target<'a>,
+    eye: Eye,
+    searched_at: Duration,
+    obstructed_since: Option<Duration>,
+    /// When the game in play got its first click.
+    pub first_click_at: Option<Duration>,
+    dialogs_checked_at: Duration,
+    /// Keys typed into dialogs since the game began.
+    dialog_keys_typed: usize,
+    notes_given: Vec<String>,
+}
+
+pub(super) fn abandoned(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Abandoned, message)
+}
+
+impl<'s, 'a> Seat<'s, 'a> {
+    pub(super) fn new(
+        desk: &'s mut Desk,
+        search: &'s Search<'a>,
+        target: Target<'a>,
+        options: &'s PlayOptions,
+        observer: &'s mut dyn Observer,
+    ) -> Self {
+        Self {
+            eye: Eye::new(&target),
+            searched_at: desk.now(),
+            dialogs_checked_at: desk.now(),
+            obstructed_since: None,
+            first_click_at: None,
+            dialog_keys_typed: 0,
+            notes_given: Vec::new(),
+            desk,
+            options,
+            observer,
+            search,
+            target,
+        }
+    }
+
+    pub(super) fn announce(&mut self) -> Result<()> {
+        self.observer.observe(&Event::Found(&self.target))
+    }
+
+    /// Tells the user something, once for all games.
+    pub(super) fn note(&mut self, text: String) -> Result<()> {
+        if !self.notes_given.contains(&text) {
+            self.observer.observe(&Event::Note(&text))?;
+            self.notes_given.push(text);
+        }
+        Ok(())
+    }
+
+    pub(super) fn game(&self) -> &'a Behaviour {
+        &self.target.profile.behaviour
+    }
+
+    pub(super) fn seen(&self) -> &Board {
+        self.eye.board()
+    }
+
+    /// Returns whether any cell reads differently than before.
+    pub(super) fn look(&mut self) -> Result<bool> {
+        self.eye.look(&mut *self.desk.screen, &self.target)
+    }
+
+    pub(super) fn glance(&mut self, cell: usize) -> Result<Block> {
+        self.eye.glance(&mut *self.desk.screen, &self.target, cell)
+    }
+
+    /// Clicks a cell. Returns false, having sent nothing, if the game's window is not there.
+    pub(super) fn click_cell(&mut self, cell: usize, buttons: &[Button]) -> Result<bool> {
+        self.click(self.target.grid.cell(cell).centre(), buttons)
+    }
+
+    fn click(&mut self, pixel: Pixel, buttons: &[Button]) -> Result<bool> {
+        self.desk.point_at(pixel)?;
+        if let Some(window) = &self.target.window
+            && self.desk.windows.top_at(pixel)? != Some((window.id, window.client))
+        {
+            return Ok(false);
+        }
+        self.obstructed_since = None;
+        self.desk.mouse.click(buttons)?;
+        Ok(true)
+    }
+
+    /// Types into `window`, and only while it has the focus.
+    fn type_into(&mut self, window: Option<WindowId>, stroke: &KeyStroke) -> Result<bool> {
+        if let Some(window) = window
+            && !self.desk.focus(window)?
+        {
+            return Ok(false);
+        }
+        self.desk.check_stop()?;
+        self.desk.mouse.type_key(stroke)?;
+        Ok(true)
+    }
+
+    /// The topmost dialog of the game, if its profile knows how to get past dialogs.
+    fn dialog(&mut self) -> Result<Option<WindowId>> {
+        let Some(game) =
+            self.target.window.as_ref().filter(|_| !self.game().dialog_keys.is_empty())
+        else {
+            return Ok(None);
+        };
+        let windows = self.desk.windows.list()?;
+        Ok(windows
+            .iter()
+            .find(|window| window.visible && window.owner == Some(game.id))
+            .map(|window| window.id))
+    }
+
+    /// Types the profile's next key into a dialog of the game. Returns whether there was one.
+    fn answer_dialog(&mut self) -> Result<bool> {
+        if self.options.dry_run || self.desk.since(self.dialogs_checked_at) < DIALOG_CHECK {
+            return Ok(false);
+        }
+        self.dialogs_checked_at = self.desk.now();
+        let Some(dialog) = self.dialog()? else { return Ok(false) };
+        if self.dialog_keys_typed >= DIALOG_TRIES {
+            return Err(abandoned("a dialog of the game does not go away")
+                .with_help("close it by hand, and check `dialog_keys` in the profile"));
+        }
+        let keys = &self.game().dialog_keys;
+        self.type_into(Some(dialog), &keys[self.dialog_keys_typed % keys.len()])?;
+        self.dialog_keys_typed += 1;
+        let start = self.desk.now();
+        while self.dialog()? == Some(dialog) && self.desk.since(start) < DIALOG_PATIENCE {
+            self.desk.pause(POLL)?;
+        }
+        Ok(true)
+    }
+
+    /// Deals with what keeps the board from view since `trouble_began`: a dialog, or a move of
+    /// the window. The board must keep its size and its game.
+    pub(super) fn recover(&mut self, trouble_began: Duration) -> Result<()> {
+        if self.answer_dialog()?
+            || self.desk.since(trouble_began.max(self.searched_at)) < SEARCH_AGAIN
+        {
+            return Ok(());
+        }
+        let window = self.target.window.as_ref();
+        let search = Search {
+            profiles: std::slice::from_ref(self.target.profile),
+            process: window.and_then(|window| window.process),
+            ..*self.search
+        };
+        let found = search.look(self.desk);
+        self.searched_at = self.desk.now();
+        let target = match found {
+            Err(error) if error.kind() == ErrorKind::NoBoard => return Ok(()),
+            found => found?,
+        };
+        let id = |target: &Target| target.window.as_ref().map(|window| window.id);
+        if id(&target) == id(&self.target) && target.grid.size() == self.target.grid.size() {
+            let has_moved = target.grid.bounds() != self.target.grid.bounds();
+            self.eye = Eye::new(&target);
+            self.target = Target { others: Vec::new(), ..target };
+            if has_moved {
+                self.announce()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Called when a click was held back although the cells looked right. The window has moved,
+    /// or something that does not show lies over it.
+    pub(super) fn obstructed(&mut self) -> Result<()> {
+        let since = *self.obstructed_since.get_or_insert(self.desk.now());
+        if self.desk.since(since) > BOARD_PATIENCE {
+            return Err(abandoned("another window lies over the game, and would get the clicks")
+                .with_help("move or close it"));
+        }
+        self.desk.pause(POLL)?;
+        self.recover(since)
+    }
+
+    /// Returns once the screen shows a board with every cell covered.
+    pub(super) fn start_new_game(&mut self) -> Result<()> {
+        let Some(way) = &self.game().new_game else {
+            let name = &self.target.profile.name;
+            return Err(abandoned(format!(
+                "the profile `{name}` does not say how a new game starts"
+            ))
+            .with_help("start one by hand, or set `new_game` in a profile that extends it"));
+        };
+        if let Some(dealt_at) = self.first_click_at.take() {
+            let interval = Duration::from_millis(self.game().deal_interval_ms.into());
+            self.desk.pause(interval.saturating_sub(self.desk.since(dealt_at)))?;
+        }
+        let start = self.desk.now();
+        let mut asked: Option<Duration> = None;
+        loop {
+            self.look()?;
+            if asked.is_some() && self.seen().cells().iter().all(|&cell| cell == Cell::Covered) {
+                self.dialog_keys_typed = 0;
+                return Ok(());
+            }
+            if self.desk.since(start) > BOARD_PATIENCE {
+                return Err(abandoned("the game did not start anew")
+                    .with_help("keep its window in view, and check `new_game` in the profile"));
+            }
+            if self.answer_dialog()? {
+                asked = asked.map(|_| Duration::ZERO);
+            } else if asked.is_none_or(|moment| self.desk.since(moment) > NEW_GAME_RETRY)
+                && self.ask_for_new_game(way)?
+            {
+                asked = Some(self.desk.now());
+            } else {
+                self.recover(asked.unwrap_or(start))?;
+            }
+            self.desk.pause(POLL)?;
+        }
+    }
+
+    /// Returns whether the request was sent.
+    fn ask_for_new_game(&mut self, way: &NewGame) -> Result<bool> {
+        let window = self.target.window.as_ref().map(|window| window.id);
+        let in_view = self.seen().count(|cell| cell == Cell::Unreadable) == 0;
+        match *way {
+            NewGame::Key(ref stroke)
+                if (in_view || window.is_some()) && self.dialog()?.is_none() =>
+            {
+                self.type_into(window, stroke)
+            }
+            NewGame::Click([right, down]) if in_view => {
+                let (grid, skin) = (&self.target.grid, &self.target.profile.skin);
+                let scaled =
+                    |pixels: i16| (f32::from(pixels) * grid.pitch() / skin.cell as f32) as i32;
+                let target = Pixel {
+                    x: grid.bounds().centre().x + scaled(right),
+                    y: grid.bounds().y + scaled(down),
+                };
+                self.click(target, &[Button::Left])
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Sees the last game's dialogs off, since a game may save its record only after them.
+    pub(super) fn leave(mut self) -> Result<()> {
+        self.desk.hand_over_mouse();
+        let mut quiet_since = self.desk.now();
+        while !self.game().dialog_keys.is_empty() && self.desk.since(quiet_since) < DIALOG_PATIENCE
+        {
+            if self.answer_dialog()? {
+                quiet_since = self.desk.now();
+            }
+            self.desk.pause(DIALOG_CHECK)?;
+        }
+        Ok(())
+    }
+}

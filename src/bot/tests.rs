@@ -1,0 +1,295 @@
+use std::sync::LazyLock;
+
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+
+use super::rehearsal::{Faults, Rehearsal, World};
+use super::*;
+use crate::board::{Cell, State};
+use crate::error::ErrorKind;
+use crate::frame::{Pixel, Rect};
+use crate::game::{Look, Table, TableOptions};
+use crate::input::Button;
+use crate::profile::Profiles;
+use crate::simulation::needs_no_guess;
+
+static CLASSIC: LazyLock<Profiles> =
+    LazyLock::new(|| Profiles::load("winxp").unwrap().and(Profiles::load("win98").unwrap()));
+
+fn table(board: &str, seed: u64) -> TableOptions {
+    TableOptions {
+        setup: board.parse().unwrap(),
+        rule: Rule::Classic,
+        seed,
+        look: Look::WindowsXp,
+        filter: None,
+    }
+}
+
+fn world(options: TableOptions) -> World {
+    World::new(Table::new(options), options.seed)
+}
+
+/// A world whose games need no guess.
+fn fair_world(board: &str) -> World {
+    world(TableOptions { filter: Some(needs_no_guess), ..table(board, 1) })
+}
+
+struct Run {
+    rehearsal: Rehearsal,
+    result: Result<()>,
+    profile: String,
+    notes: Vec<String>,
+    reports: Vec<Report>,
+    /// Whether a user is there, who knows where the mines are.
+    has_user: bool,
+}
+
+impl Observer for Run {
+    fn observe(&mut self, event: &Event) -> Result<()> {
+        match *event {
+            Event::Found(target) => self.profile.clone_from(&target.profile.name),
+            Event::Note(text) => self.notes.push(text.into()),
+            Event::GameOver(report) => self.reports.push(*report),
+            Event::Decided { .. } => {}
+        }
+        Ok(())
+    }
+
+    fn ask_for_a_move(&mut self, suggestion: Move) -> bool {
+        let mut world = self.rehearsal.world.borrow_mut();
+        if self.has_user {
+            let cell = suggestion.index(world.table.game().seen());
+            world.pointer = Pixel { x: 3, y: 3 };
+            world.click_by_hand(cell, Button::Left);
+        }
+        self.has_user
+    }
+}
+
+impl Run {
+    fn new(world: World, options: &PlayOptions) -> Self {
+        Self::with_user(world, options, false)
+    }
+
+    fn with_user(world: World, options: &PlayOptions, has_user: bool) -> Self {
+        let rehearsal = Rehearsal::new(world);
+        let mut desk = rehearsal.desk();
+        let mut run = Self {
+            rehearsal,
+            result: Ok(()),
+            profile: String::new(),
+            notes: vec![],
+            reports: vec![],
+            has_user,
+        };
+        let search = Search { profiles: CLASSIC.all(), region: None, process: None };
+        run.result = search
+            .bring_up(&mut desk)
+            .and_then(|target| play(&mut desk, &search, target, options, &mut run));
+        run
+    }
+
+    fn world(&self) -> std::cell::Ref<'_, World> {
+        self.rehearsal.world.borrow()
+    }
+
+    fn outcomes(&self) -> Vec<Outcome> {
+        self.reports.iter().map(|report| report.outcome).collect()
+    }
+
+    fn failure(&self) -> (ErrorKind, String) {
+        let error = self.result.as_ref().unwrap_err();
+        (error.kind(), error.to_string())
+    }
+
+    /// The play ended well, the game agrees with every report, and no rule of safety was broken.
+    fn assert_sound(&self, context: &str) {
+        assert!(self.result.is_ok(), "{context}: {:?}", self.result);
+        let verdict = |game: &crate::game::Finished| {
+            if game.result == State::Won { Outcome::Won } else { Outcome::Lost }
+        };
+        assert_eq!(
+            self.outcomes(),
+            self.world().results.iter().map(verdict).collect::<Vec<_>>(),
+            "{context}"
+        );
+        assert!(
+            self.reports.iter().all(|game| game.outcome == Outcome::Won || game.lost_on_guess),
+            "{context}"
+        );
+        assert_eq!(self.world().stray_clicks, 0, "{context}");
+    }
+}
+
+fn knowing(mines: usize) -> PlayOptions {
+    PlayOptions { mines: Some(mines), ..PlayOptions::default() }
+}
+
+/// Runs `action` once, after the bot's fifth click.
+fn in_mid_game(mut world: World, action: fn(&mut World)) -> World {
+    world.after_click = Some(Box::new(move |world| {
+        if world.clicks.len() == 5 {
+            action(world);
+        }
+    }));
+    world
+}
+
+#[test]
+fn each_style_wins_with_its_own_buttons() {
+    for (style, flags, chords) in
+        [(Style::Open, false, false), (Style::Flag, true, false), (Style::Chord, true, true)]
+    {
+        let run = Run::new(fair_world("30x16/99"), &PlayOptions { style, games: 2, ..knowing(99) });
+        run.assert_sound(&format!("{style:?}"));
+        assert_eq!(run.outcomes(), [Outcome::Won; 2]);
+        let sent = |buttons: &[Button]| run.world().clicks.iter().any(|click| click == buttons);
+        assert_eq!((sent(&[Button::Right]), sent(&[Button::Left, Button::Right])), (flags, chords));
+        assert_eq!(run.reports[0].clicks, run.world().results[0].clicks);
+        assert_eq!(run.reports[0].guesses, 0);
+    }
+}
+
+#[test]
+fn xp_and_98_are_told_apart_with_and_without_a_window_list() {
+    for (look, name) in [(Look::WindowsXp, "winxp"), (Look::Windows98, "win98")] {
+        for has_window_list in [true, false] {
+            let world =
+                World { has_window_list, ..world(TableOptions { look, ..table("9x9/10", 1) }) };
+            assert_eq!(Run::new(world, &knowing(10)).profile, name);
+        }
+    }
+}
+
+#[test]
+fn two_thousand_games_with_faults_have_no_stray_click_and_no_loss_on_a_certain_cell() {
+    let faults = Faults { dropped: 25, late: 15, doubled: 25, torn: 100, moved: 6, covered: 6 };
+    let wins: usize = (0..500u64)
+        .into_par_iter()
+        .map(|seed| {
+            let (board, mines) = if seed % 25 == 0 { ("30x16/99", 99) } else { ("12x9/16", 16) };
+            let world =
+                World { faults, has_window_list: seed % 2 == 0, ..world(table(board, seed)) };
+            let style = [Style::Open, Style::Flag, Style::Chord][seed as usize % 3];
+            let run = Run::new(world, &PlayOptions { style, games: 4, ..knowing(mines) });
+            run.assert_sound(&format!("seed {seed}"));
+            assert_eq!(run.reports.len(), 4);
+            run.outcomes().iter().filter(|&&outcome| outcome == Outcome::Won).count()
+        })
+        .sum();
+    assert!(wins > 1400, "{wins}");
+}
+
+#[test]
+fn a_half_played_game_with_wrong_marks_is_taken_over() {
+    for style in [Style::Open, Style::Flag, Style::Chord] {
+        let mut world = fair_world("16x16/40");
+        world.click_by_hand(0, Button::Left);
+        for cell in (0..256).step_by(5).chain((0..256).step_by(15)) {
+            world.click_by_hand(cell, Button::Right);
+        }
+        assert!(world.table.game().seen().count(|cell| cell == Cell::Question) > 5);
+        let run = Run::new(world, &PlayOptions { style, ..knowing(40) });
+        run.assert_sound(&format!("{style:?}"));
+        assert_eq!(run.outcomes(), [Outcome::Won]);
+    }
+}
+
+#[test]
+fn a_finished_game_on_the_screen_is_not_counted() {
+    let mut world = world(table("9x9/70", 1));
+    (0..81).for_each(|cell| world.click_by_hand(cell, Button::Left));
+    assert_eq!(world.results.drain(..).len(), 1);
+    let run = Run::new(world, &knowing(70));
+    run.assert_sound("");
+    assert_eq!(run.reports.len(), 1);
+}
+
+#[test]
+fn a_board_that_stays_covered_gets_no_further_click() {
+    let cover =
+        |world: &mut World| world.cover = Some((Rect::new(200, 150, 30, 30), Duration::MAX));
+    let run = Run::new(in_mid_game(fair_world("30x16/99"), cover), &knowing(99));
+    let (kind, message) = run.failure();
+    assert_eq!(
+        (kind, run.outcomes(), run.world().clicks.len()),
+        (ErrorKind::Abandoned, vec![Outcome::Stuck], 5)
+    );
+    assert!(message.contains("could not be read"), "{message}");
+}
+
+#[test]
+fn a_board_with_a_hidden_side_is_not_played_as_a_smaller_one() {
+    // The cover starts exactly at a cell's edge, and then inside a cell.
+    for (x, has_window_list) in itertools::iproduct!([37 + 12 + 320, 37 + 12 + 327], [true, false])
+    {
+        let cover = Some((Rect::new(x, 0, 300, 420), Duration::MAX));
+        let run =
+            Run::new(World { has_window_list, cover, ..fair_world("30x16/99") }, &knowing(99));
+        assert_eq!((run.failure().0, run.world().clicks.len()), (ErrorKind::NoBoard, 0));
+    }
+}
+
+#[test]
+fn a_game_that_ignores_clicks_is_given_up_after_a_few() {
+    let deaf = |world: &mut World| world.faults.dropped = 1000;
+    let run = Run::new(in_mid_game(fair_world("9x9/10"), deaf), &knowing(10));
+    assert!(run.failure().1.contains("did not react to"), "{:?}", run.result);
+    assert!(run.world().clicks.len() < 100);
+}
+
+#[test]
+fn the_stop_switch_and_a_moved_mouse_each_stop_it_before_the_next_click() {
+    let actions: [fn(&mut World); 2] = [|world| world.stop.throw(), |world| world.pointer.x += 20];
+    for action in actions {
+        let run = Run::new(in_mid_game(fair_world("30x16/99"), action), &knowing(99));
+        assert_eq!((run.failure().0, run.outcomes()), (ErrorKind::Stopped, vec![Outcome::Stopped]));
+        assert_eq!(run.world().clicks.len(), 5);
+    }
+}
+
+#[test]
+fn without_guessing_it_is_stuck_alone_and_goes_on_with_a_user() {
+    let options = PlayOptions { may_guess: false, games: 6, ..knowing(99) };
+    let alone = Run::new(world(table("30x16/99", 2)), &options);
+    assert!(alone.result.is_ok() && alone.outcomes().contains(&Outcome::Stuck));
+    assert!(!alone.outcomes().contains(&Outcome::Lost));
+    let helped = Run::with_user(world(table("30x16/99", 2)), &options, true);
+    helped.assert_sound("");
+    assert!(helped.reports.iter().any(|game| game.outcome == Outcome::Won && game.guesses > 0));
+}
+
+#[test]
+fn a_wrong_total_is_reported_once_the_board_contradicts_it() {
+    let run = Run::new(fair_world("16x16/40"), &knowing(200));
+    assert_eq!(
+        run.failure(),
+        (ErrorKind::Contradiction, "no layout of 200 mines explains the board".into())
+    );
+}
+
+#[test]
+fn with_no_total_or_a_wrongly_assumed_one_its_reports_stay_true() {
+    for board in ["7x9/9", "7x9/22"] {
+        Run::new(world(table(board, 5)), &PlayOptions { games: 40, ..PlayOptions::default() })
+            .assert_sound(board);
+    }
+    let run =
+        Run::new(world(table("9x9/4", 5)), &PlayOptions { games: 10, ..PlayOptions::default() });
+    run.assert_sound("assumed");
+    assert!(
+        run.notes.iter().any(|note| note.contains("does not have 10 mines")),
+        "{:?}",
+        run.notes
+    );
+}
+
+#[test]
+fn a_dry_run_sends_nothing() {
+    let run =
+        Run::new(fair_world("9x9/10"), &PlayOptions { dry_run: true, games: 3, ..knowing(10) });
+    assert_eq!(
+        (run.result.is_ok(), run.world().clicks.len(), run.world().pointer),
+        (true, 0, Pixel::default())
+    );
+}

@@ -1,0 +1,55 @@
+//! The solver as the bot uses it, with a total of mines that may be only an assumption.
+
+use crate::board::{Board, Cell, State};
+use crate::error::Result;
+use crate::solver::{self, Solution, SolveOptions};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Total {
+    Known(usize),
+    /// The usual total for the board's size.
+    Assumed(usize),
+    Unknown,
+}
+
+/// What the solver says of a board that the bot believes.
+pub(super) struct Thought {
+    /// With the total that the solution used.
+    pub board: Board,
+    pub solution: Solution,
+    /// Whether the solution's safe cells are safe only if the assumed total is right.
+    pub rests_on_assumption: bool,
+}
+
+impl Total {
+    pub(super) fn think(self, seen: &Board, options: &SolveOptions) -> Result<Thought> {
+        let with = |mines, rests_on_assumption| {
+            let mut board = seen.clone();
+            board.set_mines(mines);
+            solver::solve(&board, options).map(|solution| Thought {
+                board,
+                solution,
+                rests_on_assumption,
+            })
+        };
+        match self {
+            Self::Known(mines) => with(Some(mines), false),
+            Self::Unknown => with(None, false),
+            Self::Assumed(mines) => {
+                let (proven, assuming) = (with(None, false)?, with(Some(mines), true)?);
+                // An assumption may pick the next cell, but must not declare the game won.
+                let needs_total =
+                    proven.solution.safe.is_empty() && assuming.solution.best.is_some();
+                Ok(if needs_total { assuming } else { proven })
+            }
+        }
+    }
+}
+
+/// Whether the game is won if every closed cell is a mine, which is all that can be told of
+/// cells that touch no number when the total is not known.
+pub(super) fn may_be_won(seen: &Board) -> bool {
+    let mut board = seen.clone();
+    board.set_mines(Some(seen.count(Cell::is_closed)));
+    solver::judge(&board).is_ok_and(|state| state == State::Won)
+}

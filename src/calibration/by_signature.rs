@@ -1,0 +1,94 @@
+//! Finds grids whose cells have a skin's exact signatures, at whole scales.
+
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashSet;
+
+use crate::board::Size;
+use crate::classifier::{has_anchor, tile_by_signature};
+use crate::frame::{Frame, Grid, Pixel, Rect};
+use crate::profile::{Scanline, Skin};
+
+const SCALES: RangeInclusive<i32> = 1..=8;
+
+pub(super) fn grids(frame: &Frame, skin: &Skin) -> Vec<Grid> {
+    let mut grids = Vec::new();
+    for scale in SCALES {
+        let corners = cell_corners(frame, skin, scale);
+        let mut unclaimed: FxHashSet<Pixel> = corners.iter().copied().collect();
+        let pitch = skin.cell * scale;
+        for seed in corners {
+            let Some(span) = claim_block(&mut unclaimed, seed, pitch) else { continue };
+            let Ok(size) = Size::new((span.width / pitch) as usize, (span.height / pitch) as usize)
+            else {
+                continue;
+            };
+            // A scan of every `scale`th pixel lands anywhere within a block.
+            let slack = |dx: i32, dy: i32| {
+                let still_fits = |&by: &i32| {
+                    is_cell(frame, skin, Pixel { x: seed.x - by * dx, y: seed.y - by * dy }, scale)
+                };
+                (1..scale).take_while(still_fits).count() as i32
+            };
+            grids.push(Grid::even(
+                Pixel { x: span.x - slack(1, 0), y: span.y - slack(0, 1) },
+                pitch,
+                size,
+            ));
+        }
+    }
+    grids
+}
+
+fn is_cell(frame: &Frame, skin: &Skin, corner: Pixel, scale: i32) -> bool {
+    has_anchor(frame, skin, corner, scale)
+        && tile_by_signature(frame, skin, corner, scale).is_some()
+}
+
+/// Slides a window of one cell along the rows, and checks in full where a signature begins.
+fn cell_corners(frame: &Frame, skin: &Skin, scale: i32) -> Vec<Pixel> {
+    let area = frame.area();
+    let first_lines: FxHashSet<Scanline> =
+        skin.signatures.iter().map(|(lines, _)| lines[0]).collect();
+    let window = Scanline::MAX >> (Scanline::BITS - 4 * skin.cell as u32);
+    let mut corners = Vec::new();
+    let mut last = None;
+    for y in (area.y..area.bottom()).step_by(scale as usize) {
+        let (mut line, mut length, mut known): (Scanline, i32, bool) = (0, 0, false);
+        for (x, &colour) in (area.x..).zip(frame.run(area.x, y, area.width)).step_by(scale as usize)
+        {
+            let index = match last {
+                Some((same, index)) if same == colour => index,
+                _ => last.insert((colour, skin.palette.index_of(colour))).1,
+            };
+            let before = line;
+            line = (line << 4 | Scanline::from(index.unwrap_or_default())) & window;
+            length = if index.is_some() { length + 1 } else { 0 };
+            if length < skin.cell {
+                continue;
+            }
+            // Plain stretches fill most of a screen, and leave the window as it was.
+            if line != before || length == skin.cell {
+                known = first_lines.contains(&line);
+            }
+            let corner = Pixel { x: x - (skin.cell - 1) * scale, y: y - skin.rows[0] * scale };
+            if known && is_cell(frame, skin, corner, scale) {
+                corners.push(corner);
+            }
+        }
+    }
+    corners
+}
+
+/// Takes `seed` and every cell joined to it out of `unclaimed`, and returns what they span.
+fn claim_block(unclaimed: &mut FxHashSet<Pixel>, seed: Pixel, pitch: i32) -> Option<Rect> {
+    let mut pending = vec![unclaimed.take(&seed)?];
+    let mut span = Rect::new(seed.x, seed.y, pitch, pitch);
+    while let Some(Pixel { x, y }) = pending.pop() {
+        span = span.union(Rect::new(x, y, pitch, pitch));
+        for (dx, dy) in itertools::iproduct!(-1..=1, -1..=1) {
+            pending.extend(unclaimed.take(&Pixel { x: x + dx * pitch, y: y + dy * pitch }));
+        }
+    }
+    Some(span)
+}

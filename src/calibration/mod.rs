@@ -1,0 +1,136 @@
+//! Finds the grid in a frame, and the profile that fits it.
+
+mod annotation;
+mod by_signature;
+mod reading;
+mod surround;
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+pub(crate) use annotation::annotate;
+pub(crate) use reading::read_in;
+pub use reading::{Reading, read};
+
+use crate::board::{Board, Cell};
+use crate::classifier::read_board;
+use crate::error::{Error, ErrorKind, Result};
+use crate::frame::{Frame, Grid, Rect};
+use crate::profile::{Profile, Side};
+use surround::BorderFit;
+
+/// Fewer cells than this could be a few buttons, unless a game's border is around them.
+const FEWEST_CELLS: usize = 12;
+
+/// Room around a region for the game's border and counter.
+const SURROUND: i32 = 256;
+
+/// A board in a frame.
+#[derive(Clone)]
+pub(crate) struct Sighting<'a> {
+    pub grid: Grid,
+    pub board: Board,
+    /// The profiles whose tiles these are, the best fit first.
+    pub profiles: Vec<&'a Profile>,
+    /// A side on which the board may go on out of view.
+    pub hidden_side: Option<Side>,
+}
+
+impl<'a> Sighting<'a> {
+    pub(crate) fn profile(&self) -> &'a Profile {
+        self.profiles[0]
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        let corner = self.grid.bounds();
+        format!("{} grid at {},{}", self.grid.size(), corner.x, corner.y)
+    }
+
+    fn new(frame: &Frame, grid: Grid, profiles: &[&'a Profile]) -> Option<Self> {
+        let board = read_board(frame, &profiles[0].skin, &grid);
+        let fits = profiles.iter().map(|&profile| (profile, BorderFit::new(frame, &grid, profile)));
+        let fits = fits.sorted_by_key(|(_, fit)| Reverse(fit.score())).collect_vec();
+        let framed = fits.iter().any(|(_, fit)| fit.whole_sides() == 4);
+        // Any table with thin lines looks like empty cells.
+        let telling = board.count(|cell| !matches!(cell, Cell::Open(0) | Cell::Unreadable));
+        if !framed && (telling == 0 || board.count(|cell| cell != Cell::Unreadable) < FEWEST_CELLS)
+        {
+            return None;
+        }
+        let (_, likeliest) = fits.iter().rev().max_by_key(|(_, fit)| fit.whole_sides())?;
+        let hidden_side = surround::cut_side(frame, &grid).or_else(|| likeliest.hidden_side());
+        Some(Self {
+            grid,
+            board,
+            hidden_side,
+            profiles: fits.iter().map(|&(profile, _)| profile).collect(),
+        })
+    }
+
+    /// Fails if the board may be larger than what is seen of it. Such a board reads as a valid
+    /// smaller one, and its edge numbers would mislead the solver.
+    pub(crate) fn whole(self) -> Result<Self> {
+        let Some(side) = self.hidden_side else { return Ok(self) };
+        let message = format!(
+            "found a {}, but its {} side is hidden or cut off",
+            self.describe(),
+            side.name()
+        );
+        Err(Error::new(ErrorKind::NoBoard, message).with_help("bring the whole board into view"))
+    }
+}
+
+/// Every board in `frame`, or in `region` of it, the one with the most cells first.
+pub(crate) fn sightings<'a>(
+    frame: &Frame,
+    region: Option<Rect>,
+    profiles: &'a [Profile],
+) -> Vec<Sighting<'a>> {
+    let Some(region) = region else { return sightings_anywhere(frame, profiles) };
+    let around = frame.cropped(region.grown(SURROUND).intersection(frame.area()).unwrap_or(region));
+    let mut found = sightings_anywhere(&around, profiles);
+    found.retain(|sighting| {
+        region.grown(sighting.grid.pitch() as i32 / 4).encloses(sighting.grid.bounds())
+    });
+    found
+}
+
+fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sighting<'a>> {
+    let mut families: Vec<Vec<&Profile>> = Vec::new();
+    for profile in profiles {
+        match families.iter_mut().find(|family| family[0].skin == profile.skin) {
+            Some(family) => family.push(profile),
+            None => families.push(vec![profile]),
+        }
+    }
+    let found = families.iter().flat_map(|family| {
+        let grids = by_signature::grids(frame, &family[0].skin);
+        grids.into_iter().filter_map(|grid| Sighting::new(frame, grid, family))
+    });
+    let readable = |sighting: &Sighting| sighting.board.count(|cell| cell != Cell::Unreadable);
+    let mut distinct: Vec<Sighting> = Vec::new();
+    for sighting in found.sorted_by_key(|sighting| Reverse(readable(sighting))) {
+        if distinct
+            .iter()
+            .all(|kept| kept.grid.bounds().intersection(sighting.grid.bounds()).is_none())
+        {
+            distinct.push(sighting);
+        }
+    }
+    distinct
+}
+
+pub(crate) fn no_board(profiles: &[Profile]) -> Error {
+    let help = match profiles {
+        [] => "no profile is in use: name one with --profile".to_owned(),
+        [only] => format!(
+            "only the profile `{}` was tried: the whole board must be in view, in that skin",
+            only.name
+        ),
+        _ => {
+            "the whole board must be in view, in a skin that `minesight profiles` lists".to_owned()
+        }
+    };
+    Error::new(ErrorKind::NoBoard, "no Minesweeper board was found").with_help(help)
+}

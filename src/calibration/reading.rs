@@ -1,0 +1,105 @@
+//! A picture in, a checked board out.
+
+use super::{no_board, sightings};
+use crate::board::{Board, State};
+use crate::error::{Error, Result};
+use crate::frame::{Frame, Grid, Rect};
+use crate::profile::Profiles;
+use crate::solver;
+
+/// The board that a picture shows.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    board: Board,
+    pub(super) grid: Grid,
+    profile: String,
+    state: State,
+    contradiction: Option<Error>,
+    others: Vec<Rect>,
+}
+
+/// Finds the board in `frame` and reads it. Of several, the one with the most cells is taken.
+///
+/// A board with unreadable cells is still a reading: [`Reading::check`] says whether to trust it.
+///
+/// ```no_run
+/// use minesight::{Frame, Profiles, read};
+///
+/// let reading = read(&Frame::open("screenshot.png")?, &Profiles::builtin())?;
+/// reading.check()?;
+/// println!("{}", reading.board());
+/// # Ok::<(), minesight::Error>(())
+/// ```
+///
+/// # Errors
+/// If there is no board, or a whole side of it is hidden or cut off.
+pub fn read(frame: &Frame, profiles: &Profiles) -> Result<Reading> {
+    read_in(frame, None, profiles)
+}
+
+/// Like [`read`], for a board that lies in `region`.
+pub(crate) fn read_in(frame: &Frame, region: Option<Rect>, profiles: &Profiles) -> Result<Reading> {
+    let mut found = sightings(frame, region, profiles.all()).into_iter();
+    let sighting = found.next().ok_or_else(|| no_board(profiles.all()))?.whole()?;
+    let mut reading = Reading {
+        profile: sighting.profile().name.clone(),
+        board: sighting.board,
+        grid: sighting.grid,
+        state: State::Playing,
+        contradiction: None,
+        others: found.map(|other| other.grid.bounds()).collect(),
+    };
+    reading.set_mines(None);
+    Ok(reading)
+}
+
+impl Reading {
+    /// The cells, with the total of mines if it is known.
+    #[must_use]
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The area of the cells, in the picture's pixels.
+    #[must_use]
+    pub fn grid(&self) -> Rect {
+        self.grid.bounds()
+    }
+
+    /// The name of the profile that fitted best.
+    #[must_use]
+    pub fn profile(&self) -> &str {
+        &self.profile
+    }
+
+    /// Whether the game is won, lost or still going.
+    #[must_use]
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    /// Checks that every cell was read and that the board obeys the rules.
+    ///
+    /// # Errors
+    /// If either is not so.
+    pub fn check(&self) -> Result<()> {
+        if let Some(error) = solver::unreadable_cells(&self.board) {
+            return Err(error.with_help("move the pointer and other windows off the board"));
+        }
+        self.contradiction.clone().map_or(Ok(()), Err)
+    }
+
+    /// Where the smaller boards in the picture are.
+    pub(crate) fn others(&self) -> &[Rect] {
+        &self.others
+    }
+
+    /// Sets the total, and judges the board with it.
+    pub(crate) fn set_mines(&mut self, mines: Option<usize>) {
+        self.board.set_mines(mines);
+        let judged = solver::judge(&self.board);
+        let fallback = if self.board.is_lost() { State::Lost } else { State::Playing };
+        self.state = *judged.as_ref().unwrap_or(&fallback);
+        self.contradiction = judged.err();
+    }
+}

@@ -1,0 +1,100 @@
+//! The quick path on X11: one kept connection, and pixels through MIT-SHM.
+
+use std::fs::File;
+
+use memmap2::Mmap;
+use rustix::fs::{MemfdFlags, memfd_create};
+use x11rb::connection::Connection;
+use x11rb::protocol::randr::ConnectionExt as _;
+use x11rb::protocol::shm::{ConnectionExt as _, Seg};
+use x11rb::protocol::xproto::{ImageFormat, ImageOrder};
+
+use super::Screen;
+use crate::desktop::x11::{Display, lost};
+use crate::error::Result;
+use crate::frame::{Colour, Frame, Monitor, Rect};
+
+pub(super) struct SharedMemoryScreen {
+    display: Display,
+    root_area: Rect,
+    monitors: Vec<Monitor>,
+    segment: Seg,
+    memory: Mmap,
+}
+
+/// Whether the server's pixels are four bytes of blue, green, red and padding.
+fn has_plain_pixels(display: &Display) -> bool {
+    let (setup, screen) = (display.connection.setup(), display.screen());
+    let mut visuals = screen.allowed_depths.iter().flat_map(|depth| &depth.visuals);
+    setup.image_byte_order == ImageOrder::LSB_FIRST
+        && setup
+            .pixmap_formats
+            .iter()
+            .any(|format| format.depth == screen.root_depth && format.bits_per_pixel == 32)
+        && visuals
+            .any(|visual| visual.visual_id == screen.root_visual && visual.red_mask == 0x00FF_0000)
+}
+
+fn monitors(display: &Display) -> Option<Vec<Monitor>> {
+    let reply = display.connection.randr_get_monitors(display.root(), true).ok()?.reply().ok()?;
+    let areas = reply
+        .monitors
+        .iter()
+        .map(|m| Rect::new(m.x.into(), m.y.into(), m.width.into(), m.height.into()));
+    Some(areas.map(Monitor::unscaled).collect()).filter(|all: &Vec<_>| !all.is_empty())
+}
+
+impl SharedMemoryScreen {
+    /// `None` where the server is remote, lacks the extension or has an unusual pixel format.
+    pub(super) fn open(display: Display) -> Option<Self> {
+        let version = display.connection.shm_query_version().ok()?.reply().ok()?;
+        if (version.major_version, version.minor_version) < (1, 2) || !has_plain_pixels(&display) {
+            return None;
+        }
+        let screen = display.screen();
+        let root_area =
+            Rect::new(0, 0, screen.width_in_pixels.into(), screen.height_in_pixels.into());
+        let file = File::from(memfd_create("minesight", MemfdFlags::CLOEXEC).ok()?);
+        file.set_len(root_area.area() as u64 * 4).ok()?;
+        // SAFETY: only the X server shares the file, and it writes only between a request of
+        // `capture` and its reply, while nothing borrows the mapping.
+        let memory = unsafe { Mmap::map(&file) }.ok()?;
+        let segment = display.connection.generate_id().ok()?;
+        display.connection.shm_attach_fd(segment, file, false).ok()?.check().ok()?;
+        let monitors = monitors(&display).unwrap_or_else(|| vec![Monitor::unscaled(root_area)]);
+        let mut screen = Self { display, root_area, monitors, segment, memory };
+        screen.capture(Rect::new(0, 0, 1, 1)).is_ok().then_some(screen)
+    }
+}
+
+impl Screen for SharedMemoryScreen {
+    fn monitors(&self) -> &[Monitor] {
+        &self.monitors
+    }
+
+    fn capture(&mut self, area: Rect) -> Result<Frame> {
+        let Some(part) = area.intersection(self.root_area) else {
+            return Ok(Frame::filled(area, Colour::BLACK));
+        };
+        let request = self.display.connection.shm_get_image(
+            self.display.root(),
+            part.x as i16,
+            part.y as i16,
+            part.width as u16,
+            part.height as u16,
+            u32::MAX,
+            ImageFormat::Z_PIXMAP.into(),
+            self.segment,
+            0,
+        );
+        request.map_err(lost)?.reply().map_err(lost)?;
+        let (pixels, _) = self.memory[..part.area() * 4].as_chunks();
+        let colour = |&bytes| Colour(u32::from_le_bytes(bytes) & 0x00FF_FFFF);
+        let frame = Frame::from_pixels(part, pixels.iter().map(colour).collect());
+        Ok(if part == area { frame } else { frame.cropped(area) })
+    }
+
+    fn method(&self) -> &'static str {
+        "MIT-SHM"
+    }
+}

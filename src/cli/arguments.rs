@@ -1,0 +1,107 @@
+//! Arguments that several commands share. Each is defined once.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+
+use crate::board::Rule;
+use crate::capture::Screen;
+use crate::error::{Error, Result};
+use crate::frame::Rect;
+use crate::profile::{Profiles, Shelf, user_folder};
+use crate::solver::Level;
+
+/// A parser for one of a few named values. It keeps clap's traits off the library's public types.
+pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name))
+        .map(|given| choices.iter().find(|(name, _)| *name == given).unwrap_or(&choices[0]).1)
+}
+
+pub(super) const RULES: &[(&str, Rule)] = &[("classic", Rule::Classic), ("modern", Rule::Modern)];
+const LEVELS: &[(&str, Level)] =
+    &[("basic", Level::Basic), ("advanced", Level::Advanced), ("fast", Level::Fast)];
+
+#[derive(Args)]
+pub(super) struct LevelArgument {
+    /// How hard the solver thinks
+    #[arg(long, value_parser = one_of(LEVELS), default_value = "fast")]
+    pub level: Level,
+}
+
+#[derive(Args)]
+pub(super) struct MinesArgument {
+    /// The total of mines, flagged or not
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).map(usize::from))]
+    pub mines: Option<usize>,
+}
+
+#[derive(Args)]
+pub(super) struct ShelfArgument {
+    /// Ignore the shipped profiles
+    #[arg(long, global = true)]
+    no_builtin_profiles: bool,
+}
+
+impl ShelfArgument {
+    pub(super) fn shelf(&self) -> Shelf {
+        Shelf { user_folder: user_folder(), offers_shipped: !self.no_builtin_profiles }
+    }
+}
+
+/// Which game to look for, and where.
+#[derive(Args)]
+pub(super) struct SightArguments {
+    /// Use only this profile [default: whichever fits]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub profile: Option<PathBuf>,
+    #[command(flatten)]
+    shelf: ShelfArgument,
+    /// Look only here, in pixels
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true)]
+    pub region: Option<Rect>,
+    /// Look only on this monitor, counted from 0
+    #[arg(long, value_name = "N", conflicts_with = "region")]
+    pub monitor: Option<usize>,
+}
+
+impl SightArguments {
+    pub(super) fn profiles(&self) -> Result<Profiles> {
+        let shelf = self.shelf.shelf();
+        self.profile.as_ref().map_or_else(|| shelf.all(), |profile| shelf.only(profile))
+    }
+
+    /// The part of `whole` that --region names.
+    pub(super) fn region_in(&self, whole: Rect) -> Result<Option<Rect>> {
+        let clip = |region: Rect| {
+            region.intersection(whole).ok_or_else(|| {
+                Error::bad_input(format!(
+                    "--region {region} lies outside all that is seen, which is {whole}"
+                ))
+            })
+        };
+        self.region.map(clip).transpose()
+    }
+
+    /// The part of the screen that --region or --monitor names.
+    pub(super) fn region_on(&self, screen: &dyn Screen) -> Result<Option<Rect>> {
+        let Some(number) = self.monitor else { return self.region_in(screen.area()) };
+        let monitors = screen.monitors();
+        monitors.get(number).map(|monitor| Some(monitor.pixels)).ok_or_else(|| {
+            let list: Vec<_> = (0..)
+                .zip(monitors)
+                .map(|(n, monitor)| format!("{n} at {}", monitor.pixels))
+                .collect();
+            Error::bad_input(format!("there is no monitor {number}"))
+                .with_help(format!("choose from: {}", list.join("; ")))
+        })
+    }
+}
+
+/// A seed that differs from run to run.
+pub(super) fn fresh_seed() -> u64 {
+    use std::hash::{BuildHasher, RandomState};
+    RandomState::new().hash_one(0)
+}

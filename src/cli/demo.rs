@@ -1,0 +1,110 @@
+//! `minesight demo`: the built-in game in a process of its own, played like any other game.
+
+use std::io::{BufRead, BufReader};
+use std::process::{ChildStdout, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::game::TableArguments;
+use super::output::{Output, counted, say};
+use super::play::BotArguments;
+use super::stage::Stage;
+use crate::board::{Rule, State};
+use crate::bot::{self, Outcome, PlayOptions, Search};
+use crate::desktop::{Launched, Privacy, Session};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::Finished;
+use crate::profile::Profiles;
+
+/// How long the last board stays up for a person to see.
+const CURTAIN: Duration = Duration::from_millis(1500);
+const VERDICT_PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    bot: BotArguments,
+    #[command(flatten)]
+    table: TableArguments,
+}
+
+fn open_stage(arguments: &Arguments) -> Result<Stage> {
+    let TableArguments { board, skin, scale, .. } = arguments.table;
+    let (width, height) = skin.client_size(board.size);
+    let least = (width * scale.unwrap_or(1), height * scale.unwrap_or(1));
+    let privacy = arguments.bot.privacy().or_else(|| match Session::current() {
+        Ok(Session::Direct) => None,
+        Ok(Session::Wayland) => Some(Privacy::Nested),
+        Err(error) => {
+            say(format_args!("{error}; playing headless"));
+            Some(Privacy::Headless)
+        }
+    });
+    Stage::open(privacy, least)
+}
+
+/// The game's own results, as it prints them.
+fn verdicts(output: Option<ChildStdout>) -> Receiver<State> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let lines = output
+            .into_iter()
+            .flat_map(|output| BufReader::new(output).lines())
+            .map_while(std::io::Result::ok);
+        lines
+            .filter_map(|line| serde_json::from_str::<Finished>(&line).ok())
+            .try_for_each(|game| sender.send(game.result))
+    });
+    receiver
+}
+
+/// Fails unless the game saw each game end as the bot did.
+fn confirm(outcomes: impl Iterator<Item = Outcome>, verdicts: &Receiver<State>) -> Result<()> {
+    let mut wins = 0;
+    for (number, outcome) in (1..).zip(outcomes) {
+        let claimed = match outcome {
+            Outcome::Won => State::Won,
+            Outcome::Lost => State::Lost,
+            Outcome::Stuck | Outcome::Stopped => continue,
+        };
+        if verdicts.recv_timeout(VERDICT_PATIENCE) != Ok(claimed) {
+            let message = format!("the game does not confirm the bot's result for game {number}");
+            return Err(Error::new(ErrorKind::Abandoned, message)
+                .with_help("this is a bug: please report it"));
+        }
+        wins += usize::from(claimed == State::Won);
+    }
+    say(format_args!("the game itself confirms {}", counted(wins, "win", "wins")));
+    Ok(())
+}
+
+pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
+    let mut stage = open_stage(arguments)?;
+    let program = std::env::current_exe().map_err(|cause| {
+        Error::desktop(format!("minesight cannot find its own program: {cause}"))
+    })?;
+    let mut words: Vec<String> =
+        ["game", "--json", "--rule=modern", "--no-guess"].map(String::from).into();
+    words.extend(arguments.table.to_words());
+    let mut game = Launched::start(program.as_os_str(), &words, Stdio::piped())?;
+    let verdicts = verdicts(game.take_output());
+
+    let profiles = Profiles::load("winxp")?.and(Profiles::load("win98")?);
+    let search = Search { profiles: profiles.all(), region: None, process: Some(game.id()) };
+    let target = stage.wait_for_board(game, "minesight game", &search)?;
+    let options = PlayOptions {
+        mines: Some(arguments.table.board.mines),
+        rule: Some(Rule::Modern),
+        ..arguments.bot.options()
+    };
+    let mut narrator = stage.narrator(output, options);
+    let played = bot::play(&mut stage.desk, &search, target, &options, &mut narrator);
+    narrator.finish(played)?;
+    confirm(narrator.outcomes(), &verdicts)?;
+    if stage.is_seen() {
+        stage.desk.pause(CURTAIN)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! Arguments and printing. No logic of its own.
+
+mod arguments;
+#[cfg(feature = "desktop")]
+mod demo;
+#[cfg(feature = "desktop")]
+mod game;
+#[cfg(feature = "desktop")]
+mod narrator;
+mod output;
+#[cfg(feature = "desktop")]
+mod play;
+mod profiles;
+mod read;
+mod simulate;
+mod solve;
+#[cfg(feature = "desktop")]
+mod stage;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, ErrorKind, Result};
+use output::Output;
+
+/// A Minesweeper bot that plays by sight: it reads the screen and uses the mouse.
+#[derive(Parser)]
+#[command(name = "minesight", version, arg_required_else_help = true, max_term_width = 100)]
+#[command(
+    after_help = "Exit codes: 0 done, 1 no usable board or an unfinished game, 2 bad arguments or \
+                        file, 3 the desktop refuses, 130 stopped."
+)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON alone on stdout
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the built-in game and play it through the real screen and mouse
+    #[cfg(feature = "desktop")]
+    Demo(demo::Arguments),
+    /// Find a game on the screen and play it
+    #[cfg(feature = "desktop")]
+    Play(play::Arguments),
+    /// Print the board in a picture, or on the screen
+    Read(read::Arguments),
+    /// Find safe cells, mines, probabilities and the best move
+    Solve(solve::Arguments),
+    /// Measure the solver's win rate without a screen
+    Simulate(simulate::Arguments),
+    /// The built-in Minesweeper, for people and for the bot
+    #[cfg(feature = "desktop")]
+    #[command(after_help = crate::ui::KEYS_HELP)]
+    Game(game::Arguments),
+    /// List, show and check profiles
+    Profiles(profiles::Arguments),
+    #[cfg(not(feature = "desktop"))]
+    #[command(hide = true, aliases = ["demo", "game"])]
+    Play {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+}
+
+#[cfg(not(feature = "desktop"))]
+fn no_desktop() -> Error {
+    Error::desktop("this build cannot use the screen or the mouse")
+        .with_help("build minesight without --no-default-features")
+}
+
+fn run(command: Command, output: &mut Output) -> Result<()> {
+    match command {
+        #[cfg(feature = "desktop")]
+        Command::Demo(arguments) => demo::run(&arguments, output),
+        #[cfg(feature = "desktop")]
+        Command::Play(arguments) => play::run(&arguments, output),
+        #[cfg(feature = "desktop")]
+        Command::Game(arguments) => game::run(&arguments, output),
+        #[cfg(not(feature = "desktop"))]
+        Command::Play { .. } => Err(no_desktop()),
+        Command::Read(arguments) => read::run(&arguments, output),
+        Command::Solve(arguments) => solve::run(&arguments, output),
+        Command::Simulate(arguments) => simulate::run(&arguments, output),
+        Command::Profiles(arguments) => profiles::run(&arguments, output),
+    }
+}
+
+fn exit_code(kind: ErrorKind) -> u8 {
+    match kind {
+        ErrorKind::NoBoard
+        | ErrorKind::Unreadable
+        | ErrorKind::Contradiction
+        | ErrorKind::Abandoned => 1,
+        ErrorKind::BadInput => 2,
+        ErrorKind::Desktop => 3,
+        ErrorKind::Stopped => 130,
+    }
+}
+
+/// The whole of the `minesight` command. It is public only for the binary's sake.
+#[must_use]
+pub fn run_command_line() -> ExitCode {
+    let wants_json = || std::env::args_os().any(|argument| argument == "--json");
+    let (mut output, command) = match CommandLine::try_parse() {
+        Ok(line) => (Output::new(line.json), Ok(line.command)),
+        Err(usage) if usage.use_stderr() && wants_json() => {
+            let text = usage.to_string();
+            let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+            (Output::new(true), Err(Error::bad_input(cause.trim())))
+        }
+        Err(usage) => usage.exit(),
+    };
+    match command.and_then(|command| run(command, &mut output)) {
+        Err(error) if !output.is_closed() => {
+            output.failure(&error);
+            ExitCode::from(exit_code(error.kind()))
+        }
+        // A reader that has had enough, such as `head`, is no failure.
+        _ => ExitCode::SUCCESS,
+    }
+}

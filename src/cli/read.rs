@@ -1,0 +1,91 @@
+//! `minesight read`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::arguments::{MinesArgument, SightArguments};
+use super::output::{Output, say};
+use crate::calibration::{self, Reading, annotate};
+use crate::error::{Error, Result};
+use crate::files::Input;
+use crate::frame::{Frame, Rect};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// A PNG, JPEG, BMP, GIF or WebP picture, or - for standard input [default: the screen]
+    image: Option<PathBuf>,
+    #[command(flatten)]
+    sight: SightArguments,
+    #[command(flatten)]
+    total: MinesArgument,
+    /// Draw the grid and each cell's reading on a copy of the picture
+    #[arg(long, value_name = "OUT.png")]
+    annotate: Option<PathBuf>,
+}
+
+pub(super) fn open_input(path: &Path) -> Result<Input> {
+    if path == Path::new("-") { Input::stdin() } else { Input::open(path) }
+}
+
+#[cfg(feature = "desktop")]
+fn screenshot(sight: &SightArguments) -> Result<(Frame, Option<Rect>)> {
+    let mut screen = crate::capture::desktop_screen()?;
+    let region = sight.region_on(&*screen)?;
+    Ok((screen.capture(screen.area())?, region))
+}
+
+#[cfg(not(feature = "desktop"))]
+fn screenshot(_: &SightArguments) -> Result<(Frame, Option<Rect>)> {
+    Err(super::no_desktop())
+}
+
+/// Reads `picture`, or else the screen, and tells the user of other boards in view.
+pub(super) fn read_board(
+    picture: Option<Input>,
+    sight: &SightArguments,
+    mines: Option<usize>,
+) -> Result<(Frame, Reading)> {
+    let profiles = sight.profiles()?;
+    let (frame, region) = match picture {
+        Some(_) if sight.monitor.is_some() => {
+            return Err(Error::bad_input("--monitor does not apply to a picture"));
+        }
+        Some(input) => {
+            let frame = Frame::from_input(input)?;
+            let region = sight.region_in(frame.area())?;
+            (frame, region)
+        }
+        None => screenshot(sight)?,
+    };
+    let mut reading = calibration::read_in(&frame, region, &profiles)?;
+    if mines.is_some() {
+        reading.set_mines(mines);
+    }
+    mention_others(reading.others());
+    Ok((frame, reading))
+}
+
+pub(super) fn mention_others(others: &[Rect]) {
+    for other in others {
+        say(format_args!(
+            "note: took the largest board; for another one in view, add --region {other}"
+        ));
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
+    let picture = arguments.image.as_deref().map(open_input).transpose()?;
+    let (frame, reading) = read_board(picture, &arguments.sight, arguments.total.mines)?;
+    if let Some(path) = &arguments.annotate {
+        annotate(&frame, &reading).save_png(path)?;
+    }
+    let board = reading.board();
+    let json = json!({
+        "format": 1, "profile": reading.profile(), "grid": reading.grid(),
+        "board": board.rows(), "mines": board.mines(), "state": reading.state(),
+    });
+    output.result(&json, || board.to_string())?;
+    reading.check()
+}

@@ -1,0 +1,61 @@
+//! An X display of minesight's own, so that the user keeps their mouse.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use super::Launched;
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Privacy {
+    /// Unseen, in Xvfb.
+    Headless,
+    /// In a window, in Xephyr.
+    Nested,
+}
+
+/// The display ends when this is dropped.
+pub(crate) struct PrivateDisplay {
+    _server: Launched,
+    pub name: String,
+}
+
+impl PrivateDisplay {
+    /// Starts the display and makes it the one that this process and its children use.
+    /// Call it before any thread is started.
+    pub(crate) fn enter(privacy: Privacy, width: i32, height: i32) -> Result<Self> {
+        if !cfg!(target_os = "linux") {
+            return Err(Error::desktop("--headless and --nested need Linux")
+                .with_help("leave the option out"));
+        }
+        let (program, package, screen) = match privacy {
+            Privacy::Headless => ("Xvfb", "xvfb", format!("0 {width}x{height}x24")),
+            Privacy::Nested => ("Xephyr", "xserver-xephyr", format!("{width}x{height}")),
+        };
+        // Without -noreset the server restarts whenever it has no client, and refuses the next.
+        let arguments = format!("-displayfd 1 -noreset -nolisten tcp -screen {screen}");
+        let arguments: Vec<String> = arguments.split(' ').map(str::to_owned).collect();
+        let install =
+            format!("install {program}: on Debian and Ubuntu, `sudo apt-get install {package}`");
+        let mut server = Launched::start(program.as_ref(), &arguments, Stdio::piped())
+            .map_err(|error| error.with_help(install))?;
+        let first_line =
+            server.take_output().and_then(|output| BufReader::new(output).lines().next());
+        let Some(Ok(number)) = first_line else {
+            return Err(Error::desktop(format!("{program} did not start"))
+                .with_help(format!("run `{program} {}` to see why", arguments.join(" "))));
+        };
+        let name = format!(":{}", number.trim());
+        // SAFETY: no other thread exists yet. xcap takes its display from the environment alone.
+        unsafe {
+            std::env::set_var("DISPLAY", &name);
+            std::env::set_var("XDG_SESSION_TYPE", "x11");
+            std::env::remove_var("WAYLAND_DISPLAY");
+            // A game that is running on the user's desktop would otherwise be woken instead.
+            std::env::set_var("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+            std::env::set_var("GDK_BACKEND", "x11");
+            std::env::set_var("QT_QPA_PLATFORM", "xcb");
+        }
+        Ok(Self { _server: server, name })
+    }
+}

@@ -1,0 +1,142 @@
+//! Reading users' files within the size limits, and writing files whole or not at all.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+pub(crate) const MAX_TEXT_BYTES: usize = 4 << 20;
+
+/// Turns an I/O failure on `path` into a message that names the file.
+pub(crate) fn file_error(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::bad_input(cause.to_string()).at(path.display())
+}
+
+/// Enough of a file to tell what kind it is.
+const START_BYTES: u64 = 64;
+
+/// A file or standard input, whose first bytes can be looked at before the rest is read.
+pub(crate) struct Input {
+    name: String,
+    start: Vec<u8>,
+    rest: Box<dyn Read>,
+}
+
+impl Input {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        Self::new(path.display().to_string(), Box::new(File::open(path).map_err(file_error(path))?))
+    }
+
+    pub(crate) fn stdin() -> Result<Self> {
+        Self::new("standard input".into(), Box::new(io::stdin()))
+    }
+
+    fn new(name: String, mut rest: Box<dyn Read>) -> Result<Self> {
+        let mut start = Vec::new();
+        rest.by_ref()
+            .take(START_BYTES)
+            .read_to_end(&mut start)
+            .map_err(file_error(Path::new(&name)))?;
+        Ok(Self { name, start, rest })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn start(&self) -> &[u8] {
+        &self.start
+    }
+
+    /// All the bytes, from the first.
+    pub(crate) fn into_reader(self) -> impl Read {
+        io::Cursor::new(self.start).chain(self.rest)
+    }
+
+    pub(crate) fn into_text(self) -> Result<String> {
+        let name = self.name.clone();
+        text_from(self.into_reader()).map_err(|error| error.at(name))
+    }
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    Input::open(path)?.into_text()
+}
+
+/// Reads UTF-8, UTF-16 or Latin-1 text, and drops any byte-order mark.
+fn text_from(source: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    source
+        .take(MAX_TEXT_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::bad_input(cause.to_string()))?;
+    if bytes.len() > MAX_TEXT_BYTES {
+        return Err(Error::bad_input("the file is larger than the limit of 4 MiB for text"));
+    }
+    let text = match bytes.as_slice() {
+        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => utf16(&bytes, u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => utf16(&bytes, u16::from_be_bytes),
+        // Only titles and comments can hold non-ASCII letters, so a wrong code page harms nothing.
+        _ => Some(
+            String::from_utf8(bytes)
+                .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect()),
+        ),
+    };
+    match text {
+        Some(text) if !text.contains('\0') => Ok(text.trim_start_matches('\u{FEFF}').to_owned()),
+        _ => Err(Error::bad_input("the file holds binary data, not text")),
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
+    let (pairs, odd) = bytes.as_chunks();
+    let units = pairs.iter().copied().map(unit);
+    char::decode_utf16(units)
+        .map(std::result::Result::ok)
+        .collect::<Option<_>>()
+        .filter(|_| odd.is_empty())
+}
+
+/// Writes through a temporary file beside `path`, so that a kill leaves the old file or the new.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+        // `File::create_new` honours the umask, where tempfile's own default is owner-only.
+        let mut file = tempfile::Builder::new()
+            .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))?;
+        file.write_all(bytes)?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().map_err(file_error(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_encoding_gives_the_same_text() {
+        let text = "é\n#1";
+        let wide = |mark: &str, order: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            format!("{mark}{text}").encode_utf16().flat_map(order).collect()
+        };
+        for bytes in [
+            text.as_bytes().to_vec(),
+            format!("\u{FEFF}{text}").into_bytes(),
+            b"\xE9\n#1".to_vec(),
+            wide("\u{FEFF}", u16::to_le_bytes),
+            wide("\u{FEFF}", u16::to_be_bytes),
+            wide("", u16::to_le_bytes),
+            wide("", u16::to_be_bytes),
+        ] {
+            assert_eq!(text_from(bytes.as_slice()).unwrap(), text);
+        }
+    }
+
+    #[test]
+    fn endless_text_is_refused_at_the_limit() {
+        assert!(text_from(io::repeat(b'#')).unwrap_err().to_string().contains("4 MiB"));
+    }
+}

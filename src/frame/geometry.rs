@@ -1,0 +1,195 @@
+//! Points and rectangles. Frame pixels and pointer coordinates are different types.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+/// A place in captured pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Pixel {
+    pub x: i32,
+    pub y: i32,
+}
+
+/// A place in the coordinates that the system moves its pointer in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct PointerPoint {
+    pub x: i32,
+    pub y: i32,
+}
+
+/// A rectangle of pixels. In JSON it is `[x, y, width, height]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "[i32; 4]", into = "[i32; 4]")]
+pub struct Rect {
+    /// The left edge.
+    pub x: i32,
+    /// The top edge.
+    pub y: i32,
+    /// Pixels across.
+    pub width: i32,
+    /// Pixels down.
+    pub height: i32,
+}
+
+impl Rect {
+    pub(crate) const fn new(x: i32, y: i32, width: i32, height: i32) -> Self {
+        Self { x, y, width, height }
+    }
+
+    pub(crate) fn between(left: i32, top: i32, right: i32, bottom: i32) -> Self {
+        Self::new(left, top, right - left, bottom - top)
+    }
+
+    pub(crate) fn right(self) -> i32 {
+        self.x + self.width
+    }
+
+    pub(crate) fn bottom(self) -> i32 {
+        self.y + self.height
+    }
+
+    pub(crate) fn area(self) -> usize {
+        self.width.max(0) as usize * self.height.max(0) as usize
+    }
+
+    pub(crate) fn corner(self) -> Pixel {
+        Pixel { x: self.x, y: self.y }
+    }
+
+    pub(crate) fn centre(self) -> Pixel {
+        Pixel { x: self.x + self.width / 2, y: self.y + self.height / 2 }
+    }
+
+    pub(crate) fn contains(self, Pixel { x, y }: Pixel) -> bool {
+        (self.x..self.right()).contains(&x) && (self.y..self.bottom()).contains(&y)
+    }
+
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.intersection(other) == Some(other)
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let shared = Self::between(
+            self.x.max(other.x),
+            self.y.max(other.y),
+            self.right().min(other.right()),
+            self.bottom().min(other.bottom()),
+        );
+        (shared.area() > 0).then_some(shared)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self::between(
+            self.x.min(other.x),
+            self.y.min(other.y),
+            self.right().max(other.right()),
+            self.bottom().max(other.bottom()),
+        )
+    }
+
+    /// Larger by `margin` on every side.
+    pub(crate) fn grown(self, margin: i32) -> Self {
+        Self::between(
+            self.x - margin,
+            self.y - margin,
+            self.right() + margin,
+            self.bottom() + margin,
+        )
+    }
+}
+
+impl From<[i32; 4]> for Rect {
+    fn from([x, y, width, height]: [i32; 4]) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+impl From<Rect> for [i32; 4] {
+    fn from(rect: Rect) -> Self {
+        [rect.x, rect.y, rect.width, rect.height]
+    }
+}
+
+/// `X,Y,W,H`, as `--region` takes it.
+impl fmt::Display for Rect {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{},{},{},{}", self.x, self.y, self.width, self.height)
+    }
+}
+
+impl FromStr for Rect {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number =
+            |part: &str| part.trim().parse().ok().filter(|n: &i32| n.unsigned_abs() < 1 << 20);
+        match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
+            Some(&[x, y, width, height]) if width > 0 && height > 0 => {
+                Ok(Self { x, y, width, height })
+            }
+            _ => Err(Error::bad_input("expected X,Y,W,H in pixels, with W and H above 0")),
+        }
+    }
+}
+
+/// One monitor, in both kinds of coordinates. This is the only way from one kind to the other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Monitor {
+    pub pixels: Rect,
+    /// Where the pointer is when it is on the top left pixel.
+    pub pointer_origin: PointerPoint,
+    pub pixels_per_point: f64,
+}
+
+impl Monitor {
+    /// A monitor whose pointer moves in its pixels.
+    pub(crate) fn unscaled(pixels: Rect) -> Self {
+        Self {
+            pixels,
+            pointer_origin: PointerPoint { x: pixels.x, y: pixels.y },
+            pixels_per_point: 1.0,
+        }
+    }
+
+    /// `None` if `pixel` is not on this monitor.
+    pub(crate) fn to_pointer(self, pixel: Pixel) -> Option<PointerPoint> {
+        let points =
+            |pixels: i32| ((f64::from(pixels) + 0.5) / self.pixels_per_point).floor() as i32;
+        self.pixels.contains(pixel).then(|| PointerPoint {
+            x: self.pointer_origin.x + points(pixel.x - self.pixels.x),
+            y: self.pointer_origin.y + points(pixel.y - self.pixels.y),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pixel_maps_to_the_point_that_covers_it() {
+        let retina = Monitor {
+            pixels: Rect::new(-2880, 0, 2880, 1800),
+            pointer_origin: PointerPoint { x: -1440, y: 100 },
+            pixels_per_point: 2.0,
+        };
+        assert_eq!(
+            retina.to_pointer(Pixel { x: -2880, y: 1 }),
+            Some(PointerPoint { x: -1440, y: 100 })
+        );
+        assert_eq!(
+            retina.to_pointer(Pixel { x: -1, y: 1799 }),
+            Some(PointerPoint { x: -1, y: 999 })
+        );
+        assert_eq!(retina.to_pointer(Pixel { x: 0, y: 0 }), None);
+        let plain = Monitor::unscaled(Rect::new(1920, 0, 800, 600));
+        assert_eq!(
+            plain.to_pointer(Pixel { x: 2719, y: 599 }),
+            Some(PointerPoint { x: 2719, y: 599 })
+        );
+    }
+}

@@ -1,0 +1,60 @@
+//! Where the cells of a board lie in a frame.
+
+use super::{Pixel, Rect};
+use crate::board::{Position, Size};
+
+/// The edges of the cells along one direction, to a fraction of a pixel: one more than there
+/// are cells. A gap between tiles belongs half to each.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Axis(pub Vec<f32>);
+
+impl Axis {
+    pub(crate) fn even(start: f32, pitch: f32, cells: usize) -> Self {
+        Self((0..=cells).map(|cell| start + cell as f32 * pitch).collect())
+    }
+
+    pub(crate) fn cells(&self) -> usize {
+        self.0.len() - 1
+    }
+
+    pub(crate) fn pitch(&self) -> f32 {
+        (self.0[self.cells()] - self.0[0]) / self.cells() as f32
+    }
+
+    fn pixel(&self, edge: usize) -> i32 {
+        (self.0[edge] + 0.5).floor() as i32
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Grid {
+    pub columns: Axis,
+    pub rows: Axis,
+}
+
+impl Grid {
+    pub(crate) fn even(corner: Pixel, pitch: i32, size: Size) -> Self {
+        Self {
+            columns: Axis::even(corner.x as f32, pitch as f32, size.width),
+            rows: Axis::even(corner.y as f32, pitch as f32, size.height),
+        }
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        Size { width: self.columns.cells(), height: self.rows.cells() }
+    }
+
+    pub(crate) fn pitch(&self) -> f32 {
+        f32::midpoint(self.columns.pitch(), self.rows.pitch())
+    }
+
+    pub(crate) fn bounds(&self) -> Rect {
+        self.cell(0).union(self.cell(self.size().area() - 1))
+    }
+
+    pub(crate) fn cell(&self, index: usize) -> Rect {
+        let Position { column, row } = self.size().position(index);
+        let (xs, ys) = (&self.columns, &self.rows);
+        Rect::between(xs.pixel(column), ys.pixel(row), xs.pixel(column + 1), ys.pixel(row + 1))
+    }
+}

@@ -1,0 +1,60 @@
+//! What lies around the grid: the `[geometry]` table.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Palette;
+use super::schema::{GeometryKeys, Mistake};
+use crate::board::Size;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Side {
+    Left,
+    Top,
+    Right,
+    Bottom,
+}
+
+impl Side {
+    pub(crate) const ALL: [Self; 4] = [Self::Left, Self::Top, Self::Right, Self::Bottom];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["left", "top", "right", "bottom"][self as usize]
+    }
+}
+
+/// All in the skin's pixels.
+#[derive(Clone, Debug)]
+pub(crate) struct Geometry {
+    /// From the grid to the edges of the window's client area, in the order of [`Side::ALL`].
+    margins: Option<[i32; 4]>,
+    /// Palette indices, from the grid outwards.
+    pub border: BTreeMap<Side, Vec<u8>>,
+}
+
+impl Geometry {
+    pub(super) fn new(keys: &GeometryKeys, palette: &Palette) -> Result<Self, Mistake> {
+        let margins = match keys.margins.len() {
+            0 => None,
+            4 => Some(Side::ALL.map(|side| keys.margins[&side].into())),
+            _ => return Err(Mistake::at("geometry.margins", "give left, top, right and bottom")),
+        };
+        let mut border = BTreeMap::new();
+        for (&side, digits) in keys.border.iter().filter(|(_, digits)| !digits.is_empty()) {
+            let mistake = |cause| Mistake::at(format!("geometry.border.{}", side.name()), cause);
+            border.insert(side, palette.indices(digits).map_err(mistake)?);
+        }
+        Ok(Self { margins, border })
+    }
+
+    /// The board that fills a client area, with cells of `cell` pixels. The classic window has
+    /// one pixel to spare.
+    pub(crate) fn board_in_client(&self, width: i32, height: i32, cell: i32) -> Option<Size> {
+        let [left, top, right, bottom] = self.margins?;
+        let cells =
+            |pixels: i32| usize::try_from(pixels / cell).ok().filter(|_| pixels % cell <= 1);
+        Size::new(cells(width - left - right)?, cells(height - top - bottom)?).ok()
+    }
+}
