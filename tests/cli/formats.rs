@@ -1,0 +1,33 @@
+//! What users have stored must open for good. The files in `formats/` are frozen: add, never edit.
+
+use serde_json::json;
+
+use crate::user::User;
+
+#[test]
+fn boards_of_format_1_open() {
+    for name in ["board.txt", "board.mine"] {
+        let answer = User::new()
+            .take(&format!("formats/v1/{name}"), name)
+            .run(&format!("solve {name} --json"), 0)
+            .json();
+        assert_eq!(
+            (&answer["exact"], &answer["certain_mines"]),
+            (&json!(true), &json!([[1, 0], [2, 0]]))
+        );
+    }
+}
+
+#[test]
+fn a_profile_of_format_1_reads_its_picture() {
+    let user = User::new();
+    for name in ["profile.toml", "picture.png", "picture.json"] {
+        user.take(&format!("formats/v1/{name}"), name);
+    }
+    let sidecar: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(user.file("picture.json")).unwrap()).unwrap();
+    assert_eq!(
+        user.run("read picture.png --json --profile profile.toml", 0).json()["board"],
+        sidecar["board"]
+    );
+}

@@ -1,0 +1,8 @@
+//! The commands that need no display, as a user runs them.
+
+mod formats;
+mod profiles;
+mod read;
+mod simulate;
+mod solve;
+mod user;
