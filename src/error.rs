@@ -17,6 +17,8 @@ pub enum ErrorKind {
     Contradiction,
     /// The game on the screen could not be played to its end.
     Abandoned,
+    /// A replay did not match its labels.
+    Differs,
     /// A bad argument or a bad file.
     BadInput,
     /// The desktop refuses: no display, no permission, a missing program.

@@ -1,6 +1,7 @@
 //! A Minesweeper bot that plays by sight.
 //!
-//! The library reads a board from a picture with [`read`], and solves a board with [`solve`].
+//! The library reads a board from a picture with [`read`], solves a board with [`solve`], and
+//! checks labelled pictures and recordings with [`replay`].
 //! Playing on a desktop is the job of the `minesight` command.
 //!
 //! ```
@@ -28,6 +29,7 @@ mod frame;
 mod game;
 mod input;
 mod profile;
+mod recording;
 mod simulation;
 mod solver;
 #[cfg(test)]
@@ -42,4 +44,5 @@ pub use cli::run_command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{Frame, Rect};
 pub use profile::Profiles;
+pub use recording::{Replayed, replay};
 pub use solver::{Level, Solution, SolveOptions, solve};

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::Target;
 use crate::board::{Board, Cell, Position};
 use crate::capture::Screen;
-use crate::classifier::read_cell;
 use crate::error::Result;
 use crate::frame::{Colour, Frame};
 
@@ -48,6 +47,11 @@ impl Eye {
     /// Each cell as it was when last looked at.
     pub(super) fn board(&self) -> &Board {
         &self.board
+    }
+
+    /// The pixels that [`Eye::board`] was read from.
+    pub(super) fn picture(&self) -> &Frame {
+        &self.picture
     }
 
     /// Looks at the whole board. Returns whether any cell reads differently.
@@ -96,7 +100,7 @@ impl Eye {
                 {
                     continue;
                 }
-                let seen = read_cell(&frame, &target.profile.skin, &target.grid, cell);
+                let seen = target.classifier.read_cell(&frame, &target.grid, cell);
                 changed |= seen != self.board.at(cell);
                 self.board.set(cell, seen);
                 self.is_read[cell] = true;

@@ -17,8 +17,8 @@ mod thinking;
 use std::time::Duration;
 
 pub(crate) use desk::{Desk, SystemClock};
-pub(crate) use events::{Event, Observer, Outcome, Report};
-pub(crate) use plan::{Move, Style};
+pub(crate) use events::{Decision, Event, Observer, Outcome, Report};
+pub(crate) use plan::{Action, Move, Style, plan};
 pub(crate) use search::{Search, Target};
 
 use crate::board::Rule;

@@ -92,7 +92,11 @@ pub(crate) fn plan(
     let unless_marked = |action, index| {
         at(if board.at(index) == Cell::Covered { action } else { Action::Unmark }, index)
     };
-    let Some(best) = solution.best.and_then(|best| size.index(best)) else { return Vec::new() };
+    let unflagged = mines.iter().filter(|&&mine| board.at(mine) != Cell::Flag);
+    let flags = unflagged.map(|&mine| unless_marked(Action::Flag, mine));
+    let Some(best) = solution.best.and_then(|best| size.index(best)) else {
+        return flags.filter(|_| game.win_needs_flags).collect();
+    };
 
     // A click can land on a cell that an opening has just turned into a number. Where that
     // chords, a wrong flag nearby would lose the game.
@@ -105,8 +109,7 @@ pub(crate) fn plan(
         return moves;
     }
     if style != Style::Open {
-        let unflagged = mines.iter().filter(|&&mine| board.at(mine) != Cell::Flag);
-        moves.extend(unflagged.map(|&mine| unless_marked(Action::Flag, mine)));
+        moves.extend(flags);
     }
     let mut chorded = vec![false; size.area()];
     if style == Style::Chord && game.chord().is_some() {

@@ -9,15 +9,16 @@ use super::plan::{Action, plan};
 use super::seat::{BOARD_PATIENCE, Seat, abandoned};
 use super::thinking::{Thought, Total, may_be_won};
 use super::{Event, Move, Outcome, Report, Style};
-use crate::board::{Board, Cell, Rule};
+use crate::board::{Board, Cell};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::Button;
 use crate::profile::FirstClick;
-use crate::solver::{self, SolveOptions};
+use crate::solver;
 
 /// How long a click gets to show its effect. It doubles with each try.
 const EFFECT_PATIENCE: Duration = Duration::from_millis(300);
 const TRIES: u32 = 4;
+const COUNTER_LOOKS: u8 = 5;
 /// Clearing a mark and flagging take a few batches that open nothing. This many is a circle.
 const MAX_IDLE_BATCHES: usize = 40;
 /// How long a doubtful frame must stay as it is. No click holds a cell down that long.
@@ -30,6 +31,8 @@ const HAND_AT_REST: Duration = Duration::from_millis(400);
 pub(super) struct Round {
     thought: Thought,
     total: Total,
+    counter_looks_left: u8,
+    has_read_counter: bool,
     report: Report,
     /// The last cell that was opened without proof, unless certain moves came after it.
     gamble: Option<usize>,
@@ -47,40 +50,18 @@ enum Seen {
     Lost,
 }
 
-fn solve_options(seat: &Seat) -> SolveOptions {
-    let promised =
-        if seat.game().first_click == FirstClick::Opening { Rule::Modern } else { Rule::Classic };
-    SolveOptions {
-        level: seat.options.level,
-        rule: seat.options.rule.unwrap_or(promised),
-        trust_flags: false,
-    }
-}
-
 impl Round {
     /// A round that believes nothing yet but the board's size.
     fn blank(seat: &mut Seat) -> Result<Self> {
         let size = seat.seen().size();
-        let total = match (seat.options.mines, seat.game().usual_mines(size)) {
-            (Some(mines), _) if mines >= size.area() => {
-                return Err(Error::bad_input(format!(
-                    "--mines {mines} leaves no safe cell on this {size} board"
-                )));
-            }
-            (Some(mines), _) => Total::Known(mines),
-            (None, Some(mines)) => {
-                seat.note(format!(
-                    "assuming the usual {mines} mines for {size}; --mines says otherwise"
-                ))?;
-                Total::Assumed(mines)
-            }
-            (None, None) => {
-                seat.note("the total of mines is unknown; --mines would win more games".into())?;
-                Total::Unknown
-            }
-        };
+        if let Some(mines) = seat.options.mines.filter(|&mines| mines >= size.area()) {
+            return Err(Error::bad_input(format!(
+                "--mines {mines} leaves no safe cell on this {size} board"
+            )));
+        }
+        let total = seat.options.mines.map_or(Total::Unknown, Total::Given);
         Ok(Self {
-            thought: total.think(&Board::covered(size, None), &solve_options(seat))?,
+            thought: total.think(&Board::covered(size, None), &seat.solve_options())?,
             total,
             report: Report {
                 outcome: Outcome::Stuck,
@@ -90,6 +71,8 @@ impl Round {
                 guesses: 0,
                 lost_on_guess: false,
             },
+            counter_looks_left: COUNTER_LOOKS,
+            has_read_counter: false,
             gamble: None,
             at_risk: false,
             tries: HashMap::new(),
@@ -108,8 +91,9 @@ impl Round {
         round.thought = *thought;
         let all_flagged = round.believed().count(Cell::is_closed)
             == round.believed().count(|cell| cell == Cell::Flag);
-        let is_over = round.thought.solution.best.is_none()
-            || (all_flagged && round.is_won_for_all_we_know());
+        let is_cleared =
+            round.thought.solution.best.is_none() && (all_flagged || !seat.game().win_needs_flags);
+        let is_over = is_cleared || (all_flagged && round.is_won_for_all_we_know());
         Ok((!is_over).then_some(round))
     }
 
@@ -119,7 +103,13 @@ impl Round {
         } else {
             seat.start_new_game()?;
         }
-        Self::blank(seat)
+        let mut round = Self::blank(seat)?;
+        if !seat.options.dry_run
+            && let Seen::Board(thought) = round.settle(seat, &[])?
+        {
+            round.thought = *thought;
+        }
+        Ok(round)
     }
 
     fn believed(&self) -> &Board {
@@ -127,7 +117,7 @@ impl Round {
     }
 
     fn is_won_for_all_we_know(&self) -> bool {
-        !matches!(self.total, Total::Known(_)) && may_be_won(self.believed())
+        !matches!(self.total, Total::Given(_) | Total::Counted(_)) && may_be_won(self.believed())
     }
 
     pub(super) fn play(mut self, seat: &mut Seat) -> Result<()> {
@@ -145,8 +135,10 @@ impl Round {
 
     fn play_to_end(&mut self, seat: &mut Seat) -> Result<Outcome> {
         loop {
-            let moves = self.next_moves(seat);
-            seat.observer.observe(&Event::Decided { moves: &moves })?;
+            let mut moves =
+                plan(self.believed(), &self.thought.solution, seat.options.style, seat.game());
+            seat.report_decision(self.believed(), &moves)?;
+            self.hold_back(seat, &mut moves);
             let Some(first) = moves.first() else { return Ok(Outcome::Won) };
             if seat.options.dry_run {
                 return Ok(Outcome::Stopped);
@@ -175,7 +167,10 @@ impl Round {
                 self.report.guesses += usize::from(is_new_guess && !sent.is_empty());
                 (self.settle(seat, &sent)?, sent)
             };
-            let Seen::Board(thought) = seen else { return Ok(Outcome::Lost) };
+            let Seen::Board(thought) = seen else {
+                seat.report_decision(&seat.seen().clone(), &[])?;
+                return Ok(Outcome::Lost);
+            };
             let before = std::mem::replace(&mut self.thought, *thought).board;
             // A game that shows any effect is slow, not deaf.
             if self.believed().cells() != before.cells() {
@@ -201,10 +196,9 @@ impl Round {
         self.tries.get(&next.index(self.believed())).copied().unwrap_or_default()
     }
 
-    fn next_moves(&self, seat: &Seat) -> Vec<Move> {
+    /// An opening may win the game before a batch ends, and a dialog would get the rest.
+    fn hold_back(&self, seat: &Seat, moves: &mut Vec<Move>) {
         let Thought { board, solution, .. } = &self.thought;
-        let mut moves = plan(board, solution, seat.options.style, seat.game());
-        // An opening may win the game before a batch ends, and a dialog would get the rest.
         let may_win =
             solution.safe.len() + solution.certain_mines.len() == board.count(Cell::is_closed);
         let opens =
@@ -212,7 +206,6 @@ impl Round {
         if let Some(first) = opens.filter(|_| may_win && !seat.game().dialog_keys.is_empty()) {
             moves.truncate(first + 1);
         }
-        moves
     }
 
     /// Sends those of `moves` that are still due when their turn comes, and returns them.
@@ -297,7 +290,8 @@ impl Round {
                 && (has_worked || steady_for > effect_patience)
                 && contradiction.is_none()
             {
-                match self.total.think(seat.seen(), &solve_options(seat)) {
+                self.consult_counter(seat)?;
+                match self.total.think(seat.seen(), &seat.solve_options()) {
                     Ok(thought)
                         if thought.solution.best.is_none()
                             && steady_for <= STEADY
@@ -319,11 +313,47 @@ impl Round {
         }
     }
 
-    /// Drops an assumed total that the board contradicts. Any other contradiction ends the play.
+    /// Reads the counter until two looks agree, since it may be painted later than the cells.
+    fn consult_counter(&mut self, seat: &mut Seat) -> Result<()> {
+        if self.counter_looks_left == 0 || matches!(self.total, Total::Given(_)) {
+            return Ok(());
+        }
+        self.counter_looks_left -= 1;
+        let size = self.report.size;
+        self.total = match (seat.read_total()?, self.total) {
+            (Some(mines), Total::Assumed(same)) if mines == same && self.has_read_counter => {
+                self.counter_looks_left = 0;
+                seat.note(format!("the counter gives {mines} mines"))?;
+                Total::Counted(mines)
+            }
+            (Some(mines), _) => {
+                self.has_read_counter = true;
+                Total::Assumed(mines)
+            }
+            (None, Total::Unknown) => {
+                let usual = seat.game().usual_mines(size);
+                seat.note(usual.map_or_else(
+                    || "the total of mines is unknown; --mines would win more games".into(),
+                    |mines| {
+                        format!(
+                            "assuming the usual {mines} mines for {size}; --mines says otherwise"
+                        )
+                    },
+                ))?;
+                usual.map_or(Total::Unknown, Total::Assumed)
+            }
+            (None, total) => total,
+        };
+        Ok(())
+    }
+
+    /// Drops a total of the bot's own finding that the board contradicts. Any other contradiction ends the play.
     fn give_up_total(&mut self, seat: &mut Seat, contradiction: Error) -> Result<()> {
         solver::judge(seat.seen())?;
-        let Total::Assumed(mines) = self.total else { return Err(contradiction) };
-        self.total = Total::Unknown;
+        let (Total::Assumed(mines) | Total::Counted(mines)) = self.total else {
+            return Err(contradiction);
+        };
+        (self.total, self.counter_looks_left) = (Total::Unknown, 0);
         seat.note(format!("this board does not have {mines} mines; playing on without a total"))
     }
 

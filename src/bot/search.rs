@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::Desk;
 use crate::board::Cell;
 use crate::calibration::{self, Sighting};
+use crate::classifier::Classifier;
 use crate::desktop::Window;
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Grid, Rect};
@@ -29,12 +30,13 @@ pub(crate) struct Search<'a> {
 pub(crate) struct Target<'a> {
     pub profile: &'a Profile,
     pub grid: Grid,
+    pub classifier: Classifier<'a>,
     pub window: Option<Window>,
     /// Where the other boards in view are.
     pub others: Vec<Rect>,
 }
 
-fn owns(profile: &Profile, window: &Window) -> bool {
+pub(super) fn game_owns(profile: &Profile, window: &Window) -> bool {
     profile.behaviour.window_class.iter().any(|class| window.classes.contains(class))
 }
 
@@ -62,7 +64,13 @@ impl<'a> Search<'a> {
             Some(window) => profile_for(&sighting, window, screen)?,
             None => sighting.profile(),
         };
-        Ok(Target { profile, grid: sighting.grid, window: window.cloned(), others })
+        Ok(Target {
+            profile,
+            grid: sighting.grid,
+            classifier: sighting.classifier,
+            window: window.cloned(),
+            others,
+        })
     }
 
     fn admits(&self, window: &Window) -> bool {
@@ -80,7 +88,7 @@ impl<'a> Search<'a> {
                     let in_region = self
                         .region
                         .is_none_or(|region| region.intersection(window.client).is_some());
-                    let known = self.profiles.iter().any(|profile| owns(profile, window));
+                    let known = self.profiles.iter().any(|profile| game_owns(profile, window));
                     known && in_region && window.owner.is_none() && self.admits(window)
                 })
             }
@@ -114,11 +122,12 @@ fn profile_for<'a>(sighting: &Sighting<'a>, window: &Window, screen: Rect) -> Re
         profile
             .geometry
             .board_in_client(width, height, profile.skin.cell)
-            .filter(|_| owns(profile, window))
+            .filter(|_| game_owns(profile, window))
     };
     let fits = |profile: &Profile| board_in_client(profile) == Some(sighting.grid.size());
     let ranked = sighting.profiles.iter().copied();
-    let profile = ranked.min_by_key(|&profile| Reverse((fits(profile), owns(profile, window))));
+    let profile =
+        ranked.min_by_key(|&profile| Reverse((fits(profile), game_owns(profile, window))));
     let profile = profile.unwrap_or(sighting.profile());
 
     let surround = bounds.grown(pitch / 4).intersection(window.client);

@@ -4,13 +4,16 @@ use std::time::Duration;
 
 use super::desk::POLL;
 use super::eye::{Block, Eye};
-use super::{Desk, Event, Observer, PlayOptions, Search, Target};
-use crate::board::{Board, Cell};
+use super::search::game_owns;
+use super::{Decision, Desk, Event, Move, Observer, PlayOptions, Search, Target};
+use crate::board::{Board, Cell, Rule};
+use crate::classifier::{counter_area, read_total};
 use crate::desktop::WindowId;
 use crate::error::{Error, ErrorKind, Result};
-use crate::frame::Pixel;
+use crate::frame::{Frame, Pixel};
 use crate::input::{Button, KeyStroke};
-use crate::profile::{Behaviour, NewGame};
+use crate::profile::{Behaviour, FirstClick, NewGame};
+use crate::solver::SolveOptions;
 
 /// How long the board may be out of view or make no sense.
 pub(super) const BOARD_PATIENCE: Duration = Duration::from_secs(10);
@@ -19,6 +22,8 @@ const SEARCH_AGAIN: Duration = Duration::from_millis(250);
 const DIALOG_CHECK: Duration = Duration::from_millis(20);
 /// How long a dialog gets to react to a key, and the next one to appear.
 const DIALOG_PATIENCE: Duration = Duration::from_millis(700);
+/// The most that a title bar adds to a client area.
+const WINDOW_FRAME: i32 = 48;
 const DIALOG_TRIES: usize = 6;
 /// How long the game gets to start anew before it is asked again.
 const NEW_GAME_RETRY: Duration = Duration::from_secs(1);
@@ -70,6 +75,73 @@ impl<'s, 'a> Seat<'s, 'a> {
 
     pub(super) fn announce(&mut self) -> Result<()> {
         self.observer.observe(&Event::Found(&self.target))
+    }
+
+    /// Reports the moves planned on `board`, which is what the last look showed.
+    pub(super) fn report_decision(&mut self, board: &Board, moves: &[Move]) -> Result<()> {
+        let picture = self.observer.wants_pictures().then(|| self.picture_of_game()).transpose()?;
+        let (target, options, style) = (&self.target, &self.solve_options(), self.options.style);
+        self.observer.observe(&Event::Decided(&Decision {
+            target,
+            picture: picture.as_ref(),
+            board,
+            options,
+            style,
+            moves,
+        }))
+    }
+
+    /// The game's own pixels and no others: its client area, or else just the grid.
+    fn picture_of_game(&mut self) -> Result<Frame> {
+        let grid = self.target.grid.bounds();
+        let mut area = grid;
+        if let Some(game) = &self.target.window {
+            // A browser's window shows more than the game.
+            let own = if game_owns(self.target.profile, game) { game.client } else { grid };
+            let windows = self.desk.windows.list()?;
+            let mut above = windows
+                .iter()
+                .take_while(|window| window.id != game.id)
+                .filter(|window| window.visible);
+            let is_clear =
+                above.all(|window| window.client.grown(WINDOW_FRAME).intersection(own).is_none());
+            if is_clear && self.desk.windows.top_at(grid.centre())? == Some((game.id, game.client))
+            {
+                area = own.intersection(self.desk.screen.area()).unwrap_or(grid);
+            }
+        }
+        let mut picture = self.desk.screen.capture(area)?;
+        picture.paste(self.eye.picture());
+        Ok(picture)
+    }
+
+    /// The total by the game's counter, for the board that the last look showed.
+    pub(super) fn read_total(&mut self) -> Result<Option<usize>> {
+        let Some(counter) = &self.target.profile.counter else { return Ok(None) };
+        let mut area = Some(counter_area(counter, &self.target.grid));
+        if let Some(window) = &self.target.window {
+            area = area.and_then(|area| area.intersection(window.client));
+        }
+        let Some(area) = area else { return Ok(None) };
+        Ok(read_total(
+            &self.desk.screen.capture(area)?,
+            counter,
+            &self.target.grid,
+            self.eye.board(),
+        ))
+    }
+
+    pub(super) fn solve_options(&self) -> SolveOptions {
+        let promised = if self.game().first_click == FirstClick::Opening {
+            Rule::Modern
+        } else {
+            Rule::Classic
+        };
+        SolveOptions {
+            level: self.options.level,
+            rule: self.options.rule.unwrap_or(promised),
+            trust_flags: false,
+        }
     }
 
     /// Tells the user something, once for all games.
@@ -163,7 +235,8 @@ impl<'s, 'a> Seat<'s, 'a> {
     }
 
     /// Deals with what keeps the board from view since `trouble_began`: a dialog, or a move of
-    /// the window. The board must keep its size and its game.
+    /// the window. The board must keep its size and its window. Its profile may
+    /// change, because a fresh board does not tell like skins apart.
     pub(super) fn recover(&mut self, trouble_began: Duration) -> Result<()> {
         if self.answer_dialog()?
             || self.desk.since(trouble_began.max(self.searched_at)) < SEARCH_AGAIN
@@ -171,11 +244,7 @@ impl<'s, 'a> Seat<'s, 'a> {
             return Ok(());
         }
         let window = self.target.window.as_ref();
-        let search = Search {
-            profiles: std::slice::from_ref(self.target.profile),
-            process: window.and_then(|window| window.process),
-            ..*self.search
-        };
+        let search = Search { process: window.and_then(|window| window.process), ..*self.search };
         let found = search.look(self.desk);
         self.searched_at = self.desk.now();
         let target = match found {
@@ -184,7 +253,8 @@ impl<'s, 'a> Seat<'s, 'a> {
         };
         let id = |target: &Target| target.window.as_ref().map(|window| window.id);
         if id(&target) == id(&self.target) && target.grid.size() == self.target.grid.size() {
-            let has_moved = target.grid.bounds() != self.target.grid.bounds();
+            let has_moved = target.grid.bounds() != self.target.grid.bounds()
+                || target.profile.name != self.target.profile.name;
             self.eye = Eye::new(&target);
             self.target = Target { others: Vec::new(), ..target };
             if has_moved {
@@ -206,7 +276,7 @@ impl<'s, 'a> Seat<'s, 'a> {
         self.recover(since)
     }
 
-    /// Returns once the screen shows a board with every cell covered.
+    /// Returns once the screen shows a new game.
     pub(super) fn start_new_game(&mut self) -> Result<()> {
         let Some(way) = &self.game().new_game else {
             let name = &self.target.profile.name;
@@ -219,11 +289,11 @@ impl<'s, 'a> Seat<'s, 'a> {
             let interval = Duration::from_millis(self.game().deal_interval_ms.into());
             self.desk.pause(interval.saturating_sub(self.desk.since(dealt_at)))?;
         }
-        let start = self.desk.now();
+        let (start, old_board) = (self.desk.now(), self.seen().clone());
         let mut asked: Option<Duration> = None;
         loop {
             self.look()?;
-            if asked.is_some() && self.seen().cells().iter().all(|&cell| cell == Cell::Covered) {
+            if asked.is_some() && self.shows_new_game(&old_board) {
                 self.dialog_keys_typed = 0;
                 return Ok(());
             }
@@ -242,6 +312,26 @@ impl<'s, 'a> Seat<'s, 'a> {
             }
             self.desk.pause(POLL)?;
         }
+    }
+
+    fn shows_new_game(&self, old_board: &Board) -> bool {
+        let seen = self.seen();
+        if self.game().first_click != FirstClick::Automatic {
+            return seen.cells().iter().all(|&cell| cell == Cell::Covered);
+        }
+        // A fresh opening is one region, so every number borders an empty cell. A board that is
+        // half old and half new is not like that.
+        let is_of_opening = |cell: usize| match seen.at(cell) {
+            Cell::Covered => true,
+            Cell::Open(0) => seen.size().neighbours(cell).all(|other| seen.at(other).is_open()),
+            Cell::Open(_) => {
+                seen.size().neighbours(cell).any(|other| seen.at(other) == Cell::Open(0))
+            }
+            _ => false,
+        };
+        seen.cells() != old_board.cells()
+            && !seen.is_unopened()
+            && (0..seen.size().area()).all(is_of_opening)
     }
 
     /// Returns whether the request was sent.

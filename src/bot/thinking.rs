@@ -6,8 +6,11 @@ use crate::solver::{self, Solution, SolveOptions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Total {
-    Known(usize),
-    /// The usual total for the board's size.
+    /// By the user.
+    Given(usize),
+    /// By the game's counter, at two looks.
+    Counted(usize),
+    /// The usual total for the board's size, or one look at the counter.
     Assumed(usize),
     Unknown,
 }
@@ -33,7 +36,7 @@ impl Total {
             })
         };
         match self {
-            Self::Known(mines) => with(Some(mines), false),
+            Self::Given(mines) | Self::Counted(mines) => with(Some(mines), false),
             Self::Unknown => with(None, false),
             Self::Assumed(mines) => {
                 let (proven, assuming) = (with(None, false)?, with(Some(mines), true)?);

@@ -7,11 +7,12 @@ use rustc_hash::FxHashSet;
 use crate::board::Size;
 use crate::classifier::{has_anchor, tile_by_signature};
 use crate::frame::{Frame, Grid, Pixel, Rect};
-use crate::profile::{Scanline, Skin};
+use crate::profile::{Scanline, Signatures};
 
 const SCALES: RangeInclusive<i32> = 1..=8;
 
-pub(super) fn grids(frame: &Frame, skin: &Skin) -> Vec<Grid> {
+/// Each grid, with its scale.
+pub(super) fn grids(frame: &Frame, skin: &Signatures) -> Vec<(Grid, i32)> {
     let mut grids = Vec::new();
     for scale in SCALES {
         let corners = cell_corners(frame, skin, scale);
@@ -30,26 +31,44 @@ pub(super) fn grids(frame: &Frame, skin: &Skin) -> Vec<Grid> {
                 };
                 (1..scale).take_while(still_fits).count() as i32
             };
-            grids.push(Grid::even(
-                Pixel { x: span.x - slack(1, 0), y: span.y - slack(0, 1) },
-                pitch,
-                size,
-            ));
+            let corner = Pixel { x: span.x - slack(1, 0), y: span.y - slack(0, 1) };
+            grids.push((Grid::even(corner, pitch, size), scale));
         }
     }
     grids
 }
 
-fn is_cell(frame: &Frame, skin: &Skin, corner: Pixel, scale: i32) -> bool {
+/// `grid` moved onto whole pixels, with its scale, if the signatures show that it is drawn so.
+pub(super) fn snap(frame: &Frame, skin: &Signatures, grid: &Grid) -> Option<(Grid, i32)> {
+    let scale = (grid.pitch() / skin.cell as f32).round() as i32;
+    let (size, bounds) = (grid.size(), grid.bounds());
+    let exact = |(dx, dy)| {
+        Grid::even(Pixel { x: bounds.x + dx, y: bounds.y + dy }, skin.cell * scale, size)
+    };
+    let is_drawn_so = |exact: &Grid| {
+        // A block's first and last pixel both show the tile only if the corner is right.
+        let holds = |&index: &usize| {
+            let Pixel { x, y } = exact.cell(index).corner();
+            [0, scale - 1]
+                .iter()
+                .all(|within| is_cell(frame, skin, Pixel { x: x + within, y: y + within }, scale))
+        };
+        let diagonal = (0..16).map(|nth| nth * (size.area() - 1) / 15);
+        (exact.bounds().right() - bounds.right()).abs() <= 2 && diagonal.filter(holds).count() >= 8
+    };
+    let shifts = itertools::iproduct!([0, -1, 1], [0, -1, 1]).filter(|_| scale > 0);
+    shifts.map(exact).find(is_drawn_so).map(|exact| (exact, scale))
+}
+
+fn is_cell(frame: &Frame, skin: &Signatures, corner: Pixel, scale: i32) -> bool {
     has_anchor(frame, skin, corner, scale)
         && tile_by_signature(frame, skin, corner, scale).is_some()
 }
 
 /// Slides a window of one cell along the rows, and checks in full where a signature begins.
-fn cell_corners(frame: &Frame, skin: &Skin, scale: i32) -> Vec<Pixel> {
+fn cell_corners(frame: &Frame, skin: &Signatures, scale: i32) -> Vec<Pixel> {
     let area = frame.area();
-    let first_lines: FxHashSet<Scanline> =
-        skin.signatures.iter().map(|(lines, _)| lines[0]).collect();
+    let first_lines: FxHashSet<Scanline> = skin.known.iter().map(|(lines, _)| lines[0]).collect();
     let window = Scanline::MAX >> (Scanline::BITS - 4 * skin.cell as u32);
     let mut corners = Vec::new();
     let mut last = None;

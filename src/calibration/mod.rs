@@ -1,7 +1,12 @@
 //! Finds the grid in a frame, and the profile that fits it.
 
 mod annotation;
+mod by_patches;
 mod by_signature;
+mod foothold;
+mod growth;
+mod lattice;
+mod measure;
 mod reading;
 mod surround;
 
@@ -10,11 +15,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 pub(crate) use annotation::annotate;
+pub(crate) use measure::measure;
 pub(crate) use reading::read_in;
 pub use reading::{Reading, read};
 
 use crate::board::{Board, Cell};
-use crate::classifier::read_board;
+use crate::classifier::Classifier;
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid, Rect};
 use crate::profile::{Profile, Side};
@@ -26,10 +32,14 @@ const FEWEST_CELLS: usize = 12;
 /// Room around a region for the game's border and counter.
 const SURROUND: i32 = 256;
 
+/// Profiles that have the same tiles.
+type Family<'a> = Vec<&'a Profile>;
+
 /// A board in a frame.
 #[derive(Clone)]
 pub(crate) struct Sighting<'a> {
     pub grid: Grid,
+    pub classifier: Classifier<'a>,
     pub board: Board,
     /// The profiles whose tiles these are, the best fit first.
     pub profiles: Vec<&'a Profile>,
@@ -47,9 +57,20 @@ impl<'a> Sighting<'a> {
         format!("{} grid at {},{}", self.grid.size(), corner.x, corner.y)
     }
 
-    fn new(frame: &Frame, grid: Grid, profiles: &[&'a Profile]) -> Option<Self> {
-        let board = read_board(frame, &profiles[0].skin, &grid);
-        let fits = profiles.iter().map(|&profile| (profile, BorderFit::new(frame, &grid, profile)));
+    pub(crate) fn readable(&self) -> usize {
+        self.board.count(|cell| cell != Cell::Unreadable)
+    }
+
+    fn new(
+        frame: &Frame,
+        grid: Grid,
+        classifier: Classifier<'a>,
+        profiles: &[&'a Profile],
+    ) -> Option<Self> {
+        let board = classifier.read_board(frame, &grid);
+        let fits = profiles
+            .iter()
+            .map(|&profile| (profile, BorderFit::new(frame, &grid, classifier.tint, profile)));
         let fits = fits.sorted_by_key(|(_, fit)| Reverse(fit.score())).collect_vec();
         let framed = fits.iter().any(|(_, fit)| fit.whole_sides() == 4);
         // Any table with thin lines looks like empty cells.
@@ -59,9 +80,14 @@ impl<'a> Sighting<'a> {
             return None;
         }
         let (_, likeliest) = fits.iter().rev().max_by_key(|(_, fit)| fit.whole_sides())?;
-        let hidden_side = surround::cut_side(frame, &grid).or_else(|| likeliest.hidden_side());
+        let hidden_side = surround::cut_side(frame, &grid)
+            .or_else(|| classifier.exact_scale.and(likeliest.hidden_side()))
+            .or_else(|| {
+                fits[0].0.geometry.framed.then(|| surround::odd_side(frame, &grid)).flatten()
+            });
         Some(Self {
             grid,
+            classifier,
             board,
             hidden_side,
             profiles: fits.iter().map(|&(profile, _)| profile).collect(),
@@ -97,24 +123,29 @@ pub(crate) fn sightings<'a>(
 }
 
 fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sighting<'a>> {
-    let mut families: Vec<Vec<&Profile>> = Vec::new();
+    let mut families: Vec<Family> = Vec::new();
     for profile in profiles {
         match families.iter_mut().find(|family| family[0].skin == profile.skin) {
             Some(family) => family.push(profile),
             None => families.push(vec![profile]),
         }
     }
-    let found = families.iter().flat_map(|family| {
-        let grids = by_signature::grids(frame, &family[0].skin);
-        grids.into_iter().filter_map(|grid| Sighting::new(frame, grid, family))
-    });
-    let readable = |sighting: &Sighting| sighting.board.count(|cell| cell != Cell::Unreadable);
-    let mut distinct: Vec<Sighting> = Vec::new();
-    for sighting in found.sorted_by_key(|sighting| Reverse(readable(sighting))) {
-        if distinct
-            .iter()
-            .all(|kept| kept.grid.bounds().intersection(sighting.grid.bounds()).is_none())
+    let mut found = by_patches::sightings(frame, &families);
+    // A scan for signatures is slow. It finds what is too small to repeat, and skins without patches.
+    let is_empty = found.is_empty();
+    for family in families.iter().filter(|family| is_empty || family[0].skin.patches.is_empty()) {
+        let skin = &family[0].skin;
+        for (grid, scale) in
+            skin.signatures.iter().flat_map(|signatures| by_signature::grids(frame, signatures))
         {
+            let classifier = Classifier { exact_scale: Some(scale), ..Classifier::new(skin) };
+            found.extend(Sighting::new(frame, grid, classifier, family));
+        }
+    }
+    let mut distinct: Vec<Sighting> = Vec::new();
+    for sighting in found.into_iter().sorted_by_key(|sighting| Reverse(sighting.readable())) {
+        let bounds = sighting.grid.bounds();
+        if distinct.iter().all(|kept| kept.grid.bounds().intersection(bounds).is_none()) {
             distinct.push(sighting);
         }
     }

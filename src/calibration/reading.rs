@@ -1,7 +1,8 @@
 //! A picture in, a checked board out.
 
 use super::{no_board, sightings};
-use crate::board::{Board, State};
+use crate::board::{Board, Cell, State};
+use crate::classifier::read_total;
 use crate::error::{Error, Result};
 use crate::frame::{Frame, Grid, Rect};
 use crate::profile::Profiles;
@@ -40,7 +41,11 @@ pub fn read(frame: &Frame, profiles: &Profiles) -> Result<Reading> {
 /// Like [`read`], for a board that lies in `region`.
 pub(crate) fn read_in(frame: &Frame, region: Option<Rect>, profiles: &Profiles) -> Result<Reading> {
     let mut found = sightings(frame, region, profiles.all()).into_iter();
-    let sighting = found.next().ok_or_else(|| no_board(profiles.all()))?.whole()?;
+    let mut sighting = found.next().ok_or_else(|| no_board(profiles.all()))?.whole()?;
+    doubt_held_cells(&mut sighting.board);
+    let counter = sighting.profile().counter.as_ref();
+    let total =
+        counter.and_then(|counter| read_total(frame, counter, &sighting.grid, &sighting.board));
     let mut reading = Reading {
         profile: sighting.profile().name.clone(),
         board: sighting.board,
@@ -49,8 +54,25 @@ pub(crate) fn read_in(frame: &Frame, region: Option<Rect>, profiles: &Profiles) 
         contradiction: None,
         others: found.map(|other| other.grid.bounds()).collect(),
     };
-    reading.set_mines(None);
+    reading.set_mines(total);
+    // The counter of a game that is over may be stale.
+    if total.is_some() && reading.contradiction.is_some() {
+        reading.set_mines(None);
+    }
     Ok(reading)
+}
+
+/// A cell under the pointer, held down or lit up, looks empty in many games. A real empty cell
+/// has opened its neighbours.
+fn doubt_held_cells(board: &mut Board) {
+    let is_alone = |&cell: &usize| {
+        let mut around = board.size().neighbours(cell).map(|other| board.at(other));
+        around.clone().any(|other| other == Cell::Covered)
+            && around.all(|other| other != Cell::Open(0))
+    };
+    for cell in board.indices(|cell| cell == Cell::Open(0)).filter(is_alone).collect::<Vec<_>>() {
+        board.set(cell, Cell::Unreadable);
+    }
 }
 
 impl Reading {

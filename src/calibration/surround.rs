@@ -2,30 +2,33 @@
 
 use itertools::Itertools;
 
-use crate::frame::{Colour, Frame, Grid};
+use crate::classifier::{Tint, dot};
+use crate::frame::{Colour, Frame, Grid, Span, luma};
 use crate::profile::{Profile, Side};
 
 /// How many of a border's pixels must be there for that side to count as in view.
 const INNER_BORDER: usize = 3;
-/// A ripple this strong, in step with the cells, is more cells.
-const RIPPLE: i32 = 20;
-/// How far out to look for it, in cells.
-const RIPPLE_DEPTHS: [f32; 2] = [0.1, 0.16];
+/// Just under half the step between the classic greys.
+const BORDER_TOLERANCE: u8 = 30;
+/// The strip beyond a side that is searched for cut cells: its depth in cells, and its samples.
+const STRIP_DEPTH: f32 = 0.2;
+const STRIP_LINES: usize = 2;
+const STRIP_STEPS: usize = 12;
+/// Where a frame's colour is taken, in cells beyond the grid, and how much its sides may differ.
+const FRAME_DEPTHS: [f32; 3] = [0.0, 0.025, 0.05];
+/// A frame may be thin and the grid a little out of place, so each side has several colours.
+const FRAME_STARTS: [f32; 3] = [0.03, 0.07, 0.11];
+const FRAME_TOLERANCE: u8 = 36;
+/// As a mean square. Less is noise.
+const LEAST_RIPPLE: f32 = 6.0;
 
-/// The pixel `depth` beyond `side`, at `share` of the way along cell number `cell` of that side.
-fn beyond(
-    frame: &Frame,
-    grid: &Grid,
-    side: Side,
-    cell: usize,
-    share: f32,
-    depth: f32,
-) -> Option<Colour> {
+/// The pixel `depth` beyond `side`, at the middle of cell number `cell` of that side.
+fn beyond(frame: &Frame, grid: &Grid, side: Side, cell: usize, depth: f32) -> Option<Colour> {
     let (along, across) = match side {
         Side::Left | Side::Right => (&grid.rows, &grid.columns),
         Side::Top | Side::Bottom => (&grid.columns, &grid.rows),
     };
-    let a = (along.0[cell] + (along.0[cell + 1] - along.0[cell]) * share).floor() as i32;
+    let a = along.span(cell).centre().floor() as i32;
     let b = match side {
         Side::Left | Side::Top => across.0[0] - depth,
         Side::Right | Side::Bottom => across.0[across.cells()] + depth,
@@ -47,26 +50,26 @@ pub(super) struct BorderFit {
 }
 
 impl BorderFit {
-    pub(super) fn new(frame: &Frame, grid: &Grid, profile: &Profile) -> Self {
+    pub(super) fn new(frame: &Frame, grid: &Grid, tint: Tint, profile: &Profile) -> Self {
         let scale = grid.pitch() / profile.skin.cell as f32;
-        let side_fit = |side: Side, indices: &[u8]| {
-            let pixel_fit = |(depth, &index): (usize, &u8)| {
+        let side_fit = |side: Side, colours: &[Colour]| {
+            let pixel_fit = |(depth, &colour): (usize, &Colour)| {
                 let cells = cells_along(grid, side);
-                let at = |cell| beyond(frame, grid, side, cell, 0.5, (depth as f32 + 0.5) * scale);
+                let at = |cell| beyond(frame, grid, side, cell, (depth as f32 + 0.5) * scale);
                 let line: Vec<Colour> = (0..cells).map(at).collect::<Option<_>>()?;
                 let matching = line
                     .iter()
-                    .filter(|&&colour| profile.skin.palette.index_of(colour) == Some(index));
+                    .filter(|seen| seen.distance(tint.applied_to(colour)) <= BORDER_TOLERANCE);
                 Some(matching.count() * 2 >= cells)
             };
-            indices.iter().enumerate().map_while(pixel_fit).collect()
+            colours.iter().enumerate().map_while(pixel_fit).collect()
         };
         Self {
             sides: profile
                 .geometry
                 .border
                 .iter()
-                .map(|(&side, indices)| (side, side_fit(side, indices)))
+                .map(|(&side, colours)| (side, side_fit(side, colours)))
                 .collect(),
         }
     }
@@ -94,37 +97,90 @@ impl BorderFit {
 }
 
 /// A side beyond which more cells begin. A border is the same all along a side, and cut cells
-/// repeat with the grid.
+/// begin as the cells within do.
 pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
-    let steps = grid.pitch() as usize;
-    let ripple = |side: Side, depth: f32| {
-        let mean_at = |step: usize| {
-            let at = |cell| {
-                beyond(
-                    frame,
-                    grid,
-                    side,
-                    cell,
-                    (step as f32 + 0.5) / steps as f32,
-                    grid.pitch() * depth,
-                )
-            };
-            let brightness =
-                |colour: Colour| colour.channels().map(i32::from).iter().sum::<i32>() / 3;
-            let sum: Option<i32> =
-                (0..cells_along(grid, side)).map(|cell| at(cell).map(brightness)).sum();
-            sum.map(|sum| sum / cells_along(grid, side) as i32)
-        };
-        (0..steps)
-            .filter_map(mean_at)
-            .minmax()
-            .into_option()
-            .map_or(0, |(least, most)| most - least)
-    };
-    // A shorter side is mostly corners.
+    let size = grid.size();
     let is_cut = |&side: &Side| {
-        cells_along(grid, side) >= 3
-            && RIPPLE_DEPTHS.iter().any(|&depth| ripple(side, depth) > RIPPLE)
+        let direction = usize::from(matches!(side, Side::Top | Side::Bottom));
+        let at_end = matches!(side, Side::Right | Side::Bottom);
+        let (across, along) =
+            if direction == 0 { (&grid.columns, &grid.rows) } else { (&grid.rows, &grid.columns) };
+        // The part of a cell that would show first, and what varies in it along the side.
+        let strip = |line_start: f32, cell: usize| {
+            let length = across.pitch() * STRIP_DEPTH;
+            let start = if at_end { line_start } else { line_start + across.pitch() - length };
+            let (mut place, mut counts) =
+                ([Span { start, length }, along.span(cell)], [STRIP_LINES, STRIP_STEPS]);
+            place.rotate_left(direction);
+            counts.rotate_left(direction);
+            let samples =
+                frame.resample(place, counts[0], counts[1]).into_iter().map(luma).collect_vec();
+            let line = |index: usize| {
+                if direction == 0 { index % STRIP_LINES } else { index / STRIP_STEPS }
+            };
+            let mean = |of| {
+                samples
+                    .iter()
+                    .enumerate()
+                    .filter(|&(index, _)| line(index) == of)
+                    .map(|(_, value)| value)
+                    .sum::<f32>()
+                    / STRIP_STEPS as f32
+            };
+            let means: [f32; STRIP_LINES] = std::array::from_fn(mean);
+            samples
+                .iter()
+                .enumerate()
+                .map(|(index, value)| value - means[line(index)])
+                .collect_vec()
+        };
+        let inside = (0..size.area().min(24)).map(|nth| nth * 104_729 % size.area());
+        let inside = inside
+            .map(|cell| strip(across.0[cell % across.cells()], cell / across.cells()))
+            .collect_vec();
+        let begins_like_a_cell = |&cell: &usize| {
+            let outside = strip(
+                if at_end { across.0[across.cells()] } else { across.0[0] - across.pitch() },
+                cell,
+            );
+            let energy = dot(&outside, &outside);
+            energy > LEAST_RIPPLE * outside.len() as f32
+                && inside.iter().any(|known| {
+                    energy - 2.0 * dot(&outside, known) + dot(known, known) < 0.2 * energy
+                })
+        };
+        // A shorter side is mostly corners.
+        along.cells() >= 3
+            && (0..along.cells()).filter(begins_like_a_cell).count() * 5 >= along.cells() * 2
     };
     Side::ALL.into_iter().find(is_cut)
+}
+
+/// A side that does not look like the rest of the frame. A frame is plain, or is a bevel whose
+/// left is like its top and whose right is like its bottom. A window over the board breaks that.
+pub(super) fn odd_side(frame: &Frame, grid: &Grid) -> Option<Side> {
+    let colour = |side: Side, nearest: f32| {
+        let at =
+            |cell, depth: f32| beyond(frame, grid, side, cell, (nearest + depth) * grid.pitch());
+        let pixels = itertools::iproduct!(0..cells_along(grid, side), FRAME_DEPTHS)
+            .map(|(cell, depth)| at(cell, depth));
+        let pixels: Vec<Colour> = pixels.collect::<Option<_>>()?;
+        let mean = |channel: usize| {
+            pixels.iter().map(|pixel| usize::from(pixel.channels()[channel])).sum::<usize>()
+                / pixels.len()
+        };
+        Some(Colour::of([0, 1, 2].map(|channel| mean(channel) as u8)))
+    };
+    let colours = Side::ALL
+        .map(|side| FRAME_STARTS.iter().filter_map(|&start| colour(side, start)).collect_vec());
+    let distance = |a: Side, b: Side| {
+        let pairs = itertools::iproduct!(&colours[a as usize], &colours[b as usize]);
+        pairs.map(|(a, &b)| a.distance(b)).min().unwrap_or_default()
+    };
+    let pairs = [(Side::Left, Side::Top), (Side::Right, Side::Bottom)];
+    let (a, b) = pairs.into_iter().find(|&(a, b)| distance(a, b) > FRAME_TOLERANCE)?;
+    let strangeness = |side: &Side| {
+        Side::ALL.iter().filter(|other| *other != side).map(|&other| distance(*side, other)).min()
+    };
+    [a, b].into_iter().max_by_key(strangeness)
 }

@@ -1,22 +1,58 @@
 //! One cell's pixels to a tile, or "unreadable".
 
+mod counter;
+mod features;
+mod ink;
+mod matcher;
 mod signature;
+mod template;
 
+use std::sync::Arc;
+
+pub(crate) use counter::{counter_area, read_total};
+pub(crate) use features::{
+    Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, ripple, soften, to_patch,
+};
+pub(crate) use matcher::Matcher;
 pub(crate) use signature::{has_anchor, tile_by_signature};
 
 use crate::board::{Board, Cell};
 use crate::frame::{Frame, Grid};
 use crate::profile::{Skin, Tile};
 
-/// The cell at `index` of `grid`.
-pub(crate) fn read_cell(frame: &Frame, skin: &Skin, grid: &Grid, index: usize) -> Cell {
-    let rect = grid.cell(index);
-    let scale = rect.width / skin.cell;
-    tile_by_signature(frame, skin, rect.corner(), scale).map_or(Cell::Unreadable, Tile::cell)
+/// Reads the cells of one skin, as one screen shows them.
+#[derive(Clone)]
+pub(crate) struct Classifier<'a> {
+    pub skin: &'a Skin,
+    pub matcher: Arc<Matcher>,
+    pub tint: Tint,
+    /// Where the grid is drawn pixel for pixel, the screen pixels for each of the skin's.
+    pub exact_scale: Option<i32>,
 }
 
-/// Every cell of `grid`. The total of mines is left unknown.
-pub(crate) fn read_board(frame: &Frame, skin: &Skin, grid: &Grid) -> Board {
-    let cells = (0..grid.size().area()).map(|index| read_cell(frame, skin, grid, index));
-    Board::from_cells(grid.size(), cells.collect(), None)
+impl<'a> Classifier<'a> {
+    pub(crate) fn new(skin: &'a Skin) -> Self {
+        Self { skin, matcher: Arc::new(Matcher::new(skin)), tint: Tint::NONE, exact_scale: None }
+    }
+
+    /// The cell at `index` of `grid`: by its signature where that applies, else by its patch.
+    pub(crate) fn read_cell(&self, frame: &Frame, grid: &Grid, index: usize) -> Cell {
+        let exact = self.skin.signatures.as_ref().zip(self.exact_scale);
+        exact
+            .and_then(|(signatures, scale)| {
+                tile_by_signature(frame, signatures, grid.cell(index).corner(), scale)
+            })
+            .or_else(|| {
+                self.matcher
+                    .compare(&features_at(frame, grid.spans(index), self.tint))?
+                    .clear_tile()
+            })
+            .map_or(Cell::Unreadable, Tile::cell)
+    }
+
+    /// Every cell of `grid`. The total of mines is left unknown.
+    pub(crate) fn read_board(&self, frame: &Frame, grid: &Grid) -> Board {
+        let cells = (0..grid.size().area()).map(|index| self.read_cell(frame, grid, index));
+        Board::from_cells(grid.size(), cells.collect(), None)
+    }
 }

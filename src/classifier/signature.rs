@@ -1,9 +1,9 @@
 //! The scanline signature: a few rows of a cell, mapped to a 16-colour palette and looked up.
 
 use crate::frame::{Frame, Pixel, Rect};
-use crate::profile::{Skin, Tile};
+use crate::profile::{Signatures, Tile};
 
-fn holds_cell(frame: &Frame, skin: &Skin, corner: Pixel, scale: i32) -> bool {
+fn holds_cell(frame: &Frame, skin: &Signatures, corner: Pixel, scale: i32) -> bool {
     // The last pixel that is looked at is the first of its block.
     let reach = (skin.cell - 1) * scale + 1;
     frame.area().encloses(Rect::new(corner.x, corner.y, reach, reach))
@@ -13,7 +13,7 @@ fn holds_cell(frame: &Frame, skin: &Skin, corner: Pixel, scale: i32) -> bool {
 /// `scale` by `scale`.
 pub(crate) fn tile_by_signature(
     frame: &Frame,
-    skin: &Skin,
+    skin: &Signatures,
     corner: Pixel,
     scale: i32,
 ) -> Option<Tile> {
@@ -26,11 +26,11 @@ pub(crate) fn tile_by_signature(
         *line = skin.palette.scan(pixels.iter().copied().step_by(scale as usize))?;
     }
     let matches = |known: &[_]| known.iter().zip(&lines).all(|(a, b)| a == b);
-    skin.signatures.iter().find(|(known, _)| matches(known)).map(|&(_, tile)| tile)
+    skin.known.iter().find(|(known, _)| matches(known)).map(|&(_, tile)| tile)
 }
 
 /// Whether a cell starts at `corner` from top to bottom, by its anchor column.
-pub(crate) fn has_anchor(frame: &Frame, skin: &Skin, corner: Pixel, scale: i32) -> bool {
+pub(crate) fn has_anchor(frame: &Frame, skin: &Signatures, corner: Pixel, scale: i32) -> bool {
     let x = corner.x + skin.anchor_column * scale;
     let column = (0..skin.cell).filter_map(|row| frame.get(x, corner.y + row * scale));
     holds_cell(frame, skin, corner, scale)

@@ -21,13 +21,11 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
 }
 
 pub(super) const RULES: &[(&str, Rule)] = &[("classic", Rule::Classic), ("modern", Rule::Modern)];
-const LEVELS: &[(&str, Level)] =
-    &[("basic", Level::Basic), ("advanced", Level::Advanced), ("fast", Level::Fast)];
 
 #[derive(Args)]
 pub(super) struct LevelArgument {
     /// How hard the solver thinks
-    #[arg(long, value_parser = one_of(LEVELS), default_value = "fast")]
+    #[arg(long, value_parser = one_of(Level::NAMES), default_value = Level::default().name())]
     pub level: Level,
 }
 

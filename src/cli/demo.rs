@@ -81,6 +81,7 @@ fn confirm(outcomes: impl Iterator<Item = Outcome>, verdicts: &Receiver<State>) 
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
+    arguments.bot.check_recording()?;
     let mut stage = open_stage(arguments)?;
     let program = std::env::current_exe().map_err(|cause| {
         Error::desktop(format!("minesight cannot find its own program: {cause}"))
@@ -100,7 +101,9 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
         ..arguments.bot.options()
     };
     let mut narrator = stage.narrator(output, options);
-    let played = bot::play(&mut stage.desk, &search, target, &options, &mut narrator);
+    let played = arguments.bot.observed(&mut narrator, |observer| {
+        bot::play(&mut stage.desk, &search, target, &options, observer)
+    });
     narrator.finish(played)?;
     confirm(narrator.outcomes(), &verdicts)?;
     if stage.is_seen() {

@@ -1,6 +1,7 @@
 //! Arguments and printing. No logic of its own.
 
 mod arguments;
+mod bench;
 #[cfg(feature = "desktop")]
 mod demo;
 #[cfg(feature = "desktop")]
@@ -12,6 +13,7 @@ mod output;
 mod play;
 mod profiles;
 mod read;
+mod replay;
 mod simulate;
 mod solve;
 #[cfg(feature = "desktop")]
@@ -51,12 +53,17 @@ enum Command {
     Read(read::Arguments),
     /// Find safe cells, mines, probabilities and the best move
     Solve(solve::Arguments),
+    /// Check labelled pictures and recordings against this version, without a display
+    Replay(replay::Arguments),
     /// Measure the solver's win rate without a screen
     Simulate(simulate::Arguments),
     /// The built-in Minesweeper, for people and for the bot
     #[cfg(feature = "desktop")]
     #[command(after_help = crate::ui::KEYS_HELP)]
     Game(game::Arguments),
+    /// Time the reading of a picture, on one core
+    #[command(hide = true)]
+    Bench(bench::Arguments),
     /// List, show and check profiles
     Profiles(profiles::Arguments),
     #[cfg(not(feature = "desktop"))]
@@ -83,8 +90,10 @@ fn run(command: Command, output: &mut Output) -> Result<()> {
         Command::Game(arguments) => game::run(&arguments, output),
         #[cfg(not(feature = "desktop"))]
         Command::Play { .. } => Err(no_desktop()),
+        Command::Bench(arguments) => bench::run(&arguments, output),
         Command::Read(arguments) => read::run(&arguments, output),
         Command::Solve(arguments) => solve::run(&arguments, output),
+        Command::Replay(arguments) => replay::run(&arguments, output),
         Command::Simulate(arguments) => simulate::run(&arguments, output),
         Command::Profiles(arguments) => profiles::run(&arguments, output),
     }
@@ -95,7 +104,8 @@ fn exit_code(kind: ErrorKind) -> u8 {
         ErrorKind::NoBoard
         | ErrorKind::Unreadable
         | ErrorKind::Contradiction
-        | ErrorKind::Abandoned => 1,
+        | ErrorKind::Abandoned
+        | ErrorKind::Differs => 1,
         ErrorKind::BadInput => 2,
         ErrorKind::Desktop => 3,
         ErrorKind::Stopped => 130,

@@ -116,8 +116,10 @@ impl Observer for Narrator<'_> {
                 self.preamble.take().into_iter().for_each(say);
             }
             Event::Note(text) => say(format_args!("note: {text}")),
-            Event::Decided { moves, .. } if self.options.dry_run => self.planned = moves.to_vec(),
-            Event::Decided { .. } => {}
+            Event::Decided(decision) if self.options.dry_run => {
+                self.planned = decision.moves.to_vec();
+            }
+            Event::Decided(_) => {}
             Event::GameOver(report) => return self.report(report),
         }
         Ok(())

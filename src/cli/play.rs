@@ -1,5 +1,6 @@
 //! `minesight play`.
 
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -9,16 +10,18 @@ use clap::{Args, value_parser};
 use super::arguments::{LevelArgument, MinesArgument, SightArguments, one_of};
 use super::output::{Output, say};
 use super::stage::Stage;
-use crate::bot::{self, PlayOptions, Search, Style};
+use crate::bot::{self, Observer, PlayOptions, Search, Style};
 use crate::desktop::{Launched, Privacy};
 use crate::error::{Error, ErrorKind, Result};
 use crate::profile::Profiles;
+use crate::recording::Recorder;
 
 const STYLES: &[(&str, Style)] =
     &[("open", Style::Open), ("flag", Style::Flag), ("chord", Style::Chord)];
 
 /// What `play` and `demo` both say about the playing.
 #[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag of the command line")]
 pub(super) struct BotArguments {
     /// Games to play. The one on the screen is the first, unless it is over
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..).map(|n| n as usize))]
@@ -34,6 +37,12 @@ pub(super) struct BotArguments {
     /// Wait before each click, to watch
     #[arg(long, value_name = "MS", default_value_t = 0)]
     delay: u32,
+    /// Keep the game's pictures, readings and moves in this folder, for `replay`
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// Replace the recording that is in that folder
+    #[arg(long, requires = "record")]
+    force: bool,
     /// Linux: run the game unseen, on a private display (Xvfb)
     #[arg(long)]
     headless: bool,
@@ -45,6 +54,23 @@ pub(super) struct BotArguments {
 impl BotArguments {
     pub(super) fn privacy(&self) -> Option<Privacy> {
         self.headless.then_some(Privacy::Headless).or(self.nested.then_some(Privacy::Nested))
+    }
+
+    /// Fails before anything is started if the games could not be recorded.
+    pub(super) fn check_recording(&self) -> Result<()> {
+        self.record.as_ref().map_or(Ok(()), |folder| Recorder::check_folder(folder, self.force))
+    }
+
+    /// Runs `play` with `observer`, behind a recorder if one is wanted.
+    pub(super) fn observed(
+        &self,
+        observer: &mut dyn Observer,
+        play: impl FnOnce(&mut dyn Observer) -> Result<()>,
+    ) -> Result<()> {
+        match &self.record {
+            Some(folder) => play(&mut Recorder::new(folder, observer)),
+            None => play(observer),
+        }
     }
 
     pub(super) fn options(&self) -> PlayOptions {
@@ -107,6 +133,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
             "a private display starts empty, so --headless and --nested need --launch",
         ));
     }
+    arguments.bot.check_recording()?;
     let mut stage = Stage::open(arguments.bot.privacy(), (0, 0))?;
     let region = arguments.sight.region_on(&*stage.desk.screen)?;
     let search = Search { profiles: profiles.all(), region, process: None };
@@ -129,6 +156,8 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
         ..arguments.bot.options()
     };
     let mut narrator = stage.narrator(output, options);
-    let played = bot::play(&mut stage.desk, &search, target, &options, &mut narrator);
+    let played = arguments.bot.observed(&mut narrator, |observer| {
+        bot::play(&mut stage.desk, &search, target, &options, observer)
+    });
     narrator.finish(played)
 }

@@ -9,8 +9,11 @@ use serde_json::json;
 
 use super::arguments::ShelfArgument;
 use super::output::{Output, say};
+use crate::calibration;
 use crate::error::Result;
+use crate::frame::Frame;
 use crate::profile::{Shelf, Tile};
+use crate::recording::Sidecar;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -28,6 +31,14 @@ enum Action {
     Show { name: PathBuf },
     /// Check a profile for mistakes, as it would be on each system
     Check { file: PathBuf },
+    /// Print the patches that a profile needs to read labelled pictures as well
+    Measure {
+        #[arg(value_name = "NAME|FILE")]
+        profile: PathBuf,
+        /// Each has its labels beside it, as `read --json` prints them
+        #[arg(required = true)]
+        pictures: Vec<PathBuf>,
+    },
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
@@ -40,6 +51,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
             output.result(&json, || source.text.trim_end().to_owned())
         }
         Some(Action::Check { file }) => check(&shelf, file, output),
+        Some(Action::Measure { profile, pictures }) => measure(&shelf, profile, pictures, output),
     }
 }
 
@@ -91,4 +103,30 @@ fn check(shelf: &Shelf, file: &Path, output: &mut Output) -> Result<()> {
             ),
         }
     })
+}
+
+fn measure(shelf: &Shelf, profile: &Path, pictures: &[PathBuf], output: &mut Output) -> Result<()> {
+    let profile = shelf.resolve(shelf.source(profile)?, OS)?;
+    let mut labelled = Vec::new();
+    for path in pictures {
+        let (frame, sidecar) = (Frame::open(path)?, Sidecar::open(&path.with_extension("json"))?);
+        sidecar.check_fit(&frame).map_err(|error| error.at(path.display()))?;
+        labelled.push((frame, sidecar));
+    }
+    let pictures = labelled.iter().map(|(frame, sidecar)| (frame, sidecar.grid, &sidecar.board));
+    let patches = calibration::measure(&profile.skin, pictures);
+    let mut lines = Tile::all().filter_map(|tile| {
+        let looks = patches
+            .iter()
+            .filter(|(of, _)| *of == tile)
+            .map(|(_, patch)| format!("\"{patch}\""))
+            .collect_vec();
+        match looks.as_slice() {
+            [] => None,
+            [only] => Some(format!("{tile} = {only}")),
+            _ => Some(format!("{tile} = [\n    {},\n]", looks.join(",\n    "))),
+        }
+    });
+    let table = format!("[skin.patches]\n{}", lines.join("\n"));
+    output.result(&json!({ "toml": table }), || table.clone())
 }

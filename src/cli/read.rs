@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
 
 use super::arguments::{MinesArgument, SightArguments};
 use super::output::{Output, say};
@@ -11,6 +10,7 @@ use crate::calibration::{self, Reading, annotate};
 use crate::error::{Error, Result};
 use crate::files::Input;
 use crate::frame::{Frame, Rect};
+use crate::recording::Sidecar;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -81,11 +81,6 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     if let Some(path) = &arguments.annotate {
         annotate(&frame, &reading).save_png(path)?;
     }
-    let board = reading.board();
-    let json = json!({
-        "format": 1, "profile": reading.profile(), "grid": reading.grid(),
-        "board": board.rows(), "mines": board.mines(), "state": reading.state(),
-    });
-    output.result(&json, || board.to_string())?;
+    output.result(&Sidecar::of(&reading), || reading.board().to_string())?;
     reading.check()
 }

@@ -3,7 +3,10 @@
 use serde::Deserialize;
 
 /// `0x00RRGGBB`, which is what X11 captures and windows use. A profile writes it `"RRGGBB"`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, bytemuck::Pod, bytemuck::Zeroable,
+)]
+#[repr(transparent)]
 #[serde(try_from = "String")]
 pub(crate) struct Colour(pub u32);
 

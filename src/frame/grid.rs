@@ -1,6 +1,6 @@
 //! Where the cells of a board lie in a frame.
 
-use super::{Pixel, Rect};
+use super::{Pixel, Rect, Span};
 use crate::board::{Position, Size};
 
 /// The edges of the cells along one direction, to a fraction of a pixel: one more than there
@@ -11,6 +11,17 @@ pub(crate) struct Axis(pub Vec<f32>);
 impl Axis {
     pub(crate) fn even(start: f32, pitch: f32, cells: usize) -> Self {
         Self((0..=cells).map(|cell| start + cell as f32 * pitch).collect())
+    }
+
+    /// Edges halfway between the `centres` of cells that are about `pitch` apart.
+    pub(crate) fn around(centres: &[f32], pitch: f32) -> Self {
+        let inner = centres.windows(2).map(|pair| f32::midpoint(pair[0], pair[1]));
+        let (first, last) = (centres[0] - pitch / 2.0, centres[centres.len() - 1] + pitch / 2.0);
+        Self([first].into_iter().chain(inner).chain([last]).collect())
+    }
+
+    pub(crate) fn span(&self, cell: usize) -> Span {
+        Span { start: self.0[cell], length: self.0[cell + 1] - self.0[cell] }
     }
 
     pub(crate) fn cells(&self) -> usize {
@@ -50,6 +61,12 @@ impl Grid {
 
     pub(crate) fn bounds(&self) -> Rect {
         self.cell(0).union(self.cell(self.size().area() - 1))
+    }
+
+    /// A cell's place across and down, to a fraction of a pixel.
+    pub(crate) fn spans(&self, index: usize) -> [Span; 2] {
+        let Position { column, row } = self.size().position(index);
+        [self.columns.span(column), self.rows.span(row)]
     }
 
     pub(crate) fn cell(&self, index: usize) -> Rect {

@@ -3,15 +3,19 @@
 mod colour;
 mod geometry;
 mod grid;
+mod lettering;
 mod picture;
+mod resample;
 
 use std::fmt;
 
 pub(crate) use colour::Colour;
 pub use geometry::Rect;
 pub(crate) use geometry::{Monitor, Pixel, PointerPoint};
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Axis, Grid};
+pub(crate) use lettering::{DIGIT_SEGMENTS, MINUS_SEGMENTS, glyph_dots};
 pub(crate) use picture::is_picture;
+pub(crate) use resample::{Rgb, Span, luma};
 
 use crate::error::{Error, Result};
 
@@ -152,15 +156,6 @@ impl Frame {
         }
         Self::from_pixels(Rect::new(x * scale, y * scale, width * scale, height * scale), pixels)
     }
-}
-
-/// The place and character of each dot of glyph number `which`, in a sheet of text whose glyphs
-/// stand side by side. A `.` is no dot.
-pub(crate) fn glyph_dots(sheet: &[&str], which: usize) -> impl Iterator<Item = (i32, i32, char)> {
-    (0..).zip(sheet).flat_map(move |(y, row)| {
-        let dots = (0..).zip(row.split_whitespace().nth(which).unwrap_or_default().chars());
-        dots.filter(|&(_, dot)| dot != '.').map(move |(x, dot)| (x, y, dot))
-    })
 }
 
 impl fmt::Debug for Frame {

@@ -7,7 +7,7 @@ use imageproc::drawing::draw_filled_circle_mut;
 
 use super::drawing::Face;
 use crate::board::Cell;
-use crate::frame::{Colour, Frame, Pixel, Rect, glyph_dots};
+use crate::frame::{Colour, DIGIT_SEGMENTS, Frame, MINUS_SEGMENTS, Pixel, Rect, glyph_dots};
 
 pub(super) const TILE: i32 = 16;
 pub(super) const FACE: i32 = 24;
@@ -183,8 +183,7 @@ pub(super) fn led(symbol: char) -> Frame {
         Rect::new(1, 3, 3, 8),
         Rect::new(3, 10, 7, 3),
     ];
-    const LIT: [u8; 10] = [0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F];
-    let lit = symbol.to_digit(10).map_or(0x40, |digit| LIT[digit as usize]);
+    let lit = symbol.to_digit(10).map_or(MINUS_SEGMENTS, |digit| DIGIT_SEGMENTS[digit as usize]);
     let mut frame = Frame::filled(Rect::new(0, 0, LED_WIDTH, LED_HEIGHT), BLACK);
     for (state, colour) in [(0, UNLIT), (1, RED)] {
         for (_, &segment) in SEGMENTS.iter().enumerate().filter(|(bit, _)| lit >> bit & 1 == state)
@@ -204,7 +203,7 @@ mod tests {
     #[test]
     fn all_sixteen_tiles_have_their_classic_signatures_at_any_whole_scale() {
         let profiles = Profiles::load("classic").unwrap();
-        let skin = &profiles.all()[0].skin;
+        let skin = profiles.all()[0].skin.signatures.as_ref().unwrap();
         for (state, scale) in itertools::iproduct!(Tile::all(), [1, 3]) {
             let frame = tile(state.cell(), state == Tile::PressedQuestion).magnified(scale);
             assert_eq!(tile_by_signature(&frame, skin, Pixel::default(), scale), Some(state));

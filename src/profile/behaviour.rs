@@ -15,6 +15,8 @@ pub(crate) struct Behaviour {
     pub first_click: FirstClick,
     /// The gestures that chord, if they are known.
     chord: Option<Vec<Chord>>,
+    /// Whether a game is won only once every mine is flagged.
+    pub win_needs_flags: bool,
     pub new_game: Option<NewGame>,
     /// Typed in turn into the dialogs that the game opens when it ends.
     pub dialog_keys: Vec<KeyStroke>,
@@ -48,6 +50,8 @@ pub(crate) enum FirstClick {
     Unprotected,
     Safe,
     Opening,
+    /// The game opens a region by itself.
+    Automatic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::Palette;
 use super::schema::{GeometryKeys, Mistake};
 use crate::board::Size;
+use crate::frame::Colour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,12 +31,14 @@ impl Side {
 pub(crate) struct Geometry {
     /// From the grid to the edges of the window's client area, in the order of [`Side::ALL`].
     margins: Option<[i32; 4]>,
-    /// Palette indices, from the grid outwards.
-    pub border: BTreeMap<Side, Vec<u8>>,
+    /// Whether a frame runs around the whole grid.
+    pub framed: bool,
+    /// From the grid outwards.
+    pub border: BTreeMap<Side, Vec<Colour>>,
 }
 
 impl Geometry {
-    pub(super) fn new(keys: &GeometryKeys, palette: &Palette) -> Result<Self, Mistake> {
+    pub(super) fn new(keys: &GeometryKeys, palette: Option<&Palette>) -> Result<Self, Mistake> {
         let margins = match keys.margins.len() {
             0 => None,
             4 => Some(Side::ALL.map(|side| keys.margins[&side].into())),
@@ -44,9 +47,11 @@ impl Geometry {
         let mut border = BTreeMap::new();
         for (&side, digits) in keys.border.iter().filter(|(_, digits)| !digits.is_empty()) {
             let mistake = |cause| Mistake::at(format!("geometry.border.{}", side.name()), cause);
-            border.insert(side, palette.indices(digits).map_err(mistake)?);
+            let palette =
+                palette.ok_or_else(|| mistake("a border needs a skin with signatures".into()))?;
+            border.insert(side, palette.colours(digits).map_err(mistake)?);
         }
-        Ok(Self { margins, border })
+        Ok(Self { margins, framed: keys.framed.unwrap_or(true), border })
     }
 
     /// The board that fills a client area, with cells of `cell` pixels. The classic window has

@@ -77,11 +77,14 @@ impl Layer {
     }
 }
 
-/// Tables merge key by key. Any other value replaces the one below it.
+/// Tables merge key by key. Any other value replaces the one below it, and so does a counter,
+/// whose keys make sense only together.
 fn overlay(base: &mut Table, over: &Table) {
     for (key, value) in over {
         match (base.get_mut(key), value) {
-            (Some(Value::Table(below)), Value::Table(above)) => overlay(below, above),
+            (Some(Value::Table(below)), Value::Table(above)) if key != "counter" => {
+                overlay(below, above);
+            }
             _ => drop(base.insert(key.clone(), value.clone())),
         }
     }
@@ -113,8 +116,13 @@ pub(super) fn combine(layers: &[Layer], system: &str) -> Result<Profile> {
     Ok(Profile {
         name: top.source.name.clone(),
         description: top.description.clone(),
-        geometry: Geometry::new(&file.geometry, &skin.palette).map_err(locate)?,
+        geometry: Geometry::new(
+            &file.geometry,
+            skin.signatures.as_ref().map(|signatures| &signatures.palette),
+        )
+        .map_err(locate)?,
         skin,
+        counter: file.counter,
         behaviour: file.game,
     })
 }

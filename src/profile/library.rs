@@ -18,8 +18,25 @@ macro_rules! shipped {
 }
 
 /// Where two fit equally well, the earlier is taken.
-pub(super) const SHIPPED: &[(&str, &str)] =
-    shipped!["classic", "winxp", "win98", "winemine", "pygame-minesweeper", "sgt-mines"];
+pub(super) const SHIPPED: &[(&str, &str)] = shipped![
+    "classic",
+    "winxp",
+    "win98",
+    "winemine",
+    "pygame-minesweeper",
+    "minesweeperonline-com",
+    "pygame-minesweeper-95",
+    "pygame-minesweeper-monochrome",
+    "sgt-mines",
+    "gnome-mines",
+    "kmines",
+    "xbomb",
+    "xdemineur",
+    "minesweeper-online",
+    "minesweeper-online-night",
+    "win98-look",
+    "google"
+];
 
 const MAX_LAYERS: usize = 16;
 

@@ -1,19 +1,27 @@
 //! What is known of a skin and of how its game behaves, loaded from TOML.
 
 mod behaviour;
+mod counter;
 mod geometry;
 mod layer;
 mod library;
+mod patch;
 mod schema;
+mod signatures;
 mod skin;
 #[cfg(test)]
 mod tests;
+mod tile;
 
 pub(crate) use behaviour::{Behaviour, FirstClick, NewGame};
+pub(crate) use counter::{Corner, Counter, Display, Token};
 pub(crate) use geometry::{Geometry, Side};
 pub use library::Profiles;
 pub(crate) use library::{Shelf, user_folder};
-pub(crate) use skin::{Palette, Scanline, Skin, Tile};
+pub(crate) use patch::{PATCH_LENGTH, PATCH_SIDE, Patch};
+pub(crate) use signatures::{Palette, Scanline, Signatures};
+pub(crate) use skin::Skin;
+pub(crate) use tile::Tile;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Profile {
@@ -21,5 +29,6 @@ pub(crate) struct Profile {
     pub description: String,
     pub skin: Skin,
     pub geometry: Geometry,
+    pub counter: Option<Counter>,
     pub behaviour: Behaviour,
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::value::{SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
-use super::{Behaviour, Side, Tile};
+use super::{Behaviour, Counter, Patch, Side, Tile};
 use crate::frame::Colour;
 
 pub(super) const FORMAT: i64 = 1;
@@ -22,6 +22,7 @@ pub(super) struct File {
     pub extends: Option<String>,
     pub skin: SkinKeys,
     pub geometry: GeometryKeys,
+    pub counter: Option<Counter>,
     pub game: Behaviour,
     /// Parsed for every system, so that a mistake shows wherever the file is checked.
     #[serde(rename = "os")]
@@ -57,11 +58,19 @@ pub(super) struct SkinKeys {
     pub anchor_column: u8,
     pub anchors: Vec<String>,
     pub signatures: BTreeMap<Tile, OneOrMany<String>>,
+    pub noise: Option<u8>,
+    pub shading: u8,
+    pub slack: Option<f32>,
+    pub uneven: bool,
+    pub rim: Option<f32>,
+    pub inks: BTreeMap<Tile, Colour>,
+    pub patches: BTreeMap<Tile, OneOrMany<Patch>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct GeometryKeys {
+    pub framed: Option<bool>,
     pub margins: BTreeMap<Side, u16>,
     pub border: BTreeMap<Side, String>,
 }

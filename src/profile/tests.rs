@@ -59,7 +59,7 @@ fn a_users_profile_wins_over_and_can_extend_the_shipped_one_of_its_name() {
     let text = "format = 1\nextends = \"winxp\"\n[game]\nchord = [\"middle\"]";
     let profile = load(&[("winxp.toml", text)], "winxp", "linux").unwrap();
     assert_eq!(profile.behaviour.chord(), Some(Chord::Middle));
-    assert_eq!(profile.skin.signatures.len(), 16);
+    assert_eq!(profile.skin.signatures.unwrap().known.len(), 16);
 }
 
 #[test]

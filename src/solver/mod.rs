@@ -25,6 +25,20 @@ pub enum Level {
     Fast,
 }
 
+impl Level {
+    /// As the command line and recordings name them.
+    pub(crate) const NAMES: &[(&str, Self)] =
+        &[("basic", Self::Basic), ("advanced", Self::Advanced), ("fast", Self::Fast)];
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(known, _)| *known == name).map(|&(_, level)| level)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|&&(_, level)| level == self).map_or("", |(name, _)| name)
+    }
+}
+
 /// Options of [`solve`]. Start from `SolveOptions::default()` and set what you need.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

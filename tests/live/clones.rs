@@ -51,8 +51,13 @@ fn winemine_is_won_in_each_style_and_keeps_the_record() {
     const KEY: &str = r"'HKCU\Software\Microsoft\WinMine'";
     let mut desktop = Desktop::new();
     desktop.run("wineboot --init");
-    let (level, mines) = if soak_games().is_some() { (2, 99) } else { (0, 10) };
-    desktop.run(&format!("wine reg add {KEY} /v Difficulty /t REG_DWORD /d {level} /f"));
+    let (level, width, height, mines) =
+        if soak_games().is_some() { (2, 30, 16, 99) } else { (0, 9, 9, 10) };
+    for (name, value) in
+        [("Difficulty", level), ("Width", width), ("Height", height), ("Mines", mines)]
+    {
+        desktop.run(&format!("wine reg add {KEY} /v {name} /t REG_DWORD /d {value} /f"));
+    }
     desktop.start_game("wine winemine");
     for style in ["open", "flag", "chord"] {
         // Nine beginner games in ten are won, so seven losses in a row are a fault.

@@ -1,0 +1,124 @@
+//! Finds grids at any scale: seeds from the lattice, a skin for a seed, and growth from there.
+
+use super::foothold::Lineup;
+use super::lattice::{self, Seed};
+use super::{FEWEST_CELLS, Family, Sighting, by_signature, growth};
+use crate::classifier::Classifier;
+use crate::frame::{Frame, Grid};
+
+/// Seeds that may fail in one frame, and in one stretch of like seeds. They bound the time that a
+/// desktop full of other grids takes.
+const MAX_FAILURES: usize = 60;
+const MAX_FAILURES_NEARBY: usize = 2;
+/// A board whose cells are this near their patches needs no second opinion from another skin.
+const GOOD_FIT: f32 = 0.12;
+/// A board whose cells are on average further from their patches is in some other skin.
+const WORST_FIT: f32 = 0.42;
+/// Once there is a board, a second is looked for only where the lattice is this clear.
+const CLEAR_SEED: f32 = 1.0;
+
+pub(super) fn sightings<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<Sighting<'a>> {
+    let lineup = Lineup::new(families.iter().map(|family| &family[0].skin));
+    let mut found: Vec<Sighting> = Vec::new();
+    let mut failures: Vec<Seed> = Vec::new();
+    for seed in lattice::seeds(frame) {
+        if !found.is_empty() && seed.score < CLEAR_SEED {
+            break;
+        }
+        let is_near = |failed: &&Seed| {
+            failed.has_pitch_of(&seed)
+                && failed.window.grown(failed.window.width).intersection(seed.window).is_some()
+        };
+        let is_explained =
+            |sighting: &Sighting| sighting.grid.bounds().intersection(seed.window).is_some();
+        if found.iter().any(is_explained)
+            || failures.iter().filter(is_near).count() >= MAX_FAILURES_NEARBY
+        {
+            continue;
+        }
+        match best_at(frame, &seed, &lineup, families) {
+            Some(sighting) => found.push(sighting),
+            None if failures.len() < MAX_FAILURES => failures.push(seed),
+            None => break,
+        }
+    }
+    found
+}
+
+/// A board as one skin reads it.
+struct Candidate<'a> {
+    sighting: Sighting<'a>,
+    misfit: f32,
+}
+
+impl<'a> Candidate<'a> {
+    fn new(
+        frame: &Frame,
+        mut grid: Grid,
+        mut classifier: Classifier<'a>,
+        family: &Family<'a>,
+    ) -> Option<Self> {
+        let misfit;
+        (classifier.tint, misfit) = growth::refit(frame, &grid, &classifier);
+        if misfit > WORST_FIT {
+            return None;
+        }
+        let signatures = classifier.skin.signatures.as_ref();
+        if let Some((exact, scale)) =
+            signatures.and_then(|skin| by_signature::snap(frame, skin, &grid))
+        {
+            (grid, classifier.exact_scale) = (exact, Some(scale));
+        }
+        Some(Self { sighting: Sighting::new(frame, grid, classifier, family)?, misfit })
+    }
+
+    fn is_beyond_doubt(&self) -> bool {
+        let sighting = &self.sighting;
+        self.misfit < GOOD_FIT
+            && sighting.hidden_side.is_none()
+            && sighting.readable() == sighting.grid.size().area()
+    }
+
+    fn merit(&self) -> f32 {
+        self.sighting.readable() as f32 * (1.0 - self.misfit / 2.0)
+    }
+
+    fn best(candidates: impl Iterator<Item = Self>) -> Option<Self> {
+        candidates.max_by(|a, b| a.merit().total_cmp(&b.merit()))
+    }
+}
+
+fn best_at<'a>(
+    frame: &Frame,
+    seed: &Seed,
+    lineup: &Lineup<'a>,
+    families: &[Family<'a>],
+) -> Option<Sighting<'a>> {
+    let mut candidates = Vec::new();
+    for foothold in lineup.footholds(frame, seed) {
+        // One or two lines of plain cells could be any border.
+        let is_board = |grid: &Grid| {
+            grid.size().area() >= FEWEST_CELLS && grid.size().width.min(grid.size().height) >= 3
+        };
+        let Some(grid) = growth::grow(frame, &foothold).filter(is_board) else { continue };
+        match Candidate::new(frame, grid, foothold.classifier, &families[foothold.skin]) {
+            Some(candidate) if candidate.is_beyond_doubt() => return Some(candidate.sighting),
+            candidate => candidates.extend(candidate),
+        }
+    }
+    let best = Candidate::best(candidates.into_iter())?;
+    if best.misfit < 2.0 * GOOD_FIT {
+        return Some(best.sighting);
+    }
+    // A like skin may have found the grid where the right one got no foothold.
+    let (grid, tint) = (best.sighting.grid.clone(), best.sighting.classifier.tint);
+    let others = families.iter().enumerate().filter_map(|(skin, family)| {
+        Candidate::new(
+            frame,
+            grid.clone(),
+            Classifier { tint, ..lineup.classifier(skin).clone() },
+            family,
+        )
+    });
+    Candidate::best(others.chain([best])).map(|best| best.sighting)
+}

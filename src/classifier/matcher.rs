@@ -1,0 +1,190 @@
+//! The tolerant comparison: the nearest patch, if it is near enough and clearly the nearest.
+
+use super::features::{Features, LUMA_LENGTH, dot, from_patch, inner_colours};
+use super::ink::digit_by_ink;
+use super::template::{Metric, Template, is_rim};
+use crate::board::Cell;
+use crate::frame::Colour;
+use crate::profile::{PATCH_SIDE, Skin, Tile};
+
+/// From 0, halfway to another tile, to 1, exactly on its own: how clearly a cell must be one tile.
+const MARGIN: f32 = 0.35;
+/// Patches that get the full comparison, of those nearest by plain distance.
+const FINALISTS: usize = 4;
+/// No freedom makes up for a plain distance this many times the nearest.
+const OUT_OF_REACH: f32 = 6.0;
+/// A digit this near its patch is in the font that the patch was measured from.
+const SAME_FONT: f32 = 0.3;
+
+/// The best tile for a cell.
+#[derive(Clone, Copy)]
+pub(crate) struct Match<'a> {
+    pub tile: Tile,
+    /// Of that tile, or of the empty tile for a digit that was told by its ink.
+    pub template: &'a Template,
+    /// The distance as a share of what is allowed.
+    pub misfit: f32,
+    pub margin: f32,
+}
+
+impl Match<'_> {
+    pub(crate) fn clear_tile(&self) -> Option<Tile> {
+        (self.misfit <= 1.0 && self.margin >= MARGIN).then_some(self.tile)
+    }
+}
+
+/// Sums over bands of a patch, scaled so that two outlines are never further apart than their
+/// patches. That rules most templates out at a twentieth of the cost.
+type Outline = [f32; 16];
+
+fn outline(weighted: &Features, metric: &Metric) -> Outline {
+    let mut outline = [0.0; 16];
+    let (luma, colour) = weighted.split_at(LUMA_LENGTH);
+    // Shading can move every sum of brightness.
+    for (row, values) in luma.chunks_exact(PATCH_SIDE).enumerate().filter(|_| !metric.has_shading())
+    {
+        for (third, four) in values.chunks_exact(4).enumerate() {
+            outline[row / 3 * 3 + third] += four.iter().sum::<f32>() / 12f32.sqrt();
+        }
+    }
+    for (sum, half) in outline[12..].iter_mut().zip(colour.chunks_exact(18)) {
+        *sum = half.iter().sum::<f32>() / 18f32.sqrt();
+    }
+    outline
+}
+
+pub(crate) struct Matcher {
+    templates: Vec<Template>,
+    outlines: Vec<Outline>,
+    metric: Metric,
+    inks: Vec<(Tile, Colour)>,
+}
+
+impl Matcher {
+    pub(crate) fn new(skin: &Skin) -> Self {
+        let mut matcher = Self {
+            templates: Vec::new(),
+            outlines: Vec::new(),
+            metric: Metric::new(skin),
+            inks: skin.inks.clone(),
+        };
+        for (tile, patch) in &skin.patches {
+            matcher.add(*tile, &from_patch(patch));
+        }
+        matcher
+    }
+
+    pub(crate) fn add(&mut self, tile: Tile, features: &Features) {
+        let template = Template::new(tile, features, &self.metric);
+        self.outlines.push(outline(&template.weighted, &self.metric));
+        self.templates.push(template);
+    }
+
+    pub(crate) fn remove_last(&mut self) {
+        self.templates.pop();
+        self.outlines.pop();
+    }
+
+    pub(crate) fn templates(&self) -> &[Template] {
+        &self.templates
+    }
+
+    /// The templates within `reach` of the nearest one's squared distance, the nearest first.
+    fn ranked(&self, weighted: &Features, reach: impl Fn(f32) -> f32) -> Vec<(f32, &Template)> {
+        let seen = outline(weighted, &self.metric);
+        let at_least = |known: &Outline| {
+            let gaps: Outline = std::array::from_fn(|index| (seen[index] - known[index]).powi(2));
+            (0..4)
+                .map(|lane| gaps[lane] + gaps[lane + 4] + gaps[lane + 8] + gaps[lane + 12])
+                .sum::<f32>()
+        };
+        let bounds: Vec<f32> = self.outlines.iter().map(at_least).collect();
+        let distance = |template| {
+            let difference = self.metric.difference(weighted, template);
+            dot(&difference, &difference)
+        };
+        let likeliest = bounds.iter().zip(&self.templates).min_by(|a, b| a.0.total_cmp(b.0));
+        let mut limit = likeliest.map_or(0.0, |(_, template)| reach(distance(template)));
+        let mut ranked = Vec::new();
+        for (&bound, template) in bounds.iter().zip(&self.templates) {
+            // The margin covers rounding.
+            if bound <= limit * 1.001 + 1.0 {
+                ranked.push((distance(template), template));
+                limit = limit.min(reach(ranked[ranked.len() - 1].0));
+            }
+        }
+        ranked.retain(|&(distance, _)| distance <= limit);
+        ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        ranked
+    }
+
+    /// The nearest template, and its misfit with no freedom but shading.
+    /// `None` if the skin has no patches, as for the methods below.
+    pub(crate) fn nearest(&self, features: &Features) -> Option<(f32, &Template)> {
+        self.ranked(&self.metric.weigh(features), |nearest| nearest)
+            .first()
+            .map(|&(distance, template)| (distance / template.allowance, template))
+    }
+
+    /// By the patches alone.
+    pub(crate) fn by_patch(&self, features: &Features) -> Option<Match<'_>> {
+        let weighted = self.metric.weigh(features);
+        let mut ranked =
+            self.ranked(&weighted, |nearest| OUT_OF_REACH * nearest + self.metric.noise);
+        let (_, leader) = *ranked.first()?;
+        let first_rival = ranked.iter().position(|(_, template)| template.tile != leader.tile);
+        let mut place = 0..;
+        ranked.retain(|_| {
+            place.next().is_some_and(|place| place < FINALISTS || Some(place) == first_rival)
+        });
+        let finalists = ranked.iter().map(|&(_, template)| {
+            let residue = self.metric.residue(&weighted, template);
+            (dot(&residue, &residue), residue, template)
+        });
+        let (distance, residue, template) = finalists.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        // Only the part of the residue that points towards a rival casts doubt.
+        let margin = |&(_, rival): &(f32, &Template)| {
+            let towards = self.metric.residue(&rival.weighted, template);
+            1.0 - 2.0 * dot(&residue, &towards) / dot(&towards, &towards).max(1.0)
+        };
+        let rivals = ranked.iter().filter(|(_, rival)| rival.tile.cell() != template.tile.cell());
+        let margin = rivals.map(margin).fold(1.0, f32::min);
+        Some(Match { tile: template.tile, template, misfit: distance / template.allowance, margin })
+    }
+
+    /// By the patches, and for digits in an unknown font by their ink.
+    pub(crate) fn compare(&self, features: &Features) -> Option<Match<'_>> {
+        let by_patch = self.by_patch(features)?;
+        let is_digit = matches!(by_patch.tile, Tile::Of(Cell::Open(1..)));
+        let is_settled = by_patch.clear_tile().is_some()
+            && (!by_patch.tile.cell().is_open() || (is_digit && by_patch.misfit < SAME_FONT));
+        if self.inks.is_empty() || is_settled {
+            return Some(by_patch);
+        }
+        Some(match self.by_ink(features) {
+            Some(by_ink)
+                if is_digit && by_patch.clear_tile().is_some_and(|tile| tile != by_ink.tile) =>
+            {
+                Match { margin: 0.0, ..by_ink }
+            }
+            by_ink => by_ink.unwrap_or(by_patch),
+        })
+    }
+
+    /// An empty cell with ink inside its rim.
+    fn by_ink(&self, features: &Features) -> Option<Match<'_>> {
+        let empties =
+            self.templates.iter().filter(|template| template.tile == Tile::Of(Cell::Open(0)));
+        let rim_misfit = |empty: &Template| {
+            let rim = std::array::from_fn(|index| {
+                if is_rim(index) { features[index] } else { empty.features[index] }
+            });
+            let residue = self.metric.residue(&self.metric.weigh(&rim), empty);
+            dot(&residue, &residue) / empty.allowance
+        };
+        let (misfit, template) =
+            empties.map(|empty| (rim_misfit(empty), empty)).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let tile = digit_by_ink(features, inner_colours(&template.features).next()?, &self.inks)?;
+        (misfit <= 1.0).then_some(Match { tile, template, misfit, margin: 1.0 })
+    }
+}

@@ -1,0 +1,150 @@
+//! A recording: a folder with one picture for each decision, and a journal of JSON lines.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Sidecar;
+use super::replay::compare;
+use super::sidecar::parse_versioned;
+use crate::board::Rule;
+use crate::bot::{Action, Move, Outcome, Style, plan};
+use crate::error::{Error, Result};
+use crate::files::file_error;
+use crate::frame::Frame;
+use crate::profile::Profiles;
+use crate::solver::{Level, SolveOptions, solve};
+
+pub(super) const JOURNAL: &str = "recording.jsonl";
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(super) enum Line {
+    Step(Box<Step>),
+    End {
+        format: u32,
+        game: usize,
+        result: Outcome,
+    },
+    /// A kind that a later version writes.
+    #[serde(other)]
+    Unknown,
+}
+
+/// One look at the game, and what the bot made of it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Step {
+    pub game: usize,
+    /// A file in the recording's folder.
+    pub picture: String,
+    #[serde(flatten)]
+    pub labels: Sidecar,
+    /// The total that the solver was given, which may be an assumed one.
+    pub solved_with: Option<usize>,
+    pub level: String,
+    pub rule: Rule,
+    pub style: Style,
+    pub moves: Vec<Move>,
+}
+
+pub(crate) struct Recording {
+    folder: PathBuf,
+    pub(super) steps: Vec<Step>,
+}
+
+impl Recording {
+    pub(crate) fn is_in(folder: &Path) -> bool {
+        folder.join(JOURNAL).is_file()
+    }
+
+    pub(crate) fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join(JOURNAL);
+        let bytes = std::fs::read(&path).map_err(file_error(&path))?;
+        let text = String::from_utf8_lossy(&bytes);
+        let mut steps = Vec::new();
+        for (number, line) in (1..).zip(text.trim_start_matches('\u{FEFF}').split_inclusive('\n')) {
+            let at_line = |error: Error| error.at(format!("{}: line {number}", path.display()));
+            match parse_versioned(line) {
+                Ok(Line::Step(step))
+                    if Path::new(&step.picture).file_name() != Some(step.picture.as_ref()) =>
+                {
+                    return Err(at_line(Error::bad_input(
+                        "`picture` must name a file in the recording's folder",
+                    )));
+                }
+                Ok(Line::Step(step)) => steps.push(*step),
+                // A kill may cut the last line short.
+                Err(error) if line.ends_with('\n') && !line.trim().is_empty() => {
+                    return Err(at_line(error));
+                }
+                _ => {}
+            }
+        }
+        if steps.is_empty() {
+            return Err(Error::bad_input("the recording holds no step").at(path.display()));
+        }
+        Ok(Self { folder: folder.to_owned(), steps })
+    }
+
+    pub(super) fn picture(&self, step: &Step) -> Result<Frame> {
+        Frame::open(self.folder.join(&step.picture))
+    }
+
+    /// Reads each picture and plans each batch of moves again.
+    pub(super) fn differences(&self, profiles: &Profiles) -> Result<Vec<String>> {
+        let mut all = Vec::new();
+        for step in &self.steps {
+            let mut differences = compare(&self.picture(step)?, &step.labels, profiles)?;
+            differences.extend(step.move_differences(profiles));
+            all.extend(
+                differences.iter().map(|difference| format!("{}: {difference}", step.picture)),
+            );
+        }
+        Ok(all)
+    }
+}
+
+impl Step {
+    fn move_differences(&self, profiles: &Profiles) -> Vec<String> {
+        if self.labels.board.is_lost() {
+            return Vec::new();
+        }
+        let name = self.labels.profile.as_deref().unwrap_or_default();
+        let Some(profile) = profiles.all().iter().find(|profile| profile.name == name) else {
+            return vec![format!(
+                "the moves were made with the profile `{name}`: give it with --profile"
+            )];
+        };
+        let Some(level) = Level::named(&self.level) else {
+            return vec![format!(
+                "the moves were made at the level `{}`, which this version lacks",
+                self.level
+            )];
+        };
+        let mut board = self.labels.board.clone();
+        board.set_mines(self.solved_with);
+        let solution =
+            match solve(&board, &SolveOptions { level, rule: self.rule, trust_flags: false }) {
+                Ok(solution) => solution,
+                Err(error) => return vec![error.to_string()],
+            };
+        let planned = plan(&board, &solution, self.style, &profile.behaviour);
+        // Which cell a level guesses may improve from version to version. A guess that is no
+        // riskier than today's still replays.
+        let risk = |guess: &Move| {
+            solution.probabilities.get(guess.cell.row)?.get(guess.cell.column).copied()?
+        };
+        if let ([then], [now]) = (self.moves.as_slice(), planned.as_slice())
+            && [then.action, now.action] == [Action::Guess; 2]
+            && risk(then).zip(risk(now)).is_some_and(|(then, now)| then <= now + 1e-9)
+        {
+            return Vec::new();
+        }
+        let dropped = self.moves.iter().filter(|made| !planned.contains(made));
+        let added = planned.iter().filter(|next| !self.moves.contains(next));
+        dropped
+            .map(|made| format!("`{made}` was planned then, and is not now"))
+            .chain(added.map(|next| format!("`{next}` is planned now, and was not then")))
+            .collect()
+    }
+}

@@ -1,0 +1,12 @@
+//! Labelled pictures and recorded games: writing them down, and checking them against the code.
+
+mod animation;
+mod journal;
+mod recorder;
+mod replay;
+mod sidecar;
+
+pub(crate) use journal::Recording;
+pub(crate) use recorder::Recorder;
+pub use replay::{Replayed, replay};
+pub(crate) use sidecar::Sidecar;
