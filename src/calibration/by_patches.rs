@@ -74,7 +74,7 @@ impl<'a> Candidate<'a> {
 
     fn is_beyond_doubt(&self) -> bool {
         let sighting = &self.sighting;
-        self.misfit < GOOD_FIT
+        (self.misfit < GOOD_FIT || sighting.classifier.exact_scale.is_some())
             && sighting.hidden_side.is_none()
             && sighting.readable() == sighting.grid.size().area()
     }

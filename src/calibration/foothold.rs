@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use itertools::{Itertools, iproduct};
+use multiversion::multiversion;
 
 use super::lattice::{Seed, vertex};
 use crate::board::Cell;
@@ -62,14 +63,21 @@ impl Sketch {
         let values = values.map(|value| value as i16);
         Self { energy: dot(&values, &values).max(1.0), values }
     }
-
-    fn distance(&self, patch: &Self) -> f32 {
-        let overlap = dot(&self.values, &patch.values);
-        let gain = (overlap / patch.energy).clamp(GAINS.0, GAINS.1);
-        self.energy - gain * (2.0 * overlap - gain * patch.energy)
-    }
 }
 
+/// To the nearest of `patches`, each under the gain that suits it best.
+#[multiversion(targets("x86_64+avx2"))]
+fn least_distance(cell: &Sketch, patches: &[Sketch]) -> f32 {
+    let mut least = f32::INFINITY;
+    for patch in patches {
+        let overlap = dot(&cell.values, &patch.values);
+        let gain = (overlap / patch.energy).clamp(GAINS.0, GAINS.1);
+        least = least.min(cell.energy - gain * (2.0 * overlap - gain * patch.energy));
+    }
+    least
+}
+
+#[inline]
 fn dot(a: &[i16; LUMA_LENGTH], b: &[i16; LUMA_LENGTH]) -> f32 {
     a.iter()
         .zip(b)
@@ -82,11 +90,19 @@ pub(super) struct Lineup<'a> {
     skins: Vec<(&'a Skin, Vec<Sketch>, OnceCell<Classifier<'a>>)>,
 }
 
-fn sum_of_best(costs: impl Iterator<Item = f32>) -> f32 {
-    let mut all = [f32::INFINITY; SAMPLE * SAMPLE];
-    all.iter_mut().zip(costs).for_each(|(slot, cost)| *slot = cost);
-    all.sort_unstable_by(f32::total_cmp);
-    all[..QUORUM].iter().sum()
+/// The sum of the [`QUORUM`] least of the cells' costs, or infinity once that must exceed `limit`.
+fn sum_of_best(costs: impl Iterator<Item = f32>, limit: f32) -> f32 {
+    let (mut sum, mut worst) = (0.0, [0.0f32; SAMPLE * SAMPLE - QUORUM]);
+    for mut cost in costs {
+        for slot in &mut worst {
+            (*slot, cost) = (slot.max(cost), slot.min(cost));
+        }
+        sum += cost;
+        if sum >= limit {
+            return f32::INFINITY;
+        }
+    }
+    sum
 }
 
 /// The offset near 0 at which `cost` is least, walking by `step` at most three times.
@@ -119,10 +135,7 @@ impl<'a> Lineup<'a> {
                     std::array::from_fn(|index| patch.0[index].into()),
                     skin.rim <= LOOSE_RIM,
                 );
-                if kept
-                    .iter()
-                    .all(|other| sketch.distance(other) > SAME_SKETCH * LUMA_LENGTH as f32)
-                {
+                if least_distance(&sketch, &kept) > SAME_SKETCH * LUMA_LENGTH as f32 {
                     kept.push(sketch);
                 }
             }
@@ -144,10 +157,10 @@ impl<'a> Lineup<'a> {
             .map(|at| Span::centred(at as f32, seed.pitch * (SAMPLE + 1) as f32));
         let samples = frame.resample(area, SIDE, SIDE).into_iter().map(luma).collect_vec();
 
-        // For each skin, its best shift of the lattice, in twelfths of a cell.
-        let mut best = vec![(f32::INFINITY, [0; 2]); self.skins.len()];
-        for (down, right) in iproduct!(0..PATCH_SIDE, 0..PATCH_SIDE) {
-            let cells: [[Sketch; 2]; SAMPLE * SAMPLE] = std::array::from_fn(|cell| {
+        let cells_at = |[right, down]: [usize; 2],
+                        has_loose_rim: bool|
+         -> [Sketch; SAMPLE * SAMPLE] {
+            std::array::from_fn(|cell| {
                 let first =
                     (down + cell / SAMPLE * PATCH_SIDE) * SIDE + right + cell % SAMPLE * PATCH_SIDE;
                 let mut values = [0.0; LUMA_LENGTH];
@@ -156,17 +169,20 @@ impl<'a> Lineup<'a> {
                 {
                     row.copy_from_slice(&line[..PATCH_SIDE]);
                 }
-                [false, true].map(|has_loose_rim| Sketch::new(values, has_loose_rim))
-            });
+                Sketch::new(values, has_loose_rim)
+            })
+        };
+        let shifts = iproduct!(0..PATCH_SIDE, 0..PATCH_SIDE).map(<[usize; 2]>::from);
+        // For each skin, its best shift of the lattice, in twelfths of a cell.
+        let mut best = vec![(f32::INFINITY, [0; 2]); self.skins.len()];
+        for shift in shifts {
+            let cells = [false, true].map(|has_loose_rim| cells_at(shift, has_loose_rim));
             for ((skin, sketches, _), best) in self.skins.iter().zip(&mut best) {
-                let nearest = |cell: &Sketch| {
-                    sketches.iter().map(|patch| cell.distance(patch)).fold(f32::INFINITY, f32::min)
-                };
-                let cost = sum_of_best(
-                    cells.iter().map(|cell| nearest(&cell[usize::from(skin.rim <= LOOSE_RIM)])),
-                );
+                let cells = &cells[usize::from(skin.rim <= LOOSE_RIM)];
+                let cost =
+                    sum_of_best(cells.iter().map(|cell| least_distance(cell, sketches)), best.0);
                 if cost < best.0 {
-                    *best = (cost, [right, down]);
+                    *best = (cost, shift);
                 }
             }
         }

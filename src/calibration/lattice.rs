@@ -1,6 +1,8 @@
 //! Finds places where edges repeat with the same pitch across and down. It needs no profile.
 
-use crate::classifier::dot;
+use multiversion::multiversion;
+
+use crate::classifier::{dot, subtract_mean};
 use crate::frame::{Frame, Rect};
 
 /// Edges are summed along their length over this many pixels, which cancels dither and noise.
@@ -56,13 +58,13 @@ impl Edges {
         if let Some(next) = self.0.get(across + 1) {
             signal.iter_mut().zip(&next[steps]).for_each(|(sum, value)| *sum += value);
         }
-        let mean = signal.iter().sum::<f32>() / signal.len() as f32;
-        signal.iter_mut().for_each(|value| *value -= mean);
+        subtract_mean(&mut signal);
         (dot(&signal, &signal) > 1.0).then_some(signal)
     }
 }
 
 /// The edges that cross x, and those that cross y, in one pass over the frame.
+#[multiversion(targets("x86_64+avx2"))]
 fn edges(frame: &Frame) -> [Edges; 2] {
     let (width, height) = (frame.width() as usize, frame.height() as usize);
     // Brightness is red + 2 green + blue, summed over a strip.

@@ -1,5 +1,6 @@
 //! Measures a skin's patches from labelled pictures.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
 
 use itertools::Itertools;
@@ -60,7 +61,7 @@ fn cover(matcher: &mut Matcher, cells: &[(Tile, Features)]) {
                 .sorted_by_cached_key(|other| misplacement(features, other) as u32)
                 .collect_vec();
             loop {
-                matcher.add(*tile, &mean(alike.iter().copied()));
+                matcher.add(*tile, &mean(&alike));
                 if alike.len() == 1 || is_served(matcher, features) {
                     break;
                 }
@@ -98,7 +99,7 @@ fn aligned(frame: &Frame, bounds: Rect, board: &Board, skin: &Skin, matcher: &Ma
             .map(|index| (board.at(index), look(grid.spans(index))))
             .into_group_map();
         let means: HashMap<Cell, Features> =
-            by_tile.into_iter().map(|(cell, all)| (cell, mean(all.iter()))).collect();
+            by_tile.into_iter().map(|(cell, all)| (cell, mean(&all))).collect();
         let (axis, pitch) = (&axes[direction], axes[direction].pitch());
         let place_line = |line: usize| {
             let position = |other| {
@@ -153,8 +154,8 @@ fn aligned(frame: &Frame, bounds: Rect, board: &Board, skin: &Skin, matcher: &Ma
     }
 }
 
-fn mean<'a>(cells: impl ExactSizeIterator<Item = &'a Features> + Clone) -> Features {
+fn mean(cells: &[impl Borrow<Features>]) -> Features {
     std::array::from_fn(|index| {
-        cells.clone().map(|cell| cell[index]).sum::<f32>() / cells.len() as f32
+        cells.iter().map(|cell| cell.borrow()[index]).sum::<f32>() / cells.len() as f32
     })
 }

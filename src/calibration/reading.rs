@@ -14,6 +14,7 @@ pub struct Reading {
     board: Board,
     pub(super) grid: Grid,
     profile: String,
+    win_needs_flags: bool,
     state: State,
     contradiction: Option<Error>,
     others: Vec<Rect>,
@@ -48,6 +49,7 @@ pub(crate) fn read_in(frame: &Frame, region: Option<Rect>, profiles: &Profiles) 
         counter.and_then(|counter| read_total(frame, counter, &sighting.grid, &sighting.board));
     let mut reading = Reading {
         profile: sighting.profile().name.clone(),
+        win_needs_flags: sighting.profile().behaviour.win_needs_flags,
         board: sighting.board,
         grid: sighting.grid,
         state: State::Playing,
@@ -122,6 +124,11 @@ impl Reading {
         let judged = solver::judge(&self.board);
         let fallback = if self.board.is_lost() { State::Lost } else { State::Playing };
         self.state = *judged.as_ref().unwrap_or(&fallback);
+        let lacks_flags =
+            self.board.cells().iter().any(|&cell| cell.is_closed() && cell != Cell::Flag);
+        if self.state == State::Won && self.win_needs_flags && lacks_flags {
+            self.state = State::Playing;
+        }
         self.contradiction = judged.err();
     }
 }

@@ -1,5 +1,7 @@
 //! A cell's pixels as a vector that can be compared with a profile's patches.
 
+use multiversion::multiversion;
+
 use crate::frame::{Colour, Frame, Rgb, Span, luma};
 use crate::profile::{PATCH_LENGTH, PATCH_SIDE, Patch};
 
@@ -10,22 +12,31 @@ const BLOCKS: usize = BLOCK_SIDE * BLOCK_SIDE;
 /// Laid out as a [`Patch`], with the colour differences at full size around 0.
 pub(crate) type Features = [f32; PATCH_LENGTH];
 
+#[inline]
 pub(super) fn combined(a: &Features, b: &Features, term: impl Fn(f32, f32) -> f32) -> Features {
     std::array::from_fn(|index| term(a[index], b[index]))
 }
 
 /// The sum of products of as many values as both have. Summed in lanes, so that it vectorises.
-#[inline]
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "it takes the vector width of its caller")]
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let length = a.len().min(b.len());
-    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<12>(), b[..length].as_chunks::<12>());
-    let add = |sums: [f32; 12], (a, b): (&[f32; 12], &[f32; 12])| {
+    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<24>(), b[..length].as_chunks::<24>());
+    let add = |sums: [f32; 24], (a, b): (&[f32; 24], &[f32; 24])| {
         std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane])
     };
-    let lanes = a.iter().zip(b).fold([0.0; 12], add);
+    let lanes = a.iter().zip(b).fold([0.0; 24], add);
     let quarters: [f32; 4] =
-        std::array::from_fn(|lane| lanes[lane] + lanes[lane + 4] + lanes[lane + 8]);
+        std::array::from_fn(|lane| (0..6).map(|step| lanes[lane + 4 * step]).sum());
     quarters.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}
+
+pub(crate) fn subtract_mean(values: &mut [f32]) {
+    let mean = values.iter().sum::<f32>() / values.len() as f32;
+    for value in values {
+        *value -= mean;
+    }
 }
 
 /// A squared distance that rises with any misplacement. It counts the rim in full, where the
@@ -90,6 +101,7 @@ pub(super) fn inner_colours(features: &Features) -> impl Iterator<Item = Rgb> {
 }
 
 /// The cell at `place`, with `tint` taken out.
+#[multiversion(targets("x86_64+avx2"))]
 pub(crate) fn features_at(frame: &Frame, place: [Span; 2], tint: Tint) -> Features {
     let samples = frame.resample(place, PATCH_SIDE, PATCH_SIDE);
     let undo = tint.0.map(f32::recip);
@@ -125,6 +137,7 @@ pub(crate) fn to_patch(features: &Features) -> Patch {
 
 /// Blurs a square of values `SIDE` wide. A thin line that scaling has moved by half a pixel
 /// changes a sharp patch a great deal, and a soft one little.
+#[inline]
 pub(crate) fn soften<const SIDE: usize>(values: &mut [f32]) {
     let (rows, _) = values.as_chunks_mut::<SIDE>();
     let blend = |a: f32, b: f32, c: f32| 0.25 * (a + c) + 0.5 * b;

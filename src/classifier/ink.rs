@@ -26,6 +26,13 @@ pub(super) fn digit_by_ink(
     if paper.iter().zip(ground).any(|(seen, known)| (seen - known).abs() > 12.0) {
         return None;
     }
+    // Lines between cells bleed into the edges, and a digit stands in the middle.
+    let mean = |indices: &[usize]| {
+        indices.iter().flat_map(|&index| blocks[index]).sum::<f32>() / indices.len() as f32
+    };
+    if mean(&[5, 6, 9, 10]) > mean(&[0, 1, 2, 3, 4, 7, 8, 11, 12, 13, 14, 15]) - 3.0 {
+        return None;
+    }
     let taken: Rgb = std::array::from_fn(|channel| {
         1.0 - blocks.iter().map(|block| block[channel]).sum::<f32>()
             / (blocks.len() as f32 * paper[channel].max(1.0))

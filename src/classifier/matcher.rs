@@ -1,5 +1,7 @@
 //! The tolerant comparison: the nearest patch, if it is near enough and clearly the nearest.
 
+use multiversion::multiversion;
+
 use super::features::{Features, LUMA_LENGTH, dot, from_patch, inner_colours};
 use super::ink::digit_by_ink;
 use super::template::{Metric, Template, is_rim};
@@ -13,6 +15,8 @@ const MARGIN: f32 = 0.35;
 const FINALISTS: usize = 4;
 /// No freedom makes up for a plain distance this many times the nearest.
 const OUT_OF_REACH: f32 = 6.0;
+/// With every other tile this many times as far, the margin is at least a half.
+const UNRIVALLED: f32 = 9.0;
 /// A digit this near its patch is in the font that the patch was measured from.
 const SAME_FONT: f32 = 0.3;
 
@@ -28,7 +32,7 @@ pub(crate) struct Match<'a> {
 }
 
 impl Match<'_> {
-    pub(crate) fn clear_tile(&self) -> Option<Tile> {
+    fn clear_tile(&self) -> Option<Tile> {
         (self.misfit <= 1.0 && self.margin >= MARGIN).then_some(self.tile)
     }
 }
@@ -51,6 +55,21 @@ fn outline(weighted: &Features, metric: &Metric) -> Outline {
         *sum = half.iter().sum::<f32>() / 18f32.sqrt();
     }
     outline
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn least_distances(seen: &Outline, known: &[Outline]) -> Vec<f32> {
+    let mut bounds = vec![0.0; known.len()];
+    for (bound, known) in bounds.iter_mut().zip(known) {
+        let gaps: Outline = std::array::from_fn(|index| {
+            (seen[index] - known[index]) * (seen[index] - known[index])
+        });
+        let quarters: [f32; 4] = std::array::from_fn(|lane| {
+            (gaps[lane] + gaps[lane + 8]) + (gaps[lane + 4] + gaps[lane + 12])
+        });
+        *bound = (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+    }
+    bounds
 }
 
 pub(crate) struct Matcher {
@@ -91,14 +110,7 @@ impl Matcher {
 
     /// The templates within `reach` of the nearest one's squared distance, the nearest first.
     fn ranked(&self, weighted: &Features, reach: impl Fn(f32) -> f32) -> Vec<(f32, &Template)> {
-        let seen = outline(weighted, &self.metric);
-        let at_least = |known: &Outline| {
-            let gaps: Outline = std::array::from_fn(|index| (seen[index] - known[index]).powi(2));
-            (0..4)
-                .map(|lane| gaps[lane] + gaps[lane + 4] + gaps[lane + 8] + gaps[lane + 12])
-                .sum::<f32>()
-        };
-        let bounds: Vec<f32> = self.outlines.iter().map(at_least).collect();
+        let bounds = least_distances(&outline(weighted, &self.metric), &self.outlines);
         let distance = |template| {
             let difference = self.metric.difference(weighted, template);
             dot(&difference, &difference)
@@ -124,6 +136,18 @@ impl Matcher {
         self.ranked(&self.metric.weigh(features), |nearest| nearest)
             .first()
             .map(|&(distance, template)| (distance / template.allowance, template))
+    }
+
+    /// The tile, if that is clear.
+    pub(crate) fn classify(&self, features: &Features) -> Option<Tile> {
+        // Most cells are so near one tile, and so far from all others, that no freedom matters.
+        let near = self.ranked(&self.metric.weigh(features), |nearest| {
+            UNRIVALLED * nearest + self.metric.noise / 8.0
+        });
+        let &(distance, leader) = near.first()?;
+        let is_plain = distance < SAME_FONT * leader.allowance
+            && near.iter().all(|(_, other)| other.tile == leader.tile);
+        if is_plain { Some(leader.tile) } else { self.compare(features)?.clear_tile() }
     }
 
     /// By the patches alone.

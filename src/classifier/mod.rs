@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 pub(crate) use counter::{counter_area, read_total};
 pub(crate) use features::{
-    Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, ripple, soften, to_patch,
+    Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, ripple, soften, subtract_mean,
+    to_patch,
 };
 pub(crate) use matcher::Matcher;
 pub(crate) use signature::{has_anchor, tile_by_signature};
@@ -42,11 +43,7 @@ impl<'a> Classifier<'a> {
             .and_then(|(signatures, scale)| {
                 tile_by_signature(frame, signatures, grid.cell(index).corner(), scale)
             })
-            .or_else(|| {
-                self.matcher
-                    .compare(&features_at(frame, grid.spans(index), self.tint))?
-                    .clear_tile()
-            })
+            .or_else(|| self.matcher.classify(&features_at(frame, grid.spans(index), self.tint)))
             .map_or(Cell::Unreadable, Tile::cell)
     }
 

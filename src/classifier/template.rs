@@ -2,7 +2,9 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::features::{Features, LUMA_LENGTH, Place, combined, dot, soften};
+use multiversion::multiversion;
+
+use super::features::{Features, LUMA_LENGTH, Place, combined, dot, soften, subtract_mean};
 use crate::profile::{PATCH_LENGTH, PATCH_SIDE, Skin, Tile};
 
 /// How far a glyph or a bevel may lie from its place, in twelfths of a cell.
@@ -30,10 +32,7 @@ pub(super) fn is_rim(index: usize) -> bool {
 fn around_means(features: &Features) -> Features {
     let mut centred = *features;
     let (luma, colour) = centred.split_at_mut(LUMA_LENGTH);
-    for plane in colour.chunks_mut(LUMA_LENGTH / 4).chain([luma]) {
-        let mean = plane.iter().sum::<f32>() / plane.len() as f32;
-        plane.iter_mut().for_each(|value| *value -= mean);
-    }
+    colour.chunks_mut(LUMA_LENGTH / 4).chain([luma]).for_each(subtract_mean);
     centred
 }
 
@@ -48,14 +47,16 @@ impl Freedom {
     fn new(direction: &Features, limits: (f32, f32)) -> Self {
         Self { direction: *direction, energy: dot(direction, direction).max(1.0), limits }
     }
+}
 
-    fn remove_from(&self, difference: &mut Features) {
-        let amount =
-            (dot(difference, &self.direction) / self.energy).clamp(self.limits.0, self.limits.1);
-        difference
-            .iter_mut()
-            .zip(&self.direction)
-            .for_each(|(value, step)| *value -= amount * step);
+/// Takes out of `difference` what each of `freedoms` in turn can explain.
+#[multiversion(targets("x86_64+avx2"))]
+fn use_up(freedoms: &[Freedom], difference: &mut Features) {
+    for Freedom { direction, energy, limits } in freedoms {
+        let amount = (dot(difference, direction) / energy).clamp(limits.0, limits.1);
+        for (value, step) in difference.iter_mut().zip(direction) {
+            *value -= amount * step;
+        }
     }
 }
 
@@ -97,7 +98,7 @@ impl Metric {
     pub(super) fn difference(&self, weighted: &Features, template: &Template) -> Features {
         let mut difference = combined(weighted, &template.weighted, |a, b| a - b);
         if let Some(shading) = &self.shading {
-            shading.remove_from(&mut difference);
+            use_up(std::slice::from_ref(shading), &mut difference);
         }
         difference
     }
@@ -105,9 +106,10 @@ impl Metric {
     /// What is left of the difference once the template has used all its freedoms.
     pub(super) fn residue(&self, weighted: &Features, template: &Template) -> Features {
         let mut difference = self.difference(weighted, template);
-        for freedom in template.freedoms.get_or_init(|| self.freedoms(&template.features)) {
-            freedom.remove_from(&mut difference);
-        }
+        use_up(
+            template.freedoms.get_or_init(|| self.freedoms(&template.features)),
+            &mut difference,
+        );
         difference
     }
 

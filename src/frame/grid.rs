@@ -33,7 +33,9 @@ impl Axis {
     }
 
     fn pixel(&self, edge: usize) -> i32 {
-        (self.0[edge] + 0.5).floor() as i32
+        // Rounds half up. `floor` is a function call on plain x86-64, and this runs for every cell.
+        const FAR: i32 = 1 << 20;
+        (f64::from(self.0[edge]) + 0.5 + f64::from(FAR)) as i32 - FAR
     }
 }
 

@@ -1,6 +1,8 @@
 //! Averages a part of a frame down to a few samples, with edges at fractions of a pixel.
 
-use super::{Colour, Frame};
+use multiversion::multiversion;
+
+use super::Frame;
 
 /// Red, green and blue, from 0 to 255.
 pub(crate) type Rgb = [f32; 3];
@@ -57,48 +59,56 @@ fn taps(span: Span, samples: usize, first: i32, last: i32) -> Vec<(usize, i32, u
 
 impl Frame {
     /// The mean colour of each of `columns` by `rows` equal parts of an area, row by row.
-    pub(crate) fn resample(
-        &self,
-        [across, down]: [Span; 2],
-        columns: usize,
-        rows: usize,
-    ) -> Vec<Rgb> {
-        let horizontal = taps(across, columns, self.area.x, self.area.right() - 1);
-        let vertical = taps(down, rows, self.area.y, self.area.bottom() - 1);
-        let (left, right) = (horizontal[0].1, horizontal[horizontal.len() - 1].1);
-        let mut line = vec![0u16; (right - left + 1) as usize * 4];
-        let mut samples = Vec::with_capacity(columns * rows);
-        // Which byte of a pixel holds which channel.
-        let order = Colour::of([1, 2, 3]).0.to_ne_bytes();
-        let channels = [1, 2, 3]
-            .map(|channel| order.iter().position(|&byte| byte == channel).unwrap_or_default());
-        for row_taps in vertical.chunk_by(|a, b| a.0 == b.0) {
-            line.fill(0);
-            for &(_, y, weight) in row_taps {
-                let bytes: &[u8] = bytemuck::cast_slice(self.run(left, y, right - left + 1));
-                for (sum, &byte) in line.iter_mut().zip(bytes) {
-                    *sum = sum.wrapping_add(u16::from(byte).wrapping_mul(weight));
-                }
-            }
-            let (pixels, _) = line.as_chunks::<4>();
-            for sample_taps in horizontal.chunk_by(|a, b| a.0 == b.0) {
-                let mut sums = [0.0f32; 4];
-                for &(_, x, weight) in sample_taps {
-                    let (pixel, weight) =
-                        (pixels[x.wrapping_sub(left) as usize], f32::from(weight));
-                    sums = std::array::from_fn(|byte| sums[byte] + f32::from(pixel[byte]) * weight);
-                }
-                samples.push(channels.map(|byte| sums[byte] * (1.0 / (WHOLE * WHOLE) as f32)));
+    pub(crate) fn resample(&self, place: [Span; 2], columns: usize, rows: usize) -> Vec<Rgb> {
+        resample(self, place, columns, rows)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn resample(frame: &Frame, place: [Span; 2], columns: usize, rows: usize) -> Vec<Rgb> {
+    let [across, down] = place;
+    let horizontal = taps(across, columns, frame.area.x, frame.area.right() - 1);
+    let vertical = taps(down, rows, frame.area.y, frame.area.bottom() - 1);
+    let (left, right) = (horizontal[0].1, horizontal[horizontal.len() - 1].1);
+    // Whole vectors are quicker than a ragged end.
+    let right = (left + ((right - left) | 7)).min(frame.area.right() - 1);
+    // One pixel in each number, with 16 bits for each of its bytes.
+    let mut line = vec![0u64; (right - left + 1) as usize];
+    let mut sums = vec![0u64; columns * rows];
+    for (row_taps, row) in vertical.chunk_by(|a, b| a.0 == b.0).zip(sums.chunks_exact_mut(columns))
+    {
+        let lanes: &mut [u16] = bytemuck::cast_slice_mut(&mut line);
+        lanes.fill(WHOLE as u16 / 2);
+        for &(_, y, weight) in row_taps {
+            let bytes: &[u8] = bytemuck::cast_slice(frame.run(left, y, right - left + 1));
+            for (sum, &byte) in lanes.iter_mut().zip(bytes) {
+                *sum = sum.wrapping_add(u16::from(byte).wrapping_mul(weight));
             }
         }
-        samples
+        for lane in lanes {
+            *lane /= WHOLE as u16;
+        }
+        // Differences of a running sum need no branch where one sample ends.
+        let mut running = 0u64;
+        for &(sample, x, weight) in &horizontal {
+            running = running
+                .wrapping_add(line[x.wrapping_sub(left) as usize].wrapping_mul(weight.into()));
+            row[sample] = running;
+        }
+        for sample in (1..columns).rev() {
+            row[sample] = row[sample].wrapping_sub(row[sample - 1]);
+        }
     }
+    // Which byte of a pixel holds which channel.
+    let channels = if cfg!(target_endian = "little") { [2, 1, 0] } else { [1, 2, 3] };
+    let lanes: &[[u16; 4]] = bytemuck::cast_slice(&sums);
+    lanes.iter().map(|lanes| channels.map(|byte| f32::from(lanes[byte]) / WHOLE as f32)).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::frame::Rect;
+    use crate::frame::{Colour, Rect};
 
     #[test]
     fn a_sample_is_the_mean_of_what_it_covers() {

@@ -16,15 +16,25 @@ const DEFAULT_TOLERANCE: u8 = 12;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Palette {
     colours: Vec<Colour>,
+    /// The colours by channel and filled up with the first, so that all 16 are compared at once.
+    planes: [[u8; 16]; 3],
     tolerance: u8,
 }
 
 impl Palette {
     /// The nearest colour, if it is within the tolerance.
+    #[inline]
     pub(crate) fn index_of(&self, colour: Colour) -> Option<u8> {
-        let (distance, index) =
-            self.colours.iter().map(|known| known.distance(colour)).zip(0..).min()?;
-        (distance <= self.tolerance).then_some(index)
+        let ([reds, greens, blues], [red, green, blue]) = (&self.planes, colour.channels());
+        let mut nearest = i16::MAX;
+        for index in 0..16 {
+            let distance = reds[index]
+                .abs_diff(red)
+                .max(greens[index].abs_diff(green))
+                .max(blues[index].abs_diff(blue));
+            nearest = nearest.min(i16::from(distance) << 4 | index as i16);
+        }
+        (nearest >> 4 <= self.tolerance.into()).then_some(nearest as u8 & 0xF)
     }
 
     /// `None` if a pixel is far from every colour.
@@ -113,7 +123,10 @@ impl Signatures {
         )?;
 
         let tolerance = keys.tolerance.unwrap_or(DEFAULT_TOLERANCE);
-        let palette = Palette { colours: keys.palette.clone(), tolerance };
+        let colour = |index: usize| keys.palette.get(index).unwrap_or(&keys.palette[0]);
+        let planes =
+            [0, 1, 2].map(|channel| std::array::from_fn(|index| colour(index).channels()[channel]));
+        let palette = Palette { colours: keys.palette.clone(), planes, tolerance };
         let mut signatures: Vec<(Vec<Scanline>, Tile)> = Vec::new();
         for (&tile, texts) in &keys.signatures {
             let mistake = |cause| Mistake::at(format!("skin.signatures.{tile}"), cause);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use itertools::iproduct;
 
-use crate::classifier::dot;
+use crate::classifier::{dot, subtract_mean};
 use crate::frame::{Colour, Frame, Rect, Span, luma};
 
 const COLUMNS: usize = 10;
@@ -19,11 +19,9 @@ const LEAD: f32 = 1.5;
 type Shape = [f32; COLUMNS * ROWS];
 
 fn normalised(mut shape: Shape) -> Shape {
-    let mean = shape.iter().sum::<f32>() / shape.len() as f32;
-    let length =
-        shape.iter().map(|value| (value - mean).powi(2)).sum::<f32>().sqrt().max(f32::EPSILON);
-    shape.iter_mut().for_each(|value| *value = (*value - mean) / length);
-    shape
+    subtract_mean(&mut shape);
+    let length = dot(&shape, &shape).sqrt().max(f32::EPSILON);
+    shape.map(|value| value / length)
 }
 
 static SHAPES: LazyLock<Vec<(char, Shape)>> = LazyLock::new(|| {

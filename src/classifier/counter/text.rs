@@ -64,7 +64,12 @@ fn blots(frame: &Frame, band: Rect) -> Vec<Rect> {
             && blot.y > band.y
             && blot.bottom() < band.bottom()
     };
-    outlines.into_iter().flatten().filter(is_text).sorted_by_key(|blot| blot.x).collect()
+    let blots =
+        outlines.into_iter().flatten().filter(is_text).sorted_by_key(|blot| blot.x).collect_vec();
+    let is_box = |outer: &Rect| {
+        outer.width > 2 * outer.height && blots.iter().any(|inner| outer.grown(-1).encloses(*inner))
+    };
+    blots.iter().copied().filter(|blot| !is_box(blot)).collect()
 }
 
 /// Blots in lines, those above one another joined: the dots of a colon are one glyph.
