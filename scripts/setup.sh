@@ -7,7 +7,8 @@ BUILD_PACKAGES=(gcc libc6-dev pkg-config libclang-dev libpipewire-0.3-dev libxcb
     libxcb-randr0-dev libwayland-dev libegl-dev libgbm-dev libxkbcommon-dev)
 # The built-in game's window, and the private display.
 RUN_PACKAGES=(libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 xkb-data xvfb)
-TEST_PACKAGES=(openbox xdotool procps fonts-dejavu-core python3-venv sgt-puzzles wine wine64)
+TEST_PACKAGES=(openbox xdotool procps fonts-dejavu-core python3-venv sgt-puzzles wine wine64
+    dbus gnome-mines libglib2.0-bin librsvg2-common kmines xbomb xdemineur xserver-xephyr)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -47,7 +48,12 @@ prepare_to_run() {
 
 # Also puts pygame-minesweeper, which no distribution packages, on the PATH.
 prepare_to_test() {
-    prepare_to_run "${TEST_PACKAGES[@]}"
+    # Ubuntu has Chromium under another name, as a snap.
+    local browser=chromium
+    if grep -qsx ID=ubuntu /etc/os-release; then
+        browser=chromium-browser
+    fi
+    prepare_to_run "${TEST_PACKAGES[@]}" "$browser"
     local tools="$PWD/target/test-tools"
     if ! "$tools/bin/minesweeper" --help >/dev/null 2>&1; then
         say "Installing with pip, into $tools: pygame-minesweeper"

@@ -1,9 +1,13 @@
 //! Checks against reference data that is kept outside the project, in `MINESIGHT_REFERENCE`.
 
+#[path = "sight/changes.rs"]
+mod changes;
+
 use std::fs;
 use std::path::PathBuf;
 
-use minesight::{Board, Frame, Profiles, SolveOptions, State, read, solve};
+use changes::{Change, labelled_pictures, share_read_exactly};
+use minesight::{Board, ErrorKind, Frame, Profiles, SolveOptions, read, replay, solve};
 use serde_json::Value;
 
 fn reference(name: &str) -> PathBuf {
@@ -40,24 +44,38 @@ fn every_position_has_the_reference_probabilities() {
 
 #[test]
 #[ignore = "needs MINESIGHT_REFERENCE"]
-fn every_screenshot_reads_as_labelled() {
-    let files = ["winmine", "winemine", "sgt-mines"]
-        .map(|game| fs::read_dir(reference("screenshots").join(game)).unwrap());
-    let sidecars = files.into_iter().flatten().map(|file| file.unwrap().path());
-    for path in sidecars.filter(|path| path.extension().unwrap() == "json") {
-        let label: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-        let reading =
-            read(&Frame::open(path.with_extension("png")).unwrap(), &Profiles::builtin()).unwrap();
-        let (found, expected) = (reading.board().rows().concat(), rows(&label).concat());
-        let differing: String =
-            found.chars().zip(expected.chars()).filter(|(a, b)| a != b).map(|(a, _)| a).collect();
-        assert_eq!(serde_json::json!(reading.grid()), label["grid"], "{}", path.display());
-        assert!(differing.chars().all(|cell| cell == '~'), "{}", path.display());
+fn every_screenshot_replays() {
+    let cases = replay(reference("screenshots"), &Profiles::builtin()).unwrap();
+    assert!(cases.len() >= 54);
+    for case in cases {
+        assert!(case.passed(), "{case}");
+    }
+}
+
+#[test]
+#[ignore = "needs MINESIGHT_REFERENCE"]
+fn changed_screenshots_read_exactly_and_are_never_wrong_in_silence() {
+    let scalings = [1.25, 1.5, 1.75, 2.0]
+        .into_iter()
+        .flat_map(|scale| [Change::Smooth(scale), Change::Blocky(scale)]);
+    let changes: Vec<Change> =
+        scalings.chain([Change::Jpeg(85), Change::Tint(0.9, 0.75)]).collect();
+    let pictures = labelled_pictures(&reference("screenshots"));
+    let share = share_read_exactly(&itertools::iproduct!(&pictures, changes).collect::<Vec<_>>());
+    assert!(share >= 0.98, "{share}");
+}
+
+#[test]
+#[ignore = "needs MINESIGHT_REFERENCE"]
+fn no_obstacle_is_read_as_a_whole_board() {
+    for file in fs::read_dir(reference("obstacles")).unwrap() {
+        let path = file.unwrap().path();
+        let reading = read(&Frame::open(&path).unwrap(), &Profiles::builtin());
+        let error = reading.and_then(|reading| reading.check()).unwrap_err();
         assert!(
-            differing.len() as u64 <= label["unreadable_allowed"].as_u64().unwrap_or(0),
+            matches!(error.kind(), ErrorKind::NoBoard | ErrorKind::Unreadable),
             "{}",
             path.display()
         );
-        assert_eq!(reading.state() == State::Lost, label["state"] == "lost", "{}", path.display());
     }
 }

@@ -86,6 +86,9 @@ impl Round {
         if seat.options.style == Style::Chord && seat.game().chord().is_none() {
             seat.note("this game has no known chord, so the style is `flag`".into())?;
         }
+        if seat.game().scrolls && seat.game().usual_mines(seat.seen().size()).is_none() {
+            seat.note("this game scrolls a large board, and the bot cannot know that it sees all of this one".into())?;
+        }
         let mut round = Self::blank(seat)?;
         let Seen::Board(thought) = round.settle(seat, &[])? else { return Ok(None) };
         round.thought = *thought;
@@ -264,6 +267,7 @@ impl Round {
     /// Waits until the screen can be believed and shows the effect of `sent`, or has had its time
     /// to show it.
     fn settle(&mut self, seat: &mut Seat, sent: &[Move]) -> Result<Seen> {
+        seat.park_pointer()?;
         let start = seat.desk.now();
         let tries = sent.iter().map(|&made| self.tries_of(made)).max().unwrap_or_default();
         let effect_patience = EFFECT_PATIENCE * (1 << tries) / 2;

@@ -59,7 +59,8 @@ impl<'a> Search<'a> {
         let others = found.iter().skip(1).map(|(sighting, _)| sighting.grid.bounds()).collect();
         let (sighting, window) =
             found.into_iter().next().ok_or_else(|| calibration::no_board(self.profiles))?;
-        let sighting = sighting.whole()?;
+        let total = sighting.profile().behaviour.scrolls.then(|| sighting.total(&frame)).flatten();
+        let sighting = sighting.whole(total)?;
         let profile = match window {
             Some(window) => profile_for(&sighting, window, screen)?,
             None => sighting.profile(),

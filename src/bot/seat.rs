@@ -170,6 +170,15 @@ impl<'s, 'a> Seat<'s, 'a> {
         self.eye.glance(&mut *self.desk.screen, &self.target, cell)
     }
 
+    /// Takes the pointer off the grid, if the game would light up the cell under it.
+    pub(super) fn park_pointer(&mut self) -> Result<()> {
+        if !self.game().hover || self.options.dry_run {
+            return Ok(());
+        }
+        let bounds = self.target.grid.bounds();
+        self.desk.point_at(Pixel { x: bounds.centre().x, y: bounds.y - 3 })
+    }
+
     /// Clicks a cell. Returns false, having sent nothing, if the game's window is not there.
     pub(super) fn click_cell(&mut self, cell: usize, buttons: &[Button]) -> Result<bool> {
         self.click(self.target.grid.cell(cell).centre(), buttons)
@@ -289,6 +298,7 @@ impl<'s, 'a> Seat<'s, 'a> {
             let interval = Duration::from_millis(self.game().deal_interval_ms.into());
             self.desk.pause(interval.saturating_sub(self.desk.since(dealt_at)))?;
         }
+        self.park_pointer()?;
         let (start, old_board) = (self.desk.now(), self.seen().clone());
         let mut asked: Option<Duration> = None;
         loop {

@@ -274,13 +274,30 @@ fn with_no_total_or_a_wrongly_assumed_one_its_reports_stay_true() {
         Run::new(world(table(board, 5)), &PlayOptions { games: 40, ..PlayOptions::default() })
             .assert_sound(board);
     }
-    let run =
-        Run::new(world(table("9x9/4", 5)), &PlayOptions { games: 10, ..PlayOptions::default() });
+    // A sticker hides the counter.
+    let cover = Some((Rect::new(50, 34, 46, 30), Duration::MAX));
+    let run = Run::new(
+        World { cover, ..world(table("9x9/4", 5)) },
+        &PlayOptions { games: 10, ..PlayOptions::default() },
+    );
     run.assert_sound("assumed");
     assert!(
         run.notes.iter().any(|note| note.contains("does not have 10 mines")),
         "{:?}",
         run.notes
+    );
+}
+
+#[test]
+fn the_counter_gives_the_total_of_a_custom_board() {
+    let run = Run::new(
+        fair_world("20x13/47"),
+        &PlayOptions { may_guess: false, games: 5, ..PlayOptions::default() },
+    );
+    run.assert_sound("");
+    assert_eq!(
+        (run.outcomes(), &run.notes[..]),
+        (vec![Outcome::Won; 5], &["the counter gives 47 mines".to_owned()][..])
     );
 }
 

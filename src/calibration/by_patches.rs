@@ -80,7 +80,8 @@ impl<'a> Candidate<'a> {
     }
 
     fn merit(&self) -> f32 {
-        self.sighting.readable() as f32 * (1.0 - self.misfit / 2.0)
+        let vouched = if self.sighting.border_fits { 1.15 } else { 1.0 };
+        self.sighting.readable() as f32 * (1.0 - self.misfit / 2.0) * vouched
     }
 
     fn best(candidates: impl Iterator<Item = Self>) -> Option<Self> {
@@ -95,6 +96,25 @@ fn best_at<'a>(
     families: &[Family<'a>],
 ) -> Option<Sighting<'a>> {
     let mut candidates = Vec::new();
+    for (skin, family) in families.iter().enumerate() {
+        let Some(signatures) = &family[0].skin.signatures else { continue };
+        let scale = (seed.pitch / signatures.cell as f32).round() as i32;
+        if (seed.pitch - (scale * signatures.cell) as f32).abs() > seed.pitch * 0.03 {
+            continue;
+        }
+        for grid in by_signature::grids_touching(frame, seed.window, signatures, scale) {
+            let classifier =
+                Classifier { exact_scale: Some(scale), ..lineup.classifier(skin).clone() };
+            match Sighting::new(frame, grid, classifier, family)
+                .map(|sighting| Candidate { sighting, misfit: 0.0 })
+            {
+                Some(exact) if exact.is_beyond_doubt() && exact.sighting.border_fits => {
+                    return Some(exact.sighting);
+                }
+                exact => candidates.extend(exact),
+            }
+        }
+    }
     for foothold in lineup.footholds(frame, seed) {
         // One or two lines of plain cells could be any border.
         let is_board = |grid: &Grid| {
@@ -102,23 +122,33 @@ fn best_at<'a>(
         };
         let Some(grid) = growth::grow(frame, &foothold).filter(is_board) else { continue };
         match Candidate::new(frame, grid, foothold.classifier, &families[foothold.skin]) {
-            Some(candidate) if candidate.is_beyond_doubt() => return Some(candidate.sighting),
+            Some(candidate) if candidate.is_beyond_doubt() => {
+                candidates.push(candidate);
+                break;
+            }
             candidate => candidates.extend(candidate),
         }
     }
     let best = Candidate::best(candidates.into_iter())?;
-    if best.misfit < 2.0 * GOOD_FIT {
-        return Some(best.sighting);
-    }
-    // A like skin may have found the grid where the right one got no foothold.
+    // A like skin may have found the grid where the right one got no foothold. Covered tiles alone
+    // hardly tell like skins apart, and then a game's border must.
+    let is_poor =
+        best.misfit > 2.0 * GOOD_FIT || best.sighting.readable() < best.sighting.grid.size().area();
+    let is_ambiguous = best.sighting.board.is_unopened() && !best.sighting.border_fits;
+    let deserves_look = |family: &Family| {
+        is_poor || (is_ambiguous && family.iter().any(|game| !game.geometry.border.is_empty()))
+    };
     let (grid, tint) = (best.sighting.grid.clone(), best.sighting.classifier.tint);
-    let others = families.iter().enumerate().filter_map(|(skin, family)| {
-        Candidate::new(
-            frame,
-            grid.clone(),
-            Classifier { tint, ..lineup.classifier(skin).clone() },
-            family,
-        )
-    });
+    let others =
+        families.iter().enumerate().filter(|(_, family)| deserves_look(family)).filter_map(
+            |(skin, family)| {
+                Candidate::new(
+                    frame,
+                    grid.clone(),
+                    Classifier { tint, ..lineup.classifier(skin).clone() },
+                    family,
+                )
+            },
+        );
     Candidate::best(others.chain([best])).map(|best| best.sighting)
 }

@@ -11,31 +11,37 @@ use crate::profile::{Scanline, Signatures};
 
 const SCALES: RangeInclusive<i32> = 1..=8;
 
-/// Each grid, with its scale.
+/// Each grid in the frame, with its scale.
 pub(super) fn grids(frame: &Frame, skin: &Signatures) -> Vec<(Grid, i32)> {
-    let mut grids = Vec::new();
-    for scale in SCALES {
-        let corners = cell_corners(frame, skin, scale);
-        let mut unclaimed: FxHashSet<Pixel> = corners.iter().copied().collect();
-        let pitch = skin.cell * scale;
-        for seed in corners {
-            let Some(span) = claim_block(&mut unclaimed, seed, pitch) else { continue };
-            let Ok(size) = Size::new((span.width / pitch) as usize, (span.height / pitch) as usize)
-            else {
-                continue;
+    let at_scale = |scale| {
+        grids_touching(frame, frame.area(), skin, scale).into_iter().map(move |grid| (grid, scale))
+    };
+    SCALES.flat_map(at_scale).collect()
+}
+
+/// The grids at `scale` that have a cell in `window`.
+pub(super) fn grids_touching(
+    frame: &Frame,
+    window: Rect,
+    skin: &Signatures,
+    scale: i32,
+) -> Vec<Grid> {
+    let pitch = skin.cell * scale;
+    let mut claimed = FxHashSet::default();
+    let grid_from = |seed: Pixel| {
+        let span =
+            claim_block(&mut claimed, seed, pitch, |corner| is_cell(frame, skin, corner, scale))?;
+        let size = Size::new((span.width / pitch) as usize, (span.height / pitch) as usize).ok()?;
+        // A scan of every `scale`th pixel lands anywhere within a block.
+        let slack = |dx: i32, dy: i32| {
+            let still_fits = |&by: &i32| {
+                is_cell(frame, skin, Pixel { x: seed.x - by * dx, y: seed.y - by * dy }, scale)
             };
-            // A scan of every `scale`th pixel lands anywhere within a block.
-            let slack = |dx: i32, dy: i32| {
-                let still_fits = |&by: &i32| {
-                    is_cell(frame, skin, Pixel { x: seed.x - by * dx, y: seed.y - by * dy }, scale)
-                };
-                (1..scale).take_while(still_fits).count() as i32
-            };
-            let corner = Pixel { x: span.x - slack(1, 0), y: span.y - slack(0, 1) };
-            grids.push((Grid::even(corner, pitch, size), scale));
-        }
-    }
-    grids
+            (1..scale).take_while(still_fits).count() as i32
+        };
+        Some(Grid::even(Pixel { x: span.x - slack(1, 0), y: span.y - slack(0, 1) }, pitch, size))
+    };
+    cell_corners(frame, window, skin, scale).into_iter().filter_map(grid_from).collect()
 }
 
 /// `grid` moved onto whole pixels, with its scale, if the signatures show that it is drawn so.
@@ -66,8 +72,7 @@ fn is_cell(frame: &Frame, skin: &Signatures, corner: Pixel, scale: i32) -> bool 
 }
 
 /// Slides a window of one cell along the rows, and checks in full where a signature begins.
-fn cell_corners(frame: &Frame, skin: &Signatures, scale: i32) -> Vec<Pixel> {
-    let area = frame.area();
+fn cell_corners(frame: &Frame, area: Rect, skin: &Signatures, scale: i32) -> Vec<Pixel> {
     let first_lines: FxHashSet<Scanline> = skin.known.iter().map(|(lines, _)| lines[0]).collect();
     let window = Scanline::MAX >> (Scanline::BITS - 4 * skin.cell as u32);
     let mut corners = Vec::new();
@@ -99,15 +104,20 @@ fn cell_corners(frame: &Frame, skin: &Signatures, scale: i32) -> Vec<Pixel> {
     corners
 }
 
-/// Takes `seed` and every cell joined to it out of `unclaimed`, and returns what they span.
-fn claim_block(unclaimed: &mut FxHashSet<Pixel>, seed: Pixel, pitch: i32) -> Option<Rect> {
-    let mut pending = vec![unclaimed.take(&seed)?];
+/// Claims `seed` and every cell joined to it, and returns what they span. `None` if it was claimed.
+fn claim_block(
+    claimed: &mut FxHashSet<Pixel>,
+    seed: Pixel,
+    pitch: i32,
+    is_cell: impl Fn(Pixel) -> bool,
+) -> Option<Rect> {
+    let mut pending = vec![claimed.insert(seed).then_some(seed)?];
     let mut span = Rect::new(seed.x, seed.y, pitch, pitch);
     while let Some(Pixel { x, y }) = pending.pop() {
         span = span.union(Rect::new(x, y, pitch, pitch));
-        for (dx, dy) in itertools::iproduct!(-1..=1, -1..=1) {
-            pending.extend(unclaimed.take(&Pixel { x: x + dx * pitch, y: y + dy * pitch }));
-        }
+        let around = itertools::iproduct!(-1..=1, -1..=1)
+            .map(|(dx, dy)| Pixel { x: x + dx * pitch, y: y + dy * pitch });
+        pending.extend(around.filter(|&corner| claimed.insert(corner) && is_cell(corner)));
     }
     Some(span)
 }

@@ -212,10 +212,8 @@ impl<'a> Lineup<'a> {
             // A raised tile that is a bevel's width out of place looks like a flat one.
             let slides = [-1.7, -0.85, 0.85, 1.7]
                 .map(|twelfths| centre.map(|at| at + twelfths * seed.pitch / PATCH_SIDE as f32));
-            let second = first
-                .as_ref()
-                .filter(|first| first.misfit > SNUG && best > SNUG)
-                .and_then(|_| fit(&slides));
+            let is_near = first.as_ref().map_or(place == 0, |first| first.misfit > SNUG);
+            let second = (is_near && best > SNUG).then(|| fit(&slides)).flatten();
             footholds.extend(
                 first.into_iter().chain(second).min_by(|a, b| a.misfit.total_cmp(&b.misfit)),
             );

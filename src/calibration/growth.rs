@@ -52,7 +52,7 @@ impl Growth<'_> {
     }
 
     fn is_tile(&self, features: &Features, direction: usize) -> bool {
-        let Some(found) = self.classifier.matcher.by_patch(features) else { return false };
+        let Some(found) = self.classifier.matcher.compare(features) else { return false };
         let [seen, known] =
             [features, &found.template.features].map(|cell| ripple(cell, 1 - direction));
         let energy = dot(&known, &known);

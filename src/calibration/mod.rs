@@ -20,7 +20,7 @@ pub(crate) use reading::read_in;
 pub use reading::{Reading, read};
 
 use crate::board::{Board, Cell};
-use crate::classifier::Classifier;
+use crate::classifier::{Classifier, read_total};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid, Rect};
 use crate::profile::{Profile, Side};
@@ -43,6 +43,8 @@ pub(crate) struct Sighting<'a> {
     pub board: Board,
     /// The profiles whose tiles these are, the best fit first.
     pub profiles: Vec<&'a Profile>,
+    /// Whether the border of the first profile's game is there.
+    border_fits: bool,
     /// A side on which the board may go on out of view.
     pub hidden_side: Option<Side>,
 }
@@ -73,8 +75,8 @@ impl<'a> Sighting<'a> {
             .map(|&profile| (profile, BorderFit::new(frame, &grid, classifier.tint, profile)));
         let fits = fits.sorted_by_key(|(_, fit)| Reverse(fit.score())).collect_vec();
         let framed = fits.iter().any(|(_, fit)| fit.whole_sides() == 4);
-        // Any table with thin lines looks like empty cells.
-        let telling = board.count(|cell| !matches!(cell, Cell::Open(0) | Cell::Unreadable));
+        // Any table with thin lines looks like opened cells, but a board has mines somewhere.
+        let telling = board.count(|cell| !matches!(cell, Cell::Open(_) | Cell::Unreadable));
         if !framed && (telling == 0 || board.count(|cell| cell != Cell::Unreadable) < FEWEST_CELLS)
         {
             return None;
@@ -90,20 +92,31 @@ impl<'a> Sighting<'a> {
             classifier,
             board,
             hidden_side,
+            border_fits: fits[0].1.score() > 0,
             profiles: fits.iter().map(|&(profile, _)| profile).collect(),
         })
     }
 
+    /// The total by the game's counter, if that is beyond doubt.
+    pub(crate) fn total(&self, frame: &Frame) -> Option<usize> {
+        read_total(frame, self.profile().counter.as_ref()?, &self.grid, &self.board)
+    }
+
     /// Fails if the board may be larger than what is seen of it. Such a board reads as a valid
     /// smaller one, and its edge numbers would mislead the solver.
-    pub(crate) fn whole(self) -> Result<Self> {
-        let Some(side) = self.hidden_side else { return Ok(self) };
-        let message = format!(
-            "found a {}, but its {} side is hidden or cut off",
-            self.describe(),
-            side.name()
-        );
-        Err(Error::new(ErrorKind::NoBoard, message).with_help("bring the whole board into view"))
+    pub(crate) fn whole(self, total: Option<usize>) -> Result<Self> {
+        let larger =
+            total.and_then(|mines| self.profile().behaviour.larger_board(self.grid.size(), mines));
+        let doubt = match (self.hidden_side, larger) {
+            (Some(side), _) => format!("its {} side is hidden or cut off", side.name()),
+            (None, Some(size)) => {
+                format!("its counter fits a {size} board, so the rest may be scrolled out of view")
+            }
+            (None, None) => return Ok(self),
+        };
+        let message = format!("found a {}, but {doubt}", self.describe());
+        Err(Error::new(ErrorKind::NoBoard, message)
+            .with_help("bring the whole board into view, or enlarge its window"))
     }
 }
 
@@ -132,7 +145,7 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sightin
     }
     let mut found = by_patches::sightings(frame, &families);
     // A scan for signatures is slow. It finds what is too small to repeat, and skins without patches.
-    let is_empty = found.is_empty();
+    let is_empty = found.iter().all(|sighting| sighting.hidden_side.is_some());
     for family in families.iter().filter(|family| is_empty || family[0].skin.patches.is_empty()) {
         let skin = &family[0].skin;
         for (grid, scale) in

@@ -2,7 +2,6 @@
 
 use super::{no_board, sightings};
 use crate::board::{Board, Cell, State};
-use crate::classifier::read_total;
 use crate::error::{Error, Result};
 use crate::frame::{Frame, Grid, Rect};
 use crate::profile::Profiles;
@@ -42,11 +41,10 @@ pub fn read(frame: &Frame, profiles: &Profiles) -> Result<Reading> {
 /// Like [`read`], for a board that lies in `region`.
 pub(crate) fn read_in(frame: &Frame, region: Option<Rect>, profiles: &Profiles) -> Result<Reading> {
     let mut found = sightings(frame, region, profiles.all()).into_iter();
-    let mut sighting = found.next().ok_or_else(|| no_board(profiles.all()))?.whole()?;
+    let sighting = found.next().ok_or_else(|| no_board(profiles.all()))?;
+    let total = sighting.total(frame);
+    let mut sighting = sighting.whole(total)?;
     doubt_held_cells(&mut sighting.board);
-    let counter = sighting.profile().counter.as_ref();
-    let total =
-        counter.and_then(|counter| read_total(frame, counter, &sighting.grid, &sighting.board));
     let mut reading = Reading {
         profile: sighting.profile().name.clone(),
         win_needs_flags: sighting.profile().behaviour.win_needs_flags,

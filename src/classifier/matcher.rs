@@ -1,5 +1,6 @@
 //! The tolerant comparison: the nearest patch, if it is near enough and clearly the nearest.
 
+use itertools::Itertools;
 use multiversion::multiversion;
 
 use super::features::{Features, LUMA_LENGTH, dot, from_patch, inner_colours};
@@ -32,7 +33,7 @@ pub(crate) struct Match<'a> {
 }
 
 impl Match<'_> {
-    fn clear_tile(&self) -> Option<Tile> {
+    pub(super) fn clear_tile(&self) -> Option<Tile> {
         (self.misfit <= 1.0 && self.margin >= MARGIN).then_some(self.tile)
     }
 }
@@ -147,7 +148,12 @@ impl Matcher {
         let &(distance, leader) = near.first()?;
         let is_plain = distance < SAME_FONT * leader.allowance
             && near.iter().all(|(_, other)| other.tile == leader.tile);
-        if is_plain { Some(leader.tile) } else { self.compare(features)?.clear_tile() }
+        let may_be_inked = !self.inks.is_empty() && leader.tile.cell().is_open();
+        if is_plain && !may_be_inked {
+            Some(leader.tile)
+        } else {
+            self.compare(features)?.clear_tile()
+        }
     }
 
     /// By the patches alone.
@@ -179,19 +185,22 @@ impl Matcher {
     /// By the patches, and for digits in an unknown font by their ink.
     pub(crate) fn compare(&self, features: &Features) -> Option<Match<'_>> {
         let by_patch = self.by_patch(features)?;
-        let is_digit = matches!(by_patch.tile, Tile::Of(Cell::Open(1..)));
-        let is_settled = by_patch.clear_tile().is_some()
-            && (!by_patch.tile.cell().is_open() || (is_digit && by_patch.misfit < SAME_FONT));
-        if self.inks.is_empty() || is_settled {
+        let patched = by_patch.clear_tile().map(Tile::cell);
+        if self.inks.is_empty() || patched.is_some_and(|cell| !cell.is_open()) {
             return Some(by_patch);
         }
-        Some(match self.by_ink(features) {
-            Some(by_ink)
-                if is_digit && by_patch.clear_tile().is_some_and(|tile| tile != by_ink.tile) =>
+        let Some(by_ink) = self.by_ink(features) else { return Some(by_patch) };
+        // JPEG can drain a small digit of its colour, so grey ink does not overrule a patch.
+        let is_grey = |&(tile, ink): &(Tile, Colour)| {
+            tile == by_ink.tile && ink.channels().iter().all_equal()
+        };
+        Some(match patched {
+            Some(Cell::Open(1..))
+                if by_patch.tile != by_ink.tile && self.inks.iter().any(is_grey) =>
             {
-                Match { margin: 0.0, ..by_ink }
+                if by_patch.misfit < SAME_FONT { by_patch } else { Match { margin: 0.0, ..by_ink } }
             }
-            by_ink => by_ink.unwrap_or(by_patch),
+            _ => by_ink,
         })
     }
 

@@ -21,6 +21,8 @@ use crate::board::{Board, Cell};
 use crate::frame::{Frame, Grid};
 use crate::profile::{Skin, Tile};
 
+const EXACT_MISFIT: f32 = 0.4;
+
 /// Reads the cells of one skin, as one screen shows them.
 #[derive(Clone)]
 pub(crate) struct Classifier<'a> {
@@ -38,12 +40,20 @@ impl<'a> Classifier<'a> {
 
     /// The cell at `index` of `grid`: by its signature where that applies, else by its patch.
     pub(crate) fn read_cell(&self, frame: &Frame, grid: &Grid, index: usize) -> Cell {
-        let exact = self.skin.signatures.as_ref().zip(self.exact_scale);
-        exact
-            .and_then(|(signatures, scale)| {
-                tile_by_signature(frame, signatures, grid.cell(index).corner(), scale)
-            })
-            .or_else(|| self.matcher.classify(&features_at(frame, grid.spans(index), self.tint)))
+        let features = || features_at(frame, grid.spans(index), self.tint);
+        let Some((signatures, scale)) = self.skin.signatures.as_ref().zip(self.exact_scale) else {
+            return self.matcher.classify(&features()).map_or(Cell::Unreadable, Tile::cell);
+        };
+        let corner = grid.cell(index).corner();
+        // On an exact grid a patch stands in only for a tile in another font or theme. A cell that
+        // has moved, is half drawn or is half hidden has lost its anchor, or fits badly.
+        let by_patch = || {
+            let found = has_anchor(frame, signatures, corner, scale)
+                .then(|| self.matcher.compare(&features()))??;
+            found.clear_tile().filter(|_| found.misfit < EXACT_MISFIT)
+        };
+        tile_by_signature(frame, signatures, corner, scale)
+            .or_else(by_patch)
             .map_or(Cell::Unreadable, Tile::cell)
     }
 

@@ -211,4 +211,14 @@ mod tests {
         assert!(has_anchor(tile(Cell::Covered, false), skin, Pixel::default(), 1));
         assert_eq!(tile(Cell::Covered, true), tile(Cell::Open(0), false));
     }
+
+    #[test]
+    fn the_browser_page_has_these_tiles() {
+        let mut strip = Frame::filled(Rect::new(0, 0, 15 * TILE, TILE), BLACK);
+        for (place, cell) in (0..).zip("#.12345678F?*!X".chars().filter_map(Cell::from_symbol)) {
+            strip.paste_at(tile(cell, false), Pixel { x: place * TILE, y: 0 });
+        }
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/live/tiles.png");
+        assert_eq!(Frame::open(path).unwrap(), strip);
+    }
 }

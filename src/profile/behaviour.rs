@@ -17,6 +17,10 @@ pub(crate) struct Behaviour {
     chord: Option<Vec<Chord>>,
     /// Whether a game is won only once every mine is flagged.
     pub win_needs_flags: bool,
+    /// Whether the cell under the pointer lights up, so that the pointer must leave the grid.
+    pub hover: bool,
+    /// Whether a board that is too large for its window scrolls.
+    pub scrolls: bool,
     pub new_game: Option<NewGame>,
     /// Typed in turn into the dialogs that the game opens when it ends.
     pub dialog_keys: Vec<KeyStroke>,
@@ -30,6 +34,16 @@ pub(crate) struct Behaviour {
 impl Behaviour {
     pub(crate) fn usual_mines(&self, size: Size) -> Option<usize> {
         self.sizes.iter().find(|setup| setup.size == size).map(|setup| setup.mines)
+    }
+
+    /// The larger standard size that has `mines`, which a board of `size` may be a part of.
+    pub(crate) fn larger_board(&self, size: Size, mines: usize) -> Option<Size> {
+        let holds =
+            |whole: Size| whole != size && whole.width >= size.width && whole.height >= size.height;
+        self.sizes
+            .iter()
+            .find(|setup| self.scrolls && setup.mines == mines && holds(setup.size))
+            .map(|setup| setup.size)
     }
 
     /// Whether a left click on a number may open its neighbours.

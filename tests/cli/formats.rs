@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::user::User;
+use crate::user::{User, sample};
 
 #[test]
 fn boards_of_format_1_open() {
@@ -29,5 +29,22 @@ fn a_profile_of_format_1_reads_its_picture() {
     assert_eq!(
         user.run("read picture.png --json --profile profile.toml", 0).json()["board"],
         sidecar["board"]
+    );
+}
+
+#[test]
+fn a_sidecar_and_a_recording_of_format_1_replay() {
+    let cases = minesight::replay(sample("formats/v1"), &minesight::Profiles::builtin()).unwrap();
+    assert_eq!(cases.iter().map(minesight::Replayed::passed).collect::<Vec<_>>(), [true, true]);
+}
+
+#[test]
+fn a_profile_of_format_1_with_patches_and_a_counter_reads_its_picture() {
+    let user = User::new();
+    user.take("formats/v1/patches.toml", "patches.toml")
+        .take("pictures/xbomb/playing.png", "shot.png");
+    assert_eq!(
+        user.run("read shot.png --json --profile patches.toml", 0).json()["state"],
+        "playing"
     );
 }

@@ -3,6 +3,7 @@
 mod formats;
 mod profiles;
 mod read;
+mod replay;
 mod simulate;
 mod solve;
 mod user;

@@ -34,3 +34,15 @@ fn a_profile_named_on_the_command_line_is_the_only_one_tried() {
         .run("profiles check own.toml", 2)
         .says("own.toml: line 3");
 }
+
+#[test]
+fn measured_patches_make_a_profile_that_reads_its_picture() {
+    let user = User::new();
+    user.take("pictures/xdemineur/playing.png", "shot.png")
+        .take("pictures/xdemineur/playing.json", "shot.json");
+    let head = "format = 1\n[skin]\ncell = 21\n";
+    user.write("own.toml", head).run("replay shot.png --no-builtin-profiles --profile own.toml", 1);
+    let patches = user.run("profiles measure own.toml shot.png", 0).out;
+    user.write("own.toml", format!("{head}{patches}"))
+        .run("replay shot.png --no-builtin-profiles --profile own.toml", 0);
+}

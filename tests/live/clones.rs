@@ -4,7 +4,8 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::desktop::{Desktop, Said};
+use crate::click_log::ClickLog;
+use crate::desktop::{Desktop, Said, eventually, json_lines};
 
 fn soak_games() -> Option<usize> {
     std::env::var("MINESIGHT_SOAK_GAMES")
@@ -12,12 +13,22 @@ fn soak_games() -> Option<usize> {
         .map(|games| games.parse().expect("a number of games"))
 }
 
+/// `short` in an ordinary run, and `expert` in a soak.
+fn by_length<T>(short: T, expert: T) -> T {
+    if soak_games().is_some() { expert } else { short }
+}
+
 /// Plays `short` games, or those of a soak. Prints a row of the table, and counts the wins.
 fn play(desktop: &Desktop, clone: &str, options: &str, short: usize) -> (usize, usize) {
-    let games = soak_games().unwrap_or(short);
+    // One style of each clone is soaked in full.
+    let is_extra = options.contains("--style flag") || options.contains("--style chord");
+    let games = soak_games().map_or(short, |games| if is_extra { games.min(20) } else { games });
+    let clicks = ClickLog::start(desktop);
+    let grid = desktop.first_grid.expect("a game was started");
     let said: Said =
         desktop.minesight(&format!("play --games {games} {options}")).says(&format!("`{clone}`"));
     let wins = said.wins_of(games);
+    clicks.assert_none_strayed(grid, &said);
     let won = said.lines.iter().filter(|game| game["result"] == "won");
     let mut seconds: Vec<f64> = won.map(|game| game["seconds"].as_f64().unwrap()).collect();
     seconds.sort_by(f64::total_cmp);
@@ -51,8 +62,7 @@ fn winemine_is_won_in_each_style_and_keeps_the_record() {
     const KEY: &str = r"'HKCU\Software\Microsoft\WinMine'";
     let mut desktop = Desktop::new();
     desktop.run("wineboot --init");
-    let (level, width, height, mines) =
-        if soak_games().is_some() { (2, 30, 16, 99) } else { (0, 9, 9, 10) };
+    let (level, width, height, mines) = by_length((0, 9, 9, 10), (2, 30, 16, 99));
     for (name, value) in
         [("Difficulty", level), ("Width", width), ("Height", height), ("Mines", mines)]
     {
@@ -72,13 +82,71 @@ fn winemine_is_won_in_each_style_and_keeps_the_record() {
 #[test]
 fn pygame_minesweeper_records_every_win() {
     let mut desktop = Desktop::new();
-    let (level, mines) = if soak_games().is_some() { ("expert", 99) } else { ("basic", 10) };
+    let (level, mines) = by_length(("basic", 10), ("expert", 99));
     desktop.start_game(&format!("minesweeper {level}"));
-    let (wins, _) = play(&desktop, "pygame-minesweeper", &format!("--mines {mines}"), 6);
+    let (wins, _) = play(&desktop, "pygame-minesweeper", "--record games", 6);
     let scores = fs::read(desktop.file(".local/share/pygame-minesweeper/high-score.json")).unwrap();
     let mut times =
         serde_json::from_slice::<Value>(&scores).unwrap()[level].as_array().unwrap().clone();
     // It records a win again for a click that was on its way as the game ended.
     times.dedup();
-    assert_eq!(times.len(), wins);
+    // It also counts a hit mine as an opened cell, and so records a loss on the last cell as a win.
+    let journal = json_lines(&fs::read(desktop.file("games/recording.jsonl")).unwrap());
+    let unopened =
+        |step: &Value| step["board"].to_string().matches(['#', 'F', 'X', '*', '!']).count();
+    let lost_on_last_cell =
+        journal.iter().filter(|step| step["state"] == "lost" && unopened(step) == mines + 1);
+    assert_eq!(times.len(), wins + lost_on_last_cell.count());
+}
+
+#[test]
+fn gnome_mines_records_every_win() {
+    let mut desktop = Desktop::new();
+    let (level, scores) = by_length(("--small", "8-8-10"), ("--big", "30-16-99"));
+    if soak_games().is_some() {
+        desktop.run("gsettings set org.gnome.Mines window-width 1100");
+        desktop.run("gsettings set org.gnome.Mines window-height 600");
+    }
+    desktop.start_game(&format!("dbus-run-session gnome-mines {level}"));
+    let (wins, _) = play(&desktop, "gnome-mines", "", 6);
+    let scores =
+        fs::read_to_string(desktop.file(".local/share/gnome-mines/scores").join(scores)).unwrap();
+    assert_eq!(scores.lines().count(), wins);
+}
+
+#[test]
+fn gnome_mines_is_not_played_while_its_board_is_scrolled() {
+    let mut desktop = Desktop::new();
+    desktop.start("dbus-run-session gnome-mines --big");
+    eventually("a part of the board", || {
+        desktop.minesight("read").messages.contains("found a").then_some(())
+    });
+    assert!(
+        desktop.minesight("play").exits(1).says("enlarge its window").lines[0]["error"].is_string()
+    );
+}
+
+#[test]
+fn kmines_is_played_past_its_dialogs() {
+    let mut desktop = Desktop::new();
+    desktop.write(
+        ".config/kminesrc",
+        format!("[KgDifficulty]\nLevel={}\n", by_length("Medium", "Hard")),
+    );
+    desktop.start_game("dbus-run-session kmines");
+    assert!(play(&desktop, "kmines", "", 8).0 > 0);
+}
+
+#[test]
+fn xbomb_gets_the_flags_that_a_win_needs() {
+    let mut desktop = Desktop::new();
+    desktop.start_game(&format!("xbomb -square -{}", by_length(2, 3)));
+    assert!(play(&desktop, "xbomb", "", 8).0 > 0);
+}
+
+#[test]
+fn xdemineur_is_played_from_its_own_opening() {
+    let mut desktop = Desktop::new();
+    desktop.start_game(&format!("xdemineur -geometry {}", by_length("16x16 -m 30", "30x16 -m 99")));
+    assert!(play(&desktop, "xdemineur", "", 6).0 > 0);
 }

@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
 use tempfile::TempDir;
+use x11rb::connection::Connection;
+use x11rb::rust_connection::RustConnection;
 
 pub(crate) const MINESIGHT: &str = env!("CARGO_BIN_EXE_minesight");
 
@@ -22,6 +24,18 @@ impl Running {
         Self(child.unwrap_or_else(|cause| {
             panic!("{command:?}: {cause}; scripts/test installs what tests need")
         }))
+    }
+
+    /// Waits for a bot to end.
+    pub(crate) fn said(mut self) -> Said {
+        let mut messages = self.0.stderr.take().unwrap();
+        let reader = std::thread::spawn(move || std::io::read_to_string(&mut messages).unwrap());
+        let printed = std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap();
+        Said {
+            code: self.0.wait().unwrap().code(),
+            lines: json_lines(printed.as_bytes()),
+            messages: reader.join().unwrap(),
+        }
     }
 
     pub(crate) fn signal(&self, signal: Signal) {
@@ -43,7 +57,7 @@ pub(crate) fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) ->
         if let Some(found) = probe() {
             return found;
         }
-        assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        assert!(start.elapsed() < Duration::from_mins(1), "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(25));
     }
 }
@@ -96,6 +110,8 @@ pub(crate) struct Desktop {
     /// Ended from the last to the first, so that the server goes last.
     programs: Vec<Running>,
     pub display: Option<String>,
+    /// Where the last game that was started showed its cells.
+    pub first_grid: Option<[i64; 4]>,
     home: TempDir,
 }
 
@@ -112,7 +128,12 @@ impl Drop for Desktop {
 impl Desktop {
     /// A fresh home, and no display.
     pub(crate) fn none() -> Self {
-        Self { programs: Vec::new(), display: None, home: tempfile::tempdir().unwrap() }
+        Self {
+            programs: Vec::new(),
+            display: None,
+            first_grid: None,
+            home: tempfile::tempdir().unwrap(),
+        }
     }
 
     /// Xvfb with stock openbox. Without a window manager, clicks that come too fast do not go astray.
@@ -130,12 +151,35 @@ impl Desktop {
         desktop.display = Some(format!(":{}", number.expect("Xvfb did not start").unwrap()));
         desktop.programs.push(server);
         desktop.start("openbox --startup 'touch managed'");
+        // In the middle of the screen, the pointer would light up a cell.
+        desktop.run("xdotool mousemove 1599 999");
         eventually("openbox", || desktop.file("managed").exists().then_some(()));
         desktop
     }
 
     pub(crate) fn file(&self, name: impl AsRef<Path>) -> PathBuf {
         self.home.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.file(name).parent().unwrap()).unwrap();
+        fs::write(self.file(name), contents).unwrap();
+    }
+
+    /// A connection of the test's own to the display, and the root window.
+    pub(crate) fn connect(&self) -> (RustConnection, u32) {
+        let (connection, screen) = x11rb::connect(self.display.as_deref()).unwrap();
+        let root = connection.setup().roots[screen].root;
+        (connection, root)
+    }
+
+    /// Starts minesight with its JSON on a pipe, and does not wait for it.
+    pub(crate) fn start_bot(&self, arguments: &str) -> Running {
+        Running::start(
+            self.line(&format!("minesight {arguments} --json"))
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped()),
+        )
     }
 
     /// A command that knows nothing of the desktop that runs the tests.
@@ -147,7 +191,8 @@ impl Desktop {
         command
             .env("WINEDLLOVERRIDES", "mscoree,mshtml=")
             .env("WINEDEBUG", "-all")
-            .env("NO_AT_BRIDGE", "1");
+            .env("NO_AT_BRIDGE", "1")
+            .env("GSETTINGS_BACKEND", "keyfile");
         command.envs(self.display.iter().map(|display| ("DISPLAY", display)));
         command
     }
@@ -171,7 +216,9 @@ impl Desktop {
     /// Starts a game, and returns what `read` makes of it once it shows.
     pub(crate) fn start_game(&mut self, line: &str) -> Value {
         self.start(line);
-        self.board()
+        let board = self.board();
+        self.first_grid = Some(grid_of(&board));
+        board
     }
 
     /// The board on the screen, once it can be read and stays as it is.
@@ -206,9 +253,13 @@ impl Desktop {
     }
 }
 
+pub(crate) fn grid_of(board: &Value) -> [i64; 4] {
+    [0, 1, 2, 3].map(|index| board["grid"][index].as_i64().unwrap())
+}
+
 /// The middle of a cell of a `read --json` board, as `X Y`.
 pub(crate) fn middle_of(board: &Value, column: i64, row: i64) -> String {
-    let [x, y, width, _] = [0, 1, 2, 3].map(|index| board["grid"][index].as_i64().unwrap());
+    let [x, y, width, _] = grid_of(board);
     let cell = width as f64 / board["board"][0].as_str().unwrap().len() as f64;
     format!(
         "{} {}",

@@ -4,7 +4,6 @@ use std::io::{BufRead, BufReader, Read};
 use std::process::Stdio;
 
 use rustix::process::Signal;
-use x11rb::connection::Connection;
 use x11rb::protocol::xproto::ConnectionExt;
 
 use crate::desktop::{Desktop, Running, json_lines};
@@ -31,13 +30,9 @@ fn assert_nothing_is_left(desktop: &Desktop, children: &[String]) {
         children.iter().all(|id| !std::path::Path::new("/proc").join(id).exists()),
         "{children:?}"
     );
-    if let Some(display) = &desktop.display {
-        let (connection, screen) = x11rb::connect(Some(display)).unwrap();
-        let pointer = connection
-            .query_pointer(connection.setup().roots[screen].root)
-            .unwrap()
-            .reply()
-            .unwrap();
+    if desktop.display.is_some() {
+        let (connection, root) = desktop.connect();
+        let pointer = connection.query_pointer(root).unwrap().reply().unwrap();
         assert_eq!(u16::from(pointer.mask), 0, "a button or key is held");
     }
 }

@@ -1,0 +1,115 @@
+//! Measurements of live play, for `scripts/bench`. They print figures, and judge no time.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::time::Instant;
+
+use enigo::{Button, Coordinate, Direction, Enigo, Mouse, Settings};
+use rustix::process::Signal;
+use x11rb::protocol::xproto::{ConnectionExt as _, KeyButMask};
+
+use crate::click_log::ClickLog;
+use crate::desktop::{Desktop, eventually};
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Sends `clicks` without a look, each confirmed as the bot's are, and returns the seconds.
+fn send_blind(desktop: &Desktop, clicks: &[(i64, i64)]) -> f64 {
+    let settings =
+        Settings { linux_delay: 0, x11_display: desktop.display.clone(), ..Settings::default() };
+    let (mut mouse, (connection, root)) = (Enigo::new(&settings).unwrap(), desktop.connect());
+    let mut start = None;
+    for &(x, y) in clicks {
+        mouse.move_mouse(x as i32, y as i32, Coordinate::Abs).unwrap();
+        for (direction, is_down) in [(Direction::Press, true), (Direction::Release, false)] {
+            mouse.button(Button::Left, direction).unwrap();
+            while connection
+                .query_pointer(root)
+                .unwrap()
+                .reply()
+                .unwrap()
+                .mask
+                .contains(KeyButMask::BUTTON1)
+                != is_down
+            {
+                std::thread::sleep(std::time::Duration::from_micros(50));
+            }
+        }
+        start.get_or_insert_with(Instant::now);
+    }
+    start.unwrap().elapsed().as_secs_f64()
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn sgt_mines_beside_the_same_clicks_sent_blind() {
+    let (mut sighted, mut blind) = (Vec::new(), Vec::new());
+    for seed in 1..=7 {
+        let [mut first, mut second] = [Desktop::new(), Desktop::new()];
+        first.start_game(&format!("sgt-mines 30x16n99#{seed}"));
+        second.start_game(&format!("sgt-mines 30x16n99#{seed}"));
+        let log = ClickLog::start(&first);
+        let said = first.minesight("play --mines 99");
+        assert_eq!(said.wins_of(1), 1);
+        sighted.push(said.lines[0]["seconds"].as_f64().unwrap());
+        blind.push(send_blind(&second, &log.presses()));
+        eventually("the blind win", || (second.board()["state"] == "won").then_some(()));
+    }
+    let ratios = sighted.iter().zip(&blind).map(|(sighted, blind)| sighted / blind).collect();
+    println!(
+        "sgt-mines: {:.3} s sighted, {:.3} s blind, ratio {:.2}",
+        median(sighted),
+        median(blind),
+        median(ratios)
+    );
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn memory_over_a_thousand_games() {
+    let desktop = Desktop::none();
+    let mut bot = desktop.start_bot("demo --games 1001 --board 9x9/10");
+    let (id, messages) = (bot.0.id(), bot.0.stderr.take().unwrap());
+    std::thread::spawn(move || BufReader::new(messages).lines().count());
+    for (game, _) in (1..=1000).zip(BufReader::new(bot.0.stdout.take().unwrap()).lines()) {
+        if [10, 100, 500, 990].contains(&game) {
+            let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+            println!(
+                "game {game}: {}",
+                status.lines().find(|line| line.starts_with("VmRSS")).unwrap()
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn the_cost_of_a_cell_on_a_huge_board() {
+    for (board, cells) in [("30x16/77", 480.0), ("100x100/1600", 10_000.0)] {
+        let said = Desktop::none().minesight(&format!("demo --games 5 --seed 1 --board {board}"));
+        said.wins_of(5);
+        let won = said.lines.iter().filter(|game| game["result"] == "won");
+        let seconds = median(won.map(|game| game["seconds"].as_f64().unwrap()).collect());
+        println!("{board}: {seconds:.2} s, {:.0} microseconds a cell", seconds / cells * 1e6);
+    }
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn the_time_from_ctrl_c_to_the_end() {
+    let desktop = Desktop::new();
+    let stop = |_| {
+        let mut bot = desktop.start_bot("demo --games 1000");
+        let mut games = BufReader::new(bot.0.stdout.take().unwrap()).lines();
+        games.next().unwrap().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        let start = Instant::now();
+        bot.signal(Signal::INT);
+        assert_eq!(bot.0.wait().unwrap().code(), Some(130));
+        start.elapsed().as_secs_f64() * 1000.0
+    };
+    println!("Ctrl-C to exit: at most {:.0} ms", (0..10).map(stop).fold(0.0, f64::max));
+}

@@ -1,0 +1,61 @@
+//! Every button press on a display, as the X server saw it. The bot has no say in this record.
+
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xinput::{ConnectionExt as _, Device, EventMask, XIEventMask};
+use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
+
+use crate::desktop::{Desktop, Said};
+
+pub(crate) struct ClickLog(RustConnection);
+
+impl ClickLog {
+    pub(crate) fn start(desktop: &Desktop) -> Self {
+        let (connection, root) = desktop.connect();
+        connection.xinput_xi_query_version(2, 1).unwrap().reply().unwrap();
+        let mask = vec![XIEventMask::RAW_MOTION | XIEventMask::RAW_BUTTON_PRESS];
+        let selection = [EventMask { deviceid: Device::ALL_MASTER.into(), mask }];
+        connection.xinput_xi_select_events(root, &selection).unwrap().check().unwrap();
+        Self(connection)
+    }
+
+    /// Where the presses since the last call were. Injected moves carry absolute coordinates.
+    pub(crate) fn presses(&self) -> Vec<(i64, i64)> {
+        self.0.sync().unwrap();
+        let (mut pointer, mut presses) = ((-1, -1), Vec::new());
+        while let Some(event) = self.0.poll_for_event().unwrap() {
+            match event {
+                Event::XinputRawMotion(motion) => {
+                    pointer = (
+                        motion.axisvalues[0].integral.into(),
+                        motion.axisvalues[1].integral.into(),
+                    );
+                }
+                Event::XinputRawButtonPress(_) => presses.push(pointer),
+                _ => {}
+            }
+        }
+        presses
+    }
+
+    /// Every press was on the grid, or on a face above its middle, at most twice a game.
+    #[track_caller]
+    pub(crate) fn assert_none_strayed(&self, [left, top, width, height]: [i64; 4], said: &Said) {
+        let (on_grid, elsewhere): (Vec<_>, Vec<_>) =
+            self.presses().into_iter().partition(|(x, y)| {
+                (left..left + width).contains(x) && (top..top + height).contains(y)
+            });
+        assert!(
+            on_grid.len() as u64
+                >= said.lines.iter().map(|game| game["clicks"].as_u64().unwrap()).sum()
+        );
+        let is_on_face = |&(x, y): &(i64, i64)| {
+            (x - left - width / 2).abs() <= 2 && (top - 45..top - 20).contains(&y)
+        };
+        assert!(
+            elsewhere.iter().all(is_on_face) && elsewhere.len() <= 2 * said.lines.len(),
+            "{elsewhere:?}"
+        );
+    }
+}
