@@ -8,7 +8,7 @@ BUILD_PACKAGES=(gcc libc6-dev pkg-config libclang-dev libpipewire-0.3-dev libxcb
 # The built-in game's window, and the private display.
 RUN_PACKAGES=(libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 xkb-data xvfb)
 TEST_PACKAGES=(openbox xdotool procps fonts-dejavu-core python3-venv sgt-puzzles wine wine64
-    dbus gnome-mines libglib2.0-bin librsvg2-common kmines xbomb xdemineur xserver-xephyr)
+    dbus gnome-mines libglib2.0-bin librsvg2-common kmines xbomb xdemineur xfonts-base xserver-xephyr)
 
 say() { printf '%s\n' "$*" >&2; }
 

@@ -1,12 +1,12 @@
 //! Reading users' files within the size limits, and writing files whole or not at all.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
 
-pub(crate) const MAX_TEXT_BYTES: usize = 4 << 20;
+const MAX_TEXT_BYTES: usize = 4 << 20;
 
 /// Turns an I/O failure on `path` into a message that names the file.
 pub(crate) fn file_error(path: &Path) -> impl Fn(io::Error) -> Error {
@@ -96,6 +96,17 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
         .map(std::result::Result::ok)
         .collect::<Option<_>>()
         .filter(|_| odd.is_empty())
+}
+
+/// The next line with its end and without a byte-order mark, or `None` after the last. A line
+/// over the limit is an error, and the rest of it is still to be read.
+pub(crate) fn read_line(source: &mut impl BufRead) -> io::Result<Option<Result<Vec<u8>>>> {
+    let mut line = Vec::new();
+    let length = source.take(MAX_TEXT_BYTES as u64).read_until(b'\n', &mut line)?;
+    if length == MAX_TEXT_BYTES && !line.ends_with(b"\n") {
+        return Ok(Some(Err(Error::bad_input("the line is longer than the limit of 4 MiB"))));
+    }
+    Ok((length > 0).then(|| Ok(line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).to_vec())))
 }
 
 /// Writes through a temporary file beside `path`, so that a kill leaves the old file or the new.

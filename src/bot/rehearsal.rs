@@ -269,7 +269,7 @@ impl Windows for Rehearsal {
     }
 
     fn focused(&mut self) -> Result<Option<WindowId>> {
-        Ok(Some(GAME))
+        Ok(self.world.borrow().has_window_list.then_some(GAME))
     }
 }
 

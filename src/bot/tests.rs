@@ -239,6 +239,19 @@ fn a_game_that_ignores_clicks_is_given_up_after_a_few() {
 }
 
 #[test]
+fn a_game_that_freezes_after_a_corner_3_is_not_taken_for_won() {
+    let shows_3 = |world: &World| world.table.game().seen().at(0) == Cell::Open(3);
+    let clicked = |seed| {
+        let mut world = world(table("7x9/30", seed));
+        world.click_by_hand(0, Button::Left);
+        world
+    };
+    let mut world = (0..1000).map(clicked).find(shows_3).unwrap();
+    world.faults.dropped = 1000;
+    assert_eq!(Run::new(world, &PlayOptions::default()).outcomes(), [Outcome::Stuck]);
+}
+
+#[test]
 fn the_stop_switch_and_a_moved_mouse_each_stop_it_before_the_next_click() {
     let actions: [fn(&mut World); 2] = [|world| world.stop.throw(), |world| world.pointer.x += 20];
     for action in actions {

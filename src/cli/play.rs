@@ -99,6 +99,9 @@ pub(super) struct Arguments {
     /// Show the first clicks, and send none
     #[arg(long)]
     dry_run: bool,
+    /// Answer every question with yes. This version asks none
+    #[arg(long = "yes")]
+    _yes: bool,
 }
 
 fn launch_words(command: &str, arguments: &Arguments, profiles: &Profiles) -> Result<Vec<String>> {

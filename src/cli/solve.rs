@@ -1,7 +1,7 @@
 //! `minesight solve`.
 
 use std::fmt::Write as _;
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -14,7 +14,7 @@ use super::output::{Output, say};
 use super::read::{open_input, read_board};
 use crate::board::{Board, Position, Rule};
 use crate::error::{Error, Result};
-use crate::files::MAX_TEXT_BYTES;
+use crate::files::read_line;
 use crate::frame::is_picture;
 use crate::solver::{Solution, SolveOptions, solve};
 
@@ -94,25 +94,12 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
 fn stream(mines: Option<usize>, options: &SolveOptions, output: &mut Output) -> Result<()> {
     let mut stdin = io::stdin().lock();
     let failed = |cause: io::Error| Error::bad_input(cause.to_string()).at("standard input");
-    let mut line = Vec::new();
     loop {
-        line.clear();
-        if (&mut stdin).take(MAX_TEXT_BYTES as u64).read_until(b'\n', &mut line).map_err(failed)?
-            == 0
-        {
-            return Ok(());
-        }
-        let answer = if line.len() == MAX_TEXT_BYTES && !line.ends_with(b"\n") {
-            stdin.skip_until(b'\n').map_err(failed)?;
-            Err(Error::bad_input("the line is longer than the limit of 4 MiB"))
-        } else if line.trim_ascii().is_empty() {
-            continue;
-        } else {
-            answer(
-                line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line),
-                mines,
-                options.clone(),
-            )
+        let answer = match read_line(&mut stdin).map_err(failed)? {
+            None => return Ok(()),
+            Some(Ok(line)) if line.trim_ascii().is_empty() => continue,
+            Some(Ok(line)) => answer(&line, mines, options.clone()),
+            Some(Err(too_long)) => stdin.skip_until(b'\n').map_err(failed).and(Err(too_long)),
         };
         match answer {
             Ok((solution, with_probabilities)) => {

@@ -1,5 +1,7 @@
 //! A recording: a folder with one picture for each decision, and a journal of JSON lines.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +12,7 @@ use super::sidecar::parse_versioned;
 use crate::board::Rule;
 use crate::bot::{Action, Move, Outcome, Style, plan};
 use crate::error::{Error, Result};
-use crate::files::file_error;
+use crate::files::{file_error, read_line};
 use crate::frame::Frame;
 use crate::profile::Profiles;
 use crate::solver::{Level, SolveOptions, solve};
@@ -59,12 +61,16 @@ impl Recording {
 
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(JOURNAL);
-        let bytes = std::fs::read(&path).map_err(file_error(&path))?;
-        let text = String::from_utf8_lossy(&bytes);
+        let mut journal = BufReader::new(File::open(&path).map_err(file_error(&path))?);
         let mut steps = Vec::new();
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{FEFF}').split_inclusive('\n')) {
+        for number in 1.. {
             let at_line = |error: Error| error.at(format!("{}: line {number}", path.display()));
-            match parse_versioned(line) {
+            let bytes = match read_line(&mut journal).map_err(file_error(&path))? {
+                Some(line) => line.map_err(at_line)?,
+                None => break,
+            };
+            let line = String::from_utf8_lossy(&bytes);
+            match parse_versioned(&line) {
                 Ok(Line::Step(step))
                     if Path::new(&step.picture).file_name() != Some(step.picture.as_ref()) =>
                 {

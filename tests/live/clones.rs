@@ -58,6 +58,15 @@ fn sgt_mines_is_launched_by_its_profile_on_a_private_display() {
 }
 
 #[test]
+fn the_gtk_and_kde_games_are_launched_without_a_session_bus() {
+    for profile in ["gnome-mines", "kmines"] {
+        Desktop::none()
+            .minesight(&format!("play --profile {profile} --launch --headless --games 2 --yes"))
+            .wins_of(2);
+    }
+}
+
+#[test]
 fn winemine_is_won_in_each_style_and_keeps_the_record() {
     const KEY: &str = r"'HKCU\Software\Microsoft\WinMine'";
     let mut desktop = Desktop::new();

@@ -48,8 +48,13 @@ pub(super) fn read(frame: &Frame, area: Rect, lamp: Colour, digits: u8) -> Optio
     }
     // Digits are about 0.6 of their height apart. A leading 1 lights only the right of its place.
     let pitches = [0.14, 0.77].map(|unlit| lit.width as f32 / (f32::from(digits) - unlit));
-    let pitch =
-        pitches.into_iter().find(|pitch| (0.53..0.76).contains(&(pitch / lit.height as f32)))?;
+    let plausible =
+        pitches.into_iter().filter(|pitch| (0.53..0.76).contains(&(pitch / lit.height as f32)));
+    plausible.filter_map(|pitch| decode(frame, lit, pitch, lamp, digits)).exactly_one().ok()
+}
+
+/// `lit` is the outline of the lit segments, and `pitch` the distance from digit to digit.
+fn decode(frame: &Frame, lit: Rect, pitch: f32, lamp: Colour, digits: u8) -> Option<isize> {
     let brightness = |place: u8, (x, y): (f32, f32)| {
         let (width, height) = (pitch * 0.86, lit.height as f32);
         let left = lit.right() as f32 - width - pitch * f32::from(digits - 1 - place);

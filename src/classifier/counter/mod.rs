@@ -41,5 +41,6 @@ pub(crate) fn read_total(
         }
         Display::Text(pattern) => text::read_total(frame, area, pattern, flags)?,
     };
-    (total < board.size().area()).then_some(total)
+    // Zero is what the last game left on a counter that has not been painted yet.
+    (1..board.size().area()).contains(&total).then_some(total)
 }

@@ -1,32 +1,23 @@
 //! One game, from the first look to its report.
 
-use std::collections::HashMap;
-use std::time::Duration;
+mod waiting;
 
-use super::belief::{Credence, assess, can_become, game_flagged_the_rest, may_be_held};
-use super::desk::POLL;
+use std::collections::HashMap;
+
+use super::belief::game_flagged_the_rest;
 use super::plan::{Action, plan};
-use super::seat::{BOARD_PATIENCE, Seat, abandoned};
+use super::seat::{Seat, abandoned};
 use super::thinking::{Thought, Total, may_be_won};
 use super::{Event, Move, Outcome, Report, Style};
 use crate::board::{Board, Cell};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::Button;
 use crate::profile::FirstClick;
-use crate::solver;
 
-/// How long a click gets to show its effect. It doubles with each try.
-const EFFECT_PATIENCE: Duration = Duration::from_millis(300);
 const TRIES: u32 = 4;
 const COUNTER_LOOKS: u8 = 5;
 /// Clearing a mark and flagging take a few batches that open nothing. This many is a circle.
 const MAX_IDLE_BATCHES: usize = 40;
-/// How long a doubtful frame must stay as it is. No click holds a cell down that long.
-const STEADY: Duration = Duration::from_millis(700);
-/// How long a half-drawn cell may hold up the next click of a batch.
-const REPAINT_PATIENCE: Duration = Duration::from_millis(30);
-/// How long the user's hand must rest before the bot takes the mouse back.
-const HAND_AT_REST: Duration = Duration::from_millis(400);
 
 pub(super) struct Round {
     thought: Thought,
@@ -151,7 +142,10 @@ impl Round {
                     || seat.options.rule.is_some());
             let is_guess = first.action == Action::Guess && !is_protected;
             if let Some(stubborn) = moves.iter().find(|&&next| self.tries_of(next) >= TRIES) {
-                if is_guess && self.is_won_for_all_we_know() {
+                // A game that has frozen early ignores clicks too, but is mostly closed.
+                let is_mostly_open =
+                    self.believed().count(Cell::is_closed) * 2 <= self.report.size.area();
+                if is_guess && is_mostly_open && self.is_won_for_all_we_know() {
                     return Ok(Outcome::Won);
                 }
                 return Err(abandoned(format!(
@@ -243,158 +237,5 @@ impl Round {
             sent.push(next);
         }
         Ok(sent)
-    }
-
-    /// Whether the cells around `cell` can be read, and belong to the believed game.
-    fn is_in_view(&self, seat: &mut Seat, cell: usize) -> Result<bool> {
-        let start = seat.desk.now();
-        loop {
-            let block = seat.glance(cell)?;
-            let is_sound = |cell| {
-                let seen = seat.seen().at(cell);
-                can_become(self.believed().at(cell), seen) && !seen.shows_loss()
-            };
-            if block.cells().all(is_sound) {
-                return Ok(true);
-            }
-            if seat.desk.since(start) > REPAINT_PATIENCE {
-                return Ok(false);
-            }
-            seat.desk.pause(POLL)?;
-        }
-    }
-
-    /// Waits until the screen can be believed and shows the effect of `sent`, or has had its time
-    /// to show it.
-    fn settle(&mut self, seat: &mut Seat, sent: &[Move]) -> Result<Seen> {
-        seat.park_pointer()?;
-        let start = seat.desk.now();
-        let tries = sent.iter().map(|&made| self.tries_of(made)).max().unwrap_or_default();
-        let effect_patience = EFFECT_PATIENCE * (1 << tries) / 2;
-        let mut changed_at = start;
-        let mut contradiction = None;
-        loop {
-            if seat.look()? {
-                (changed_at, contradiction) = (seat.desk.now(), None);
-            }
-            let steady_for = seat.desk.since(changed_at);
-            let credence = assess(self.believed(), seat.seen(), self.gamble);
-            let is_credible = match credence {
-                Credence::Lost => return Ok(Seen::Lost),
-                Credence::Sound => true,
-                Credence::Doubtful => steady_for > STEADY,
-                // A player who removes a flag from an opening leaves such a board behind.
-                Credence::Unfinished => {
-                    steady_for > STEADY && self.report.clicks == 0 && !self.at_risk
-                }
-                Credence::Broken => false,
-            };
-            let has_worked = sent.iter().all(|made| made.has_worked(self.believed(), seat.seen()));
-            if is_credible
-                && (has_worked || steady_for > effect_patience)
-                && contradiction.is_none()
-            {
-                self.consult_counter(seat)?;
-                match self.total.think(seat.seen(), &seat.solve_options()) {
-                    Ok(thought)
-                        if thought.solution.best.is_none()
-                            && steady_for <= STEADY
-                            && may_be_held(self.believed(), seat.seen(), sent) => {}
-                    Ok(thought) => return Ok(Seen::Board(Box::new(thought))),
-                    Err(error) => contradiction = Some(error),
-                }
-            }
-            if let Some(error) = contradiction.take_if(|_| steady_for > STEADY) {
-                self.give_up_total(seat, error)?;
-            }
-            if seat.desk.since(start) > BOARD_PATIENCE {
-                return Err(self.trouble(seat, credence));
-            }
-            if credence == Credence::Broken {
-                seat.recover(start)?;
-            }
-            seat.desk.pause(POLL)?;
-        }
-    }
-
-    /// Reads the counter until two looks agree, since it may be painted later than the cells.
-    fn consult_counter(&mut self, seat: &mut Seat) -> Result<()> {
-        if self.counter_looks_left == 0 || matches!(self.total, Total::Given(_)) {
-            return Ok(());
-        }
-        self.counter_looks_left -= 1;
-        let size = self.report.size;
-        self.total = match (seat.read_total()?, self.total) {
-            (Some(mines), Total::Assumed(same)) if mines == same && self.has_read_counter => {
-                self.counter_looks_left = 0;
-                seat.note(format!("the counter gives {mines} mines"))?;
-                Total::Counted(mines)
-            }
-            (Some(mines), _) => {
-                self.has_read_counter = true;
-                Total::Assumed(mines)
-            }
-            (None, Total::Unknown) => {
-                let usual = seat.game().usual_mines(size);
-                seat.note(usual.map_or_else(
-                    || "the total of mines is unknown; --mines would win more games".into(),
-                    |mines| {
-                        format!(
-                            "assuming the usual {mines} mines for {size}; --mines says otherwise"
-                        )
-                    },
-                ))?;
-                usual.map_or(Total::Unknown, Total::Assumed)
-            }
-            (None, total) => total,
-        };
-        Ok(())
-    }
-
-    /// Drops a total of the bot's own finding that the board contradicts. Any other contradiction ends the play.
-    fn give_up_total(&mut self, seat: &mut Seat, contradiction: Error) -> Result<()> {
-        solver::judge(seat.seen())?;
-        let (Total::Assumed(mines) | Total::Counted(mines)) = self.total else {
-            return Err(contradiction);
-        };
-        (self.total, self.counter_looks_left) = (Total::Unknown, 0);
-        seat.note(format!("this board does not have {mines} mines; playing on without a total"))
-    }
-
-    fn trouble(&self, seat: &Seat, credence: Credence) -> Error {
-        let seconds = BOARD_PATIENCE.as_secs();
-        match (solver::unreadable_cells(seat.seen()), credence) {
-            (Some(error), _) => abandoned(format!("for {seconds} s, {error}"))
-                .with_help("keep the whole board in view; `minesight read` shows what is seen"),
-            (None, Credence::Broken) if !self.believed().is_unopened() => {
-                abandoned("the board on the screen is no longer the one that was being played")
-            }
-            _ => abandoned(format!("for {seconds} s, the game did not finish drawing its board")),
-        }
-    }
-
-    /// Leaves the mouse to the user until they have opened a cell, however long that takes.
-    fn wait_for_user(&mut self, seat: &mut Seat) -> Result<Seen> {
-        seat.desk.hand_over_mouse();
-        (self.gamble, self.at_risk) = (None, true);
-        let start = seat.desk.now();
-        loop {
-            seat.look()?;
-            match assess(self.believed(), seat.seen(), None) {
-                Credence::Lost => break,
-                Credence::Sound
-                    if seat.seen().count(Cell::is_open) > self.believed().count(Cell::is_open) =>
-                {
-                    break;
-                }
-                Credence::Broken if seat.seen().is_unopened() => break,
-                Credence::Broken => seat.recover(start)?,
-                _ => {}
-            }
-            seat.desk.pause(REPAINT_PATIENCE)?;
-        }
-        self.report.guesses += 1;
-        seat.desk.wait_for_still_pointer(HAND_AT_REST)?;
-        self.settle(seat, &[])
     }
 }

@@ -1,32 +1,28 @@
 //! The bot's place in front of one game. Every click and key goes through here.
 
+mod between_games;
+
 use std::time::Duration;
 
 use super::desk::POLL;
 use super::eye::{Block, Eye};
 use super::search::game_owns;
 use super::{Decision, Desk, Event, Move, Observer, PlayOptions, Search, Target};
-use crate::board::{Board, Cell, Rule};
+use crate::board::{Board, Rule};
 use crate::classifier::{counter_area, read_total};
-use crate::desktop::WindowId;
+use crate::desktop::Window;
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Pixel};
-use crate::input::{Button, KeyStroke};
-use crate::profile::{Behaviour, FirstClick, NewGame};
+use crate::input::Button;
+use crate::profile::{Behaviour, FirstClick};
 use crate::solver::SolveOptions;
 
 /// How long the board may be out of view or make no sense.
 pub(super) const BOARD_PATIENCE: Duration = Duration::from_secs(10);
 /// How long the board must be in trouble before the screen is searched for it again.
 const SEARCH_AGAIN: Duration = Duration::from_millis(250);
-const DIALOG_CHECK: Duration = Duration::from_millis(20);
-/// How long a dialog gets to react to a key, and the next one to appear.
-const DIALOG_PATIENCE: Duration = Duration::from_millis(700);
 /// The most that a title bar adds to a client area.
 const WINDOW_FRAME: i32 = 48;
-const DIALOG_TRIES: usize = 6;
-/// How long the game gets to start anew before it is asked again.
-const NEW_GAME_RETRY: Duration = Duration::from_secs(1);
 
 pub(super) struct Seat<'s, 'a> {
     pub desk: &'s mut Desk,
@@ -95,19 +91,18 @@ impl<'s, 'a> Seat<'s, 'a> {
     fn picture_of_game(&mut self) -> Result<Frame> {
         let grid = self.target.grid.bounds();
         let mut area = grid;
-        if let Some(game) = &self.target.window {
-            // A browser's window shows more than the game.
-            let own = if game_owns(self.target.profile, game) { game.client } else { grid };
+        if let Some(game) = self.own_window().cloned() {
             let windows = self.desk.windows.list()?;
             let mut above = windows
                 .iter()
                 .take_while(|window| window.id != game.id)
                 .filter(|window| window.visible);
-            let is_clear =
-                above.all(|window| window.client.grown(WINDOW_FRAME).intersection(own).is_none());
+            let is_clear = above.all(|window| {
+                window.client.grown(WINDOW_FRAME).intersection(game.client).is_none()
+            });
             if is_clear && self.desk.windows.top_at(grid.centre())? == Some((game.id, game.client))
             {
-                area = own.intersection(self.desk.screen.area()).unwrap_or(grid);
+                area = game.client.intersection(self.desk.screen.area()).unwrap_or(grid);
             }
         }
         let mut picture = self.desk.screen.capture(area)?;
@@ -157,6 +152,11 @@ impl<'s, 'a> Seat<'s, 'a> {
         &self.target.profile.behaviour
     }
 
+    /// The game's window, unless it shows other things too, as a browser's does.
+    fn own_window(&self) -> Option<&Window> {
+        self.target.window.as_ref().filter(|window| game_owns(self.target.profile, window))
+    }
+
     pub(super) fn seen(&self) -> &Board {
         self.eye.board()
     }
@@ -193,53 +193,6 @@ impl<'s, 'a> Seat<'s, 'a> {
         }
         self.obstructed_since = None;
         self.desk.mouse.click(buttons)?;
-        Ok(true)
-    }
-
-    /// Types into `window`, and only while it has the focus.
-    fn type_into(&mut self, window: Option<WindowId>, stroke: &KeyStroke) -> Result<bool> {
-        if let Some(window) = window
-            && !self.desk.focus(window)?
-        {
-            return Ok(false);
-        }
-        self.desk.check_stop()?;
-        self.desk.mouse.type_key(stroke)?;
-        Ok(true)
-    }
-
-    /// The topmost dialog of the game, if its profile knows how to get past dialogs.
-    fn dialog(&mut self) -> Result<Option<WindowId>> {
-        let Some(game) =
-            self.target.window.as_ref().filter(|_| !self.game().dialog_keys.is_empty())
-        else {
-            return Ok(None);
-        };
-        let windows = self.desk.windows.list()?;
-        Ok(windows
-            .iter()
-            .find(|window| window.visible && window.owner == Some(game.id))
-            .map(|window| window.id))
-    }
-
-    /// Types the profile's next key into a dialog of the game. Returns whether there was one.
-    fn answer_dialog(&mut self) -> Result<bool> {
-        if self.options.dry_run || self.desk.since(self.dialogs_checked_at) < DIALOG_CHECK {
-            return Ok(false);
-        }
-        self.dialogs_checked_at = self.desk.now();
-        let Some(dialog) = self.dialog()? else { return Ok(false) };
-        if self.dialog_keys_typed >= DIALOG_TRIES {
-            return Err(abandoned("a dialog of the game does not go away")
-                .with_help("close it by hand, and check `dialog_keys` in the profile"));
-        }
-        let keys = &self.game().dialog_keys;
-        self.type_into(Some(dialog), &keys[self.dialog_keys_typed % keys.len()])?;
-        self.dialog_keys_typed += 1;
-        let start = self.desk.now();
-        while self.dialog()? == Some(dialog) && self.desk.since(start) < DIALOG_PATIENCE {
-            self.desk.pause(POLL)?;
-        }
         Ok(true)
     }
 
@@ -283,102 +236,5 @@ impl<'s, 'a> Seat<'s, 'a> {
         }
         self.desk.pause(POLL)?;
         self.recover(since)
-    }
-
-    /// Returns once the screen shows a new game.
-    pub(super) fn start_new_game(&mut self) -> Result<()> {
-        let Some(way) = &self.game().new_game else {
-            let name = &self.target.profile.name;
-            return Err(abandoned(format!(
-                "the profile `{name}` does not say how a new game starts"
-            ))
-            .with_help("start one by hand, or set `new_game` in a profile that extends it"));
-        };
-        if let Some(dealt_at) = self.first_click_at.take() {
-            let interval = Duration::from_millis(self.game().deal_interval_ms.into());
-            self.desk.pause(interval.saturating_sub(self.desk.since(dealt_at)))?;
-        }
-        self.park_pointer()?;
-        let (start, old_board) = (self.desk.now(), self.seen().clone());
-        let mut asked: Option<Duration> = None;
-        loop {
-            self.look()?;
-            if asked.is_some() && self.shows_new_game(&old_board) {
-                self.dialog_keys_typed = 0;
-                return Ok(());
-            }
-            if self.desk.since(start) > BOARD_PATIENCE {
-                return Err(abandoned("the game did not start anew")
-                    .with_help("keep its window in view, and check `new_game` in the profile"));
-            }
-            if self.answer_dialog()? {
-                asked = asked.map(|_| Duration::ZERO);
-            } else if asked.is_none_or(|moment| self.desk.since(moment) > NEW_GAME_RETRY)
-                && self.ask_for_new_game(way)?
-            {
-                asked = Some(self.desk.now());
-            } else {
-                self.recover(asked.unwrap_or(start))?;
-            }
-            self.desk.pause(POLL)?;
-        }
-    }
-
-    fn shows_new_game(&self, old_board: &Board) -> bool {
-        let seen = self.seen();
-        if self.game().first_click != FirstClick::Automatic {
-            return seen.cells().iter().all(|&cell| cell == Cell::Covered);
-        }
-        // A fresh opening is one region, so every number borders an empty cell. A board that is
-        // half old and half new is not like that.
-        let is_of_opening = |cell: usize| match seen.at(cell) {
-            Cell::Covered => true,
-            Cell::Open(0) => seen.size().neighbours(cell).all(|other| seen.at(other).is_open()),
-            Cell::Open(_) => {
-                seen.size().neighbours(cell).any(|other| seen.at(other) == Cell::Open(0))
-            }
-            _ => false,
-        };
-        seen.cells() != old_board.cells()
-            && !seen.is_unopened()
-            && (0..seen.size().area()).all(is_of_opening)
-    }
-
-    /// Returns whether the request was sent.
-    fn ask_for_new_game(&mut self, way: &NewGame) -> Result<bool> {
-        let window = self.target.window.as_ref().map(|window| window.id);
-        let in_view = self.seen().count(|cell| cell == Cell::Unreadable) == 0;
-        match *way {
-            NewGame::Key(ref stroke)
-                if (in_view || window.is_some()) && self.dialog()?.is_none() =>
-            {
-                self.type_into(window, stroke)
-            }
-            NewGame::Click([right, down]) if in_view => {
-                let (grid, skin) = (&self.target.grid, &self.target.profile.skin);
-                let scaled =
-                    |pixels: i16| (f32::from(pixels) * grid.pitch() / skin.cell as f32) as i32;
-                let target = Pixel {
-                    x: grid.bounds().centre().x + scaled(right),
-                    y: grid.bounds().y + scaled(down),
-                };
-                self.click(target, &[Button::Left])
-            }
-            _ => Ok(false),
-        }
-    }
-
-    /// Sees the last game's dialogs off, since a game may save its record only after them.
-    pub(super) fn leave(mut self) -> Result<()> {
-        self.desk.hand_over_mouse();
-        let mut quiet_since = self.desk.now();
-        while !self.game().dialog_keys.is_empty() && self.desk.since(quiet_since) < DIALOG_PATIENCE
-        {
-            if self.answer_dialog()? {
-                quiet_since = self.desk.now();
-            }
-            self.desk.pause(DIALOG_CHECK)?;
-        }
-        Ok(())
     }
 }
