@@ -104,9 +104,9 @@ impl Eye {
                 changed |= seen != self.board.at(cell);
                 self.board.set(cell, seen);
                 self.is_read[cell] = true;
+                self.picture.paste(&frame.cropped(target.grid.cell(cell)));
             }
         }
-        self.picture.paste(&frame);
         Ok(changed)
     }
 }

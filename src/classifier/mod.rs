@@ -9,6 +9,8 @@ mod template;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub(crate) use counter::{counter_area, read_total};
 pub(crate) use features::{
     Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, ripple, soften, subtract_mean,
@@ -18,7 +20,7 @@ pub(crate) use matcher::Matcher;
 pub(crate) use signature::{has_anchor, tile_by_signature};
 
 use crate::board::{Board, Cell};
-use crate::frame::{Frame, Grid};
+use crate::frame::{Colour, Frame, Grid, Rect};
 use crate::profile::{Skin, Tile};
 
 const EXACT_MISFIT: f32 = 0.4;
@@ -59,7 +61,34 @@ impl<'a> Classifier<'a> {
 
     /// Every cell of `grid`. The total of mines is left unknown.
     pub(crate) fn read_board(&self, frame: &Frame, grid: &Grid) -> Board {
-        let cells = (0..grid.size().area()).map(|index| self.read_cell(frame, grid, index));
+        // Comparing patches costs more than finding that a cell repeats one that has been read.
+        let mut read: FxHashMap<&[Colour], (Rect, Cell)> = FxHashMap::default();
+        let cells = (0..grid.size().area()).map(|index| {
+            let rect = self
+                .exact_scale
+                .is_none()
+                .then(|| grid.cell(index))
+                .filter(|&rect| frame.area().encloses(rect));
+            let Some(rect) = rect else { return self.read_cell(frame, grid, index) };
+            let row = |rect: Rect, down: i32| frame.run(rect.x, rect.y + down, rect.width);
+            let same_row = |other: Rect, down| {
+                bytemuck::cast_slice::<_, u8>(row(rect, down))
+                    == bytemuck::cast_slice::<_, u8>(row(other, down))
+            };
+            match read.get(row(rect, rect.height / 2)) {
+                Some(&(other, cell))
+                    if other.height == rect.height
+                        && (0..rect.height).all(|down| same_row(other, down)) =>
+                {
+                    cell
+                }
+                _ => {
+                    let cell = self.read_cell(frame, grid, index);
+                    read.insert(row(rect, rect.height / 2), (rect, cell));
+                    cell
+                }
+            }
+        });
         Board::from_cells(grid.size(), cells.collect(), None)
     }
 }

@@ -33,6 +33,8 @@ pub(super) struct Round {
     tries: HashMap<usize, u32>,
     /// Batches of clicks since the board last gained an opened cell.
     idle_batches: usize,
+    /// Safe cells that were clicked, and not waited for because there were more to click.
+    in_flight: Vec<Move>,
 }
 
 /// What waiting for the screen came to.
@@ -68,6 +70,7 @@ impl Round {
             at_risk: false,
             tries: HashMap::new(),
             idle_batches: 0,
+            in_flight: Vec::new(),
         })
     }
 
@@ -132,6 +135,7 @@ impl Round {
             let mut moves =
                 plan(self.believed(), &self.thought.solution, seat.options.style, seat.game());
             seat.report_decision(self.believed(), &moves)?;
+            moves.retain(|next| !self.in_flight.contains(next));
             self.hold_back(seat, &mut moves);
             let Some(first) = moves.first() else { return Ok(Outcome::Won) };
             if seat.options.dry_run {
@@ -162,7 +166,9 @@ impl Round {
                 let is_new_guess = is_guess && self.tries_of(*first) == 0;
                 let sent = self.send(seat, &moves)?;
                 self.report.guesses += usize::from(is_new_guess && !sent.is_empty());
-                (self.settle(seat, &sent)?, sent)
+                let mut awaited = std::mem::take(&mut self.in_flight);
+                awaited.extend(sent);
+                (self.settle(seat, &awaited)?, awaited)
             };
             let Seen::Board(thought) = seen else {
                 seat.report_decision(&seat.seen().clone(), &[])?;
@@ -211,7 +217,9 @@ impl Round {
         let mut sent = Vec::new();
         for &next in moves {
             let cell = next.index(self.believed());
-            seat.desk.pause(seat.options.delay)?;
+            if !seat.options.delay.is_zero() {
+                seat.desk.pause(seat.options.delay)?;
+            }
             if !self.is_in_view(seat, cell)? {
                 break;
             }

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::{Round, Seen};
-use crate::board::Cell;
-use crate::bot::Move;
+use crate::board::{Cell, Position};
 use crate::bot::belief::{Credence, assess, can_become, may_be_held};
 use crate::bot::desk::POLL;
 use crate::bot::seat::{BOARD_PATIENCE, Seat, abandoned};
-use crate::bot::thinking::Total;
+use crate::bot::thinking::{Thought, Total};
+use crate::bot::{Action, Move, Style};
 use crate::error::{Error, Result};
 use crate::solver;
 
@@ -52,8 +52,10 @@ impl Round {
         let effect_patience = EFFECT_PATIENCE * (1 << tries) / 2;
         let mut changed_at = start;
         let mut contradiction = None;
+        let mut is_first_look = true;
         loop {
-            if seat.look()? {
+            let has_changed = seat.look()?;
+            if has_changed {
                 (changed_at, contradiction) = (seat.desk.now(), None);
             }
             let steady_for = seat.desk.since(changed_at);
@@ -69,6 +71,18 @@ impl Round {
                 Credence::Broken => false,
             };
             let has_worked = sent.iter().all(|made| made.has_worked(self.believed(), seat.seen()));
+            if credence == Credence::Sound
+                && !has_worked
+                && (std::mem::take(&mut is_first_look) || has_changed)
+                && let Some(thought) = self.more_to_open(seat, sent)
+            {
+                self.in_flight = sent
+                    .iter()
+                    .copied()
+                    .filter(|made| !made.has_worked(self.believed(), seat.seen()))
+                    .collect();
+                return Ok(Seen::Board(Box::new(thought)));
+            }
             if is_credible
                 && (has_worked || steady_for > effect_patience)
                 && contradiction.is_none()
@@ -94,6 +108,24 @@ impl Round {
             }
             seat.desk.pause(POLL)?;
         }
+    }
+
+    /// The thought on a board that shows only a part of `sent`, if it proves further cells safe.
+    /// Those can be clicked while the game paints. A game with dialogs is always waited for,
+    /// because a click in flight may be the one that wins.
+    fn more_to_open(&self, seat: &Seat, sent: &[Move]) -> Option<Thought> {
+        let only_opens = seat.options.style == Style::Open
+            && sent.iter().all(|made| made.action == Action::Open);
+        if !only_opens || !seat.game().dialog_keys.is_empty() {
+            return None;
+        }
+        let thought = self.total.think(seat.seen(), &seat.solve_options()).ok()?;
+        let is_new = |&cell: &Position| {
+            thought.board.get(cell) == Some(Cell::Covered)
+                && sent.iter().all(|made| made.cell != cell)
+        };
+        (!thought.rests_on_assumption && thought.solution.safe.iter().any(is_new))
+            .then_some(thought)
     }
 
     /// Reads the counter until two looks agree, since it may be painted later than the cells.
