@@ -31,7 +31,7 @@ pub(super) struct LevelArgument {
 
 #[derive(Args)]
 pub(super) struct MinesArgument {
-    /// The total of mines, flagged or not
+    /// The total of mines, flagged or not [default: the game's counter]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).map(usize::from))]
     pub mines: Option<usize>,
 }

@@ -16,8 +16,14 @@ pub(crate) enum Privacy {
 
 /// The display ends when this is dropped.
 pub(crate) struct PrivateDisplay {
+    _session_bus: Option<Launched>,
     _server: Launched,
     pub name: String,
+}
+
+/// What a server prints once it is ready.
+fn first_line(server: &mut Launched) -> Option<String> {
+    BufReader::new(server.take_output()?).lines().next()?.ok()
 }
 
 impl PrivateDisplay {
@@ -39,9 +45,7 @@ impl PrivateDisplay {
             format!("install {program}: on Debian and Ubuntu, `sudo apt-get install {package}`");
         let mut server = Launched::start(program.as_ref(), &arguments, Stdio::piped())
             .map_err(|error| error.with_help(install))?;
-        let first_line =
-            server.take_output().and_then(|output| BufReader::new(output).lines().next());
-        let Some(Ok(number)) = first_line else {
+        let Some(number) = first_line(&mut server) else {
             return Err(Error::desktop(format!("{program} did not start"))
                 .with_help(format!("run `{program} {}` to see why", arguments.join(" "))));
         };
@@ -51,11 +55,15 @@ impl PrivateDisplay {
             std::env::set_var("DISPLAY", &name);
             std::env::set_var("XDG_SESSION_TYPE", "x11");
             std::env::remove_var("WAYLAND_DISPLAY");
-            // A game that is running on the user's desktop would otherwise be woken instead.
-            std::env::set_var("DBUS_SESSION_BUS_ADDRESS", "disabled:");
             std::env::set_var("GDK_BACKEND", "x11");
             std::env::set_var("QT_QPA_PLATFORM", "xcb");
         }
-        Ok(Self { _server: server, name })
+        // KDE's games need a session bus. On the user's own, a running game would be woken instead.
+        let arguments = ["--session", "--nofork", "--print-address"].map(String::from);
+        let mut bus = Launched::start("dbus-daemon".as_ref(), &arguments, Stdio::piped()).ok();
+        let address = bus.as_mut().and_then(first_line).unwrap_or_else(|| "disabled:".into());
+        // SAFETY: there is still no other thread.
+        unsafe { std::env::set_var("DBUS_SESSION_BUS_ADDRESS", address) };
+        Ok(Self { _session_bus: bus, _server: server, name })
     }
 }

@@ -58,7 +58,7 @@ fn sgt_mines_is_launched_by_its_profile_on_a_private_display() {
 }
 
 #[test]
-fn the_gtk_and_kde_games_are_launched_without_a_session_bus() {
+fn the_gtk_and_kde_games_are_launched_on_a_private_display() {
     for profile in ["gnome-mines", "kmines"] {
         Desktop::none()
             .minesight(&format!("play --profile {profile} --launch --headless --games 2 --yes"))

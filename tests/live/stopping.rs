@@ -53,7 +53,7 @@ fn ctrl_c_leaves_no_button_held() {
 fn ctrl_c_ends_the_private_display_and_the_game() {
     let desktop = Desktop::none();
     let children = stopped_by(&desktop, "demo --headless", |bot| bot.signal(Signal::INT));
-    assert_eq!(children.len(), 2);
+    assert_eq!(children.len(), 3, "the display, its bus and the game");
     assert_nothing_is_left(&desktop, &children);
 }
 
