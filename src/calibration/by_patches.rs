@@ -54,7 +54,7 @@ struct Candidate<'a> {
 impl<'a> Candidate<'a> {
     fn new(
         frame: &Frame,
-        mut grid: Grid,
+        grid: Grid,
         mut classifier: Classifier<'a>,
         family: &Family<'a>,
     ) -> Option<Self> {
@@ -64,19 +64,37 @@ impl<'a> Candidate<'a> {
             return None;
         }
         let signatures = classifier.skin.signatures.as_ref();
-        if let Some((exact, scale)) =
-            signatures.and_then(|skin| by_signature::snap(frame, skin, &grid))
-        {
-            (grid, classifier.exact_scale) = (exact, Some(scale));
-        }
-        Some(Self { sighting: Sighting::new(frame, grid, classifier, family)?, misfit })
+        let exact = signatures.and_then(|skin| by_signature::snap(frame, skin, &grid)).and_then(
+            |(grid, scale)| {
+                Sighting::new(
+                    frame,
+                    grid,
+                    Classifier { exact_scale: Some(scale), ..classifier.clone() },
+                    family,
+                )
+            },
+        );
+        let sighting = match exact {
+            Some(exact) if exact.is_all_read() => exact,
+            // A JPEG keeps the signatures of its plain cells only.
+            Some(exact) => Sighting::new(frame, grid, classifier, family)
+                .filter(Sighting::is_all_read)
+                .unwrap_or(exact),
+            None => Sighting::new(frame, grid, classifier, family)?,
+        };
+        Some(Self { sighting, misfit })
+    }
+
+    /// A board found by its signatures. If some cells lack theirs, patches may do better.
+    fn exact(sighting: Sighting<'a>) -> Self {
+        Self { misfit: if sighting.is_all_read() { 0.0 } else { WORST_FIT }, sighting }
     }
 
     fn is_beyond_doubt(&self) -> bool {
         let sighting = &self.sighting;
         (self.misfit < GOOD_FIT || sighting.classifier.exact_scale.is_some())
             && sighting.hidden_side.is_none()
-            && sighting.readable() == sighting.grid.size().area()
+            && sighting.is_all_read()
     }
 
     fn merit(&self) -> f32 {
@@ -105,9 +123,7 @@ fn best_at<'a>(
         for grid in by_signature::grids_touching(frame, seed.window, signatures, scale) {
             let classifier =
                 Classifier { exact_scale: Some(scale), ..lineup.classifier(skin).clone() };
-            match Sighting::new(frame, grid, classifier, family)
-                .map(|sighting| Candidate { sighting, misfit: 0.0 })
-            {
+            match Sighting::new(frame, grid, classifier, family).map(Candidate::exact) {
                 Some(exact) if exact.is_beyond_doubt() && exact.sighting.border_fits => {
                     return Some(exact.sighting);
                 }
@@ -132,8 +148,7 @@ fn best_at<'a>(
     let best = Candidate::best(candidates.into_iter())?;
     // A like skin may have found the grid where the right one got no foothold. Covered tiles alone
     // hardly tell like skins apart, and then a game's border must.
-    let is_poor =
-        best.misfit > 2.0 * GOOD_FIT || best.sighting.readable() < best.sighting.grid.size().area();
+    let is_poor = best.misfit > 2.0 * GOOD_FIT || !best.sighting.is_all_read();
     let is_ambiguous = best.sighting.board.is_unopened() && !best.sighting.border_fits;
     let deserves_look = |family: &Family| {
         is_poor || (is_ambiguous && family.iter().any(|game| !game.geometry.border.is_empty()))

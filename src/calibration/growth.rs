@@ -52,7 +52,12 @@ impl Growth<'_> {
     }
 
     fn is_tile(&self, features: &Features, direction: usize) -> bool {
-        let Some(found) = self.classifier.matcher.compare(features) else { return false };
+        let matcher = &self.classifier.matcher;
+        // Grey ink would not do: any label beside the grid is written in it.
+        if matcher.has_coloured_ink(features) {
+            return true;
+        }
+        let Some(found) = matcher.by_patch(features) else { return false };
         let [seen, known] =
             [features, &found.template.features].map(|cell| ripple(cell, 1 - direction));
         let energy = dot(&known, &known);

@@ -59,6 +59,10 @@ impl<'a> Sighting<'a> {
         format!("{} grid at {},{}", self.grid.size(), corner.x, corner.y)
     }
 
+    fn is_all_read(&self) -> bool {
+        self.readable() == self.grid.size().area()
+    }
+
     pub(crate) fn readable(&self) -> usize {
         self.board.count(|cell| cell != Cell::Unreadable)
     }

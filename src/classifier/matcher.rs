@@ -191,17 +191,25 @@ impl Matcher {
         }
         let Some(by_ink) = self.by_ink(features) else { return Some(by_patch) };
         // JPEG can drain a small digit of its colour, so grey ink does not overrule a patch.
-        let is_grey = |&(tile, ink): &(Tile, Colour)| {
-            tile == by_ink.tile && ink.channels().iter().all_equal()
-        };
         Some(match patched {
-            Some(Cell::Open(1..))
-                if by_patch.tile != by_ink.tile && self.inks.iter().any(is_grey) =>
-            {
-                if by_patch.misfit < SAME_FONT { by_patch } else { Match { margin: 0.0, ..by_ink } }
+            Some(Cell::Open(1..)) if by_patch.tile != by_ink.tile && self.is_grey(by_ink.tile) => {
+                if by_patch.misfit < SAME_FONT {
+                    by_patch
+                } else {
+                    Match { margin: 0.0, ..by_ink }
+                }
             }
             _ => by_ink,
         })
+    }
+
+    fn is_grey(&self, digit: Tile) -> bool {
+        self.inks.iter().any(|&(tile, ink)| tile == digit && ink.channels().iter().all_equal())
+    }
+
+    pub(crate) fn has_coloured_ink(&self, features: &Features) -> bool {
+        !self.inks.is_empty()
+            && self.by_ink(features).is_some_and(|found| !self.is_grey(found.tile))
     }
 
     /// An empty cell with ink inside its rim.
