@@ -1,10 +1,13 @@
 //! Finds grids at any scale: seeds from the lattice, a skin for a seed, and growth from there.
 
+use itertools::Itertools;
+
 use super::foothold::Lineup;
 use super::lattice::{self, Seed};
 use super::{FEWEST_CELLS, Family, Sighting, by_signature, growth};
+use crate::board::Cell;
 use crate::classifier::Classifier;
-use crate::frame::{Frame, Grid};
+use crate::frame::{Frame, Grid, Rect};
 
 /// Seeds that may fail in one frame, and in one stretch of like seeds. They bound the time that a
 /// desktop full of other grids takes.
@@ -45,6 +48,18 @@ pub(super) fn sightings<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<Sight
     found
 }
 
+/// Whether blank cells are speckled, as compression leaves them. On a clean picture, a cell that
+/// lacks its signature is hidden.
+fn is_noisy(frame: &Frame, sighting: &Sighting) -> bool {
+    let is_speckled = |cell| {
+        let Rect { x, y, width, height } = sighting.grid.cell(cell);
+        !(width / 4..width * 3 / 4).map(|right| frame.get(x + right, y + height / 2)).all_equal()
+    };
+    let blanks =
+        sighting.board.indices(|cell| matches!(cell, Cell::Covered | Cell::Open(0))).collect_vec();
+    blanks.iter().filter(|&&cell| is_speckled(cell)).count() * 4 > blanks.len()
+}
+
 /// A board as one skin reads it.
 struct Candidate<'a> {
     sighting: Sighting<'a>,
@@ -75,7 +90,7 @@ impl<'a> Candidate<'a> {
             },
         );
         let sighting = match exact {
-            Some(exact) if exact.is_all_read() => exact,
+            Some(exact) if exact.is_all_read() || !is_noisy(frame, &exact) => exact,
             // A JPEG keeps the signatures of its plain cells only.
             Some(exact) => Sighting::new(frame, grid, classifier, family)
                 .filter(Sighting::is_all_read)
