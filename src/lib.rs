@@ -28,6 +28,7 @@ mod files;
 mod frame;
 mod game;
 mod input;
+mod learning;
 mod profile;
 mod recording;
 mod simulation;

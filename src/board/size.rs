@@ -65,6 +65,11 @@ impl Size {
         self.width * self.height
     }
 
+    /// Up to `count` cells. A large prime walks through them without following a row or a column.
+    pub(crate) fn scattered(self, count: usize) -> impl Iterator<Item = usize> {
+        (0..count.min(self.area())).map(move |nth| nth * 104_729 % self.area())
+    }
+
     pub(crate) fn index(self, Position { column, row }: Position) -> Option<usize> {
         (column < self.width && row < self.height).then(|| row * self.width + column)
     }

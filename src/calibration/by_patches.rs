@@ -28,10 +28,7 @@ pub(super) fn sightings<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<Sight
         if !found.is_empty() && seed.score < CLEAR_SEED {
             break;
         }
-        let is_near = |failed: &&Seed| {
-            failed.has_pitch_of(&seed)
-                && failed.window.grown(failed.window.width).intersection(seed.window).is_some()
-        };
+        let is_near = |failed: &&Seed| failed.is_near(&seed);
         let is_explained =
             |sighting: &Sighting| sighting.grid.bounds().intersection(seed.window).is_some();
         if found.iter().any(is_explained)
@@ -112,6 +109,10 @@ impl<'a> Candidate<'a> {
             && sighting.is_all_read()
     }
 
+    fn is_vouched_for(&self) -> bool {
+        self.is_beyond_doubt() && self.sighting.border_fits
+    }
+
     fn merit(&self) -> f32 {
         let vouched = if self.sighting.border_fits { 1.15 } else { 1.0 };
         self.sighting.readable() as f32 * (1.0 - self.misfit / 2.0) * vouched
@@ -122,12 +123,14 @@ impl<'a> Candidate<'a> {
     }
 }
 
-fn best_at<'a>(
+/// The boards at `seed` that have a skin's signatures. One that its game's border vouches for
+/// ends the search, and comes last.
+fn exact_at<'a>(
     frame: &Frame,
     seed: &Seed,
     lineup: &Lineup<'a>,
     families: &[Family<'a>],
-) -> Option<Sighting<'a>> {
+) -> Vec<Candidate<'a>> {
     let mut candidates = Vec::new();
     for (skin, family) in families.iter().enumerate() {
         let Some(signatures) = &family[0].skin.signatures else { continue };
@@ -138,13 +141,24 @@ fn best_at<'a>(
         for grid in by_signature::grids_touching(frame, seed.window, signatures, scale) {
             let classifier =
                 Classifier { exact_scale: Some(scale), ..lineup.classifier(skin).clone() };
-            match Sighting::new(frame, grid, classifier, family).map(Candidate::exact) {
-                Some(exact) if exact.is_beyond_doubt() && exact.sighting.border_fits => {
-                    return Some(exact.sighting);
-                }
-                exact => candidates.extend(exact),
+            candidates.extend(Sighting::new(frame, grid, classifier, family).map(Candidate::exact));
+            if candidates.last().is_some_and(Candidate::is_vouched_for) {
+                return candidates;
             }
         }
+    }
+    candidates
+}
+
+fn best_at<'a>(
+    frame: &Frame,
+    seed: &Seed,
+    lineup: &Lineup<'a>,
+    families: &[Family<'a>],
+) -> Option<Sighting<'a>> {
+    let mut candidates = exact_at(frame, seed, lineup, families);
+    if let Some(exact) = candidates.pop_if(|exact| exact.is_vouched_for()) {
+        return Some(exact.sighting);
     }
     for foothold in lineup.footholds(frame, seed) {
         // One or two lines of plain cells could be any border.
@@ -161,8 +175,17 @@ fn best_at<'a>(
         }
     }
     let best = Candidate::best(candidates.into_iter())?;
-    // A like skin may have found the grid where the right one got no foothold. Covered tiles alone
-    // hardly tell like skins apart, and then a game's border must.
+    with_second_opinion(frame, best, lineup, families)
+}
+
+/// A like skin may have found the grid where the right one got no foothold. Covered tiles alone
+/// hardly tell like skins apart, and then a game's border must.
+fn with_second_opinion<'a>(
+    frame: &Frame,
+    best: Candidate<'a>,
+    lineup: &Lineup<'a>,
+    families: &[Family<'a>],
+) -> Option<Sighting<'a>> {
     let is_poor = best.misfit > 2.0 * GOOD_FIT || !best.sighting.is_all_read();
     let is_ambiguous = best.sighting.board.is_unopened() && !best.sighting.border_fits;
     let deserves_look = |family: &Family| {

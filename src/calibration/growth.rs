@@ -133,7 +133,7 @@ impl Growth<'_> {
     }
 }
 
-fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
+pub(crate) fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
     let mut values = values.collect_vec();
     let middle = values.len().checked_sub(1)? / 2;
     Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
@@ -207,9 +207,7 @@ pub(super) fn grow(frame: &Frame, foothold: &Foothold) -> Option<Grid> {
 /// The tint that fits the whole board, and the mean misfit of its cells, from a sample of them.
 pub(super) fn refit(frame: &Frame, grid: &Grid, classifier: &Classifier) -> (Tint, f32) {
     const SAMPLE: usize = 48;
-    let area = grid.size().area();
-    // A large prime walks through the cells without following a row or a column.
-    let cells = (0..SAMPLE.min(area)).map(|nth| grid.spans(nth * 104_729 % area));
+    let cells = grid.size().scattered(SAMPLE).map(|cell| grid.spans(cell));
     let compare = |place| {
         Some((place, classifier.matcher.compare(&features_at(frame, place, classifier.tint))?))
     };

@@ -18,7 +18,7 @@ const LEAST_CORRELATION: f32 = 0.3;
 
 /// A window in which a grid may lie.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Seed {
+pub(crate) struct Seed {
     pub window: Rect,
     pub pitch: f32,
     /// From about 0 for a chance repeat to 3 for the middle of a fresh board.
@@ -26,8 +26,14 @@ pub(super) struct Seed {
 }
 
 impl Seed {
-    pub(super) fn has_pitch_of(&self, other: &Self) -> bool {
+    fn has_pitch_of(&self, other: &Self) -> bool {
         (self.pitch - other.pitch).abs() < self.pitch * 0.05
+    }
+
+    /// Whether both are probably of one grid.
+    pub(crate) fn is_near(&self, other: &Self) -> bool {
+        self.has_pitch_of(other)
+            && self.window.grown(self.window.width).intersection(other.window).is_some()
     }
 }
 
@@ -152,7 +158,7 @@ fn pitches(across: &[f32], down: &[f32]) -> Vec<(f32, f32)> {
 }
 
 /// The likeliest first.
-pub(super) fn seeds(frame: &Frame) -> Vec<Seed> {
+pub(crate) fn seeds(frame: &Frame) -> Vec<Seed> {
     let area = frame.area();
     let [mut across, mut down] = edges(frame);
     let mut seeds = Vec::new();

@@ -40,7 +40,7 @@ pub(crate) fn measure<'a>(
 }
 
 /// Adds patches until every cell is served. Each is the mean of a cell and those like it.
-fn cover(matcher: &mut Matcher, cells: &[(Tile, Features)]) {
+pub(crate) fn cover(matcher: &mut Matcher, cells: &[(Tile, Features)]) {
     for _ in 0..2 {
         for (tile, features) in cells {
             let is_served = |matcher: &Matcher, features| {

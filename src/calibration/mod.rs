@@ -15,7 +15,10 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 pub(crate) use annotation::annotate;
-pub(crate) use measure::measure;
+pub(crate) use growth::median;
+pub(crate) use lattice::{Seed, seeds};
+pub(crate) use measure::{cover, measure};
+pub(crate) use surround::{cut_side, odd_side};
 pub(crate) use reading::read_in;
 pub use reading::{Reading, read};
 
@@ -55,8 +58,7 @@ impl<'a> Sighting<'a> {
     }
 
     pub(crate) fn describe(&self) -> String {
-        let corner = self.grid.bounds();
-        format!("{} grid at {},{}", self.grid.size(), corner.x, corner.y)
+        self.grid.describe()
     }
 
     fn is_all_read(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::solver;
 #[derive(Clone, Debug)]
 pub struct Reading {
     board: Board,
-    pub(super) grid: Grid,
+    pub(crate) grid: Grid,
     profile: String,
     win_needs_flags: bool,
     state: State,
@@ -43,16 +43,12 @@ pub(crate) fn read_in(frame: &Frame, region: Option<Rect>, profiles: &Profiles) 
     let mut found = sightings(frame, region, profiles.all()).into_iter();
     let sighting = found.next().ok_or_else(|| no_board(profiles.all()))?;
     let total = sighting.total(frame);
-    let mut sighting = sighting.whole(total)?;
-    doubt_held_cells(&mut sighting.board);
+    let sighting = sighting.whole(total)?;
+    let profile = sighting.profile();
     let mut reading = Reading {
-        profile: sighting.profile().name.clone(),
-        win_needs_flags: sighting.profile().behaviour.win_needs_flags,
-        board: sighting.board,
-        grid: sighting.grid,
-        state: State::Playing,
-        contradiction: None,
+        win_needs_flags: profile.behaviour.win_needs_flags,
         others: found.map(|other| other.grid.bounds()).collect(),
+        ..Reading::unjudged(&profile.name, sighting.grid, sighting.board)
     };
     reading.set_mines(total);
     // The counter of a game that is over may be stale.
@@ -76,6 +72,31 @@ fn doubt_held_cells(board: &mut Board) {
 }
 
 impl Reading {
+    fn unjudged(profile: &str, grid: Grid, mut board: Board) -> Self {
+        doubt_held_cells(&mut board);
+        Self {
+            board,
+            grid,
+            profile: profile.to_owned(),
+            win_needs_flags: false,
+            state: State::Playing,
+            contradiction: None,
+            others: Vec::new(),
+        }
+    }
+
+    pub(crate) fn new(profile: &str, grid: Grid, board: Board) -> Self {
+        let mut reading = Self::unjudged(profile, grid, board);
+        reading.set_mines(None);
+        reading
+    }
+
+    /// Sets cells that were read in another way, and judges the board again.
+    pub(crate) fn fill_in(&mut self, cells: impl Iterator<Item = (usize, Cell)>) {
+        cells.for_each(|(index, cell)| self.board.set(index, cell));
+        self.set_mines(self.board.mines());
+    }
+
     /// The cells, with the total of mines if it is known.
     #[must_use]
     pub fn board(&self) -> &Board {

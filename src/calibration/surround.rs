@@ -98,7 +98,7 @@ impl BorderFit {
 
 /// A side beyond which more cells begin. A border is the same all along a side, and cut cells
 /// begin as the cells within do.
-pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
+pub(crate) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
     let size = grid.size();
     let is_cut = |&side: &Side| {
         let direction = usize::from(matches!(side, Side::Top | Side::Bottom));
@@ -134,8 +134,7 @@ pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
                 .map(|(index, value)| value - means[line(index)])
                 .collect_vec()
         };
-        let inside = (0..size.area().min(24)).map(|nth| nth * 104_729 % size.area());
-        let inside = inside
+        let inside = size.scattered(24)
             .map(|cell| strip(across.0[cell % across.cells()], cell / across.cells()))
             .collect_vec();
         let begins_like_a_cell = |&cell: &usize| {
@@ -158,7 +157,7 @@ pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
 
 /// A side that does not look like the rest of the frame. A frame is plain, or is a bevel whose
 /// left is like its top and whose right is like its bottom. A window over the board breaks that.
-pub(super) fn odd_side(frame: &Frame, grid: &Grid) -> Option<Side> {
+pub(crate) fn odd_side(frame: &Frame, grid: &Grid) -> Option<Side> {
     let colour = |side: Side, nearest: f32| {
         let at =
             |cell, depth: f32| beyond(frame, grid, side, cell, (nearest + depth) * grid.pitch());

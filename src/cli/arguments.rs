@@ -57,9 +57,9 @@ pub(super) struct SightArguments {
     pub profile: Option<PathBuf>,
     #[command(flatten)]
     shelf: ShelfArgument,
-    /// Do not learn unknown skins or tiles. This version never does
-    #[arg(long = "no-learn")]
-    _no_learn: bool,
+    /// Do not learn unknown skins or tiles
+    #[arg(long)]
+    pub no_learn: bool,
     /// Look only here, in pixels
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true)]
     pub region: Option<Rect>,

@@ -10,6 +10,7 @@ use crate::calibration::{self, Reading, annotate};
 use crate::error::{Error, Result};
 use crate::files::Input;
 use crate::frame::{Frame, Rect};
+use crate::learning::{self, NO_PROFILE};
 use crate::recording::Sidecar;
 
 #[derive(Args)]
@@ -59,7 +60,14 @@ pub(super) fn read_board(
         }
         None => screenshot(sight)?,
     };
-    let mut reading = calibration::read_in(&frame, region, &profiles)?;
+    let mut reading = if sight.no_learn {
+        calibration::read_in(&frame, region, &profiles)?
+    } else {
+        learning::read_or_learn(&frame, region, &profiles, sight.profile.is_none())?
+    };
+    if reading.profile() == NO_PROFILE {
+        say("note: no profile fits, so the skin was learned from this picture alone");
+    }
     if mines.is_some() {
         reading.set_mines(mines);
     }

@@ -65,6 +65,11 @@ impl Grid {
         self.cell(0).union(self.cell(self.size().area() - 1))
     }
 
+    pub(crate) fn describe(&self) -> String {
+        let corner = self.bounds();
+        format!("{} grid at {},{}", self.size(), corner.x, corner.y)
+    }
+
     /// A cell's place across and down, to a fraction of a pixel.
     pub(crate) fn spans(&self, index: usize) -> [Span; 2] {
         let Position { column, row } = self.size().position(index);

@@ -1,0 +1,184 @@
+//! Parts a cell into its ground and what is drawn on it.
+
+use itertools::{Itertools, iproduct};
+
+use super::plane::Plane;
+use crate::frame::{Frame, Rect, Rgb, Span};
+
+/// Larger cells are scaled down to this many pixels a side.
+const MAX_SIDE: i32 = 48;
+/// Colours this near are one ground.
+const SAME_GROUND: f32 = 12.0;
+/// Ink differs from its ground by this many levels at least.
+const FAINTEST: f32 = 26.0;
+/// How deep lines, gaps and bevels reach into a cell.
+const RIM: f32 = 0.22;
+/// A ground that varies by more is a texture, and is blurred until it does not.
+const SMOOTH: f32 = 14.0;
+
+/// The largest difference in any one channel.
+pub(super) fn apart(a: Rgb, b: Rgb) -> f32 {
+    (a[0] - b[0]).abs().max((a[1] - b[1]).abs()).max((a[2] - b[2]).abs())
+}
+
+fn weighted_mean(colours: impl Iterator<Item = (Rgb, f32)>) -> Rgb {
+    let (sums, total) = colours.fold(([0.0; 3], 0.0), |(sums, total): (Rgb, f32), (colour, weight)| {
+        ([0, 1, 2].map(|channel| sums[channel] + colour[channel] * weight), total + weight)
+    });
+    sums.map(|sum| sum / total.max(f32::EPSILON))
+}
+
+/// What is drawn on a cell.
+pub(super) struct Drawing {
+    /// From 0 to 1.
+    pub cover: Plane,
+    pub colour: Rgb,
+}
+
+struct Square {
+    side: i32,
+    colours: Vec<Rgb>,
+}
+
+impl Square {
+    fn at(&self, x: i32, y: i32) -> Rgb {
+        self.colours[(y.clamp(0, self.side - 1) * self.side + x.clamp(0, self.side - 1)) as usize]
+    }
+
+    fn blurred(&self) -> Self {
+        let blur = |(y, x): (i32, i32)| {
+            let around = iproduct!(-1..=1, -1..=1);
+            weighted_mean(around.map(|(right, down): (i32, i32)| {
+                (self.at(x + right, y + down), ((2 - right.abs()) * (2 - down.abs())) as f32)
+            }))
+        };
+        Self { side: self.side, colours: iproduct!(0..self.side, 0..self.side).map(blur).collect() }
+    }
+
+    /// The commonest colour. A bold glyph can fill half the middle, so its margin counts more.
+    fn ground(&self) -> Rgb {
+        let weigh = |(y, x): (i32, i32)| {
+            let depth = (x.min(y).min(self.side - 1 - x.max(y)) as f32 + 0.5) / self.side as f32;
+            let weight = if depth < 0.2 { 1.0 } else { 0.45 };
+            (depth > 0.085).then(|| (self.at(x, y), weight))
+        };
+        let pixels = iproduct!(0..self.side, 0..self.side).filter_map(weigh).collect_vec();
+        let near = |centre: Rgb| {
+            pixels.iter().copied().filter(move |&(colour, _)| apart(colour, centre) <= SAME_GROUND)
+        };
+        let tried = pixels.iter().step_by((pixels.len() / 24) | 1);
+        let support =
+            tried.map(|&(colour, _)| (near(colour).map(|(_, weight)| weight).sum::<f32>(), colour));
+        let (_, commonest) = support.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+        weighted_mean(near(commonest))
+    }
+
+    /// Inside the lines, gaps and bevels, which run the length of a side.
+    fn inside(&self, ground: Rgb) -> Rect {
+        let (side, last) = (self.side, self.side - 1);
+        let depth = |pixel: &dyn Fn(i32, i32) -> Rgb| {
+            let is_line = |&depth: &i32| {
+                let along = side / 7..side - side / 7;
+                let off = along.clone().filter(|&at| apart(pixel(depth, at), ground) > FAINTEST * 0.6);
+                off.count() * 20 >= along.len() * 19
+            };
+            let deepest = (0..(side as f32 * RIM).round() as i32).rev().find(is_line);
+            deepest.map_or(0, |depth| depth + 1).max((side + 8) / 16)
+        };
+        Rect::between(
+            depth(&|depth, at| self.at(depth, at)),
+            depth(&|depth, at| self.at(at, depth)),
+            side - depth(&|depth, at| self.at(last - depth, at)),
+            side - depth(&|depth, at| self.at(at, last - depth)),
+        )
+    }
+
+    /// How far each pixel of `inside` is from the ground, which may slope.
+    fn contrast(&self, ground: Rgb, inside: Rect) -> Plane {
+        let pixels = || iproduct!(inside.x..inside.right(), inside.y..inside.bottom());
+        let plain = pixels().filter(|&(x, y)| apart(self.at(x, y), ground) < FAINTEST).collect_vec();
+        let level = weighted_mean(plain.iter().map(|&(x, y)| (self.at(x, y), 1.0)));
+        let centre = weighted_mean(plain.iter().map(|&(x, y)| ([x as f32, y as f32, 0.0], 1.0)));
+        let off = |x: i32, y: i32| [x as f32 - centre[0], y as f32 - centre[1]];
+        let slopes = [0, 1].map(|direction| {
+            let (mut rise, mut spread) = ([0.0; 3], 1.0);
+            for &(x, y) in &plain {
+                let (by, colour) = (off(x, y)[direction], self.at(x, y));
+                rise = [0, 1, 2].map(|c| rise[c] + by * (colour[c] - level[c]));
+                spread += by * by;
+            }
+            rise.map(|rise| rise / spread)
+        });
+        Plane::from_fn(self.side as usize, self.side as usize, |x, y| {
+            let (x, y) = (x as i32, y as i32);
+            let [right, down] = off(x, y);
+            let ground = [0, 1, 2].map(|c| level[c] + right * slopes[0][c] + down * slopes[1][c]);
+            if inside.encloses(Rect::new(x, y, 1, 1)) { apart(self.at(x, y), ground) } else { 0.0 }
+        })
+    }
+}
+
+/// The contrast that a good part of the edge of `inside` has, where glyphs seldom reach.
+fn texture(contrast: &Plane, inside: Rect) -> f32 {
+    let across = iproduct!(inside.x..inside.right(), [inside.y, inside.bottom() - 1]);
+    let down = iproduct!([inside.x, inside.right() - 1], inside.y..inside.bottom());
+    let mut edge = across.chain(down).map(|(x, y)| contrast.at(x, y)).collect_vec();
+    let place = edge.len() * 11 / 20;
+    *edge.select_nth_unstable_by(place, f32::total_cmp).1
+}
+
+/// The blobs that reach into the middle of the cell. Others are corners, shadows and dotted lines.
+fn cover(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
+    let side = contrast.width as i32;
+    let middle = Rect::new(0, 0, side, side).grown(-(side as f32 * 0.24).round() as i32);
+    let in_middle = |&index: &usize| {
+        let (x, y) = contrast.place(index);
+        middle.encloses(Rect::new(x, y, 1, 1))
+    };
+    let levels = (0..contrast.values.len()).filter(in_middle).map(|index| contrast.values[index]);
+    let peak = levels.k_largest_by(3, f32::total_cmp).last().filter(|&peak| peak >= least)?;
+    let is_drawn = |blob: &Vec<usize>| {
+        let is_free = contrast.bounds_of(blob.iter().copied()).is_some_and(|bounds| {
+            inside.grown(-1).encloses(bounds) && bounds.width.min(bounds.height) * 10 > side
+        });
+        blob.len() > 1 && (is_free || blob.iter().any(in_middle))
+    };
+    let blobs = contrast.blobs((peak * 0.36).max(least * 0.7));
+    let mut cover = Plane { values: vec![0.0; contrast.values.len()], ..*contrast };
+    for &index in blobs.iter().filter(|blob| is_drawn(blob)).flatten() {
+        let (x, y) = contrast.place(index);
+        // With the soft edge around it.
+        for (x, y) in [(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
+            if inside.encloses(Rect::new(x, y, 1, 1)) {
+                let share = (contrast.at(x, y) / peak - 0.12) / 0.7;
+                cover.values[(y * side + x) as usize] = share.clamp(0.0, 1.0);
+            }
+        }
+    }
+    (cover.values.iter().sum::<f32>() > (side * side) as f32 * 0.006).then_some(cover)
+}
+
+/// The ground of `cell`, and the drawing on it unless it is blank.
+pub(super) fn part(cell: &Frame) -> (Rgb, Option<Drawing>) {
+    let area = cell.area();
+    let whole = area.width.min(area.height);
+    let side = whole.min(MAX_SIDE);
+    let place = [area.x, area.y].map(|start| Span { start: start as f32, length: whole as f32 });
+    let mut square = Square { side, colours: cell.resample(place, side as usize, side as usize) };
+    let mut blurs = 0;
+    loop {
+        let ground = square.ground();
+        let inside = square.inside(ground);
+        let contrast = square.contrast(ground, inside);
+        let texture = texture(&contrast, inside);
+        if texture > SMOOTH && blurs < 3 {
+            (square, blurs) = (square.blurred(), blurs + 1);
+            continue;
+        }
+        let drawing = cover(&contrast, inside, FAINTEST.max(4.5 * texture)).map(|cover| {
+            let weights = cover.values.iter().map(|share| share.powi(3));
+            Drawing { colour: weighted_mean(square.colours.iter().copied().zip(weights)), cover }
+        });
+        return (ground, drawing);
+    }
+}

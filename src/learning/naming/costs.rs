@@ -1,0 +1,147 @@
+//! How unlikely each name is for a group, before the rules have their say. "All covered" always
+//! obeys the rules, so a group pays for being closed as much as it would have risked as a number.
+//! Costs are roughly negative logarithms of odds.
+
+use itertools::Itertools;
+
+use super::groups::Group;
+use crate::board::Cell;
+use crate::learning::look::{Look, RESEMBLES, Resemblance, Symbol};
+use crate::learning::page::{Hint, Page};
+
+/// A number whose glyph says nothing.
+const UNKNOWN_GLYPH: f32 = 4.0;
+/// For each unit of resemblance by which a name trails the likeliest, and at most.
+const PER_RESEMBLANCE: f32 = 55.0;
+const OTHER_GLYPH: f32 = 9.0;
+/// From here on a glyph is fully believed.
+const CLEAR_GLYPH: f32 = 0.85;
+/// Cells of one group beyond this many add no weight.
+const ENOUGH: f32 = 14.0;
+/// An empty cell opens its neighbours, unless they are marked.
+const EMPTY_BESIDE_CLOSED: f32 = 2.5;
+const LIKE_GROUPS_APART: f32 = 5.0;
+const UNLIKE_GROUPS_TOGETHER: f32 = 6.0;
+/// A second look for a tile that has one, or an empty cell with something drawn on it.
+const SECOND_LOOK: f32 = 3.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Name {
+    Number(u8),
+    /// Covered, marked, or a mine that is shown. The rules cannot tell these apart.
+    Closed,
+    /// Nothing fits.
+    Stranger,
+}
+
+struct Pair {
+    distance: f32,
+    /// How many cells of the later group touch the earlier one, and the reverse.
+    touching: [f32; 2],
+}
+
+pub(super) struct Costs<'a> {
+    groups: &'a [Group],
+    /// For each group, the names that it may have.
+    pub own: Vec<Vec<(Name, f32)>>,
+    /// For each group, with each one before it.
+    pairs: Vec<Vec<Pair>>,
+}
+
+/// The cost of each number from 0, and of being no number.
+fn glyph_costs(glyph: &Resemblance) -> ([f32; 9], f32) {
+    let is_number = |symbol| matches!(symbol, Symbol::Digit(..=8));
+    let (best, other) = (glyph.best_of(is_number), glyph.best_of(|symbol| !is_number(symbol)));
+    let floor = RESEMBLES - 0.03;
+    let belief = ((best.max(other) - floor) / (CLEAR_GLYPH - floor)).clamp(0.0, 1.0);
+    let trailing = |score: f32| ((best.max(other) - score) * PER_RESEMBLANCE).min(OTHER_GLYPH);
+    let number = |number: usize| {
+        belief * trailing(glyph.to(Symbol::Digit(number as u8))) + (1.0 - belief) * UNKNOWN_GLYPH
+    };
+    (std::array::from_fn(number), belief * trailing(other).min(6.0))
+}
+
+fn own_costs(group: &Group, beside_ink: f32, has_digit: &dyn Fn(u8) -> bool) -> Vec<(Name, f32)> {
+    let weight = (group.cells.len() as f32).min(ENOUGH);
+    let mut costs = match (group.hint, &group.resemblance) {
+        (Hint::Is(Cell::Open(number)), _) => return vec![(Name::Number(number), 0.0)],
+        (Hint::Is(_), _) => return vec![(Name::Closed, 0.0)],
+        (_, None) => vec![(Name::Number(0), 0.0), (Name::Closed, 0.7 * beside_ink.min(ENOUGH))],
+        (_, Some(glyph)) => {
+            let (numbers, no_number) = glyph_costs(glyph);
+            let number = |(number, cost): (u8, f32)| {
+                let is_odd = number == 0 || has_digit(number);
+                // Low numbers are commoner, which orders the search and decides nothing.
+                let rarity = 0.05 * f32::from(number);
+                (Name::Number(number), cost + rarity + if is_odd { SECOND_LOOK } else { 0.0 })
+            };
+            (0..).zip(numbers).map(number).chain([(Name::Closed, weight + no_number)]).collect()
+        }
+    };
+    costs.retain(|&(name, _)| group.hint == Hint::None || name != Name::Closed);
+    costs.push((Name::Stranger, 12.0 + 2.0 * weight));
+    costs
+}
+
+impl<'a> Costs<'a> {
+    pub(super) fn new(pages: &[&Page], groups: &'a [Group], has_digit: &dyn Fn(u8) -> bool) -> Self {
+        let mut group_at = pages.iter().map(|page| vec![None; page.size.area()]).collect_vec();
+        for (number, group) in groups.iter().enumerate() {
+            group.cells.iter().for_each(|&(page, cell)| group_at[page][cell] = Some(number));
+        }
+        let mut touching = vec![vec![0.0; groups.len()]; groups.len()];
+        let mut own = Vec::new();
+        for (group, touching) in groups.iter().zip(&mut touching) {
+            let mut beside_ink = 0.0;
+            for &(page, cell) in &group.cells {
+                let around = pages[page].size.neighbours(cell);
+                let others = around.filter_map(|other| group_at[page][other]).sorted_unstable().dedup();
+                let others = others.collect_vec();
+                others.iter().for_each(|&other| touching[other] += 1.0);
+                beside_ink += f32::from(others.iter().any(|&other| !groups[other].is_blank()));
+            }
+            own.push(own_costs(group, beside_ink, has_digit));
+        }
+        let pair = |later: usize, earlier: usize| Pair {
+            distance: groups[later].distance(&groups[earlier], Look::drawing_distance),
+            touching: [touching[later][earlier], touching[earlier][later]],
+        };
+        let pairs = (0..groups.len()).map(|later| (0..later).map(|at| pair(later, at)).collect());
+        Self { groups, own, pairs: pairs.collect() }
+    }
+
+    /// What `name` costs the next group, given the `names` of those before it.
+    pub(super) fn beside(&self, names: &[Name], name: Name) -> f32 {
+        let group = &self.groups[names.len()];
+        if name == Name::Stranger {
+            return 0.0;
+        }
+        let (mut same, mut other, mut cost) = (f32::INFINITY, f32::INFINITY, 0.0);
+        for (pair, &earlier) in self.pairs[names.len()].iter().zip(names) {
+            let closed_beside_empty = match (name, earlier) {
+                (_, Name::Stranger) => continue,
+                (Name::Closed, Name::Number(0)) => pair.touching[0],
+                (Name::Number(0), Name::Closed) => pair.touching[1],
+                _ => 0.0,
+            };
+            cost += EMPTY_BESIDE_CLOSED * closed_beside_empty.min(ENOUGH);
+            let nearest = if earlier == name { &mut same } else { &mut other };
+            *nearest = nearest.min(pair.distance);
+        }
+        let ramp = |distance: f32, from: f32, to: f32| ((distance - from) / (to - from)).clamp(0.0, 1.0);
+        if group.is_blank() && same.is_finite() && other.is_finite() {
+            return cost + 2.0 * LIKE_GROUPS_APART * ((same - other) / (same + other + 0.1)).max(0.0);
+        }
+        if other < same {
+            cost += LIKE_GROUPS_APART * ramp(other, 1.3, 0.7);
+        }
+        if same.is_finite() {
+            cost += match name {
+                Name::Number(1..) => UNLIKE_GROUPS_TOGETHER * ramp(same, 1.2, 2.2),
+                Name::Closed if group.is_blank() => SECOND_LOOK * ramp(same, 0.6, 1.4),
+                _ => 0.0,
+            };
+        }
+        cost
+    }
+}

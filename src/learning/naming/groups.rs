@@ -1,0 +1,122 @@
+//! Sorts the cells of some pages into groups that look alike.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::learning::look::{Look, Resemblance};
+use crate::learning::page::{Hint, Page};
+
+/// Looks this near are not told apart at all.
+const SAME: f32 = 0.25;
+/// The distances up to which looks are linked. A noisy picture needs a later one.
+const LINKS: [f32; 4] = [0.4, 0.6, 0.8, 1.0];
+/// More groups of blank or of inked cells than this are not tiles, but noise.
+const MANY: usize = 20;
+/// Looks beyond this many are in no group, which bounds the time that a photograph takes.
+const MAX_LEADERS: usize = 1500;
+/// Members that vote on what a group resembles.
+const VOTERS: usize = 5;
+
+pub(super) struct Group {
+    /// Each as a page and an index.
+    pub cells: Vec<(usize, usize)>,
+    /// A few of them, spread over the group.
+    pub looks: Vec<Rc<Look>>,
+    pub hint: Hint,
+    /// `None` for blank cells.
+    pub resemblance: Option<Resemblance>,
+}
+
+impl Group {
+    fn new(pages: &[&Page], cells: Vec<(usize, usize)>, hint: Hint) -> Self {
+        let voters = cells.iter().step_by(cells.len().div_ceil(VOTERS));
+        let looks = voters.map(|&(page, cell)| pages[page].looks[cell].clone()).collect_vec();
+        let votes = looks.iter().filter_map(|look| look.resemblance()).collect_vec();
+        let resemblance = (!votes.is_empty()).then(|| Resemblance::mean(&votes));
+        Self { cells, looks, hint, resemblance }
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.resemblance.is_none()
+    }
+
+    /// Between the nearest members.
+    pub(super) fn distance(&self, other: &Self, between: fn(&Look, &Look) -> f32) -> f32 {
+        let pairs = itertools::iproduct!(&self.looks, &other.looks);
+        pairs.map(|(a, b)| between(a, b)).fold(f32::INFINITY, f32::min)
+    }
+}
+
+/// For each leader, the first one that a chain of links joins it to.
+fn clusters(count: usize, links: &[(usize, usize, f32)], limit: f32) -> Vec<usize> {
+    fn root(roots: &[usize], mut at: usize) -> usize {
+        while roots[at] != at {
+            at = roots[at];
+        }
+        at
+    }
+    let mut roots = (0..count).collect_vec();
+    for &(a, b, _) in links.iter().filter(|link| link.2 <= limit) {
+        let joined = [root(&roots, a), root(&roots, b)];
+        for at in [a, b, joined[0], joined[1]] {
+            roots[at] = joined[0].min(joined[1]);
+        }
+    }
+    (0..count).map(|at| root(&roots, at)).collect()
+}
+
+fn groups_of(pages: &[&Page], are_blank: bool) -> Vec<Group> {
+    let mut leaders: Vec<&Look> = Vec::new();
+    let mut leader_of: FxHashMap<*const Look, Option<usize>> = FxHashMap::default();
+    let mut members = Vec::new();
+    for (number, page) in pages.iter().enumerate() {
+        for (cell, look) in page.looks.iter().enumerate() {
+            if look.is_blank() != are_blank {
+                continue;
+            }
+            let leader = leader_of.entry(Rc::as_ptr(look)).or_insert_with(|| {
+                leaders.iter().position(|leader| leader.distance(look) < SAME).or_else(|| {
+                    (leaders.len() < MAX_LEADERS).then(|| {
+                        leaders.push(look);
+                        leaders.len() - 1
+                    })
+                })
+            });
+            members.extend(leader.map(|leader| (leader, (number, cell))));
+        }
+    }
+    let pairs = (0..leaders.len()).tuple_combinations();
+    let links = pairs.map(|(a, b)| (a, b, leaders[a].distance(leaders[b])));
+    let links = links.filter(|link| link.2 <= LINKS[LINKS.len() - 1]).collect_vec();
+    let clusterings = LINKS.into_iter().map(|limit| clusters(leaders.len(), &links, limit));
+    let roots = clusterings.find_or_last(|roots| roots.iter().unique().count() <= MANY);
+    let roots = roots.unwrap_or_default();
+
+    let hint = |&(page, cell): &(usize, usize)| pages[page].hints[cell];
+    let mut groups = Vec::new();
+    for cells in members.into_iter().map(|(at, cell)| (roots[at], cell)).into_group_map().into_values() {
+        match cells.iter().map(hint).try_fold(Hint::None, Hint::and) {
+            Some(shared) => groups.push(Group::new(pages, cells, shared)),
+            None => groups.extend(
+                cells
+                    .into_iter()
+                    .into_group_map_by(hint)
+                    .into_iter()
+                    .map(|(hint, cells)| Group::new(pages, cells, hint)),
+            ),
+        }
+    }
+    groups
+}
+
+/// Those that are known come first, and then the largest.
+pub(super) fn groups(pages: &[&Page]) -> Vec<Group> {
+    let all = [true, false].into_iter().flat_map(|are_blank| groups_of(pages, are_blank));
+    all.sorted_by_key(|group| {
+        (!matches!(group.hint, Hint::Is(_)), Reverse(group.cells.len()), group.cells[0])
+    })
+    .collect()
+}

@@ -1,0 +1,106 @@
+//! Names the looks on some pages. A naming is right only if some layout of mines explains every
+//! number. Among those that are, the shapes of the glyphs choose.
+
+mod costs;
+mod groups;
+mod ledger;
+mod marks;
+mod search;
+
+use itertools::Itertools;
+
+use super::look::Symbol;
+use super::page::{Hint, Page};
+use crate::board::{Board, Cell};
+use costs::{Costs, Name};
+use groups::Group;
+
+/// Smaller groups than the largest this many stay unnamed.
+const MAX_GROUPS: usize = 160;
+/// A glyph this good, and this far ahead of any other, is never given another name.
+const PLAIN_GLYPH: (f32, f32) = (0.86, 0.08);
+/// What a mark may be, where its shape does not tell.
+const MARKS: [Cell; 5] = [Cell::Flag, Cell::Question, Cell::Mine, Cell::MineHit, Cell::WrongFlag];
+
+/// Cells that look alike, and for which the evidence leaves more than one name.
+pub(crate) struct Doubt {
+    /// Each as a page and an index.
+    pub cells: Vec<(usize, usize)>,
+    /// The likeliest first. None if nothing fits.
+    pub options: Vec<Cell>,
+}
+
+pub(crate) struct Findings {
+    /// One for each page. Cells in doubt are unreadable.
+    pub boards: Vec<Board>,
+    pub doubts: Vec<Doubt>,
+    /// Whether several cells show a plain digit that the rules do not allow them.
+    pub breaks_rules: bool,
+}
+
+impl Findings {
+    /// Whether the numbers on a page could hardly obey the rules by chance.
+    pub(crate) fn is_convincing(&self, page: usize) -> bool {
+        let board = &self.boards[page];
+        let around = |cell| board.size().neighbours(cell).map(|other| board.at(other));
+        let numbers = board.indices(|cell| matches!(cell, Cell::Open(1..))).collect_vec();
+        let on_opening =
+            numbers.iter().filter(|&&cell| around(cell).any(|other| other == Cell::Open(0)));
+        let crowded =
+            numbers.iter().filter(|&&cell| around(cell).filter(|other| other.is_open()).count() >= 3);
+        let unexplained = self.doubts.iter().filter(|doubt| doubt.options.is_empty());
+        let unexplained = unexplained.flat_map(|doubt| &doubt.cells).filter(|cell| cell.0 == page);
+        !self.breaks_rules
+            && unexplained.count() * 4 <= numbers.len()
+            && board.count(|cell| cell == Cell::Unreadable) * 2 < board.size().area()
+            && (on_opening.count() >= 3 || crowded.count() >= 20)
+    }
+}
+
+fn plain_digit(group: &Group) -> Option<u8> {
+    match group.resemblance.as_ref()?.symbol(PLAIN_GLYPH.0, PLAIN_GLYPH.1)? {
+        Symbol::Digit(digit @ 1..) if !matches!(group.hint, Hint::Is(_)) => Some(digit),
+        _ => None,
+    }
+}
+
+/// `has_digit` says which digits have a known look already, so that a new look is likelier another.
+pub(crate) fn study(pages: &[&Page], has_digit: &dyn Fn(u8) -> bool) -> Findings {
+    let mut groups = groups::groups(pages);
+    groups.truncate(MAX_GROUPS);
+    let unread = |page: &&Page| {
+        Board::from_cells(page.size, vec![Cell::Unreadable; page.size.area()], None)
+    };
+    let boards = pages.iter().map(unread).collect();
+    let mut findings = Findings { boards, doubts: Vec::new(), breaks_rules: false };
+    let Some(verdict) = search::search(pages, &groups, &Costs::new(pages, &groups, has_digit))
+    else {
+        return Findings { breaks_rules: true, ..findings };
+    };
+    let named = || groups.iter().zip(&verdict.names);
+    let closed = named().filter(|(_, names)| names[0] == Name::Closed).map(|(group, _)| group);
+    let mut marks = marks::name_closed(closed.collect(), &verdict.ledgers).into_iter();
+    for (group, names) in named() {
+        let mark = if names[0] == Name::Closed { marks.next().flatten() } else { None };
+        let cells = |name: &Name| match (*name, mark) {
+            (Name::Number(number), _) => vec![Cell::Open(number)],
+            (Name::Closed, Some(mark)) => vec![mark],
+            (Name::Closed, None) if group.is_blank() => vec![Cell::Covered, Cell::Flag, Cell::Mine],
+            (Name::Closed, None) => MARKS.to_vec(),
+            (Name::Stranger, _) => Vec::new(),
+        };
+        let mut options = names.iter().flat_map(cells).collect_vec();
+        if plain_digit(group).is_some_and(|digit| !names.contains(&Name::Number(digit))) {
+            findings.breaks_rules |= group.cells.len() > 3;
+            options.clear();
+        }
+        if std::env::var_os("DBG").is_some() { eprintln!("{:4} {:?} {:?} {:?} -> {:?} {:?} {:.2?}", group.cells.len(), pages[group.cells[0].0].size.position(group.cells[0].1).to_string(), group.hint, group.looks[0].ground().map(|v| v as u8), names, mark, group.resemblance.as_ref().map(|r| format!("{r:.2?}").chars().skip(13).take(64).collect::<String>())); } // DBG
+        match options[..] {
+            [only] if !names.contains(&Name::Stranger) => {
+                group.cells.iter().for_each(|&(page, cell)| findings.boards[page].set(cell, only));
+            }
+            _ => findings.doubts.push(Doubt { cells: group.cells.clone(), options }),
+        }
+    }
+    findings
+}

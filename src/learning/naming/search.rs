@@ -1,0 +1,108 @@
+//! Finds the cheapest naming that obeys the rules, and its close rivals.
+
+use itertools::Itertools;
+
+use super::costs::{Costs, Name};
+use super::groups::Group;
+use super::ledger::Ledger;
+use crate::board::{Board, Cell};
+use crate::learning::page::Page;
+use crate::solver;
+
+/// Namings that are carried from one group to the next, and how far they may trail the best.
+const BEAM: usize = 200;
+const HOPELESS: f32 = 45.0;
+/// A rival must cost this much more to be ruled out.
+const DECISIVE: f32 = 2.5;
+/// Namings that the solver is asked about.
+const MAX_JUDGED: usize = 60;
+/// Once groups are this small, they no longer refute what larger ones were named.
+const SMALL: usize = 2;
+
+struct Naming {
+    names: Vec<Name>,
+    cost: f32,
+    ledgers: Vec<Ledger>,
+}
+
+impl Naming {
+    fn with(&self, group: &Group, name: Name, cost: f32) -> Option<Self> {
+        let mut ledgers = self.ledgers.clone();
+        if let Name::Number(number) = name {
+            group.cells.iter().all(|&(page, cell)| ledgers[page].open(cell, number)).then_some(())?;
+        }
+        Some(Self { names: [&self.names[..], &[name]].concat(), cost, ledgers })
+    }
+
+    fn obeys_rules(&self, pages: &[&Page], groups: &[Group]) -> bool {
+        let mut boards = pages.iter().map(|page| Board::covered(page.size, None)).collect_vec();
+        for (group, &name) in groups.iter().zip(&self.names) {
+            if let Name::Number(number) = name {
+                group.cells.iter().for_each(|&(page, at)| boards[page].set(at, Cell::Open(number)));
+            }
+        }
+        boards.iter().all(|board| solver::judge(board).is_ok())
+    }
+}
+
+pub(super) struct Verdict {
+    /// For each group, its likeliest name and then the others that are not ruled out.
+    pub names: Vec<Vec<Name>>,
+    /// What the likeliest names prove.
+    pub ledgers: Vec<Ledger>,
+}
+
+impl Verdict {
+    fn lacks(&self, rival: &[Name]) -> bool {
+        self.names.iter().zip(rival).any(|(known, name)| !known.contains(name))
+    }
+
+    fn admit(&mut self, rival: &[Name]) {
+        for (known, name) in self.names.iter_mut().zip(rival) {
+            if !known.contains(name) {
+                known.push(*name);
+            }
+        }
+    }
+}
+
+/// `None` if no naming that was tried obeys the rules.
+pub(super) fn search(pages: &[&Page], groups: &[Group], costs: &Costs) -> Option<Verdict> {
+    let ledgers = pages.iter().map(|page| Ledger::new(page.size)).collect();
+    let mut beam = vec![Naming { names: Vec::new(), cost: 0.0, ledgers }];
+    // Close rivals for which the beam had no room.
+    let mut crowded_out = Vec::new();
+    for (group, own) in groups.iter().zip(&costs.own) {
+        let steps = itertools::iproduct!(&beam, own).map(|(naming, &(name, cost))| {
+            (naming.cost + cost + costs.beside(&naming.names, name), naming, name)
+        });
+        let mut next: Vec<Naming> = Vec::new();
+        for (cost, naming, name) in steps.sorted_by(|a, b| a.0.total_cmp(&b.0)) {
+            let behind = next.first().map_or(0.0, |best| cost - best.cost);
+            let is_full = next.len() == BEAM;
+            if behind > HOPELESS || (is_full && (behind > DECISIVE || group.cells.len() > SMALL)) {
+                break;
+            }
+            match naming.with(group, name, cost) {
+                Some(rival) if is_full => crowded_out.push(rival.names),
+                longer => next.extend(longer),
+            }
+        }
+        beam = next;
+    }
+    let place = beam.iter().take(MAX_JUDGED).position(|naming| naming.obeys_rules(pages, groups))?;
+    let best = &beam[place];
+    let names = best.names.iter().map(|&name| vec![name]).collect();
+    let mut verdict = Verdict { names, ledgers: best.ledgers.clone() };
+    let mut judged = 0;
+    for rival in beam[place + 1..].iter().take_while(|rival| rival.cost < best.cost + DECISIVE) {
+        if verdict.lacks(&rival.names) {
+            judged += 1;
+            if judged > MAX_JUDGED || rival.obeys_rules(pages, groups) {
+                verdict.admit(&rival.names);
+            }
+        }
+    }
+    crowded_out.iter().for_each(|rival| verdict.admit(rival));
+    Some(verdict)
+}

@@ -1,0 +1,64 @@
+//! What the learner goes by: the looks of a board's cells, and what is known of each.
+
+use std::rc::Rc;
+
+use super::look::{Album, Look};
+use crate::board::{Board, Cell, Size};
+use crate::frame::{Frame, Grid};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Hint {
+    None,
+    /// It shows a number, or is empty.
+    Opened,
+    Is(Cell),
+}
+
+impl Hint {
+    pub(crate) fn of(cell: Cell) -> Self {
+        if cell == Cell::Unreadable { Self::None } else { Self::Is(cell) }
+    }
+
+    /// What both say together, unless they disagree.
+    pub(super) fn and(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            (Self::None, hint) | (hint, Self::None) => Some(hint),
+            (Self::Opened, hint @ Self::Is(Cell::Open(_)))
+            | (hint @ Self::Is(Cell::Open(_)), Self::Opened) => Some(hint),
+            _ => (self == other).then_some(self),
+        }
+    }
+}
+
+/// One board at one moment.
+#[derive(Clone)]
+pub(crate) struct Page {
+    pub size: Size,
+    pub looks: Vec<Rc<Look>>,
+    pub hints: Vec<Hint>,
+}
+
+impl Page {
+    pub(crate) fn new(album: &mut Album, frame: &Frame, grid: &Grid) -> Self {
+        let size = grid.size();
+        Self { size, looks: album.looks(frame, grid), hints: vec![Hint::None; size.area()] }
+    }
+
+    /// Takes every readable cell of `labels` as known.
+    pub(crate) fn labelled(self, labels: &Board) -> Self {
+        Self { hints: labels.cells().iter().copied().map(Hint::of).collect(), ..self }
+    }
+
+    /// The cells that `board` names.
+    pub(crate) fn samples(&self, board: &Board) -> Vec<Sample> {
+        let named = board.indices(|cell| cell != Cell::Unreadable);
+        named.map(|index| Sample { cell: board.at(index), look: self.looks[index].clone() }).collect()
+    }
+}
+
+/// A look whose meaning is known.
+#[derive(Clone)]
+pub(crate) struct Sample {
+    pub cell: Cell,
+    pub look: Rc<Look>,
+}

@@ -1,0 +1,90 @@
+//! Finds grids with no profile, by the edges between their cells.
+
+mod edges;
+mod extent;
+mod fit;
+mod lineless;
+
+use std::cmp::Reverse;
+
+use crate::calibration::{Seed, cut_side, seeds};
+use crate::error::{Error, ErrorKind, Result};
+use crate::frame::{Frame, Grid, Rect};
+use crate::profile::Side;
+
+/// Seeds that are grown in one frame, and in one stretch of like seeds that lead nowhere.
+const MAX_TRIES: usize = 48;
+const MAX_TRIES_NEARBY: usize = 4;
+/// Fewer cells each way could be a keypad or a few buttons.
+const LEAST_SIDE: usize = 5;
+/// How much wider than high a cell may be, or the reverse.
+const SQUARE: f32 = 1.12;
+
+/// A grid of cells, which may or may not be a board.
+#[derive(Clone, Debug)]
+pub(crate) struct Lattice {
+    pub grid: Grid,
+    /// A side on which it may go on out of view.
+    hidden_side: Option<Side>,
+}
+
+impl Lattice {
+    pub(crate) fn describe(&self) -> String {
+        self.grid.describe()
+    }
+
+    /// Fails if the grid may be larger than what is seen of it.
+    pub(crate) fn check_whole(&self) -> Result<()> {
+        let Some(side) = self.hidden_side else { return Ok(()) };
+        let message =
+            format!("found a {}, but its {} side is hidden or cut off", self.describe(), side.name());
+        Err(Error::new(ErrorKind::NoBoard, message)
+            .with_help("bring the whole board into view, or enlarge its window"))
+    }
+
+    fn at(frame: &Frame, seed: &Seed) -> Option<Self> {
+        let (rough, hidden_side) = extent::grow(frame, seed);
+        if rough.size().width.min(rough.size().height) < LEAST_SIDE {
+            return None;
+        }
+        let grid = fit::fitted(frame, &rough);
+        (1.0 / SQUARE..SQUARE)
+            .contains(&(grid.columns.pitch() / grid.rows.pitch()))
+            .then(|| Self { hidden_side: hidden_side.or_else(|| cut_side(frame, &grid)), grid })
+    }
+
+    /// Whether cells of `pitch` in `area` would be these cells, or blocks of them.
+    fn explains(&self, area: Rect, pitch: f32) -> bool {
+        self.grid.bounds().contains(area.centre()) && pitch > self.grid.pitch() * 0.9
+    }
+}
+
+/// Every grid in `frame`, or in `region` of it, the one with the most cells first.
+pub(crate) fn survey(frame: &Frame, region: Option<Rect>) -> Vec<Lattice> {
+    let in_region = |seed: &Seed| region.is_none_or(|area| area.contains(seed.window.centre()));
+    let mut found: Vec<Lattice> = Vec::new();
+    let mut tried: Vec<Seed> = Vec::new();
+    for seed in seeds(frame).into_iter().filter(in_region) {
+        if found.iter().any(|lattice| lattice.explains(seed.window, seed.pitch))
+            || tried.iter().filter(|other| other.is_near(&seed)).count() >= MAX_TRIES_NEARBY
+        {
+            continue;
+        }
+        found.extend(Lattice::at(frame, &seed));
+        tried.push(seed);
+        if tried.len() == MAX_TRIES {
+            break;
+        }
+    }
+    found.sort_by_key(|lattice| Reverse(lattice.grid.size().area()));
+    let mut distinct: Vec<Lattice> = Vec::new();
+    for lattice in found {
+        let (bounds, pitch) = (lattice.grid.bounds(), lattice.grid.pitch());
+        if region.is_none_or(|region| region.grown(pitch as i32 / 4).encloses(bounds))
+            && distinct.iter().all(|kept| !kept.explains(bounds, pitch))
+        {
+            distinct.push(lattice);
+        }
+    }
+    distinct
+}
