@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use crate::capture::Screen;
-use crate::desktop::{WindowId, Windows};
+use crate::desktop::{Window, WindowId, Windows};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Pixel, PointerPoint};
-use crate::input::{Mouse, StopSwitch};
+use crate::input::{Button, KeyStroke, Mouse, StopSwitch};
 
 /// Between two looks at a screen that is expected to change.
 pub(super) const POLL: Duration = Duration::from_micros(500);
@@ -44,7 +44,7 @@ impl Clock for SystemClock {
 pub(crate) struct Desk {
     pub screen: Box<dyn Screen>,
     pub windows: Box<dyn Windows>,
-    pub(super) mouse: Box<dyn Mouse>,
+    mouse: Box<dyn Mouse>,
     clock: Box<dyn Clock>,
     stop: StopSwitch,
     /// Where the bot left the pointer. `None` while the mouse is the user's.
@@ -121,6 +121,43 @@ impl Desk {
             self.clock.sleep(POLL);
         }
         Ok(())
+    }
+
+    /// Returns false, having sent nothing, if `window` has moved or is not on top there.
+    pub(super) fn click_in(&mut self, window: Option<&Window>, pixel: Pixel, buttons: &[Button]) -> Result<bool> {
+        self.point_at(pixel)?;
+        if let Some(window) = window
+            && self.windows.top_at(pixel)? != Some((window.id, window.client))
+        {
+            return Ok(false);
+        }
+        self.mouse.click(buttons)?;
+        Ok(true)
+    }
+
+    /// Types into `window`, and only while it has the focus.
+    pub(super) fn type_into(&mut self, window: Option<WindowId>, stroke: &KeyStroke) -> Result<bool> {
+        let has_focus = match window {
+            Some(window) => self.focus(window)?,
+            None => self.windows.focused()?.is_none(),
+        };
+        if !has_focus {
+            return Ok(false);
+        }
+        self.check_stop()?;
+        self.mouse.type_key(stroke)?;
+        Ok(true)
+    }
+
+    pub(super) fn window_at(&mut self, pixel: Pixel) -> Result<Option<Window>> {
+        let Some((top, _)) = self.windows.top_at(pixel)? else { return Ok(None) };
+        Ok(self.windows.list()?.into_iter().find(|window| window.id == top))
+    }
+
+    /// The topmost dialog of `game`.
+    pub(super) fn dialog_of(&mut self, game: WindowId) -> Result<Option<WindowId>> {
+        let windows = self.windows.list()?;
+        Ok(windows.iter().find(|window| window.visible && window.owner == Some(game)).map(|window| window.id))
     }
 
     /// From now until the next click, moving the mouse does not stop the bot.

@@ -6,6 +6,7 @@ use super::{Move, Style, Target};
 use crate::board::{Board, Size};
 use crate::error::Result;
 use crate::frame::Frame;
+use crate::learning::Sample;
 use crate::solver::SolveOptions;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +47,8 @@ pub(crate) enum Event<'a> {
     Found(&'a Target<'a>),
     /// Something that the user should know.
     Note(&'a str),
+    /// Tiles that the target's profile lacks, or has in other looks.
+    Learned(&'a Target<'a>, &'a [Sample]),
     Decided(&'a Decision<'a>),
     GameOver(&'a Report),
 }

@@ -17,6 +17,9 @@ pub(super) struct Eye {
     board: Board,
     /// Whether the cell has been read from what `picture` holds.
     is_read: Vec<bool>,
+    /// Opened cells whose number is not known. They pass as question marks, which the solver takes
+    /// for covered and which no opening has to reach.
+    pub riddles: Vec<usize>,
 }
 
 /// A block of cells.
@@ -35,12 +38,13 @@ impl Block {
 }
 
 impl Eye {
-    pub(super) fn new(target: &Target) -> Self {
+    pub(super) fn new(target: &Target, riddles: Vec<usize>) -> Self {
         let size = target.grid.size();
         Self {
             picture: Frame::filled(target.grid.bounds(), Colour::BLACK),
             board: Board::from_cells(size, vec![Cell::Unreadable; size.area()], None),
             is_read: vec![false; size.area()],
+            riddles,
         }
     }
 
@@ -100,7 +104,10 @@ impl Eye {
                 {
                     continue;
                 }
-                let seen = target.classifier.read_cell(&frame, &target.grid, cell);
+                let seen = match target.classifier.read_cell(&frame, &target.grid, cell) {
+                    Cell::Unreadable if self.riddles.contains(&cell) => Cell::Question,
+                    seen => seen,
+                };
                 changed |= seen != self.board.at(cell);
                 self.board.set(cell, seen);
                 self.is_read[cell] = true;

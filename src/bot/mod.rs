@@ -4,6 +4,7 @@ mod belief;
 mod desk;
 mod events;
 mod eye;
+mod lesson;
 mod plan;
 #[cfg(test)]
 mod rehearsal;
@@ -18,6 +19,7 @@ use std::time::Duration;
 
 pub(crate) use desk::{Desk, SystemClock};
 pub(crate) use events::{Decision, Event, Observer, Outcome, Report};
+pub(crate) use lesson::{Lore, Stranger, learn};
 pub(crate) use plan::{Action, Move, Style, plan};
 pub(crate) use search::{Search, Target};
 
@@ -40,6 +42,8 @@ pub(crate) struct PlayOptions {
     pub delay: Duration,
     /// Report the first moves, and send nothing.
     pub dry_run: bool,
+    /// Learn the tiles that the profile lacks.
+    pub learns: bool,
 }
 
 impl Default for PlayOptions {
@@ -53,6 +57,7 @@ impl Default for PlayOptions {
             rule: None,
             delay: Duration::ZERO,
             dry_run: false,
+            learns: false,
         }
     }
 }

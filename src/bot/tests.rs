@@ -50,7 +50,7 @@ impl Observer for Run {
             Event::Found(target) => self.profile.clone_from(&target.profile.name),
             Event::Note(text) => self.notes.push(text.into()),
             Event::GameOver(report) => self.reports.push(*report),
-            Event::Decided(_) => {}
+            Event::Decided(_) | Event::Learned(..) => {}
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The solver as the bot uses it, with a total of mines that may be only an assumption.
 
-use crate::board::{Board, Cell, State};
+use crate::board::{Board, Cell, Position, Size, State};
 use crate::error::Result;
 use crate::solver::{self, Solution, SolveOptions};
 
@@ -55,4 +55,16 @@ pub(super) fn may_be_won(seen: &Board) -> bool {
     let mut board = seen.clone();
     board.set_mines(Some(seen.count(Cell::is_closed)));
     solver::judge(&board).is_ok_and(|state| state == State::Won)
+}
+
+/// Takes the `barred` cells out of the moves that `solution` offers.
+pub(super) fn steer_clear(solution: &mut Solution, size: Size, barred: &[usize]) {
+    let is_barred = |cell: Position| size.index(cell).is_some_and(|index| barred.contains(&index));
+    solution.safe.retain(|&cell| !is_barred(cell));
+    if solution.best.is_some_and(is_barred) {
+        let cells = (0..size.area()).map(|index| size.position(index));
+        let open_to_try = cells.filter(|&cell| !is_barred(cell) && !solution.certain_mines.contains(&cell));
+        let risks = open_to_try.filter_map(|cell| Some((solution.probabilities[cell.row][cell.column]?, cell)));
+        solution.best = risks.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cell)| cell);
+    }
 }

@@ -54,7 +54,8 @@ pub(crate) fn annotate(frame: &Frame, reading: &Reading) -> Frame {
     annotated
 }
 
-fn label(frame: &mut Frame, place: Rect, cell: Cell) {
+/// Writes a cell's symbol in the top left corner of `place`.
+pub(crate) fn label(frame: &mut Frame, place: Rect, cell: Cell) {
     let dot = ((place.height + 8) / 20).max(1);
     let (paper, ink) =
         if cell == Cell::Unreadable { (DOUBT.0, [255; 3]) } else { ([0; 3], [255, 255, 0]) };

@@ -14,7 +14,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-pub(crate) use annotation::annotate;
+pub(crate) use annotation::{annotate, label};
 pub(crate) use growth::median;
 pub(crate) use lattice::{Seed, seeds};
 pub(crate) use measure::{cover, measure};

@@ -148,8 +148,10 @@ pub(crate) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
                     energy - 2.0 * dot(&outside, known) + dot(known, known) < 0.2 * energy
                 })
         };
+        let (bounds, area) = (grid.bounds(), frame.area());
+        let room = [bounds.x - area.x, bounds.y - area.y, area.right() - bounds.right(), area.bottom() - bounds.bottom()];
         // A shorter side is mostly corners.
-        along.cells() >= 3
+        along.cells() >= 3 && room[side as usize] > 0
             && (0..along.cells()).filter(begins_like_a_cell).count() * 5 >= along.cells() * 2
     };
     Side::ALL.into_iter().find(is_cut)

@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use crate::frame::{Colour, Frame, Rgb, Span, luma};
+use crate::frame::{Colour, Frame, Rect, Rgb, Span, luma};
 use crate::profile::{PATCH_LENGTH, PATCH_SIDE, Patch};
 
 pub(crate) const LUMA_LENGTH: usize = PATCH_SIDE * PATCH_SIDE;
@@ -133,6 +133,18 @@ pub(crate) fn to_patch(features: &Features) -> Patch {
         if index < LUMA_LENGTH { features[index] } else { features[index] / 2.0 + 128.0 }
     };
     Patch(std::array::from_fn(|index| value(index).round() as u8))
+}
+
+/// A patch as a picture, a pixel for each value of brightness.
+pub(crate) fn patch_picture(patch: &Patch) -> Frame {
+    let (features, mut pixels) = (from_patch(patch), vec![Colour::BLACK; LUMA_LENGTH]);
+    for block in 0..BLOCKS {
+        let colour = block_colour(&features, block);
+        for index in members(block) {
+            pixels[index] = Colour::of(colour.map(|value| (value + features[index] - luma(colour)) as u8));
+        }
+    }
+    Frame::from_pixels(Rect::new(0, 0, PATCH_SIDE as i32, PATCH_SIDE as i32), pixels)
 }
 
 /// Blurs a square of values `SIDE` wide. A thin line that scaling has moved by half a pixel

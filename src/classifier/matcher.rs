@@ -21,6 +21,10 @@ const UNRIVALLED: f32 = 9.0;
 /// A digit this near its patch is in the font that the patch was measured from.
 const SAME_FONT: f32 = 0.3;
 
+/// Two patches within this share of the noise, or two inks within this many levels, are one.
+const TWINS: f32 = 0.16;
+const TWIN_INKS: u8 = 8;
+
 /// The best tile for a cell.
 #[derive(Clone, Copy)]
 pub(crate) struct Match<'a> {
@@ -107,6 +111,17 @@ impl Matcher {
 
     pub(crate) fn templates(&self) -> &[Template] {
         &self.templates
+    }
+
+    /// The pairs of tiles with looks so near that noise alone would turn one into the other.
+    pub(crate) fn twins(&self) -> Vec<(Tile, Tile)> {
+        let patches = self.templates.iter().tuple_combinations().filter(|(a, b)| {
+            let difference = self.metric.difference(&a.weighted, b);
+            dot(&difference, &difference) < self.metric.noise * TWINS
+        });
+        let inks = self.inks.iter().tuple_combinations().filter(|(a, b)| a.1.distance(b.1) < TWIN_INKS);
+        let pairs = patches.map(|(a, b)| (a.tile, b.tile)).chain(inks.map(|(a, b)| (a.0, b.0)));
+        pairs.filter(|(a, b)| a.cell() != b.cell()).sorted().dedup().collect()
     }
 
     /// The templates within `reach` of the nearest one's squared distance, the nearest first.

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use counter::{counter_area, read_total};
 pub(crate) use features::{
-    Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, ripple, soften, subtract_mean,
+    Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, patch_picture, ripple, soften, subtract_mean,
     to_patch,
 };
 pub(crate) use matcher::Matcher;
@@ -24,6 +24,7 @@ use crate::frame::{Colour, Frame, Grid, Rect};
 use crate::profile::{Skin, Tile};
 
 const EXACT_MISFIT: f32 = 0.4;
+const UNSIGNED_MISFIT: f32 = 0.1;
 
 /// Reads the cells of one skin, as one screen shows them.
 #[derive(Clone)]
@@ -33,15 +34,33 @@ pub(crate) struct Classifier<'a> {
     pub tint: Tint,
     /// Where the grid is drawn pixel for pixel, the screen pixels for each of the skin's.
     pub exact_scale: Option<i32>,
+    /// Looks that were learned in play, for cells that the skin leaves unreadable.
+    pub learned: Option<Arc<Matcher>>,
 }
 
 impl<'a> Classifier<'a> {
     pub(crate) fn new(skin: &'a Skin) -> Self {
-        Self { skin, matcher: Arc::new(Matcher::new(skin)), tint: Tint::NONE, exact_scale: None }
+        Self { skin, matcher: Arc::new(Matcher::new(skin)), tint: Tint::NONE, exact_scale: None, learned: None }
     }
 
-    /// The cell at `index` of `grid`: by its signature where that applies, else by its patch.
+    pub(crate) fn learn<'f>(&mut self, looks: impl Iterator<Item = (Cell, &'f Features)>) {
+        let mut matcher = Matcher::new(&Skin { patches: Vec::new(), inks: Vec::new(), ..self.skin.clone() });
+        looks.for_each(|(cell, features)| matcher.add(Tile::Of(cell), features));
+        self.learned = Some(Arc::new(matcher)).filter(|matcher| !matcher.templates().is_empty());
+    }
+
+    /// The cell at `index` of `grid`.
     pub(crate) fn read_cell(&self, frame: &Frame, grid: &Grid, index: usize) -> Cell {
+        let cell = self.read_by_skin(frame, grid, index);
+        let learned = self.learned.as_ref().filter(|_| cell == Cell::Unreadable).and_then(|looks| {
+            let found = looks.by_patch(&features_at(frame, grid.spans(index), Tint::NONE))?;
+            found.clear_tile().filter(|_| found.misfit < EXACT_MISFIT)
+        });
+        learned.map_or(cell, Tile::cell)
+    }
+
+    /// By its signature where that applies, else by its patch.
+    fn read_by_skin(&self, frame: &Frame, grid: &Grid, index: usize) -> Cell {
         let features = || features_at(frame, grid.spans(index), self.tint);
         let Some((signatures, scale)) = self.skin.signatures.as_ref().zip(self.exact_scale) else {
             return self.matcher.classify(&features()).map_or(Cell::Unreadable, Tile::cell);
@@ -50,9 +69,11 @@ impl<'a> Classifier<'a> {
         // On an exact grid a patch stands in only for a tile in another font or theme. A cell that
         // has moved, is half drawn or is half hidden has lost its anchor, or fits badly.
         let by_patch = || {
-            let found = has_anchor(frame, signatures, corner, scale)
-                .then(|| self.matcher.compare(&features()))??;
-            found.clear_tile().filter(|_| found.misfit < EXACT_MISFIT)
+            let found = self.matcher.compare(&features())?;
+            // A tile in colours that the palette lacks has neither signature nor anchor.
+            let is_unsigned = found.misfit < UNSIGNED_MISFIT && signatures.known.iter().all(|known| known.1 != found.tile);
+            let is_in_place = is_unsigned || has_anchor(frame, signatures, corner, scale);
+            found.clear_tile().filter(|_| is_in_place && found.misfit < EXACT_MISFIT)
         };
         tile_by_signature(frame, signatures, corner, scale)
             .or_else(by_patch)

@@ -56,10 +56,16 @@ pub(super) struct SightArguments {
     #[arg(long, value_name = "NAME|FILE")]
     pub profile: Option<PathBuf>,
     #[command(flatten)]
-    shelf: ShelfArgument,
+    pub shelf: ShelfArgument,
     /// Do not learn unknown skins or tiles
     #[arg(long)]
     pub no_learn: bool,
+    #[command(flatten)]
+    pub place: PlaceArguments,
+}
+
+#[derive(Args)]
+pub(super) struct PlaceArguments {
     /// Look only here, in pixels
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true)]
     pub region: Option<Rect>,
@@ -74,6 +80,13 @@ impl SightArguments {
         self.profile.as_ref().map_or_else(|| shelf.all(), |profile| shelf.only(profile))
     }
 
+    /// Whether a skin that no profile knows may be learned.
+    pub(super) fn takes_any_skin(&self) -> bool {
+        !self.no_learn && self.profile.is_none()
+    }
+}
+
+impl PlaceArguments {
     /// The part of `whole` that --region names.
     pub(super) fn region_in(&self, whole: Rect) -> Result<Option<Rect>> {
         let clip = |region: Rect| {

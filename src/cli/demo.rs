@@ -34,7 +34,7 @@ fn open_stage(arguments: &Arguments) -> Result<Stage> {
     let TableArguments { board, skin, scale, .. } = arguments.table;
     let (width, height) = skin.client_size(board.size);
     let least = (width * scale.unwrap_or(1), height * scale.unwrap_or(1));
-    let privacy = arguments.bot.privacy().or_else(|| match Session::current() {
+    let privacy = arguments.bot.privacy.for_launch(true)?.or_else(|| match Session::current() {
         Ok(Session::Direct) => None,
         Ok(Session::Wayland) => Some(Privacy::Nested),
         Err(error) => {
@@ -94,7 +94,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
 
     let profiles = Profiles::load("winxp")?.and(Profiles::load("win98")?);
     let search = Search { profiles: profiles.all(), region: None, process: Some(game.id()) };
-    let target = stage.wait_for_board(game, "minesight game", &search)?;
+    let target = stage.wait_for(game, "minesight game", |stage| search.bring_up(&mut stage.desk))?;
     let options = PlayOptions {
         mines: Some(arguments.table.board.mines),
         rule: Some(Rule::Modern),

@@ -2,16 +2,22 @@
 
 mod arguments;
 mod bench;
+mod calibrate;
 #[cfg(feature = "desktop")]
 mod demo;
 #[cfg(feature = "desktop")]
 mod game;
+#[cfg(feature = "desktop")]
+mod keeping;
+#[cfg(feature = "desktop")]
+mod lesson;
 #[cfg(feature = "desktop")]
 mod narrator;
 mod output;
 #[cfg(feature = "desktop")]
 mod play;
 mod profiles;
+mod questions;
 mod read;
 mod replay;
 mod simulate;
@@ -53,6 +59,8 @@ enum Command {
     Read(read::Arguments),
     /// Find safe cells, mines, probabilities and the best move
     Solve(solve::Arguments),
+    /// Learn a skin and write its profile, from pictures or by playing the game on the screen
+    Calibrate(calibrate::Arguments),
     /// Check labelled pictures and recordings against this version, without a display
     Replay(replay::Arguments),
     /// Measure the solver's win rate without a screen
@@ -93,6 +101,7 @@ fn run(command: Command, output: &mut Output) -> Result<()> {
         Command::Bench(arguments) => bench::run(&arguments, output),
         Command::Read(arguments) => read::run(&arguments, output),
         Command::Solve(arguments) => solve::run(&arguments, output),
+        Command::Calibrate(arguments) => calibrate::run(&arguments, output),
         Command::Replay(arguments) => replay::run(&arguments, output),
         Command::Simulate(arguments) => simulate::run(&arguments, output),
         Command::Profiles(arguments) => profiles::run(&arguments, output),

@@ -1,5 +1,6 @@
 //! Tells the user what the bot is doing, and how its games went.
 
+use std::collections::BTreeMap;
 use std::io::{IsTerminal, stdin};
 
 use itertools::Itertools;
@@ -9,6 +10,8 @@ use super::output::{Output, counted, say};
 use super::read::mention_others;
 use crate::bot::{Event, Move, Observer, Outcome, PlayOptions, Report};
 use crate::error::{Error, ErrorKind, Result};
+use crate::learning::Sample;
+use crate::profile::Tile;
 
 pub(super) struct Narrator<'a> {
     output: &'a mut Output,
@@ -19,6 +22,8 @@ pub(super) struct Narrator<'a> {
     planned: Vec<Move>,
     /// Each finished game's outcome and seconds.
     games: Vec<(Outcome, f64)>,
+    /// The tiles that were learned in play, by the name of the profile that lacks them.
+    pub learned: BTreeMap<String, Vec<Sample>>,
 }
 
 impl<'a> Narrator<'a> {
@@ -35,6 +40,7 @@ impl<'a> Narrator<'a> {
             user_sees_game,
             planned: Vec::new(),
             games: Vec::new(),
+            learned: BTreeMap::new(),
         }
     }
 
@@ -116,6 +122,11 @@ impl Observer for Narrator<'_> {
                 self.preamble.take().into_iter().for_each(say);
             }
             Event::Note(text) => say(format_args!("note: {text}")),
+            Event::Learned(target, samples) => {
+                let tiles = samples.iter().map(|sample| sample.cell).unique().map(Tile::Of);
+                say(format_args!("learned a new look of: {}", tiles.format(", ")));
+                self.learned.entry(target.profile.name.clone()).or_default().extend_from_slice(samples);
+            }
             Event::Decided(decision) if self.options.dry_run => {
                 self.planned = decision.moves.to_vec();
             }

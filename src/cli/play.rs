@@ -1,18 +1,20 @@
 //! `minesight play`.
 
-use std::path::PathBuf;
-use std::process::Stdio;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::TypedValueParser;
 use clap::{Args, value_parser};
 
 use super::arguments::{LevelArgument, MinesArgument, SightArguments, one_of};
-use super::output::{Output, say};
-use super::stage::Stage;
-use crate::bot::{self, Observer, PlayOptions, Search, Style};
-use crate::desktop::{Launched, Privacy};
+use super::output::Output;
+use super::keeping;
+use super::lesson::{NewGameArgument, Terms, take_lesson};
+use super::questions::Questions;
+use super::stage::{Found, PrivacyArguments, Stage, split_command};
+use crate::bot::{self, Observer, PlayOptions, Search, Stranger, Style};
 use crate::error::{Error, ErrorKind, Result};
+use crate::learning::{Draft, Picture, Portfolio};
 use crate::profile::Profiles;
 use crate::recording::Recorder;
 
@@ -21,7 +23,6 @@ const STYLES: &[(&str, Style)] =
 
 /// What `play` and `demo` both say about the playing.
 #[derive(Args)]
-#[expect(clippy::struct_excessive_bools, reason = "each is a flag of the command line")]
 pub(super) struct BotArguments {
     /// Games to play. The one on the screen is the first, unless it is over
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..).map(|n| n as usize))]
@@ -43,19 +44,11 @@ pub(super) struct BotArguments {
     /// Replace the recording that is in that folder
     #[arg(long, requires = "record")]
     force: bool,
-    /// Linux: run the game unseen, on a private display (Xvfb)
-    #[arg(long)]
-    headless: bool,
-    /// Linux: run the game on a private display in a window (Xephyr), and keep your mouse
-    #[arg(long, conflicts_with = "headless")]
-    nested: bool,
+    #[command(flatten)]
+    pub privacy: PrivacyArguments,
 }
 
 impl BotArguments {
-    pub(super) fn privacy(&self) -> Option<Privacy> {
-        self.headless.then_some(Privacy::Headless).or(self.nested.then_some(Privacy::Nested))
-    }
-
     /// Fails before anything is started if the games could not be recorded.
     pub(super) fn check_recording(&self) -> Result<()> {
         self.record.as_ref().map_or(Ok(()), |folder| Recorder::check_folder(folder, self.force))
@@ -99,14 +92,14 @@ pub(super) struct Arguments {
     /// Show the first clicks, and send none
     #[arg(long)]
     dry_run: bool,
-    /// Answer every question with yes. This version asks none
-    #[arg(long = "yes")]
-    _yes: bool,
+    #[command(flatten)]
+    new_game: NewGameArgument,
+    #[command(flatten)]
+    questions: Questions,
 }
 
 fn launch_words(command: &str, arguments: &Arguments, profiles: &Profiles) -> Result<Vec<String>> {
-    let words = shell_words::split(command)
-        .map_err(|cause| Error::bad_input(cause.to_string()).at("--launch"))?;
+    let words = split_command(command)?;
     let own = arguments.sight.profile.as_ref().map(|_| &profiles.all()[0]);
     match own {
         _ if !words.is_empty() => Ok(words),
@@ -124,43 +117,75 @@ fn launch_words(command: &str, arguments: &Arguments, profiles: &Profiles) -> Re
     }
 }
 
+/// Learns the game at `stranger` by playing it, and saves its profile. A dry run may not click,
+/// so it goes by the picture and keeps nothing.
+fn learn_skin(arguments: &Arguments, stage: &mut Stage, stranger: Stranger, launch: Vec<String>) -> Result<Profiles> {
+    let shelf = arguments.sight.shelf.shelf();
+    let class = stranger.window.as_ref().and_then(|window| window.classes.first());
+    let path = keeping::free_path(&shelf, class.map_or("", String::as_str));
+    let mut draft = Draft::new(&shelf, &path, "Learned by `minesight play`");
+    if arguments.dry_run {
+        let frame = stage.desk.screen.capture(stage.desk.screen.area())?;
+        let region = Some(stranger.grid.bounds());
+        let pictures = [Picture { name: "the screen".into(), frame, region, labels: None }];
+        let portfolio = Portfolio::new(&pictures, &draft)?;
+        draft.add_tiles(&portfolio.samples(), &portfolio.shots())?;
+    } else {
+        let is_named = !launch.is_empty() || arguments.sight.place.region.is_some();
+        let terms = Terms { questions: &arguments.questions, new_game: &arguments.new_game, is_named, launch };
+        take_lesson(stage, stranger, terms, &mut draft)?;
+        keeping::save(&shelf, &path, &draft, "the profile");
+    }
+    draft.profile().map(Profiles::of)
+}
+
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
-    let profiles = arguments.sight.profiles()?;
+    let (sight, any_skin) = (&arguments.sight, arguments.sight.takes_any_skin());
+    let profiles = sight.profiles()?;
     let launch = arguments
         .launch
         .as_deref()
         .map(|command| launch_words(command, arguments, &profiles))
         .transpose()?;
-    if arguments.bot.privacy().is_some() && launch.is_none() {
-        return Err(Error::bad_input(
-            "a private display starts empty, so --headless and --nested need --launch",
-        ));
-    }
+    let privacy = arguments.bot.privacy.for_launch(launch.is_some())?;
     arguments.bot.check_recording()?;
-    let mut stage = Stage::open(arguments.bot.privacy(), (0, 0))?;
-    let region = arguments.sight.region_on(&*stage.desk.screen)?;
-    let search = Search { profiles: profiles.all(), region, process: None };
+    let mut stage = Stage::open(privacy, (0, 0))?;
+    let region = sight.place.region_on(&*stage.desk.screen)?;
+    let mut search = Search { profiles: profiles.all(), region, process: None };
     let on_screen = if arguments.dry_run {
         search.look(&mut stage.desk)
     } else {
         search.bring_up(&mut stage.desk)
     };
-    let target = match (on_screen, launch) {
+    let found = match (on_screen, &launch) {
         (Err(error), Some(words)) if error.kind() == ErrorKind::NoBoard => {
-            say(format_args!("starting: {}", shell_words::join(&words)));
-            let game = Launched::start(words[0].as_ref(), &words[1..], Stdio::null())?;
-            stage.wait_for_board(game, &words[0], &search)?
+            stage.launch(words, &search, any_skin)?
         }
-        (found, _) => found?,
+        (known, _) if any_skin => stage.or_unknown(known, &search, &[])?,
+        (known, _) => Found::Known(known?),
+    };
+    let learned;
+    let target = match found {
+        Found::Known(target) => target,
+        Found::Unknown(stranger) => {
+            learned = learn_skin(arguments, &mut stage, stranger, launch.unwrap_or_default())?;
+            search.profiles = learned.all();
+            search.look(&mut stage.desk)?
+        }
     };
     let options = PlayOptions {
         mines: arguments.total.mines,
         dry_run: arguments.dry_run,
+        learns: !sight.no_learn,
         ..arguments.bot.options()
     };
     let mut narrator = stage.narrator(output, options);
     let played = arguments.bot.observed(&mut narrator, |observer| {
         bot::play(&mut stage.desk, &search, target, &options, observer)
     });
+    for (name, samples) in narrator.learned.iter().filter(|_| !arguments.dry_run) {
+        let profile = sight.profile.as_deref().unwrap_or(Path::new(name));
+        keeping::save_tiles(&sight.shelf.shelf(), profile, samples);
+    }
     narrator.finish(played)
 }

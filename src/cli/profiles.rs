@@ -10,6 +10,7 @@ use serde_json::json;
 use super::arguments::ShelfArgument;
 use super::output::{Output, say};
 use crate::calibration;
+use crate::classifier::Matcher;
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::profile::{Shelf, Tile};
@@ -88,6 +89,14 @@ fn check(shelf: &Shelf, file: &Path, output: &mut Output) -> Result<()> {
     let profile = shelf.resolve(source.clone(), OS)?;
     for system in ["linux", "macos", "windows"] {
         shelf.resolve(source.clone(), system)?;
+    }
+    let twins = Matcher::new(&profile.skin).twins();
+    if let Some((_, second)) = twins.first() {
+        let pairs = twins.iter().map(|(a, b)| format!("`{a}` and `{b}`")).join(", ");
+        let table = if profile.skin.inks.iter().any(|(tile, _)| tile == second) { "inks" } else { "patches" };
+        return Err(source
+            .error_at(&format!("skin.{table}.{second}"), format!("these tiles cannot be told apart: {pairs}"))
+            .with_help("remove the look that has the wrong name, or lower `noise` and `shading`"));
     }
     let missing = Tile::all()
         .filter(|&tile| !profile.skin.knows(tile))

@@ -33,7 +33,7 @@ pub(super) fn open_input(path: &Path) -> Result<Input> {
 #[cfg(feature = "desktop")]
 fn screenshot(sight: &SightArguments) -> Result<(Frame, Option<Rect>)> {
     let mut screen = crate::capture::desktop_screen()?;
-    let region = sight.region_on(&*screen)?;
+    let region = sight.place.region_on(&*screen)?;
     Ok((screen.capture(screen.area())?, region))
 }
 
@@ -50,12 +50,12 @@ pub(super) fn read_board(
 ) -> Result<(Frame, Reading)> {
     let profiles = sight.profiles()?;
     let (frame, region) = match picture {
-        Some(_) if sight.monitor.is_some() => {
+        Some(_) if sight.place.monitor.is_some() => {
             return Err(Error::bad_input("--monitor does not apply to a picture"));
         }
         Some(input) => {
             let frame = Frame::from_input(input)?;
-            let region = sight.region_in(frame.area())?;
+            let region = sight.place.region_in(frame.area())?;
             (frame, region)
         }
         None => screenshot(sight)?,
@@ -63,7 +63,7 @@ pub(super) fn read_board(
     let mut reading = if sight.no_learn {
         calibration::read_in(&frame, region, &profiles)?
     } else {
-        learning::read_or_learn(&frame, region, &profiles, sight.profile.is_none())?
+        learning::read_or_learn(&frame, region, &profiles, sight.takes_any_skin())?
     };
     if reading.profile() == NO_PROFILE {
         say("note: no profile fits, so the skin was learned from this picture alone");

@@ -41,3 +41,9 @@ impl TryFrom<String> for Colour {
             .ok_or_else(|| format!("{text:?} is not a colour: write six hex digits, RRGGBB"))
     }
 }
+
+impl std::fmt::Display for Colour {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{:06X}", self.0)
+    }
+}

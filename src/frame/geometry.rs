@@ -60,6 +60,11 @@ impl Rect {
         Pixel { x: self.x, y: self.y }
     }
 
+    pub(crate) fn corners(self) -> [Pixel; 4] {
+        let (left, top, right, bottom) = (self.x, self.y, self.right() - 1, self.bottom() - 1);
+        [(left, top), (right, top), (left, bottom), (right, bottom)].map(|(x, y)| Pixel { x, y })
+    }
+
     pub(crate) fn centre(self) -> Pixel {
         Pixel { x: self.x + self.width / 2, y: self.y + self.height / 2 }
     }

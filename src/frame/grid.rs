@@ -65,6 +65,14 @@ impl Grid {
         self.cell(0).union(self.cell(self.size().area() - 1))
     }
 
+    /// Whether some lines are further from an even spacing than scaling would put them.
+    pub(crate) fn is_uneven(&self) -> bool {
+        [&self.columns, &self.rows].into_iter().any(|axis| {
+            let even = Axis::even(axis.0[0], axis.pitch(), axis.cells());
+            axis.0.iter().zip(even.0).any(|(line, even)| (line - even).abs() > 0.9)
+        })
+    }
+
     pub(crate) fn describe(&self) -> String {
         let corner = self.bounds();
         format!("{} grid at {},{}", self.size(), corner.x, corner.y)

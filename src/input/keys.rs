@@ -59,3 +59,24 @@ impl TryFrom<String> for KeyStroke {
         })
     }
 }
+
+impl KeyStroke {
+    /// For names in the code.
+    pub(crate) fn named(name: &str) -> Self {
+        Self::try_from(name.to_owned()).expect("the name is that of a key")
+    }
+}
+
+impl std::fmt::Display for KeyStroke {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let name = |key: &Key| match *key {
+            Key::Control => "Ctrl".into(),
+            Key::Meta => "Cmd".into(),
+            Key::Function(number) => format!("F{number}"),
+            Key::Character(letter) if self.0.len() > 1 => letter.to_uppercase().collect(),
+            Key::Character(letter) => letter.into(),
+            named => format!("{named:?}"),
+        };
+        out.write_str(&self.0.iter().map(name).collect::<Vec<String>>().join("+"))
+    }
+}

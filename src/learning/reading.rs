@@ -54,7 +54,7 @@ impl Discovery {
                 "the whole board must be in view, with nothing over it",
             )
         };
-        let grid = self.lattice.describe();
+        let grid = self.lattice.grid.describe();
         Error::new(ErrorKind::NoBoard, format!("found a {grid} that no profile knows, and {cause}"))
             .with_help(help)
     }

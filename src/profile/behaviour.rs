@@ -28,7 +28,7 @@ pub(crate) struct Behaviour {
     /// deal the same board again.
     pub deal_interval_ms: u16,
     /// The usual total for each standard size.
-    sizes: Vec<Setup>,
+    pub sizes: Vec<Setup>,
 }
 
 impl Behaviour {

@@ -1,6 +1,6 @@
 //! One profile file, and the merging of a file with those that it extends.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
@@ -18,6 +18,11 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    pub(crate) fn of_file(path: &Path, text: String) -> Self {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Self { name, path: Some(path.to_owned()), text }
+    }
+
     fn place(&self, offset: Option<usize>) -> String {
         let file =
             self.path.as_ref().map_or_else(|| self.name.clone(), |path| path.display().to_string());
@@ -41,7 +46,7 @@ impl Source {
         offset
     }
 
-    pub(super) fn error_at(&self, key: &str, cause: impl Into<String>) -> Error {
+    pub(crate) fn error_at(&self, key: &str, cause: impl Into<String>) -> Error {
         Error::bad_input(cause).at(self.place(self.offset_of(key)))
     }
 }

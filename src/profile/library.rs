@@ -67,6 +67,10 @@ impl Profiles {
         self
     }
 
+    pub(crate) fn of(profile: Profile) -> Self {
+        Self(vec![profile])
+    }
+
     pub(crate) fn all(&self) -> &[Profile] {
         &self.0
     }
@@ -88,11 +92,9 @@ fn is_toml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-fn from_file(path: &Path) -> Result<Source> {
-    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+pub(crate) fn from_file(path: &Path) -> Result<Source> {
     // TOML knows no lone carriage return.
-    let text = read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
-    Ok(Source { name, path: Some(path.to_owned()), text })
+    Ok(Source::of_file(path, read_text(path)?.replace("\r\n", "\n").replace('\r', "\n")))
 }
 
 fn shipped() -> impl Iterator<Item = Source> {

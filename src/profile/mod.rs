@@ -13,12 +13,14 @@ mod skin;
 mod tests;
 mod tile;
 
-pub(crate) use behaviour::{Behaviour, FirstClick, NewGame};
+pub(crate) use behaviour::{Behaviour, Chord, FirstClick, NewGame};
 pub(crate) use counter::{Corner, Counter, Display, Token};
 pub(crate) use geometry::{Geometry, Side};
+pub(crate) use layer::Source;
 pub use library::Profiles;
-pub(crate) use library::{Shelf, user_folder};
+pub(crate) use library::{Shelf, from_file, user_folder};
 pub(crate) use patch::{PATCH_LENGTH, PATCH_SIDE, Patch};
+pub(crate) use schema::FORMAT;
 pub(crate) use signatures::{Palette, Scanline, Signatures};
 pub(crate) use skin::Skin;
 pub(crate) use tile::Tile;

@@ -15,13 +15,21 @@ const DEFAULT_TOLERANCE: u8 = 12;
 /// Up to 16 colours.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Palette {
-    colours: Vec<Colour>,
+    pub colours: Vec<Colour>,
     /// The colours by channel and filled up with the first, so that all 16 are compared at once.
     planes: [[u8; 16]; 3],
-    tolerance: u8,
+    pub tolerance: u8,
 }
 
 impl Palette {
+    /// Of 1 to 16 colours.
+    pub(crate) fn new(colours: Vec<Colour>, tolerance: u8) -> Self {
+        let colour = |index: usize| colours.get(index).unwrap_or(&colours[0]);
+        let planes =
+            [0, 1, 2].map(|channel| std::array::from_fn(|index| colour(index).channels()[channel]));
+        Self { colours, planes, tolerance }
+    }
+
     /// The nearest colour, if it is within the tolerance.
     #[inline]
     pub(crate) fn index_of(&self, colour: Colour) -> Option<u8> {
@@ -100,6 +108,11 @@ pub(crate) struct Signatures {
 }
 
 impl Signatures {
+    /// A scanline as a profile writes it.
+    pub(crate) fn digits(&self, line: Scanline) -> String {
+        format!("{line:0width$X}", width = self.cell as usize)
+    }
+
     pub(super) fn new(keys: &SkinKeys) -> Result<Self, Mistake> {
         let cell = keys.cell.unwrap_or_default();
         require(
@@ -122,11 +135,7 @@ impl Signatures {
             "give the anchor column of at least one tile",
         )?;
 
-        let tolerance = keys.tolerance.unwrap_or(DEFAULT_TOLERANCE);
-        let colour = |index: usize| keys.palette.get(index).unwrap_or(&keys.palette[0]);
-        let planes =
-            [0, 1, 2].map(|channel| std::array::from_fn(|index| colour(index).channels()[channel]));
-        let palette = Palette { colours: keys.palette.clone(), planes, tolerance };
+        let palette = Palette::new(keys.palette.clone(), keys.tolerance.unwrap_or(DEFAULT_TOLERANCE));
         let mut signatures: Vec<(Vec<Scanline>, Tile)> = Vec::new();
         for (&tile, texts) in &keys.signatures {
             let mistake = |cause| Mistake::at(format!("skin.signatures.{tile}"), cause);

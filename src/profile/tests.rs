@@ -3,7 +3,6 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::behaviour::Chord;
 use super::*;
 use crate::board::Size;
 

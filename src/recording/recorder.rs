@@ -115,7 +115,7 @@ impl Observer for Recorder<'_> {
                 (self.game, self.step) = (self.game + 1, 0);
                 Ok(())
             }
-            Event::Found(_) | Event::Note(_) => Ok(()),
+            Event::Found(_) | Event::Note(_) | Event::Learned(..) => Ok(()),
         }
     }
 

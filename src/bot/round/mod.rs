@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use super::belief::game_flagged_the_rest;
 use super::plan::{Action, plan};
 use super::seat::{Seat, abandoned};
-use super::thinking::{Thought, Total, may_be_won};
+use super::thinking::{Thought, Total, may_be_won, steer_clear};
 use super::{Event, Move, Outcome, Report, Style};
 use crate::board::{Board, Cell};
 use crate::error::{Error, ErrorKind, Result};
@@ -132,6 +132,7 @@ impl Round {
 
     fn play_to_end(&mut self, seat: &mut Seat) -> Result<Outcome> {
         loop {
+            steer_clear(&mut self.thought.solution, self.report.size, &seat.riddles);
             let mut moves =
                 plan(self.believed(), &self.thought.solution, seat.options.style, seat.game());
             seat.report_decision(self.believed(), &moves)?;
@@ -149,7 +150,9 @@ impl Round {
                 // A game that has frozen early ignores clicks too, but is mostly closed.
                 let is_mostly_open =
                     self.believed().count(Cell::is_closed) * 2 <= self.report.size.area();
-                if is_guess && is_mostly_open && self.is_won_for_all_we_know() {
+                // A profile that was not sure may ask for flags that a won game no longer takes.
+                let is_cleared = self.thought.solution.best.is_none();
+                if is_cleared || (is_guess && is_mostly_open && self.is_won_for_all_we_know()) {
                     return Ok(Outcome::Won);
                 }
                 return Err(abandoned(format!(
@@ -172,7 +175,13 @@ impl Round {
             };
             let Seen::Board(thought) = seen else {
                 seat.report_decision(&seat.seen().clone(), &[])?;
-                return Ok(Outcome::Lost);
+                // Some games show the mines after a win too.
+                let is_cleared = seat.seen().cells().iter().all(|&cell| {
+                    cell.is_open() || matches!(cell, Cell::Mine | Cell::Flag)
+                });
+                let has_opened = |made: &Move| seat.seen().get(made.cell).is_some_and(Cell::is_open);
+                let is_won = is_cleared && !sent.is_empty() && sent.iter().all(has_opened);
+                return Ok(if is_won { Outcome::Won } else { Outcome::Lost });
             };
             let before = std::mem::replace(&mut self.thought, *thought).board;
             // A game that shows any effect is slow, not deaf.

@@ -6,7 +6,7 @@ use super::{Round, Seen};
 use crate::board::{Cell, Position};
 use crate::bot::belief::{Credence, assess, can_become, may_be_held};
 use crate::bot::desk::POLL;
-use crate::bot::seat::{BOARD_PATIENCE, Seat, abandoned};
+use crate::bot::seat::{BOARD_PATIENCE, Context, Seat, abandoned};
 use crate::bot::thinking::{Thought, Total};
 use crate::bot::{Action, Move, Style};
 use crate::error::{Error, Result};
@@ -22,6 +22,22 @@ const REPAINT_PATIENCE: Duration = Duration::from_millis(30);
 const HAND_AT_REST: Duration = Duration::from_millis(400);
 /// How long the user may keep the board out of view while it is their move.
 const USER_AWAY: Duration = Duration::from_mins(1);
+/// How long a cell must be unreadable before it may be a new tile.
+const NEW_TILE: Duration = Duration::from_millis(80);
+
+/// What has been done about one reading of the board, since it appeared.
+struct Watch {
+    changed_at: Duration,
+    contradiction: Option<Error>,
+    has_looked_ahead: bool,
+    has_studied: bool,
+}
+
+impl Watch {
+    fn new(changed_at: Duration) -> Self {
+        Self { changed_at, contradiction: None, has_looked_ahead: false, has_studied: false }
+    }
+}
 
 impl Round {
     /// Whether the cells around `cell` can be read, and belong to the believed game.
@@ -48,57 +64,20 @@ impl Round {
     pub(super) fn settle(&mut self, seat: &mut Seat, sent: &[Move]) -> Result<Seen> {
         seat.park_pointer()?;
         let start = seat.desk.now();
-        let tries = sent.iter().map(|&made| self.tries_of(made)).max().unwrap_or_default();
-        let effect_patience = EFFECT_PATIENCE * (1 << tries) / 2;
-        let mut changed_at = start;
-        let mut contradiction = None;
-        let mut is_first_look = true;
+        let mut watch = Watch::new(start);
         loop {
-            let has_changed = seat.look()?;
-            if has_changed {
-                (changed_at, contradiction) = (seat.desk.now(), None);
+            if seat.look()? {
+                watch = Watch::new(seat.desk.now());
             }
-            let steady_for = seat.desk.since(changed_at);
             let credence = assess(self.believed(), seat.seen(), self.gamble);
-            let is_credible = match credence {
-                Credence::Lost => return Ok(Seen::Lost),
-                Credence::Sound => true,
-                Credence::Doubtful => steady_for > STEADY,
-                // A player who removes a flag from an opening leaves such a board behind.
-                Credence::Unfinished => {
-                    steady_for > STEADY && self.report.clicks == 0 && !self.at_risk
-                }
-                Credence::Broken => false,
-            };
-            let has_worked = sent.iter().all(|made| made.has_worked(self.believed(), seat.seen()));
-            if credence == Credence::Sound
-                && !has_worked
-                && (std::mem::take(&mut is_first_look) || has_changed)
-                && let Some(thought) = self.more_to_open(seat, sent)
-            {
-                self.in_flight = sent
-                    .iter()
-                    .copied()
-                    .filter(|made| !made.has_worked(self.believed(), seat.seen()))
-                    .collect();
+            if credence == Credence::Lost {
+                return Ok(Seen::Lost);
+            }
+            if self.learn_tiles(seat, sent, credence, &mut watch)? {
+                continue;
+            }
+            if let Some(thought) = self.believe(seat, sent, credence, &mut watch)? {
                 return Ok(Seen::Board(Box::new(thought)));
-            }
-            if is_credible
-                && (has_worked || steady_for > effect_patience)
-                && contradiction.is_none()
-            {
-                self.consult_counter(seat)?;
-                match self.total.think(seat.seen(), &seat.solve_options()) {
-                    Ok(thought)
-                        if thought.solution.best.is_none()
-                            && steady_for <= STEADY
-                            && may_be_held(self.believed(), seat.seen(), sent) => {}
-                    Ok(thought) => return Ok(Seen::Board(Box::new(thought))),
-                    Err(error) => contradiction = Some(error),
-                }
-            }
-            if let Some(error) = contradiction.take_if(|_| steady_for > STEADY) {
-                self.give_up_total(seat, error)?;
             }
             if seat.desk.since(start) > BOARD_PATIENCE {
                 return Err(self.trouble(seat, credence));
@@ -110,13 +89,70 @@ impl Round {
         }
     }
 
+    /// Once for each reading, tries to name the cells that the profile cannot. Returns whether
+    /// the board must be read again.
+    fn learn_tiles(&self, seat: &mut Seat, sent: &[Move], credence: Credence, watch: &mut Watch) -> Result<bool> {
+        let is_due = match credence {
+            Credence::Broken => seat.desk.since(watch.changed_at) > NEW_TILE,
+            _ => !seat.riddles.is_empty(),
+        };
+        if !is_due || std::mem::replace(&mut watch.has_studied, true) {
+            return Ok(false);
+        }
+        let mines = self.thought.solution.certain_mines.iter();
+        let proven_mines = &mines.filter_map(|&mine| self.report.size.index(mine)).collect::<Vec<_>>();
+        seat.learn_tiles(&Context { believed: self.believed(), proven_mines, sent, gamble: self.gamble })
+    }
+
+    fn is_credible(&self, credence: Credence, steady_for: Duration) -> bool {
+        match credence {
+            Credence::Sound => true,
+            Credence::Doubtful => steady_for > STEADY,
+            // A player who removes a flag from an opening leaves such a board behind.
+            Credence::Unfinished => steady_for > STEADY && self.report.clicks == 0 && !self.at_risk,
+            Credence::Broken | Credence::Lost => false,
+        }
+    }
+
+    /// The thought on what the last look showed, if the time has come to act on it.
+    fn believe(&mut self, seat: &mut Seat, sent: &[Move], credence: Credence, watch: &mut Watch) -> Result<Option<Thought>> {
+        let steady_for = seat.desk.since(watch.changed_at);
+        let pending = sent.iter().filter(|made| !made.has_worked(self.believed(), seat.seen()));
+        let pending: Vec<Move> = pending.copied().collect();
+        if credence == Credence::Sound
+            && !pending.is_empty()
+            && !std::mem::replace(&mut watch.has_looked_ahead, true)
+            && let Some(thought) = self.more_to_open(seat, sent)
+        {
+            self.in_flight = pending;
+            return Ok(Some(thought));
+        }
+        let tries = sent.iter().map(|&made| self.tries_of(made)).max().unwrap_or_default();
+        let has_had_time = pending.is_empty() || steady_for > EFFECT_PATIENCE * (1 << tries) / 2;
+        if self.is_credible(credence, steady_for) && has_had_time && watch.contradiction.is_none() {
+            self.consult_counter(seat)?;
+            match self.total.think(seat.seen(), &seat.solve_options()) {
+                Ok(thought)
+                    if thought.solution.best.is_none()
+                        && steady_for <= STEADY
+                        && may_be_held(self.believed(), seat.seen(), sent) => {}
+                Ok(thought) => return Ok(Some(thought)),
+                Err(error) => watch.contradiction = Some(error),
+            }
+        }
+        if let Some(error) = watch.contradiction.take_if(|_| steady_for > STEADY) {
+            self.give_up_total(seat, error)?;
+        }
+        Ok(None)
+    }
+
     /// The thought on a board that shows only a part of `sent`, if it proves further cells safe.
     /// Those can be clicked while the game paints. A game with dialogs is always waited for,
     /// because a click in flight may be the one that wins.
     fn more_to_open(&self, seat: &Seat, sent: &[Move]) -> Option<Thought> {
         let only_opens = seat.options.style == Style::Open
             && sent.iter().all(|made| made.action == Action::Open);
-        if !only_opens || !seat.game().dialog_keys.is_empty() {
+        if !only_opens || !seat.riddles.is_empty() || !seat.game().dialog_keys.is_empty() {
             return None;
         }
         let thought = self.total.think(seat.seen(), &seat.solve_options()).ok()?;

@@ -8,7 +8,7 @@ use crate::bot::desk::POLL;
 use crate::desktop::WindowId;
 use crate::error::Result;
 use crate::frame::Pixel;
-use crate::input::{Button, KeyStroke};
+use crate::input::Button;
 use crate::profile::{FirstClick, NewGame};
 
 const DIALOG_CHECK: Duration = Duration::from_millis(20);
@@ -19,32 +19,10 @@ const DIALOG_TRIES: usize = 6;
 const NEW_GAME_RETRY: Duration = Duration::from_secs(1);
 
 impl Seat<'_, '_> {
-    /// Types into `window`, and only while it has the focus.
-    fn type_into(&mut self, window: Option<WindowId>, stroke: &KeyStroke) -> Result<bool> {
-        let has_focus = match window {
-            Some(window) => self.desk.focus(window)?,
-            None => self.desk.windows.focused()?.is_none(),
-        };
-        if !has_focus {
-            return Ok(false);
-        }
-        self.desk.check_stop()?;
-        self.desk.mouse.type_key(stroke)?;
-        Ok(true)
-    }
-
     /// The topmost dialog of the game, if its profile knows how to get past dialogs.
     fn dialog(&mut self) -> Result<Option<WindowId>> {
-        let Some(game) =
-            self.own_window().filter(|_| !self.game().dialog_keys.is_empty()).map(|game| game.id)
-        else {
-            return Ok(None);
-        };
-        let windows = self.desk.windows.list()?;
-        Ok(windows
-            .iter()
-            .find(|window| window.visible && window.owner == Some(game))
-            .map(|window| window.id))
+        let game = self.own_window().filter(|_| !self.game().dialog_keys.is_empty());
+        game.map(|game| game.id).map_or(Ok(None), |game| self.desk.dialog_of(game))
     }
 
     /// Types the profile's next key into a dialog of the game. Returns whether there was one.
@@ -59,7 +37,7 @@ impl Seat<'_, '_> {
                 .with_help("close it by hand, and check `dialog_keys` in the profile"));
         }
         let keys = &self.game().dialog_keys;
-        self.type_into(Some(dialog), &keys[self.dialog_keys_typed % keys.len()])?;
+        self.desk.type_into(Some(dialog), &keys[self.dialog_keys_typed % keys.len()])?;
         self.dialog_keys_typed += 1;
         let start = self.desk.now();
         while self.dialog()? == Some(dialog) && self.desk.since(start) < DIALOG_PATIENCE {
@@ -88,6 +66,7 @@ impl Seat<'_, '_> {
             self.look()?;
             if asked.is_some() && self.shows_new_game(&old_board) {
                 self.dialog_keys_typed = 0;
+                self.forget_riddles();
                 return Ok(());
             }
             if self.desk.since(start) > BOARD_PATIENCE {
@@ -130,12 +109,14 @@ impl Seat<'_, '_> {
     /// Returns whether the request was sent.
     fn ask_for_new_game(&mut self, way: &NewGame) -> Result<bool> {
         let window = self.target.window.as_ref().map(|window| window.id);
-        let in_view = self.seen().count(|cell| cell == Cell::Unreadable) == 0;
+        // A loss may show tiles that the profile lacks. Its window vouches for the board then.
+        let in_view = self.seen().count(|cell| cell == Cell::Unreadable) == 0
+            || (self.seen().is_lost() && self.own_window().is_some());
         match *way {
             NewGame::Key(ref stroke)
                 if (in_view || self.own_window().is_some()) && self.dialog()?.is_none() =>
             {
-                self.type_into(window, stroke)
+                self.desk.type_into(window, stroke)
             }
             NewGame::Click([right, down]) if in_view => {
                 let (grid, skin) = (&self.target.grid, &self.target.profile.skin);

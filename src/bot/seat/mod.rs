@@ -1,8 +1,11 @@
 //! The bot's place in front of one game. Every click and key goes through here.
 
 mod between_games;
+mod new_tiles;
 
 use std::time::Duration;
+
+pub(super) use new_tiles::Context;
 
 use super::desk::POLL;
 use super::eye::{Block, Eye};
@@ -14,6 +17,7 @@ use crate::desktop::Window;
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Pixel};
 use crate::input::Button;
+use crate::learning::Sample;
 use crate::profile::{Behaviour, FirstClick};
 use crate::solver::SolveOptions;
 
@@ -39,6 +43,9 @@ pub(super) struct Seat<'s, 'a> {
     /// Keys typed into dialogs since the game began.
     dialog_keys_typed: usize,
     notes_given: Vec<String>,
+    learned: Vec<Sample>,
+    /// Opened cells in a new look, whose number the rules do not fix yet.
+    pub riddles: Vec<usize>,
 }
 
 pub(super) fn abandoned(message: impl Into<String>) -> Error {
@@ -54,7 +61,9 @@ impl<'s, 'a> Seat<'s, 'a> {
         observer: &'s mut dyn Observer,
     ) -> Self {
         Self {
-            eye: Eye::new(&target),
+            eye: Eye::new(&target, Vec::new()),
+            learned: Vec::new(),
+            riddles: Vec::new(),
             searched_at: desk.now(),
             dialogs_checked_at: desk.now(),
             obstructed_since: None,
@@ -185,15 +194,21 @@ impl<'s, 'a> Seat<'s, 'a> {
     }
 
     fn click(&mut self, pixel: Pixel, buttons: &[Button]) -> Result<bool> {
-        self.desk.point_at(pixel)?;
-        if let Some(window) = &self.target.window
-            && self.desk.windows.top_at(pixel)? != Some((window.id, window.client))
-        {
-            return Ok(false);
-        }
-        self.obstructed_since = None;
-        self.desk.mouse.click(buttons)?;
-        Ok(true)
+        let is_sent = self.desk.click_in(self.target.window.as_ref(), pixel, buttons)?;
+        self.obstructed_since.take_if(|_| is_sent);
+        Ok(is_sent)
+    }
+
+    /// Makes the next look read every cell anew, with all that has been learned.
+    fn refresh_eye(&mut self) {
+        let looks = self.learned.iter().map(|sample| (sample.cell, &sample.look.features));
+        self.target.classifier.learn(looks);
+        self.eye = Eye::new(&self.target, self.riddles.clone());
+    }
+
+    fn forget_riddles(&mut self) {
+        self.riddles.clear();
+        self.eye.riddles.clear();
     }
 
     /// Deals with what keeps the board from view since `trouble_began`: a dialog, or a move of
@@ -217,8 +232,8 @@ impl<'s, 'a> Seat<'s, 'a> {
         if id(&target) == id(&self.target) && target.grid.size() == self.target.grid.size() {
             let has_moved = target.grid.bounds() != self.target.grid.bounds()
                 || target.profile.name != self.target.profile.name;
-            self.eye = Eye::new(&target);
             self.target = Target { others: Vec::new(), ..target };
+            self.refresh_eye();
             if has_moved {
                 self.announce()?;
             }

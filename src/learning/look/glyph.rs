@@ -37,8 +37,7 @@ static MODELS: LazyLock<Vec<(Symbol, Outline)>> =
 
 fn outline(cover: &Plane) -> Outline {
     let mut outline = [0.0; _];
-    let solid = (0..cover.values.len()).filter(|&index| cover.values[index] >= 0.45);
-    let Some(bounds) = cover.bounds_of(solid) else { return outline };
+    let Some(bounds) = cover.solid_bounds() else { return outline };
     let height = bounds.height as f32;
     let width = (bounds.width as f32).max(NARROWEST * height);
     let [columns, rows] = ZONES.map(|zones| zones * ZONE_SIDE);

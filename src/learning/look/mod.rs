@@ -93,12 +93,20 @@ impl Look {
         self.symbol() == Some(Symbol::Mine)
     }
 
-    pub(crate) fn resembles_question(&self) -> bool {
-        self.symbol() == Some(Symbol::Question)
+    /// Whether it is not much less like a mine than like anything else.
+    pub(crate) fn may_be_mine(&self) -> bool {
+        self.resemblance().is_some_and(|glyph| glyph.to(Symbol::Mine) + 0.15 > glyph.best_of(|_| true))
     }
 
-    pub(super) fn ground(&self) -> Rgb {
-        self.ground
+    /// Where the drawing begins and ends from the top, as shares of the cell.
+    pub(super) fn ink_heights(&self) -> Option<(f32, f32)> {
+        let cover = &self.ink.as_ref()?.drawing.cover;
+        let bounds = cover.solid_bounds()?;
+        Some([bounds.y, bounds.bottom()].map(|y| y as f32 / cover.height as f32).into())
+    }
+
+    pub(crate) fn resembles_question(&self) -> bool {
+        self.symbol() == Some(Symbol::Question)
     }
 
     pub(super) fn ground_distance(&self, other: &Self) -> f32 {
@@ -106,7 +114,7 @@ impl Look {
     }
 
     /// Between the whole cells, in levels as a root mean square.
-    pub(super) fn levels_from(&self, other: &Self) -> f32 {
+    pub(crate) fn levels_from(&self, other: &Self) -> f32 {
         let difference: Features = std::array::from_fn(|at| self.soft[at] - other.soft[at]);
         (dot(&difference, &difference) / PATCH_LENGTH as f32).sqrt()
     }

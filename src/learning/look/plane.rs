@@ -31,6 +31,11 @@ impl Plane {
         indices.map(|index| self.place(index)).map(|(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union)
     }
 
+    /// Around the pixels that are about half covered or more.
+    pub(super) fn solid_bounds(&self) -> Option<Rect> {
+        self.bounds_of(self.values.iter().positions(|&value| value >= 0.45))
+    }
+
     /// The sets of touching pixels that reach `level`.
     pub(super) fn blobs(&self, level: f32) -> Vec<Vec<usize>> {
         let mut is_free = self.values.iter().map(|&value| value >= level).collect_vec();

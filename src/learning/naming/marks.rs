@@ -92,6 +92,7 @@ impl Marks<'_> {
         let roundest = many.into_iter().max_by(|&a, &b| self.roundness(a).total_cmp(&self.roundness(b)));
         let shown = roundest.filter(|&at| {
             self.roundness(at) >= PLAIN_MINE
+                || self.named(Cell::Covered).is_none() && self.unnamed().count() == 1
                 || lone.iter().any(|&hit| self.ground_distance(hit, at) > 1.5)
         });
         self.name(shown, Cell::Mine);
@@ -117,7 +118,7 @@ impl Marks<'_> {
         });
         let on_mines = on_mines.take(1).find(|&at| {
             let covered = self.named(Cell::Covered);
-            covered.is_some_and(|covered| self.ground_distance(at, covered) < 0.5)
+            covered.is_none_or(|covered| self.ground_distance(at, covered) < 0.5)
         });
         self.name(flag.or(on_mines), Cell::Flag);
         let is_lost = self.named(Cell::Mine).or(self.named(Cell::MineHit)).is_some();

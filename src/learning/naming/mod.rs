@@ -94,7 +94,7 @@ pub(crate) fn study(pages: &[&Page], has_digit: &dyn Fn(u8) -> bool) -> Findings
             findings.breaks_rules |= group.cells.len() > 3;
             options.clear();
         }
-        if std::env::var_os("DBG").is_some() { eprintln!("{:4} {:?} {:?} {:?} -> {:?} {:?} {:.2?}", group.cells.len(), pages[group.cells[0].0].size.position(group.cells[0].1).to_string(), group.hint, group.looks[0].ground().map(|v| v as u8), names, mark, group.resemblance.as_ref().map(|r| format!("{r:.2?}").chars().skip(13).take(64).collect::<String>())); } // DBG
+        if std::env::var_os("DBG").is_some() { eprintln!("{:4} {:?} {:?} {:?} -> {:?} {:?} {:.2?}", group.cells.len(), pages[group.cells[0].0].size.position(group.cells[0].1).to_string(), group.hint, 0, names, mark, group.resemblance.as_ref().map(|r| format!("{r:.2?}").chars().skip(13).take(64).collect::<String>())); } // DBG
         match options[..] {
             [only] if !names.contains(&Name::Stranger) => {
                 group.cells.iter().for_each(|&(page, cell)| findings.boards[page].set(cell, only));

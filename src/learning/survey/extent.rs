@@ -15,6 +15,8 @@ use crate::profile::Side;
 pub(super) const BAND: f32 = 0.2;
 /// How far a cell may reach beyond the picture, in cells.
 const OVERHANG: f32 = 0.2;
+/// Cells along a line that decide where it lies.
+const WITNESSES: usize = 12;
 /// How far a line may be from where the last one puts it, in cells.
 const LEEWAY: f32 = 0.05;
 /// The share of the lines that must go on. The pointer may hide some.
@@ -29,9 +31,9 @@ const SIDES: [(usize, bool); 4] = [(0, false), (1, false), (0, true), (1, true)]
 fn phase(frame: &Frame, seed: &Seed, direction: usize) -> f32 {
     let (centre, pitch) = (seed.window.centre(), seed.pitch);
     let [at, other] = if direction == 0 { [centre.x, centre.y] } else { [centre.y, centre.x] };
-    let crossings = iproduct!(-2..=2i8, -6..=6i8).map(|(cell, quarter)| {
+    let crossings = iproduct!(-2..=2i8, -3..=3i8).map(|(cell, half)| {
         let shift = f32::from(cell) * pitch;
-        let side = Span::centred(other as f32 + f32::from(quarter) * pitch / 4.0, pitch);
+        let side = Span::centred(other as f32 + f32::from(half) * pitch / 2.0, pitch);
         (shift.round() as i32, Crossing::new(frame, direction, at as f32 + shift, side))
     });
     let crossings = crossings.collect_vec();
@@ -61,7 +63,8 @@ impl Extent<'_> {
 
     /// The edges around `line`, beside each cell.
     fn along(&self, direction: usize, line: f32) -> Vec<Crossing> {
-        let sides = self.lines[1 - direction].iter().tuple_windows();
+        let lines = &self.lines[1 - direction];
+        let sides = lines.iter().tuple_windows().step_by(lines.len().div_ceil(WITNESSES));
         let side = |(&a, &b)| Span::centred(f32::midpoint(a, b), self.first_pitch);
         sides.map(|ends| Crossing::new(self.frame, direction, line, side(ends))).collect()
     }
@@ -169,7 +172,21 @@ impl Extent<'_> {
     }
 
     fn spread(&mut self, lineless: Option<&Lineless>) {
-        while SIDES.iter().filter(|&&(way, at_end)| self.extend(way, at_end, lineless)).count() > 0 {}
+        // For each side, how long it was when it last failed. A longer one has more to go by.
+        let mut failed_at = [0; SIDES.len()];
+        for leap in [2, 1] {
+            let mut try_side = |side: usize| {
+                let (direction, at_end) = SIDES[side];
+                let length = self.lines[1 - direction].len();
+                let is_due = length > failed_at[side] * leap;
+                let has_grown = is_due && self.extend(direction, at_end, lineless);
+                if is_due && !has_grown {
+                    failed_at[side] = length;
+                }
+                has_grown
+            };
+            while (0..SIDES.len()).filter(|&side| try_side(side)).count() > 0 {}
+        }
     }
 
     /// Takes away an outer row or column that a few lines let in while the grid was small.

@@ -29,15 +29,11 @@ pub(crate) struct Lattice {
 }
 
 impl Lattice {
-    pub(crate) fn describe(&self) -> String {
-        self.grid.describe()
-    }
-
     /// Fails if the grid may be larger than what is seen of it.
     pub(crate) fn check_whole(&self) -> Result<()> {
         let Some(side) = self.hidden_side else { return Ok(()) };
         let message =
-            format!("found a {}, but its {} side is hidden or cut off", self.describe(), side.name());
+            format!("found a {}, but its {} side is hidden or cut off", self.grid.describe(), side.name());
         Err(Error::new(ErrorKind::NoBoard, message)
             .with_help("bring the whole board into view, or enlarge its window"))
     }
@@ -55,7 +51,8 @@ impl Lattice {
 
     /// Whether cells of `pitch` in `area` would be these cells, or blocks of them.
     fn explains(&self, area: Rect, pitch: f32) -> bool {
-        self.grid.bounds().contains(area.centre()) && pitch > self.grid.pitch() * 0.9
+        let shared = self.grid.bounds().intersection(area);
+        shared.is_some_and(|shared| shared.area() * 8 > area.area()) && pitch > self.grid.pitch() * 0.9
     }
 }
 

@@ -1,0 +1,181 @@
+//! Looking at and clicking on a grid whose tiles are not known. Every click and key of a lesson
+//! goes through here.
+
+use std::time::Duration;
+
+use crate::bot::Desk;
+use crate::bot::seat::abandoned;
+use crate::desktop::{Window, WindowId};
+use crate::error::Result;
+use crate::frame::{Frame, Grid, Pixel, Rect};
+use crate::input::{Button, KeyStroke};
+use crate::learning::{Album, Page};
+
+const POLL: Duration = Duration::from_millis(8);
+/// The least wait for an effect that may not come, and how many times the slowest so far it is.
+const NO_EFFECT: Duration = Duration::from_millis(400);
+const NO_EFFECT_FACTOR: u32 = 3;
+/// The wait for an effect that should come, and for an animation to end.
+pub(super) const PATIENCE: Duration = Duration::from_millis(2500);
+/// Escape comes first because it agrees to nothing.
+pub(super) const DIALOG_KEYS: [&str; 2] = ["Escape", "Return"];
+const DIALOG_PATIENCE: Duration = Duration::from_millis(900);
+const MAX_DIALOGS: usize = 4;
+
+pub(super) struct Hands<'d> {
+    pub desk: &'d mut Desk,
+    pub grid: Grid,
+    pub window: Option<Window>,
+    /// Those that have closed a dialog.
+    pub dialog_keys: Vec<KeyStroke>,
+    album: Album,
+    slowest: Duration,
+}
+
+impl<'d> Hands<'d> {
+    pub(super) fn new(desk: &'d mut Desk, grid: Grid, window: Option<Window>) -> Self {
+        let (album, dialog_keys) = (Album::default(), Vec::new());
+        Self { desk, grid, window, album, dialog_keys, slowest: Duration::ZERO }
+    }
+
+    /// How long to wait before saying that something has no effect.
+    pub(super) fn no_effect(&self) -> Duration {
+        (self.slowest * NO_EFFECT_FACTOR).clamp(NO_EFFECT, PATIENCE / 2)
+    }
+
+    fn capture(&mut self) -> Result<Frame> {
+        self.desk.screen.capture(self.grid.bounds().grown(1))
+    }
+
+    /// The grid and all that a face above it could take up.
+    pub(super) fn surroundings(&mut self) -> Result<Frame> {
+        let around = self.grid.bounds().grown((self.grid.pitch() as i32 * 5).max(100));
+        let screen = self.desk.screen.area();
+        self.desk.screen.capture(around.intersection(screen).unwrap_or(screen))
+    }
+
+    /// Takes the pointer off the grid, where it might light a cell up.
+    pub(super) fn park(&mut self) -> Result<()> {
+        let (bounds, screen) = (self.grid.bounds(), self.desk.screen.area());
+        let y = if bounds.y - 3 >= screen.y { bounds.y - 3 } else { bounds.bottom() + 2 };
+        self.desk.point_at(Pixel { x: bounds.centre().x, y: y.min(screen.bottom() - 1) })
+    }
+
+    /// The cells, once they have stayed as they are for `stillness`.
+    pub(super) fn page(&mut self, stillness: Duration) -> Result<Page> {
+        self.park()?;
+        let start = self.desk.now();
+        let (mut frame, mut since) = (self.capture()?, start);
+        while self.desk.since(since) < stillness && self.desk.since(start) < PATIENCE {
+            self.desk.pause(POLL)?;
+            let next = self.capture()?;
+            if next != frame {
+                (frame, since) = (next, self.desk.now());
+            }
+        }
+        Ok(Page::new(&mut self.album, &frame, &self.grid))
+    }
+
+    fn differs(&self, frame: &Frame, page: &Page, cell: usize) -> bool {
+        frame.cropped(self.grid.cell(cell)).pixels() != page.looks[cell].pixels.pixels()
+    }
+
+    /// Whether `cell` still has the pixels that it has on `page`.
+    pub(super) fn shows(&mut self, page: &Page, cell: usize) -> Result<bool> {
+        let frame = self.desk.screen.capture(self.grid.cell(cell))?;
+        Ok(!self.differs(&frame, page, cell))
+    }
+
+    /// Waits for any of `cells` to differ from `page`, or for a dialog. Returns whether it came.
+    pub(super) fn wait_for_change(&mut self, page: &Page, cells: &[usize], patience: Duration) -> Result<bool> {
+        let start = self.desk.now();
+        loop {
+            let frame = self.capture()?;
+            if cells.iter().any(|&cell| self.differs(&frame, page, cell)) || self.dialog()?.is_some() {
+                self.slowest = self.slowest.max(self.desk.since(start));
+                return Ok(true);
+            }
+            if self.desk.since(start) > patience {
+                return Ok(false);
+            }
+            self.desk.pause(POLL)?;
+        }
+    }
+
+    /// Like [`Hands::wait_for_change`], with the pointer out of the way.
+    pub(super) fn effect_on(&mut self, page: &Page, cells: &[usize], patience: Duration) -> Result<bool> {
+        self.park()?;
+        self.wait_for_change(page, cells, patience)
+    }
+
+    pub(super) fn click_cell(&mut self, cell: usize, buttons: &[Button]) -> Result<bool> {
+        self.click(self.grid.cell(cell).centre(), buttons)
+    }
+
+    /// Returns false, having sent nothing, if a dialog of the game is open.
+    pub(super) fn click(&mut self, pixel: Pixel, buttons: &[Button]) -> Result<bool> {
+        if self.desk.click_in(self.window.as_ref(), pixel, buttons)? {
+            return Ok(true);
+        }
+        // A dialog is on top before the window list has it.
+        let start = self.desk.now();
+        while self.dialog()?.is_none() {
+            if self.desk.since(start) > DIALOG_PATIENCE {
+                return Err(abandoned("the game's window has moved, or another lies over it")
+                    .with_help("keep it in place and in view while it is being learned"));
+            }
+            self.desk.pause(POLL)?;
+        }
+        Ok(false)
+    }
+
+    /// Returns whether the game had the focus, and so got the key.
+    pub(super) fn type_key(&mut self, stroke: &KeyStroke) -> Result<bool> {
+        self.desk.type_into(self.window.as_ref().map(|window| window.id), stroke)
+    }
+
+    pub(super) fn dialog(&mut self) -> Result<Option<WindowId>> {
+        self.window.as_ref().map_or(Ok(None), |game| self.desk.dialog_of(game.id))
+    }
+
+    fn closes(&mut self, dialog: WindowId, stroke: &KeyStroke) -> Result<bool> {
+        self.desk.type_into(Some(dialog), stroke)?;
+        let start = self.desk.now();
+        while self.dialog()? == Some(dialog) && self.desk.since(start) < DIALOG_PATIENCE {
+            self.desk.pause(POLL)?;
+        }
+        Ok(self.dialog()? != Some(dialog))
+    }
+
+    /// Closes the game's dialogs until none has come for `quiet`. Returns whether there was one.
+    pub(super) fn dismiss_dialogs(&mut self, quiet: Duration) -> Result<bool> {
+        let (mut closed, mut since) = (0, self.desk.now());
+        loop {
+            let Some(dialog) = self.dialog()? else {
+                if self.desk.since(since) >= quiet {
+                    return Ok(closed > 0);
+                }
+                self.desk.pause(POLL)?;
+                continue;
+            };
+            let mut closer = None;
+            for stroke in DIALOG_KEYS.repeat(2).into_iter().map(KeyStroke::named) {
+                if closer.is_none() && closed < MAX_DIALOGS && self.closes(dialog, &stroke)? {
+                    closer = Some(stroke);
+                }
+            }
+            let closer = closer.ok_or_else(|| {
+                abandoned("a dialog of the game goes away on neither Escape nor Return")
+                    .with_help("turn the dialog off in the game, or calibrate from pictures")
+            })?;
+            if !self.dialog_keys.contains(&closer) {
+                self.dialog_keys.push(closer);
+            }
+            (closed, since) = (closed + 1, self.desk.now());
+        }
+    }
+
+    pub(super) fn client(&self) -> Rect {
+        self.window.as_ref().map_or(self.desk.screen.area(), |window| window.client)
+    }
+}

@@ -1,0 +1,142 @@
+//! Learns, in the middle of a game, a tile that the profile lacks.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::Seat;
+use crate::board::{Board, Cell};
+use crate::bot::{Action, Event, Move};
+use crate::error::Result;
+use crate::frame::Frame;
+use crate::learning::{Album, Hint, Loss, Page, Sample, study};
+use crate::profile::Tile;
+
+/// How long the pixels must stay as they are, so that no step of an animation is learned.
+const STILL: Duration = Duration::from_millis(120);
+
+/// What the bot knew and did before the cells appeared that it cannot read.
+pub(in crate::bot) struct Context<'a> {
+    pub believed: &'a Board,
+    pub proven_mines: &'a [usize],
+    pub sent: &'a [Move],
+    pub gamble: Option<usize>,
+}
+
+impl Context<'_> {
+    fn hint(&self, seen: &Board, page: &Page, cell: usize) -> Hint {
+        let action = self.sent.iter().find(|made| made.index(seen) == cell).map(|made| made.action);
+        match (action, self.believed.at(cell)) {
+            (Some(Action::Flag), _) => Hint::Is(Cell::Flag),
+            (Some(Action::Unmark), Cell::Flag) => Hint::Is(Cell::Question),
+            (Some(Action::Open | Action::Guess), _) => Hint::Opened,
+            _ if page.looks[cell].resembles_digit()
+                && seen.size().neighbours(cell).any(|other| seen.at(other) == Cell::Open(0)) =>
+            {
+                Hint::Opened
+            }
+            _ => Hint::None,
+        }
+    }
+
+    /// The mines, if a guess has shown something that is no number, and is a mine or not alone.
+    fn mines(&self, page: &Page, unread: &[usize]) -> Option<Vec<Sample>> {
+        let fatal = self.gamble.filter(|cell| unread.contains(cell))?;
+        let (look, proven_mines) = (&page.looks[fatal], self.proven_mines);
+        let loss = Loss { before: self.believed, after: page, changed: unread, fatal, proven_mines, wrong_flag: None };
+        let is_loss = !look.is_blank()
+            && (look.resembles_mine() || (!look.resembles_digit() && loss.shown_mines().len() > 1));
+        is_loss.then(|| loss.samples())
+    }
+}
+
+impl Seat<'_, '_> {
+    /// The grid's pixels, if they are still and no other window lies over `cells`.
+    fn clear_view(&mut self, cells: &[usize]) -> Result<Option<Frame>> {
+        let area = self.target.grid.bounds();
+        let frame = self.desk.screen.capture(area.grown(1))?;
+        if self.riddles.len() < cells.len() {
+            self.desk.pause(STILL)?;
+        }
+        if self.look()? || !frame.same_in(self.eye.picture(), area) {
+            return Ok(None);
+        }
+        if let Some(window) = &self.target.window {
+            for place in cells.iter().map(|&cell| self.target.grid.cell(cell)) {
+                for pixel in place.corners() {
+                    if self.desk.windows.top_at(pixel)? != Some((window.id, window.client)) {
+                        return Ok(None);
+                    }
+                }
+            }
+        }
+        Ok(Some(frame))
+    }
+
+    /// The names of the `unread` cells, and those that are opened but not yet told. `None` if any
+    /// cannot be accounted for, since then something hides the board.
+    fn name(&self, mut page: Page, unread: &[usize], context: &Context) -> Option<(Vec<Sample>, Vec<usize>)> {
+        let seen = self.seen();
+        let is_won = seen.count(|cell| cell == Cell::Covered) == 0 && !seen.is_unopened();
+        for &cell in unread {
+            page.hints[cell] = match context.hint(seen, &page, cell) {
+                _ if self.riddles.contains(&cell) => Hint::Opened,
+                // Many games flag the rest as they are won.
+                Hint::None if is_won && context.proven_mines.contains(&cell) => Hint::Is(Cell::Flag),
+                hint => hint,
+            };
+        }
+        let skin = self.target.classifier.skin;
+        let has_digit = |digit| {
+            let cell = Cell::Open(digit);
+            skin.knows(Tile::Of(cell)) || self.learned.iter().any(|sample| sample.cell == cell)
+        };
+        let findings = study(&[&page], &has_digit);
+        let board = &findings.boards[0];
+        let (mut samples, mut riddles) = (Vec::new(), Vec::new());
+        for &cell in unread {
+            let beside_covered = || page.size.neighbours(cell).any(|other| seen.at(other) == Cell::Covered);
+            match board.at(cell) {
+                Cell::Unreadable => {
+                    let doubt = findings.doubts.iter().find(|doubt| doubt.cells.contains(&(0, cell)))?;
+                    let is_number = |option: &Cell| matches!(option, Cell::Open(1..));
+                    (!doubt.options.is_empty() && doubt.options.iter().all(is_number)).then_some(())?;
+                    riddles.push(cell);
+                }
+                // A lit or a held cell.
+                Cell::Covered => return None,
+                Cell::Open(0) if beside_covered() => return None,
+                name => samples.push(Sample { cell: name, look: page.looks[cell].clone() }),
+            }
+        }
+        (board.count(|cell| matches!(cell, Cell::Open(1..))) + riddles.len() > 0).then_some((samples, riddles))
+    }
+
+    /// Learns what it can of the cells that are unreadable or riddles. Returns whether the board
+    /// reads differently for it.
+    pub(in crate::bot) fn learn_tiles(&mut self, context: &Context) -> Result<bool> {
+        let unreadable = self.seen().indices(|cell| cell == Cell::Unreadable);
+        let unread = unreadable.chain(self.riddles.iter().copied()).collect_vec();
+        if !self.options.learns || unread.is_empty() {
+            return Ok(false);
+        }
+        let Some(frame) = self.clear_view(&unread)? else { return Ok(false) };
+        let page = Page::new(&mut Album::default(), &frame, &self.target.grid).labelled(self.seen());
+        let were_closed = unread.iter().all(|&cell| context.believed.at(cell).is_closed());
+        let found = match context.mines(&page, &unread) {
+            Some(mines) => Some((mines, self.riddles.clone())),
+            None => self.name(page, &unread, context).filter(|_| were_closed),
+        };
+        let Some((samples, riddles)) = found else { return Ok(false) };
+        if samples.is_empty() && riddles.iter().sorted().eq(self.riddles.iter().sorted()) {
+            return Ok(false);
+        }
+        if !samples.is_empty() {
+            self.observer.observe(&Event::Learned(&self.target, &samples))?;
+        }
+        self.learned.extend(samples);
+        self.riddles = riddles;
+        self.refresh_eye();
+        Ok(true)
+    }
+}

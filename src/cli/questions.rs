@@ -1,0 +1,30 @@
+//! Questions to the user.
+
+use std::io::{IsTerminal, stdin};
+
+use clap::Args;
+
+use super::output::say;
+
+#[derive(Args)]
+pub(super) struct Questions {
+    /// Answer every question with yes, and leave those open that take another answer
+    #[arg(long)]
+    yes: bool,
+}
+
+impl Questions {
+    /// `None` if nobody is there to answer.
+    pub(super) fn ask(&self, question: &str) -> Option<String> {
+        if self.yes || !stdin().is_terminal() {
+            return None;
+        }
+        say(question);
+        Some(stdin().lines().next()?.ok()?.trim().to_owned())
+    }
+
+    pub(super) fn confirm(&self, question: &str) -> bool {
+        let is_yes = |answer: String| matches!(answer.to_lowercase().as_str(), "y" | "yes");
+        self.yes || self.ask(&format!("{question} [y/N]")).is_some_and(is_yes)
+    }
+}

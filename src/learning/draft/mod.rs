@@ -1,0 +1,222 @@
+//! A profile as it is being written. Nothing that it holds already is changed.
+
+mod document;
+mod habits;
+mod scanlines;
+mod tolerance;
+
+use std::env::consts::OS;
+use std::path::Path;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use toml_edit::{Array, DocumentMut};
+
+pub(crate) use habits::Habits;
+
+use super::page::Sample;
+use crate::calibration::{Sighting, cover, odd_side, sightings};
+use crate::classifier::{Matcher, to_patch};
+use crate::error::{Error, Result};
+use crate::frame::{Colour, Frame, Grid};
+use crate::profile::{FORMAT, Patch, Profile, Shelf, Signatures, Skin, Source, Tile};
+use document::{list, offer, set_items, table};
+
+/// The looks of one tile that are measured.
+const MAX_LOOKS: usize = 60;
+/// With more patches than this, a profile is no longer short, and its tolerance is too tight.
+const MAX_PATCHES: usize = 64;
+/// Looks that differ by fewer levels cannot be two tiles.
+const TWINS: f32 = 2.5;
+
+/// A picture, and the grid in it.
+pub(crate) type Shot<'a> = (&'a Frame, &'a Grid);
+
+#[derive(Clone)]
+pub(crate) struct Draft<'a> {
+    shelf: &'a Shelf,
+    source: Source,
+    document: DocumentMut,
+}
+
+/// Each look once, by tile. A mark that looks like an earlier tile is left out.
+fn distinct(samples: &[Sample]) -> Vec<Sample> {
+    let unique = samples.iter().unique_by(|sample| Rc::as_ptr(&sample.look));
+    let by_tile = unique.into_group_map_by(|sample| sample.cell).into_iter().sorted_by_key(|entry| entry.0);
+    let mut kept: Vec<Sample> = Vec::new();
+    for (cell, all) in by_tile {
+        let is_own = |sample: &&Sample| {
+            cell.is_open() || kept.iter().all(|other| other.look.levels_from(&sample.look) > TWINS)
+        };
+        let own = all.iter().copied().step_by(all.len().div_ceil(MAX_LOOKS)).filter(is_own);
+        let own = own.cloned().collect_vec();
+        kept.extend(own);
+    }
+    kept
+}
+
+/// `skin`'s patches, and those that it needs for `samples`.
+fn patches_for(skin: &Skin, samples: &[Sample]) -> Vec<(Tile, Patch)> {
+    let mut matcher = Matcher::new(skin);
+    let cells = samples.iter().map(|sample| (Tile::Of(sample.cell), sample.look.features));
+    cover(&mut matcher, &cells.collect_vec());
+    let added = matcher.templates()[skin.patches.len()..].iter();
+    let added = added.map(|template| (template.tile, to_patch(&template.features)));
+    skin.patches.iter().cloned().chain(added).collect()
+}
+
+/// The board that `profile` finds where `grid` lies, whole and in the same size.
+pub(crate) fn sighting_of<'a>(profile: &'a Profile, (frame, grid): Shot) -> Option<Sighting<'a>> {
+    let found = sightings(frame, Some(grid.bounds()), std::slice::from_ref(profile));
+    found.into_iter().find(|seen| seen.grid.size() == grid.size() && seen.hidden_side.is_none())
+}
+
+impl<'a> Draft<'a> {
+    pub(crate) fn new(shelf: &'a Shelf, path: &Path, description: &str) -> Self {
+        let mut document = DocumentMut::new();
+        offer(&mut document, "format", FORMAT, "");
+        offer(&mut document, "description", description, "");
+        Self { shelf, source: Source::of_file(path, String::new()), document }
+    }
+
+    /// Goes on from a file, which must be a sound profile.
+    pub(crate) fn of(shelf: &'a Shelf, source: Source) -> Result<Self> {
+        shelf.resolve(source.clone(), OS)?;
+        let document = source.text.parse().map_err(|cause: toml_edit::TomlError| {
+            Error::bad_input(cause.message()).at(&source.name)
+        })?;
+        Ok(Self { shelf, source, document })
+    }
+
+    pub(crate) fn extending(mut self, parent: &str) -> Self {
+        offer(&mut self.document, "extends", parent, "");
+        self
+    }
+
+    pub(crate) fn parent(&self) -> Option<&str> {
+        self.document.get("extends")?.as_str()
+    }
+
+    pub(crate) fn text(&self) -> String {
+        self.document.to_string()
+    }
+
+    pub(crate) fn profile(&self) -> Result<Profile> {
+        self.shelf.resolve(Source { text: self.text(), ..self.source.clone() }, OS)
+    }
+
+    /// Whether it has no tiles yet.
+    pub(crate) fn is_blank(&self) -> bool {
+        !self.profile().is_ok_and(|profile| Tile::all().any(|tile| profile.skin.knows(tile)))
+    }
+
+    /// `pitch` is that of the grid on which they were observed.
+    pub(crate) fn add_habits(&mut self, habits: &Habits, pitch: f32) -> Result<()> {
+        let profile = self.profile()?;
+        let scale = pitch / profile.skin.cell as f32;
+        habits.write(table(&mut self.document, &["game"]), &profile.behaviour, scale);
+        Ok(())
+    }
+
+    /// Adds what it takes to read `samples`. A blank draft takes its measures from `shots`.
+    pub(crate) fn add_tiles(&mut self, samples: &[Sample], shots: &[Shot]) -> Result<()> {
+        let samples = distinct(samples);
+        if let Some(&(_, grid)) = shots.first().filter(|_| self.is_blank()) {
+            return self.lay_out(&samples, grid, shots);
+        }
+        let skin = self.profile()?.skin;
+        if let Some(old) = &skin.signatures {
+            let mut new = old.clone();
+            scanlines::add_signatures(&mut new, &samples);
+            self.write_signatures(Some(old), &new);
+        }
+        self.write_patches(&skin, &samples);
+        Ok(())
+    }
+
+    fn lay_out(&mut self, samples: &[Sample], grid: &Grid, shots: &[Shot]) -> Result<()> {
+        let signatures = scanlines::signatures_for(grid, samples);
+        let cell = signatures.as_ref().map_or(grid.pitch().round() as i32, |exact| exact.cell);
+        let skin = table(&mut self.document, &["skin"]);
+        offer(skin, "cell", i64::from(cell.clamp(8, 128)), "");
+        if shots.iter().any(|(_, grid)| grid.is_uneven()) {
+            offer(skin, "uneven", true, "");
+            offer(skin, "rim", 0.5, "");
+        }
+        if shots.iter().any(|(frame, grid)| odd_side(frame, grid).is_some()) {
+            offer(table(&mut self.document, &["geometry"]), "framed", false, "");
+        }
+        let blank = self.profile()?.skin;
+        let signatures = signatures.filter(|exact| exact.cell == blank.cell);
+        let mut drafts = Vec::new();
+        for skin in tolerance::choices(&blank, samples) {
+            let mut draft = self.clone();
+            draft.write_tolerances(&skin);
+            draft.write_palette(signatures.as_ref(), samples);
+            draft.write_patches(&draft.profile()?.skin, samples);
+            let profile = draft.profile()?;
+            let missed = shots.iter().filter(|&&shot| sighting_of(&profile, shot).is_none()).count();
+            let faults = (missed, profile.skin.patches.len().max(MAX_PATCHES));
+            drafts.push((faults, draft));
+            if faults == (0, MAX_PATCHES) {
+                break;
+            }
+        }
+        if let Some((_, best)) = drafts.into_iter().min_by_key(|entry| entry.0) {
+            *self = best;
+        }
+        Ok(())
+    }
+
+    fn write_tolerances(&mut self, chosen: &Skin) {
+        let skin = table(&mut self.document, &["skin"]);
+        let comment = "Low enough that a digit which is missing below does not pass for another.";
+        offer(skin, "noise", i64::from(chosen.noise), comment);
+        offer(skin, "slack", (f64::from(chosen.slack) * 1000.0).round() / 1000.0, "");
+        if chosen.shading > 0 {
+            offer(skin, "shading", i64::from(chosen.shading), "");
+        }
+    }
+
+    fn write_palette(&mut self, signatures: Option<&Signatures>, samples: &[Sample]) {
+        let skin = table(&mut self.document, &["skin"]);
+        let hex = |colours: &[Colour]| list(&colours.iter().map(Colour::to_string).collect_vec(), 8);
+        let Some(exact) = signatures else {
+            let firsts = samples.iter().unique_by(|sample| sample.cell);
+            let pixels = firsts.flat_map(|sample| sample.look.pixels.pixels()).copied();
+            let comment = "These tiles are not drawn pixel for pixel, so they have no signatures.";
+            return offer(skin, "palette", hex(&scanlines::palette_for(pixels).0), comment);
+        };
+        offer(skin, "palette", hex(&exact.palette.colours), "");
+        offer(skin, "tolerance", i64::from(exact.palette.tolerance), "");
+        offer(skin, "rows", Array::from_iter(exact.rows.iter().map(|&row| i64::from(row))), "");
+        offer(skin, "anchor_column", i64::from(exact.anchor_column), "");
+        self.write_signatures(None, exact);
+    }
+
+    fn write_signatures(&mut self, old: Option<&Signatures>, new: &Signatures) {
+        if old.is_none_or(|old| old.anchors != new.anchors) {
+            let anchors = new.anchors.iter().map(|&line| new.digits(line)).collect_vec();
+            set_items(table(&mut self.document, &["skin"]), "anchors", &anchors, false);
+        }
+        for tile in Tile::all() {
+            let texts = |skin: &Signatures| {
+                let own = skin.known.iter().filter(|(_, of)| *of == tile);
+                own.map(|(lines, _)| lines.iter().map(|&line| skin.digits(line)).join(" ")).collect_vec()
+            };
+            if texts(new) != old.map(texts).unwrap_or_default() {
+                let known = table(&mut self.document, &["skin", "signatures"]);
+                set_items(known, &tile.to_string(), &texts(new), true);
+            }
+        }
+    }
+
+    fn write_patches(&mut self, skin: &Skin, samples: &[Sample]) {
+        let patches = patches_for(skin, samples);
+        for tile in patches[skin.patches.len()..].iter().map(|&(tile, _)| tile).sorted().dedup() {
+            let own = patches.iter().filter(|(of, _)| *of == tile);
+            let texts = own.map(|(_, patch)| patch.to_string()).collect_vec();
+            set_items(table(&mut self.document, &["skin", "patches"]), &tile.to_string(), &texts, true);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! How far a cell may be from its patch. The tiles at hand show how alike two tiles of the skin
+//! can be, and one that has not been seen yet must not pass for either.
+
+use itertools::{Itertools, iproduct};
+
+use crate::board::Cell;
+use crate::classifier::{LUMA_LENGTH, Matcher};
+use crate::learning::page::Sample;
+use crate::profile::{Skin, Tile};
+
+/// Levels of noise and shares of slack, from the profile's defaults down.
+const LADDER: [(u8, f32); 6] = [(5, 0.07), (4, 0.045), (3, 0.03), (3, 0.018), (2, 0.01), (2, 0.005)];
+/// How many times its allowance one tile must be from another.
+const APART: f32 = 3.0;
+/// A 5 is about a tenth as far from a 6 as from an empty cell.
+const APART_FROM_EMPTY: f32 = 12.0;
+/// A tile that varies by fewer levels across the board is not shaded.
+const LEAST_SHADING: f32 = 4.0;
+const MOST_SHADING: f32 = 16.0;
+
+fn shading(samples: &[Sample]) -> u8 {
+    let brightness = |sample: &Sample| {
+        sample.look.features[..LUMA_LENGTH].iter().sum::<f32>() / LUMA_LENGTH as f32
+    };
+    let range = |cell| {
+        let of_tile = samples.iter().filter(|sample| sample.cell == cell);
+        of_tile.map(brightness).minmax().into_option().map_or(0.0, |(low, high)| high - low)
+    };
+    let range = range(Cell::Covered).max(range(Cell::Open(0))).max(range(Cell::Open(1)));
+    if range < LEAST_SHADING { 0 } else { (range * 0.6).min(MOST_SHADING).ceil() as u8 }
+}
+
+/// Whether `skin`'s tolerances keep the covered and the opened tiles well apart.
+fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool) -> bool {
+    let wanted = |sample: &&Sample| match sample.cell {
+        Cell::Covered | Cell::Open(0) => true,
+        cell => cell.is_open() && !only_blanks,
+    };
+    let firsts = samples.iter().filter(wanted).unique_by(|sample| sample.cell).collect_vec();
+    iproduct!(&firsts, &firsts).filter(|(known, seen)| known.cell != seen.cell).all(|(known, seen)| {
+        let mut matcher = Matcher::new(skin);
+        matcher.add(Tile::Of(known.cell), &known.look.features);
+        let is_digit_on_empty = known.cell.is_open() && seen.cell == Cell::Open(0);
+        // Only while it lacks some digits can a profile take one for another.
+        let least = if is_digit_on_empty && firsts.len() < 10 { APART_FROM_EMPTY } else { APART };
+        matcher.by_patch(&seen.look.features).is_some_and(|found| found.misfit >= least)
+    })
+}
+
+/// `blank` with each tolerance to try: the loosest that is safe, and then the looser ones, which a
+/// noisy picture may need.
+pub(super) fn choices(blank: &Skin, samples: &[Sample]) -> Vec<Skin> {
+    let with = |(noise, slack), shading| Skin { noise, slack, shading, ..blank.clone() };
+    let full = shading(samples);
+    let shading = [full, full / 2].into_iter().find(|&shading| keeps_apart(&with(LADDER[3], shading), samples, true));
+    let skins = LADDER.map(|step| with(step, shading.unwrap_or(0)));
+    let safe = skins.iter().position(|skin| keeps_apart(skin, samples, false));
+    skins[..=safe.unwrap_or(LADDER.len() - 1)].iter().rev().cloned().collect()
+}
