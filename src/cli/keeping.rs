@@ -9,7 +9,7 @@ use super::output::say;
 use crate::error::{Error, Result};
 use crate::files::{file_error, write_whole};
 use crate::learning::{Draft, Sample};
-use crate::profile::{Shelf, Source};
+use crate::profile::{Shelf, Source, from_file};
 
 fn folder(shelf: &Shelf) -> Result<&Path> {
     shelf.user_folder.as_deref().ok_or_else(|| Error::bad_input("the user has no configuration folder"))
@@ -37,26 +37,25 @@ pub(super) fn save(shelf: &Shelf, path: &Path, draft: &Draft, what: &str) {
     }
 }
 
-/// The user's own profile gains the tiles. Any other gets one in the user's folder that extends
-/// it, and takes its name unless that is taken.
+/// The user's own profile gains the tiles. A shipped one is extended by one of its name. A file
+/// elsewhere is copied, since it may go away, under its name unless another skin has that.
 fn home_for<'a>(shelf: &'a Shelf, source: Source) -> Result<(PathBuf, Draft<'a>)> {
     let namesake = folder(shelf)?.join(format!("{}.toml", source.name));
-    let whole = |path: &Path| path.canonicalize().map_err(file_error(path));
-    let parent = match source.path.as_deref().map(whole).transpose()? {
-        Some(path) if whole(&namesake).is_ok_and(|own| own == path) => {
-            return Ok((path, Draft::of(shelf, source)?));
-        }
-        Some(path) => path.display().to_string(),
-        None => source.name.clone(),
+    if source.path.is_none() {
+        let description = format!("{}, with the tiles that `minesight play` has learned", source.name);
+        return Ok((namesake.clone(), Draft::new(shelf, &namesake, &description).extending(&source.name)));
+    }
+    let (name, given) = (source.name.clone(), Draft::of(shelf, source)?);
+    let patches = given.profile()?.skin.patches;
+    let has_all = |own: &Draft| {
+        own.profile().is_ok_and(|own| patches.iter().all(|patch| own.skin.patches.contains(patch)))
     };
-    let description = format!("{}, with the tiles that `minesight play` has learned", source.name);
-    let extends_it = |own: &Draft| own.parent() == Some(&parent);
-    let own = crate::profile::from_file(&namesake).and_then(|own| Draft::of(shelf, own));
-    if let Some(own) = own.ok().filter(extends_it) {
+    if let Some(own) = from_file(&namesake).and_then(|own| Draft::of(shelf, own)).ok().filter(has_all) {
         return Ok((namesake, own));
     }
-    let path = if namesake.exists() { free_path(shelf, &source.name) } else { namesake };
-    Ok((path.clone(), Draft::new(shelf, &path, &description).extending(&parent)))
+    let is_taken = shelf.sources()?.iter().any(|other| other.name == name);
+    let path = if is_taken { free_path(shelf, &name) } else { namesake };
+    Ok((path.clone(), given.moved_to(&path)))
 }
 
 /// Adds `samples` to the profile that `name_or_file` names.

@@ -65,6 +65,14 @@ impl Grid {
         self.cell(0).union(self.cell(self.size().area() - 1))
     }
 
+    /// The same cells, `by` pixels further along `direction`: 0 across, 1 down.
+    pub(crate) fn moved(&self, direction: usize, by: i32) -> Self {
+        let mut moved = self.clone();
+        let axis = if direction == 0 { &mut moved.columns } else { &mut moved.rows };
+        axis.0.iter_mut().for_each(|line| *line += by as f32);
+        moved
+    }
+
     /// Whether some lines are further from an even spacing than scaling would put them.
     pub(crate) fn is_uneven(&self) -> bool {
         [&self.columns, &self.rows].into_iter().any(|axis| {

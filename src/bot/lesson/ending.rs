@@ -25,8 +25,11 @@ impl Lesson<'_> {
     /// `game` as `page` shows it, if that is a win. Also whether the game has marked mines itself.
     fn as_won(&self, game: &Game, mut page: Page, mines: &[usize]) -> Option<(Game, bool)> {
         let (mut won, mut has_marked) = (game.clone(), false);
-        for cell in game.changes(&page).into_iter().filter(|&cell| game.board.at(cell).is_closed()) {
-            if self.marks.first().is_some_and(|flag| flag.look.is_like(&page.looks[cell])) {
+        for cell in game.changes(&page) {
+            if !game.board.at(cell).is_closed() {
+                // A message may lie over it.
+                page.looks[cell] = game.page.looks[cell].clone();
+            } else if self.marks.first().is_some_and(|flag| flag.look.is_like(&page.looks[cell])) {
                 won.note(cell, Hint::Is(Cell::Flag));
                 has_marked = true;
             } else if mines.contains(&cell) {
@@ -36,6 +39,7 @@ impl Lesson<'_> {
             }
         }
         won.see(page, &self.past);
+        if std::env::var_os("DBL").is_some() { eprintln!("as won {}\n{}", won.is_sound, won.board); } // DBG
         let is_won = won.is_sound && !won.board.is_lost() && may_be_won(&won.plain_board());
         is_won.then_some((won, has_marked))
     }
@@ -61,6 +65,7 @@ impl Lesson<'_> {
         let had_dialog = self.hands.dismiss_dialogs(AFTERMATH)?;
         let page = self.hands.page(STILL)?;
         let outlook = game.outlook();
+        if std::env::var_os("DBL").is_some() { eprintln!("before\n{}", game.board); self.hands.surroundings()?.save_png(format!("end{}.png", self.past.len()).as_ref())?; } // DBG
         let mines = outlook.as_ref().map_or(&[][..], |outlook| &outlook.mines);
         let risked = if let End::Risked { cell, .. } = *end { Some(cell) } else { None };
         let won = self.as_won(&game, page.clone(), mines).filter(|(won, _)| {
@@ -78,6 +83,11 @@ impl Lesson<'_> {
             if game.board.count(|cell| cell == Cell::Unreadable) == 0 {
                 self.habits.setup = Some(Setup { size: page.size, mines: game.board.count(Cell::is_closed) });
             }
+            "won"
+        } else if had_dialog && risked.is_none() && outlook.as_ref().is_some_and(|outlook| outlook.is_decided) {
+            // Only a win ends a game on safe clicks, whatever now hides its last cells.
+            self.habits.win_needs_flags.get_or_insert(false);
+            self.habits.setup = Some(Setup { size: page.size, mines: mines.len() });
             "won"
         } else if let End::Risked { cell: fatal, wrong_flag } = *end
             && !game.is_untouched(&page, fatal)

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::game::{Game, Outlook};
 use super::hands::PATIENCE;
-use super::{Lesson, SETTLED};
+use super::{Lesson, SETTLED, STILL};
 use crate::board::Cell;
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::Button;
@@ -32,19 +32,25 @@ impl Lesson<'_> {
         self.hands.page(FADE).map(drop)
     }
 
-    /// Fails unless `page` is what a first click on `cell` may do: it shows a number, an opening
+    /// The first click on a grid that may be anything. Fails unless it shows a number, an opening
     /// whose numbers obey the rules, or the mines.
-    pub(super) fn check_probe(game: &Game, page: &Page, cell: usize) -> Result<()> {
-        let changes = game.changes(page);
-        let mines = changes.iter().filter(|&&cell| page.looks[cell].resembles_mine()).count();
-        let is_number = changes == [cell] && page.looks[cell].resembles_digit();
-        let is_loss = mines > 3 && changes.contains(&cell);
-        if is_number || is_loss || Game::begin(page.clone(), &[]).obeys_rules {
-            Ok(())
-        } else if changes.is_empty() {
-            Err(no_game("a click on a cell changed nothing"))
-        } else {
-            Err(no_game("a click on a cell showed no number"))
+    pub(super) fn probe(&mut self, game: &mut Game, cell: usize) -> Result<Page> {
+        let before = self.hands.capture()?;
+        self.open(game, &[cell])?;
+        self.hands.page(STILL)?;
+        *game = Game::begin(self.hands.realign(&before)?, &[]);
+        let page = self.hands.page(SETTLED)?;
+        let changes = game.changes(&page);
+        let inked = changes.iter().copied().filter(|&cell| !page.looks[cell].is_blank()).collect_vec();
+        let is_number = inked == [cell] && page.looks[cell].resembles_digit();
+        let mines = inked.iter().filter(|&&cell| page.looks[cell].resembles_mine()).count();
+        self.is_minesweeper = is_number
+            || (mines > 3 && inked.contains(&cell))
+            || Game::begin(page.clone(), &[]).obeys_rules;
+        match changes[..] {
+            _ if self.is_minesweeper => Ok(page),
+            [] => Err(no_game("a click on a cell changed nothing")),
+            _ => Err(no_game("a click on a cell showed no number")),
         }
     }
 

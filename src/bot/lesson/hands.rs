@@ -20,6 +20,8 @@ pub(super) const PATIENCE: Duration = Duration::from_millis(2500);
 /// Escape comes first because it agrees to nothing.
 pub(super) const DIALOG_KEYS: [&str; 2] = ["Escape", "Return"];
 const DIALOG_PATIENCE: Duration = Duration::from_millis(900);
+/// In pixels, how far the grid may turn out to be off.
+const MAX_SHIFT: i32 = 3;
 const MAX_DIALOGS: usize = 4;
 
 pub(super) struct Hands<'d> {
@@ -43,8 +45,24 @@ impl<'d> Hands<'d> {
         (self.slowest * NO_EFFECT_FACTOR).clamp(NO_EFFECT, PATIENCE / 2)
     }
 
-    fn capture(&mut self) -> Result<Frame> {
-        self.desk.screen.capture(self.grid.bounds().grown(1))
+    pub(super) fn capture(&mut self) -> Result<Frame> {
+        self.desk.screen.capture(self.grid.bounds().grown(MAX_SHIFT + 1))
+    }
+
+    /// A fresh board hardly shows where one tile ends and the next begins, but a change does. Moves
+    /// the grid to where the change since `before` touches the fewest cells, and cuts `before` anew.
+    pub(super) fn realign(&mut self, before: &Frame) -> Result<Page> {
+        let (now, reach) = (self.capture()?, ((self.grid.pitch() / 8.0) as i32).min(MAX_SHIFT));
+        for direction in [0, 1] {
+            let moved = (-reach..=reach).map(|by| (self.grid.moved(direction, by), by.abs()));
+            let touched = |grid: &Grid| {
+                let cells = (0..grid.size().area()).filter_map(|cell| grid.cell(cell).intersection(now.area()));
+                cells.filter(|&cell| !now.same_in(before, cell)).count()
+            };
+            let best = moved.min_by_key(|(grid, shift)| (touched(grid), *shift));
+            self.grid = best.map_or(self.grid.clone(), |(grid, _)| grid);
+        }
+        Ok(Page::new(&mut self.album, before, &self.grid))
     }
 
     /// The grid and all that a face above it could take up.
@@ -69,7 +87,7 @@ impl<'d> Hands<'d> {
         while self.desk.since(since) < stillness && self.desk.since(start) < PATIENCE {
             self.desk.pause(POLL)?;
             let next = self.capture()?;
-            if next != frame {
+            if !next.same_in(&frame, self.grid.bounds()) {
                 (frame, since) = (next, self.desk.now());
             }
         }

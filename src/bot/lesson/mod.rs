@@ -7,6 +7,8 @@ mod hands;
 mod playing;
 mod restart;
 mod stranger;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
@@ -125,18 +127,21 @@ impl Lesson<'_> {
         let middle = size.index(Position::new(size.width / 2, size.height / 2)).unwrap_or(0);
         let covered = game.board.indices(|cell| cell == Cell::Covered).next();
         self.test_hover(&game, covered.ok_or_else(|| no_game("no cell looks covered"))?)?;
+        let mut is_way_proven = self.way.is_some();
         for number in 1.. {
             if self.shots.len() < 2 {
                 self.shots.push(self.hands.surroundings()?);
             }
             // Beginning on the last fatal mine shows whether the mines are the same again.
             let last = self.wreck.take();
+            let has_met_loss = last.is_some();
             let first = last.as_ref().map_or(middle, |wreck| wreck.fatal);
             let end = self.play(&mut game, first, self.wants_another_win())?;
             tell(&format!("game {number}: {}", self.conclude(game, &end)?));
             let is_replay = last.zip(self.wreck.as_ref()).is_some_and(|(last, now)| {
                 last.fatal == now.fatal && last.mines.iter().all(|mine| now.mines.contains(mine))
             });
+            is_way_proven |= has_met_loss && !is_replay;
             if is_replay && self.way.is_none() {
                 self.first_clicks.pop();
                 self.replaying.extend(self.habits.new_game.take());
@@ -145,7 +150,8 @@ impl Lesson<'_> {
             game = next;
             self.opens_itself = !game.board.is_unopened();
             let has_seen_loss = self.has_lost_on_purpose || self.elapsed() > LAST_CALL && !self.after_loss.is_empty();
-            if has_seen_loss || self.is_out_of_time() {
+            let is_done = has_seen_loss && (is_way_proven || self.opens_itself || self.elapsed() > LAST_CALL);
+            if is_done || self.is_out_of_time() {
                 self.shots.push(self.hands.surroundings()?);
                 break;
             }

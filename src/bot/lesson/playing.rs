@@ -20,7 +20,7 @@ pub(super) enum End {
 impl Lesson<'_> {
     /// Clicks those of `cells` that still look as they did, and returns the page after that.
     /// `None` if the game does not react.
-    fn open(&mut self, game: &Game, cells: &[usize]) -> Result<Option<Page>> {
+    pub(super) fn open(&mut self, game: &Game, cells: &[usize]) -> Result<Option<Page>> {
         let mut last = None;
         for &cell in cells {
             if self.hands.shows(&game.page, cell)? {
@@ -68,14 +68,9 @@ impl Lesson<'_> {
 
     /// Opens a cell without proof. Returns whether the game goes on.
     fn guess(&mut self, game: &mut Game, cell: usize, mines: &[usize]) -> Result<bool> {
-        let (is_first, is_probe) = (game.board.is_unopened(), !self.is_minesweeper);
-        let page = self.open(game, &[cell])?;
-        let page = if is_probe { Some(self.hands.page(STILL)?) } else { page };
+        let is_first = game.board.is_unopened();
+        let page = if self.is_minesweeper { self.open(game, &[cell])? } else { Some(self.probe(game, cell)?) };
         let Some(mut page) = page else { return Ok(false) };
-        if is_probe {
-            Self::check_probe(game, &page, cell)?;
-            self.is_minesweeper = true;
-        }
         // A held cell looks like an empty one that has opened nothing.
         if page.looks[cell].is_blank() && game.changes(&page).len() <= 1 {
             page = self.hands.page(STILL)?;

@@ -95,17 +95,19 @@ impl Seat<'_, '_> {
         let board = &findings.boards[0];
         let (mut samples, mut riddles) = (Vec::new(), Vec::new());
         for &cell in unread {
-            let beside_covered = || page.size.neighbours(cell).any(|other| seen.at(other) == Cell::Covered);
+            let beside = |wanted: fn(Cell) -> bool| page.size.neighbours(cell).any(|other| wanted(board.at(other)));
+            let is_clicked = context.sent.iter().any(|made| made.index(seen) == cell);
             match board.at(cell) {
+                name if context.believed.at(cell).is_open() && name != context.believed.at(cell) => return None,
                 Cell::Unreadable => {
                     let doubt = findings.doubts.iter().find(|doubt| doubt.cells.contains(&(0, cell)))?;
                     let is_number = |option: &Cell| matches!(option, Cell::Open(1..));
                     (!doubt.options.is_empty() && doubt.options.iter().all(is_number)).then_some(())?;
                     riddles.push(cell);
                 }
-                // A lit or a held cell.
-                Cell::Covered => return None,
-                Cell::Open(0) if beside_covered() => return None,
+                // A lit or a held cell. One beside an opening may just have a shadow on it.
+                Cell::Covered if is_clicked || !beside(Cell::is_open) => return None,
+                Cell::Open(0) if beside(|other| other == Cell::Covered) => return None,
                 name => samples.push(Sample { cell: name, look: page.looks[cell].clone() }),
             }
         }
@@ -122,10 +124,9 @@ impl Seat<'_, '_> {
         }
         let Some(frame) = self.clear_view(&unread)? else { return Ok(false) };
         let page = Page::new(&mut Album::default(), &frame, &self.target.grid).labelled(self.seen());
-        let were_closed = unread.iter().all(|&cell| context.believed.at(cell).is_closed());
         let found = match context.mines(&page, &unread) {
             Some(mines) => Some((mines, self.riddles.clone())),
-            None => self.name(page, &unread, context).filter(|_| were_closed),
+            None => self.name(page, &unread, context),
         };
         let Some((samples, riddles)) = found else { return Ok(false) };
         if samples.is_empty() && riddles.iter().sorted().eq(self.riddles.iter().sorted()) {

@@ -93,8 +93,14 @@ impl<'a> Draft<'a> {
         self
     }
 
-    pub(crate) fn parent(&self) -> Option<&str> {
-        self.document.get("extends")?.as_str()
+    /// The same profile as the file at `path`. A file that it extends stays where it is.
+    pub(crate) fn moved_to(mut self, path: &Path) -> Self {
+        let parent = self.document.get("extends").and_then(|parent| parent.as_str());
+        let beside = self.source.path.as_ref().zip(parent).map(|(old, parent)| old.with_file_name(parent));
+        if let Some(file) = beside.and_then(|file| file.canonicalize().ok()).filter(|file| file.is_file()) {
+            self.document["extends"] = toml_edit::value(file.display().to_string());
+        }
+        Self { source: Source::of_file(path, String::new()), ..self }
     }
 
     pub(crate) fn text(&self) -> String {

@@ -17,6 +17,9 @@ const ZONES: [usize; 2] = [5, 7];
 const ZONE_SIDE: usize = 4;
 /// A narrower glyph is not stretched any further, or a 1 would be a block.
 const NARROWEST: f32 = 0.5;
+/// A glyph of fewer pixels in height resembles everything less, by this share for each.
+const LEGIBLE: i32 = 7;
+const DOUBT_A_PIXEL: f32 = 0.05;
 /// How much a drawing resembles its count, if it is made of like dots.
 const COUNTED: f32 = 0.97;
 
@@ -75,9 +78,13 @@ fn pips(cover: &Plane) -> Option<u8> {
     let is_dot = |blob: &Vec<usize>| {
         cover.bounds_of(blob.iter().copied()).is_some_and(|dot| {
             let (short, long) = (dot.width.min(dot.height), dot.width.max(dot.height));
-            (long - 1) * 4 <= short * 5
+            (long - 1) * 6 <= short * 7
                 && long * 3 <= cover.width as i32
                 && blob.len() * 5 >= dot.area() * 3
+                // A tiny digit is a blot too, but has gaps.
+                && iproduct!(dot.x + 1..dot.right() - 1, dot.y + 1..dot.bottom() - 1)
+                    .filter(|&(x, y)| cover.at(x, y) < 0.8)
+                    .count() * 12 <= dot.area()
         })
     };
     let (least, most) = blobs.iter().map(Vec::len).minmax().into_option()?;
@@ -93,8 +100,9 @@ impl Resemblance {
         if let Some(count) = pips(cover) {
             return Self(vec![(Symbol::Digit(count), COUNTED)]);
         }
-        let seen = outline(cover);
-        Self::ranked(MODELS.iter().map(|(symbol, model)| (*symbol, dot(&seen, model))))
+        let (seen, height) = (outline(cover), cover.solid_bounds().map_or(0, |bounds| bounds.height));
+        let trust = 1.0 - DOUBT_A_PIXEL * (LEGIBLE - height).max(0) as f32;
+        Self::ranked(MODELS.iter().map(|(symbol, model)| (*symbol, trust * dot(&seen, model))))
     }
 
     fn ranked(scores: impl Iterator<Item = (Symbol, f32)>) -> Self {

@@ -203,6 +203,12 @@ impl Extent<'_> {
     fn may_go_on(&self, side: Side) -> bool {
         let (direction, at_end) = SIDES[side as usize];
         let (outer, next) = self.next_line(direction, at_end);
+        let area = self.frame.area();
+        let (first, last) = [(area.x, area.right()), (area.y, area.bottom())][direction];
+        // Of a cell that is mostly beyond the picture, too little shows.
+        if !(first as f32..last as f32).contains(&f32::midpoint(outer, next)) {
+            return false;
+        }
         let through = self.through(direction, f32::midpoint(outer, next));
         let within = self.through(direction, outer + (outer - next) / 2.0);
         // Only edges that continue those of the outer cells count.

@@ -134,12 +134,7 @@ pub(super) fn fitted(frame: &Frame, rough: &Grid) -> Grid {
     let mut grid = Grid { columns, rows };
     let reach = (grid.pitch() / 16.0).round().clamp(1.0, 3.0) as i32;
     for direction in [0, 1] {
-        let moved = |by: i32| {
-            let mut moved = grid.clone();
-            let axis = if direction == 0 { &mut moved.columns } else { &mut moved.rows };
-            axis.0.iter_mut().for_each(|line| *line += by as f32);
-            moved
-        };
+        let moved = |by: i32| grid.moved(direction, by);
         let overhang = |grid: &Grid| {
             let bounds = grid.bounds();
             bounds.area() - bounds.intersection(frame.area()).unwrap_or_default().area()
