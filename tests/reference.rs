@@ -2,11 +2,14 @@
 
 #[path = "sight/changes.rs"]
 mod changes;
+#[path = "common/labels.rs"]
+mod labels;
 
 use std::fs;
 use std::path::PathBuf;
 
 use changes::{Change, labelled_pictures, share_read_exactly};
+use labels::grid_of;
 use minesight::{Board, ErrorKind, Frame, Profiles, SolveOptions, read, replay, solve};
 use serde_json::Value;
 
@@ -77,5 +80,42 @@ fn no_obstacle_is_read_as_a_whole_board() {
             "{}",
             path.display()
         );
+    }
+}
+
+/// Runs the command, since the library does not learn. Prints the figures.
+#[test]
+#[ignore = "needs MINESIGHT_REFERENCE"]
+fn screenshots_are_read_with_no_profile_and_never_wrong_in_silence() {
+    let home = tempfile::tempdir().unwrap();
+    let read_alone = |path: &std::path::Path| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_minesight"));
+        command.env("HOME", home.path()).env_remove("XDG_CONFIG_HOME");
+        let said = command.args(["read", "--no-builtin-profiles", "--json"]).arg(path).output().unwrap();
+        (said.status.success(), serde_json::from_slice::<Value>(&said.stdout).unwrap())
+    };
+    let is_open = |cell: char| cell == '.' || cell.is_ascii_digit();
+    let (mut telling, mut right, mut exact) = (0, 0, 0);
+    for picture in labelled_pictures(&reference("screenshots")) {
+        let (labels, (has_passed, found)) = (&picture.labels, read_alone(&picture.path));
+        let truth = rows(labels).concat();
+        let cells = if found["error"].is_null() { rows(&found).concat() } else { String::new() };
+        let quarter_cell = grid_of(labels)[2] / rows(labels)[0].len() as i64 / 4;
+        let has_grid = cells.len() == truth.len()
+            && grid_of(&found).iter().zip(grid_of(labels)).all(|(a, b)| (a - b).abs() <= quarter_cell);
+        let misses: Vec<_> = truth.chars().zip(cells.chars()).filter(|(is, read)| is != read).collect();
+        let is_exact = has_grid && misses.is_empty();
+        assert!(is_exact || !has_passed, "{} was misread: {found}", picture.path.display());
+        if truth.chars().filter(|&cell| is_open(cell)).count() >= 50 {
+            telling += 1;
+            right += usize::from(has_grid && misses.iter().all(|&(is, read)| !is_open(is) && read == '~'));
+            exact += usize::from(is_exact);
+        }
+    }
+    println!("of {telling} pictures, {right} are right and {exact} exact");
+    assert!(telling >= 43 && right * 43 >= telling * 38, "{right} of {telling}");
+    for file in fs::read_dir(reference("obstacles")).unwrap() {
+        let path = file.unwrap().path();
+        assert!(!read_alone(&path).0, "{}", path.display());
     }
 }

@@ -76,6 +76,14 @@ pub(super) fn game_flagged_the_rest(believed: &Board, seen: &Board, sent: &[Move
         && seen.indices(Cell::is_closed).any(is_unasked)
 }
 
+/// Whether `sent` has won the game, to judge by the cells that can be read.
+pub(super) fn is_won_behind_message(believed: &Board, seen: &Board, sent: &[Move]) -> bool {
+    let mut pairs = believed.cells().iter().zip(seen.cells());
+    !sent.is_empty()
+        && pairs.all(|(&before, &after)| after == Cell::Unreadable || can_become(before, after))
+        && game_flagged_the_rest(believed, seen, sent)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -90,6 +98,13 @@ mod tests {
         assert_eq!(credence("1F#F", "1F.F", None), Credence::Doubtful);
         assert_eq!(credence("#1#1#", "#1.1#", Some(2)), Credence::Doubtful);
         assert_eq!(credence("#1#1#", "#1.1#", None), Credence::Sound);
+    }
+
+    #[test]
+    fn flags_that_nobody_placed_show_a_win_beside_a_message() {
+        let sent = [Move { action: Action::Open, cell: crate::board::Position::new(3, 0) }];
+        let is_won = |seen: &str| is_won_behind_message(&"#1##".parse().unwrap(), &seen.parse().unwrap(), &sent);
+        assert_eq!(["F1~~", "#1~~", "F2~~", "F~#~"].map(is_won), [true, false, false, false]);
     }
 
     #[test]

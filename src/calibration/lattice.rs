@@ -18,7 +18,7 @@ const LEAST_CORRELATION: f32 = 0.3;
 
 /// A window in which a grid may lie.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seed {
+pub(super) struct Seed {
     pub window: Rect,
     pub pitch: f32,
     /// From about 0 for a chance repeat to 3 for the middle of a fresh board.
@@ -31,7 +31,7 @@ impl Seed {
     }
 
     /// Whether both are probably of one grid.
-    pub(crate) fn is_near(&self, other: &Self) -> bool {
+    pub(super) fn is_near(&self, other: &Self) -> bool {
         self.has_pitch_of(other)
             && self.window.grown(self.window.width).intersection(other.window).is_some()
     }
@@ -158,7 +158,7 @@ fn pitches(across: &[f32], down: &[f32]) -> Vec<(f32, f32)> {
 }
 
 /// The likeliest first.
-pub(crate) fn seeds(frame: &Frame) -> Vec<Seed> {
+pub(super) fn seeds(frame: &Frame) -> Vec<Seed> {
     let area = frame.area();
     let [mut across, mut down] = edges(frame);
     let mut seeds = Vec::new();

@@ -1,6 +1,7 @@
 //! Finds the grid in a frame, and the profile that fits it.
 
 mod annotation;
+mod by_edges;
 mod by_patches;
 mod by_signature;
 mod foothold;
@@ -9,16 +10,16 @@ mod lattice;
 mod measure;
 mod reading;
 mod surround;
+mod survey;
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 
 pub(crate) use annotation::{annotate, label};
-pub(crate) use growth::median;
-pub(crate) use lattice::{Seed, seeds};
 pub(crate) use measure::{cover, measure};
-pub(crate) use surround::{cut_side, odd_side};
+pub(crate) use surround::odd_side;
+pub(crate) use survey::{Lattice, survey};
 pub(crate) use reading::read_in;
 pub use reading::{Reading, read};
 
@@ -150,6 +151,12 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sightin
         }
     }
     let mut found = by_patches::sightings(frame, &families);
+    let learned = families.iter().filter(|family| family[0].skin.by_edges).collect_vec();
+    let is_whole = |sighting: &Sighting| sighting.hidden_side.is_none() && sighting.is_all_read();
+    if !learned.is_empty() && !found.iter().any(is_whole) {
+        // In front, so that it wins a tie with a part of the same board.
+        found.splice(0..0, by_edges::sightings(frame, &learned));
+    }
     // A scan for signatures is slow. It finds what is too small to repeat, and skins without patches.
     let is_empty = found.iter().all(|sighting| sighting.hidden_side.is_some());
     for family in families.iter().filter(|family| is_empty || family[0].skin.patches.is_empty()) {

@@ -98,7 +98,7 @@ impl BorderFit {
 
 /// A side beyond which more cells begin. A border is the same all along a side, and cut cells
 /// begin as the cells within do.
-pub(crate) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
+pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
     let size = grid.size();
     let is_cut = |&side: &Side| {
         let direction = usize::from(matches!(side, Side::Top | Side::Bottom));

@@ -8,7 +8,6 @@ mod page;
 mod portfolio;
 mod reading;
 mod sheet;
-mod survey;
 
 pub(crate) use draft::{Draft, Habits, Shot, sighting_of};
 pub(crate) use look::{Album, Look};
@@ -18,4 +17,3 @@ pub(crate) use page::{Hint, Page, Sample};
 pub(crate) use portfolio::{Picture, Portfolio, other_skin};
 pub(crate) use reading::{Discovery, NO_PROFILE, read_or_learn};
 pub(crate) use sheet::sheet;
-pub(crate) use survey::survey;

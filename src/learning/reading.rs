@@ -3,9 +3,8 @@
 use super::look::Album;
 use super::naming::{Findings, study};
 use super::page::Page;
-use super::survey::{Lattice, survey};
 use crate::board::Cell;
-use crate::calibration::{Reading, read_in, sightings};
+use crate::calibration::{Lattice, Reading, read_in, sightings, survey};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Rect};
 use crate::profile::{Profiles, Tile};

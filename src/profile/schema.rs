@@ -62,6 +62,7 @@ pub(super) struct SkinKeys {
     pub shading: u8,
     pub slack: Option<f32>,
     pub uneven: bool,
+    pub by_edges: bool,
     pub rim: Option<f32>,
     pub inks: BTreeMap<Tile, Colour>,
     pub patches: BTreeMap<Tile, OneOrMany<Patch>>,

@@ -14,6 +14,8 @@ pub(crate) struct Skin {
     pub cell: i32,
     /// Whether cells of one board differ in size.
     pub uneven: bool,
+    /// Whether its grid is also sought by the edges between cells, where patches find none.
+    pub by_edges: bool,
     /// The quick path, for tiles drawn pixel for pixel.
     pub signatures: Option<Signatures>,
     /// The tolerant path. A tile may have several looks.
@@ -52,6 +54,7 @@ impl Skin {
         Ok(Self {
             cell: cell.into(),
             uneven: keys.uneven,
+            by_edges: keys.by_edges,
             signatures: has_signatures.then(|| Signatures::new(keys)).transpose()?,
             patches: patches.collect(),
             inks: keys.inks.iter().map(|(&tile, &ink)| (tile, ink)).collect(),

@@ -1,6 +1,9 @@
 //! The commands that need no display, as a user runs them.
 
+mod calibrate;
 mod formats;
+#[path = "../common/labels.rs"]
+mod labels;
 mod profiles;
 mod read;
 mod replay;

@@ -29,7 +29,7 @@ fn a_profile_named_on_the_command_line_is_the_only_one_tried() {
         .write("own.toml", "format = 1\nextends = \"winemine\"");
     assert_eq!(user.run("read shot.png --json --profile own.toml", 0).json()["profile"], "own");
     user.run("read shot.png --profile winxp", 1).says("only the profile `winxp`");
-    user.run("read shot.png --no-builtin-profiles", 1).says("no profile is in use");
+    user.run("read shot.png --no-builtin-profiles --no-learn", 1).says("no profile is in use");
     user.write("own.toml", "format = 1\n[skin]\ncell = \"big\"")
         .run("profiles check own.toml", 2)
         .says("own.toml: line 3");

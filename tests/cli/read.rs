@@ -1,6 +1,7 @@
 use image::{Rgb, RgbImage, imageops};
 use serde_json::{Value, json};
 
+use crate::labels::grid_of;
 use crate::user::{User, sample};
 
 fn picture(name: &str) -> (RgbImage, Value) {
@@ -15,10 +16,6 @@ fn user_with(image: &RgbImage) -> User {
     let user = User::new();
     image.save(user.file("shot.png")).unwrap();
     user
-}
-
-fn grid_of(sidecar: &Value) -> [i64; 4] {
-    [0, 1, 2, 3].map(|index| sidecar["grid"][index].as_i64().unwrap())
 }
 
 #[test]

@@ -41,21 +41,21 @@ impl ClickLog {
 
     /// Every press was on the grid, or on a face above its middle, at most twice a game.
     #[track_caller]
-    pub(crate) fn assert_none_strayed(&self, [left, top, width, height]: [i64; 4], said: &Said) {
+    pub(crate) fn assert_none_strayed(&self, grid: [i64; 4], said: &Said) {
+        let reported = said.lines.iter().map(|game| game["clicks"].as_u64().unwrap() as usize);
+        self.assert_all_on_grid_or_face(grid, reported.sum(), 2 * said.lines.len());
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_all_on_grid_or_face(&self, [left, top, width, height]: [i64; 4], least_on_grid: usize, most_on_face: usize) {
         let (on_grid, elsewhere): (Vec<_>, Vec<_>) =
             self.presses().into_iter().partition(|(x, y)| {
                 (left..left + width).contains(x) && (top..top + height).contains(y)
             });
-        assert!(
-            on_grid.len() as u64
-                >= said.lines.iter().map(|game| game["clicks"].as_u64().unwrap()).sum()
-        );
+        assert!(on_grid.len() >= least_on_grid);
         let is_on_face = |&(x, y): &(i64, i64)| {
             (x - left - width / 2).abs() <= 2 && (top - 45..top - 20).contains(&y)
         };
-        assert!(
-            elsewhere.iter().all(is_on_face) && elsewhere.len() <= 2 * said.lines.len(),
-            "{elsewhere:?}"
-        );
+        assert!(elsewhere.iter().all(is_on_face) && elsewhere.len() <= most_on_face, "{elsewhere:?}");
     }
 }

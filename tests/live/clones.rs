@@ -7,14 +7,14 @@ use serde_json::Value;
 use crate::click_log::ClickLog;
 use crate::desktop::{Desktop, Said, eventually, json_lines};
 
-fn soak_games() -> Option<usize> {
+pub(crate) fn soak_games() -> Option<usize> {
     std::env::var("MINESIGHT_SOAK_GAMES")
         .ok()
         .map(|games| games.parse().expect("a number of games"))
 }
 
 /// `short` in an ordinary run, and `expert` in a soak.
-fn by_length<T>(short: T, expert: T) -> T {
+pub(crate) fn by_length<T>(short: T, expert: T) -> T {
     if soak_games().is_some() { expert } else { short }
 }
 
@@ -66,24 +66,31 @@ fn the_gtk_and_kde_games_are_launched_on_a_private_display() {
     }
 }
 
-#[test]
-fn winemine_is_won_in_each_style_and_keeps_the_record() {
-    const KEY: &str = r"'HKCU\Software\Microsoft\WinMine'";
-    let mut desktop = Desktop::new();
+const WINEMINE_KEY: &str = r"'HKCU\Software\Microsoft\WinMine'";
+
+/// Returns its level, from 0, and its mines.
+pub(crate) fn start_winemine(desktop: &mut Desktop) -> (u32, u32) {
     desktop.run("wineboot --init");
     let (level, width, height, mines) = by_length((0, 9, 9, 10), (2, 30, 16, 99));
     for (name, value) in
         [("Difficulty", level), ("Width", width), ("Height", height), ("Mines", mines)]
     {
-        desktop.run(&format!("wine reg add {KEY} /v {name} /t REG_DWORD /d {value} /f"));
+        desktop.run(&format!("wine reg add {WINEMINE_KEY} /v {name} /t REG_DWORD /d {value} /f"));
     }
     desktop.start_game("wine winemine");
+    (level, mines)
+}
+
+#[test]
+fn winemine_is_won_in_each_style_and_keeps_the_record() {
+    let mut desktop = Desktop::new();
+    let (level, mines) = start_winemine(&mut desktop);
     for style in ["open", "flag", "chord"] {
         // Nine beginner games in ten are won, so seven losses in a row are a fault.
         let (wins, _) = play(&desktop, "winemine", &format!("--mines {mines} --style {style}"), 7);
         assert!(wins > 0, "{style}");
     }
-    let record = desktop.run(&format!("wine reg query {KEY} /v Time{}", level + 1));
+    let record = desktop.run(&format!("wine reg query {WINEMINE_KEY} /v Time{}", level + 1));
     let seconds = u32::from_str_radix(record.trim().rsplit_once("0x").unwrap().1, 16).unwrap();
     assert!(seconds < 999, "{record}");
 }

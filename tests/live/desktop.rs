@@ -13,6 +13,8 @@ use tempfile::TempDir;
 use x11rb::connection::Connection;
 use x11rb::rust_connection::RustConnection;
 
+pub(crate) use crate::labels::grid_of;
+
 pub(crate) const MINESIGHT: &str = env!("CARGO_BIN_EXE_minesight");
 
 /// A process that is ended, with those that it started, when this is dropped.
@@ -251,10 +253,6 @@ impl Desktop {
         let printed = || json_lines(&fs::read(self.file("minesight.out")).unwrap());
         eventually("the game's results", || Some(printed()).filter(|games| games.len() >= count))
     }
-}
-
-pub(crate) fn grid_of(board: &Value) -> [i64; 4] {
-    [0, 1, 2, 3].map(|index| board["grid"][index].as_i64().unwrap())
 }
 
 /// The middle of a cell of a `read --json` board, as `X Y`.

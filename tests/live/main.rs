@@ -7,6 +7,9 @@ mod builtin;
 mod click_log;
 mod clones;
 mod desktop;
+#[path = "../common/labels.rs"]
+mod labels;
+mod learning;
 mod obstacles;
 mod recording;
 mod stopping;

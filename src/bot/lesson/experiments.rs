@@ -44,9 +44,9 @@ impl Lesson<'_> {
         let inked = changes.iter().copied().filter(|&cell| !page.looks[cell].is_blank()).collect_vec();
         let is_number = inked == [cell] && page.looks[cell].resembles_digit();
         let mines = inked.iter().filter(|&&cell| page.looks[cell].resembles_mine()).count();
-        self.is_minesweeper = is_number
-            || (mines > 3 && inked.contains(&cell))
-            || Game::begin(page.clone(), &[]).obeys_rules;
+        let mut opened = game.clone();
+        opened.see(page.clone(), &[]);
+        self.is_minesweeper = is_number || (mines > 3 && inked.contains(&cell)) || opened.obeys_rules;
         match changes[..] {
             _ if self.is_minesweeper => Ok(page),
             [] => Err(no_game("a click on a cell changed nothing")),

@@ -46,7 +46,7 @@ const OWN_WINDOW: f32 = 0.25;
 pub(crate) struct Lore {
     pub grid: Grid,
     pub samples: Vec<Sample>,
-    /// The grid with its surroundings, as games began.
+    /// The grid with its surroundings, as the lesson began, in the middle of a game, and as it ended.
     pub shots: Vec<Frame>,
     pub habits: Habits,
 }
@@ -127,11 +127,9 @@ impl Lesson<'_> {
         let middle = size.index(Position::new(size.width / 2, size.height / 2)).unwrap_or(0);
         let covered = game.board.indices(|cell| cell == Cell::Covered).next();
         self.test_hover(&game, covered.ok_or_else(|| no_game("no cell looks covered"))?)?;
+        self.shots.push(self.hands.surroundings()?);
         let mut is_way_proven = self.way.is_some();
         for number in 1.. {
-            if self.shots.len() < 2 {
-                self.shots.push(self.hands.surroundings()?);
-            }
             // Beginning on the last fatal mine shows whether the mines are the same again.
             let last = self.wreck.take();
             let has_met_loss = last.is_some();

@@ -128,6 +128,9 @@ impl Lesson<'_> {
             let Some(outlook) = game.outlook().filter(|_| !self.is_out_of_time()) else {
                 return Ok(End::Safely);
             };
+            if self.shots.len() == 1 && game.board.count(Cell::is_open) * 3 > game.page.size.area() {
+                self.shots.push(self.hands.surroundings()?);
+            }
             if !game.board.is_unopened() && self.is_minesweeper && !has_tried_marks {
                 has_tried_marks = true;
                 self.cycle_marks(game, &game.page.clone())?;

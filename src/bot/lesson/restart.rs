@@ -9,7 +9,8 @@ use crate::board::Cell;
 use crate::error::Result;
 use crate::frame::{Frame, Grid, Pixel, Rect};
 use crate::input::{Button, KeyStroke};
-use crate::learning::{Page, survey};
+use crate::learning::Page;
+use crate::calibration::survey;
 use crate::profile::NewGame;
 
 /// Tried in this order, with the face after the first. Where `n` starts a game `s` may solve it,

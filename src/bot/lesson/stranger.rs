@@ -1,11 +1,11 @@
 //! A grid on the screen that no profile knows.
 
 use crate::bot::{Desk, Search};
-use crate::calibration::sightings;
+use crate::calibration::{sightings, survey};
 use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::Grid;
-use crate::learning::{Discovery, survey};
+use crate::learning::Discovery;
 
 pub(crate) struct Stranger {
     pub grid: Grid,

@@ -41,6 +41,8 @@ pub(super) struct Round {
 enum Seen {
     Board(Box<Thought>),
     Lost,
+    /// With a message over a part of the board.
+    Won,
 }
 
 impl Round {
@@ -173,6 +175,9 @@ impl Round {
                 awaited.extend(sent);
                 (self.settle(seat, &awaited)?, awaited)
             };
+            if matches!(seen, Seen::Won) {
+                return Ok(Outcome::Won);
+            }
             let Seen::Board(thought) = seen else {
                 seat.report_decision(&seat.seen().clone(), &[])?;
                 // Some games show the mines after a win too.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Round, Seen};
 use crate::board::{Cell, Position};
-use crate::bot::belief::{Credence, assess, can_become, may_be_held};
+use crate::bot::belief::{Credence, assess, can_become, is_won_behind_message, may_be_held};
 use crate::bot::desk::POLL;
 use crate::bot::seat::{BOARD_PATIENCE, Context, Seat, abandoned};
 use crate::bot::thinking::{Thought, Total};
@@ -75,6 +75,9 @@ impl Round {
             }
             if self.learn_tiles(seat, sent, credence, &mut watch)? {
                 continue;
+            }
+            if credence == Credence::Broken && watch.has_studied && is_won_behind_message(self.believed(), seat.seen(), sent) {
+                return Ok(Seen::Won);
             }
             if let Some(thought) = self.believe(seat, sent, credence, &mut watch)? {
                 return Ok(Seen::Board(Box::new(thought)));

@@ -17,6 +17,8 @@ const DIALOG_PATIENCE: Duration = Duration::from_millis(700);
 const DIALOG_TRIES: usize = 6;
 /// How long the game gets to start anew before it is asked again.
 const NEW_GAME_RETRY: Duration = Duration::from_secs(1);
+/// A game that seeds its boards with the time deals alike for this long.
+const CLOCK_TICK: Duration = Duration::from_secs(1);
 
 impl Seat<'_, '_> {
     /// The topmost dialog of the game, if its profile knows how to get past dialogs.
@@ -55,8 +57,14 @@ impl Seat<'_, '_> {
             ))
             .with_help("start one by hand, or set `new_game` in a profile that extends it"));
         };
+        let ended = self.seen().clone();
+        if self.last_ending.replace(ended).as_ref() == Some(self.seen()) && self.first_click_at.is_some() {
+            self.deals_by_clock = true;
+            self.note("the game dealt the same mines twice, so games now start a second apart".into())?;
+        }
         if let Some(dealt_at) = self.first_click_at.take() {
-            let interval = Duration::from_millis(self.game().deal_interval_ms.into());
+            let least = if self.deals_by_clock { CLOCK_TICK } else { Duration::ZERO };
+            let interval = Duration::from_millis(self.game().deal_interval_ms.into()).max(least);
             self.desk.pause(interval.saturating_sub(self.desk.since(dealt_at)))?;
         }
         self.park_pointer()?;

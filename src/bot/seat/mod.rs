@@ -39,6 +39,9 @@ pub(super) struct Seat<'s, 'a> {
     obstructed_since: Option<Duration>,
     /// When the game in play got its first click.
     pub first_click_at: Option<Duration>,
+    /// The board as the game before ended.
+    last_ending: Option<Board>,
+    deals_by_clock: bool,
     dialogs_checked_at: Duration,
     /// Keys typed into dialogs since the game began.
     dialog_keys_typed: usize,
@@ -68,6 +71,8 @@ impl<'s, 'a> Seat<'s, 'a> {
             dialogs_checked_at: desk.now(),
             obstructed_since: None,
             first_click_at: None,
+            last_ending: None,
+            deals_by_clock: false,
             dialog_keys_typed: 0,
             notes_given: Vec::new(),
             desk,

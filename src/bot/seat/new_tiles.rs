@@ -14,6 +14,8 @@ use crate::profile::Tile;
 
 /// How long the pixels must stay as they are, so that no step of an animation is learned.
 const STILL: Duration = Duration::from_millis(120);
+/// In levels, how near an unreadable cell must be to a covered one to be covered too.
+const NEARLY: f32 = 4.0;
 
 /// What the bot knew and did before the cells appeared that it cannot read.
 pub(in crate::bot) struct Context<'a> {
@@ -93,6 +95,10 @@ impl Seat<'_, '_> {
         };
         let findings = study(&[&page], &has_digit);
         let board = &findings.boards[0];
+        let is_nearly_covered = |cell: usize| {
+            let mut covered = seen.indices(|cell| cell == Cell::Covered);
+            covered.any(|other| page.looks[other].levels_from(&page.looks[cell]) < NEARLY)
+        };
         let (mut samples, mut riddles) = (Vec::new(), Vec::new());
         for &cell in unread {
             let beside = |wanted: fn(Cell) -> bool| page.size.neighbours(cell).any(|other| wanted(board.at(other)));
@@ -106,12 +112,13 @@ impl Seat<'_, '_> {
                     riddles.push(cell);
                 }
                 // A lit or a held cell. One beside an opening may just have a shadow on it.
-                Cell::Covered if is_clicked || !beside(Cell::is_open) => return None,
+                Cell::Covered if is_clicked || !(beside(Cell::is_open) || is_nearly_covered(cell)) => return None,
                 Cell::Open(0) if beside(|other| other == Cell::Covered) => return None,
                 name => samples.push(Sample { cell: name, look: page.looks[cell].clone() }),
             }
         }
-        (board.count(|cell| matches!(cell, Cell::Open(1..))) + riddles.len() > 0).then_some((samples, riddles))
+        // A plain window over the whole board would pass for empty cells.
+        (board.count(|cell| cell != Cell::Open(0)) > 0).then_some((samples, riddles))
     }
 
     /// Learns what it can of the cells that are unreadable or riddles. Returns whether the board
@@ -123,7 +130,11 @@ impl Seat<'_, '_> {
             return Ok(false);
         }
         let Some(frame) = self.clear_view(&unread)? else { return Ok(false) };
-        let page = Page::new(&mut Album::default(), &frame, &self.target.grid).labelled(self.seen());
+        let mut page = Page::new(&mut Album::default(), &frame, &self.target.grid).labelled(self.seen());
+        for &cell in &unread {
+            // Equal pixels may still lie differently under the grid, by a fraction of one.
+            page.looks[cell] = Album::default().look(&frame, &self.target.grid, cell);
+        }
         let found = match context.mines(&page, &unread) {
             Some(mines) => Some((mines, self.riddles.clone())),
             None => self.name(page, &unread, context),

@@ -27,7 +27,7 @@ const MAX_LOOKS: usize = 60;
 /// With more patches than this, a profile is no longer short, and its tolerance is too tight.
 const MAX_PATCHES: usize = 64;
 /// Looks that differ by fewer levels cannot be two tiles.
-const TWINS: f32 = 2.5;
+const TWINS: f32 = 1.0;
 
 /// A picture, and the grid in it.
 pub(crate) type Shot<'a> = (&'a Frame, &'a Grid);
@@ -60,7 +60,10 @@ fn patches_for(skin: &Skin, samples: &[Sample]) -> Vec<(Tile, Patch)> {
     let mut matcher = Matcher::new(skin);
     let cells = samples.iter().map(|sample| (Tile::Of(sample.cell), sample.look.features));
     cover(&mut matcher, &cells.collect_vec());
-    let added = matcher.templates()[skin.patches.len()..].iter();
+    // A mark that would pass for an earlier tile is better left out.
+    let twins = matcher.twins().into_iter().map(|(a, b)| a.max(b)).filter(|tile| !tile.cell().is_open());
+    let twins = twins.collect_vec();
+    let added = matcher.templates()[skin.patches.len()..].iter().filter(|added| !twins.contains(&added.tile));
     let added = added.map(|template| (template.tile, to_patch(&template.features)));
     skin.patches.iter().cloned().chain(added).collect()
 }
@@ -69,6 +72,17 @@ fn patches_for(skin: &Skin, samples: &[Sample]) -> Vec<(Tile, Patch)> {
 pub(crate) fn sighting_of<'a>(profile: &'a Profile, (frame, grid): Shot) -> Option<Sighting<'a>> {
     let found = sightings(frame, Some(grid.bounds()), std::slice::from_ref(profile));
     found.into_iter().find(|seen| seen.grid.size() == grid.size() && seen.hidden_side.is_none())
+}
+
+/// The cells of a shot that have the pixels of a sample, and that `profile` does not read so.
+fn misses(profile: &Profile, shot @ (frame, grid): Shot, samples: &[Sample]) -> usize {
+    let Some(sighting) = sighting_of(profile, shot) else { return 2 * grid.size().area() };
+    let is_missed = |&cell: &usize| {
+        let pixels = frame.cropped(grid.cell(cell));
+        let same = samples.iter().find(|sample| sample.look.pixels.pixels() == pixels.pixels());
+        same.is_some_and(|sample| sample.cell != sighting.board.at(cell))
+    };
+    (0..grid.size().area()).filter(is_missed).count()
 }
 
 impl<'a> Draft<'a> {
@@ -145,9 +159,9 @@ impl<'a> Draft<'a> {
         let cell = signatures.as_ref().map_or(grid.pitch().round() as i32, |exact| exact.cell);
         let skin = table(&mut self.document, &["skin"]);
         offer(skin, "cell", i64::from(cell.clamp(8, 128)), "");
+        offer(skin, "by_edges", true, "");
         if shots.iter().any(|(_, grid)| grid.is_uneven()) {
             offer(skin, "uneven", true, "");
-            offer(skin, "rim", 0.5, "");
         }
         if shots.iter().any(|(frame, grid)| odd_side(frame, grid).is_some()) {
             offer(table(&mut self.document, &["geometry"]), "framed", false, "");
@@ -161,8 +175,9 @@ impl<'a> Draft<'a> {
             draft.write_palette(signatures.as_ref(), samples);
             draft.write_patches(&draft.profile()?.skin, samples);
             let profile = draft.profile()?;
-            let missed = shots.iter().filter(|&&shot| sighting_of(&profile, shot).is_none()).count();
+            let missed = shots.iter().map(|&shot| misses(&profile, shot, samples)).sum::<usize>();
             let faults = (missed, profile.skin.patches.len().max(MAX_PATCHES));
+            if std::env::var_os("DBD").is_some() { eprintln!("{} {} {} {} {faults:?}", skin.noise, skin.slack, skin.rim, skin.shading); } // DBG
             drafts.push((faults, draft));
             if faults == (0, MAX_PATCHES) {
                 break;
@@ -179,6 +194,9 @@ impl<'a> Draft<'a> {
         let comment = "Low enough that a digit which is missing below does not pass for another.";
         offer(skin, "noise", i64::from(chosen.noise), comment);
         offer(skin, "slack", (f64::from(chosen.slack) * 1000.0).round() / 1000.0, "");
+        if chosen.rim < 1.0 {
+            offer(skin, "rim", f64::from(chosen.rim), "");
+        }
         if chosen.shading > 0 {
             offer(skin, "shading", i64::from(chosen.shading), "");
         }

@@ -10,6 +10,10 @@ use crate::profile::{Skin, Tile};
 
 /// Levels of noise and shares of slack, from the profile's defaults down.
 const LADDER: [(u8, f32); 6] = [(5, 0.07), (4, 0.045), (3, 0.03), (3, 0.018), (2, 0.01), (2, 0.005)];
+/// How much the rim counts. Its lines are what a grid that is slightly off gets most wrong, so
+/// less is better, unless only a bevel tells covered from empty.
+const RIMS: [f32; 2] = [0.5, 1.0];
+const MAX_CHOICES: usize = 16;
 /// How many times its allowance one tile must be from another.
 const APART: f32 = 3.0;
 /// A 5 is about a tenth as far from a 6 as from an empty cell.
@@ -47,13 +51,19 @@ fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool) -> bool {
     })
 }
 
-/// `blank` with each tolerance to try: the loosest that is safe, and then the looser ones, which a
-/// noisy picture may need.
+/// `blank` with each tolerance to try. The loosest that are safe come first, and then looser ones,
+/// which a noisy picture may need.
 pub(super) fn choices(blank: &Skin, samples: &[Sample]) -> Vec<Skin> {
-    let with = |(noise, slack), shading| Skin { noise, slack, shading, ..blank.clone() };
     let full = shading(samples);
-    let shading = [full, full / 2].into_iter().find(|&shading| keeps_apart(&with(LADDER[3], shading), samples, true));
-    let skins = LADDER.map(|step| with(step, shading.unwrap_or(0)));
-    let safe = skins.iter().position(|skin| keeps_apart(skin, samples, false));
-    skins[..=safe.unwrap_or(LADDER.len() - 1)].iter().rev().cloned().collect()
+    let mut choices = Vec::new();
+    for (rim, shading) in iproduct!(RIMS, [full, full / 2, 0]).unique_by(|&(rim, shading)| (rim.to_bits(), shading)) {
+        let skins = LADDER.map(|(noise, slack)| Skin { noise, slack, shading, rim, ..blank.clone() });
+        // Where nothing keeps covered from empty with ease, the strictest way is the last resort.
+        if keeps_apart(&skins[1], samples, true) || (rim >= 1.0 && shading == 0) {
+            let safe = skins.iter().position(|skin| keeps_apart(skin, samples, false));
+            let usable = skins[..=safe.unwrap_or(LADDER.len() - 1)].iter().rev().cloned();
+            choices.extend((usize::from(safe.is_none())..).zip(usable));
+        }
+    }
+    choices.into_iter().sorted_by_key(|&(risk, _)| risk).map(|(_, skin)| skin).take(MAX_CHOICES).collect()
 }

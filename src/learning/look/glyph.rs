@@ -78,7 +78,7 @@ fn pips(cover: &Plane) -> Option<u8> {
     let is_dot = |blob: &Vec<usize>| {
         cover.bounds_of(blob.iter().copied()).is_some_and(|dot| {
             let (short, long) = (dot.width.min(dot.height), dot.width.max(dot.height));
-            (long - 1) * 6 <= short * 7
+            long <= 3 || (long - 1) * 6 <= short * 7
                 && long * 3 <= cover.width as i32
                 && blob.len() * 5 >= dot.area() * 3
                 // A tiny digit is a blot too, but has gaps.
@@ -88,7 +88,7 @@ fn pips(cover: &Plane) -> Option<u8> {
         })
     };
     let (least, most) = blobs.iter().map(Vec::len).minmax().into_option()?;
-    (blobs.len() <= 8 && most <= least * 2 + 1 && blobs.iter().all(is_dot)).then_some(blobs.len() as u8)
+    (blobs.len() <= 8 && most <= least * 2 + 2 && blobs.iter().all(is_dot)).then_some(blobs.len() as u8)
 }
 
 /// How much a drawing resembles each symbol, up to 1, the likeliest first.

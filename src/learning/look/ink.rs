@@ -11,6 +11,8 @@ const MAX_SIDE: i32 = 48;
 const SAME_GROUND: f32 = 12.0;
 /// Ink differs from its ground by this many levels at least.
 const FAINTEST: f32 = 26.0;
+/// What differs by this many is ink on any texture.
+const PLAINEST: f32 = 64.0;
 /// How deep lines, gaps and bevels reach into a cell.
 const RIM: f32 = 0.22;
 /// A ground that varies by more is a texture, and is blurred until it does not.
@@ -175,7 +177,7 @@ pub(super) fn part(cell: &Frame) -> (Rgb, Option<Drawing>) {
             (square, blurs) = (square.blurred(), blurs + 1);
             continue;
         }
-        let drawing = cover(&contrast, inside, FAINTEST.max(4.5 * texture)).map(|cover| {
+        let drawing = cover(&contrast, inside, (4.5 * texture).clamp(FAINTEST, PLAINEST)).map(|cover| {
             let weights = cover.values.iter().map(|share| share.powi(3));
             Drawing { colour: weighted_mean(square.colours.iter().copied().zip(weights)), cover }
         });

@@ -73,7 +73,9 @@ fn own_costs(group: &Group, beside_ink: f32, has_digit: &dyn Fn(u8) -> bool) -> 
                 let is_odd = number == 0 || has_digit(number);
                 // Low numbers are commoner, which orders the search and decides nothing.
                 let rarity = 0.05 * f32::from(number);
-                (Name::Number(number), cost + rarity + if is_odd { SECOND_LOOK } else { 0.0 })
+                // "All empty" obeys the rules too, so a drawing that is no 0 pays as a mark does.
+                let pattern = if number == 0 && cost > 1.0 { weight } else { 0.0 };
+                (Name::Number(number), cost + rarity + pattern + if is_odd { SECOND_LOOK } else { 0.0 })
             };
             (0..).zip(numbers).map(number).chain([(Name::Closed, weight + no_number)]).collect()
         }
@@ -139,6 +141,7 @@ impl<'a> Costs<'a> {
             cost += match name {
                 Name::Number(1..) => UNLIKE_GROUPS_TOGETHER * ramp(same, 1.2, 2.2),
                 Name::Closed if group.is_blank() => SECOND_LOOK * ramp(same, 0.6, 1.4),
+                Name::Number(0) if group.is_blank() => UNLIKE_GROUPS_TOGETHER * ramp(same, 3.5, 6.0),
                 _ => 0.0,
             };
         }

@@ -13,6 +13,8 @@ use crate::learning::page::Hint;
 const LEAD: f32 = 0.03;
 /// A drawing that resembles a mine this much is no flag.
 const PLAIN_MINE: f32 = 0.86;
+/// Blank cells this far apart are not one tile, even on one ground.
+const OTHER_BLANK: f32 = 3.0;
 /// A patterned tile is the covered one only if there are this many.
 const MANY: usize = 8;
 
@@ -53,7 +55,7 @@ impl Marks<'_> {
         }
         let is_like = |a: &Group, b: &Group| {
             if a.is_blank() && b.is_blank() {
-                a.distance(b, Look::ground_distance) < 1.0
+                a.distance(b, Look::ground_distance) < 1.0 && a.distance(b, Look::distance) < OTHER_BLANK
             } else {
                 a.distance(b, Look::distance) < 1.1
             }

@@ -17,8 +17,9 @@ use groups::Group;
 
 /// Smaller groups than the largest this many stay unnamed.
 const MAX_GROUPS: usize = 160;
-/// A glyph this good, and this far ahead of any other, is never given another name.
-const PLAIN_GLYPH: (f32, f32) = (0.86, 0.08);
+/// A glyph that resembles a digit this much never gets a name that it resembles this much less.
+const PLAIN_GLYPH: f32 = 0.86;
+const UNLIKE: f32 = 0.11;
 /// What a mark may be, where its shape does not tell.
 const MARKS: [Cell; 5] = [Cell::Flag, Cell::Question, Cell::Mine, Cell::MineHit, Cell::WrongFlag];
 
@@ -57,11 +58,18 @@ impl Findings {
     }
 }
 
-fn plain_digit(group: &Group) -> Option<u8> {
-    match group.resemblance.as_ref()?.symbol(PLAIN_GLYPH.0, PLAIN_GLYPH.1)? {
-        Symbol::Digit(digit @ 1..) if !matches!(group.hint, Hint::Is(_)) => Some(digit),
-        _ => None,
-    }
+/// Whether `group` plainly shows a digit, and has been given only `names` that it looks nothing like.
+fn is_misnamed(group: &Group, names: &[Name]) -> bool {
+    let Some(glyph) = group.resemblance.as_ref().filter(|_| !matches!(group.hint, Hint::Is(_))) else {
+        return false;
+    };
+    let Some(best @ Symbol::Digit(1..)) = glyph.symbol(PLAIN_GLYPH, 0.0) else { return false };
+    let trails = |name: &Name| match *name {
+        Name::Number(number) => glyph.to(best) - glyph.to(Symbol::Digit(number)) > UNLIKE,
+        Name::Closed => glyph.to(best) - glyph.without_digits().best_of(|_| true) > UNLIKE / 2.0,
+        Name::Stranger => true,
+    };
+    names.iter().all(trails)
 }
 
 /// `has_digit` says which digits have a known look already, so that a new look is likelier another.
@@ -90,7 +98,7 @@ pub(crate) fn study(pages: &[&Page], has_digit: &dyn Fn(u8) -> bool) -> Findings
             (Name::Stranger, _) => Vec::new(),
         };
         let mut options = names.iter().flat_map(cells).collect_vec();
-        if plain_digit(group).is_some_and(|digit| !names.contains(&Name::Number(digit))) {
+        if is_misnamed(group, names) {
             findings.breaks_rules |= group.cells.len() > 3;
             options.clear();
         }

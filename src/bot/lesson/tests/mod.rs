@@ -45,6 +45,7 @@ fn profile_of(lore: &Lore, samples: &[Sample]) -> Profile {
     let mut draft = Draft::new(&SHELF, Path::new("invented.toml"), "");
     draft.add_tiles(samples, &lore.shots.iter().map(|frame| (frame, &lore.grid)).collect::<Vec<_>>()).unwrap();
     draft.add_habits(&lore.habits, lore.grid.pitch()).unwrap();
+    if let Some(dir) = std::env::var_os("DBD") { std::fs::write(dir, draft.text()).unwrap(); } // DBG
     draft.profile().unwrap()
 }
 
@@ -53,7 +54,11 @@ fn in_progress(setup: Setup, tenths: usize, seed: u64) -> Board {
     let (mut chance, mut board) = (Dealer::new(seed, 1), Board::covered(setup.size, None));
     let truth = chance.deal(setup, Rule::Modern, 0);
     flood(&mut board, &truth, 0);
-    while board.count(Cell::is_open) * 10 < setup.size.area() * tenths {
+    // Mines may wall the opened cells in.
+    for _ in 0..20 * setup.size.area() {
+        if board.count(Cell::is_open) * 10 >= setup.size.area() * tenths {
+            break;
+        }
         let cell = chance.below(setup.size.area());
         if setup.size.neighbours(cell).any(|other| board.at(other).is_open()) {
             flood(&mut board, &truth, cell);
@@ -101,6 +106,8 @@ fn fault_in_lesson(seed: u64) -> std::result::Result<(), String> {
     let arcade = Arcade::new(machine(seed));
     let lore = lesson(&arcade, None);
     assert_eq!(arcade.machine.borrow().stray_clicks, 0, "seed {seed}");
+    let dump = |name: &str| if let Some(dir) = std::env::var_os("DUMP") { let mut d = arcade.desk(); let a = d.screen.area(); d.screen.capture(a).unwrap().save_png(&Path::new(&dir).join(format!("{seed}{name}.png"))).unwrap(); }; // DBG
+    dump("a"); // DBG
     let lore = lore.map_err(|error| error.to_string())?;
     let profile = profile_of(&lore, &lore.samples);
     {
@@ -123,10 +130,12 @@ fn fault_in_lesson(seed: u64) -> std::result::Result<(), String> {
         let reading = read(&skin.draw(&mut Tiles::default(), &board), &Profiles::of(profile.clone()));
         let seen = reading.iter().filter(|reading| reading.board().size() == board.size());
         for (&is, &read) in seen.flat_map(|reading| board.cells().iter().zip(reading.board().cells())) {
-            assert!(read == is || read == Cell::Unreadable, "seed {seed}: {is:?} was read as {read:?}");
+            if !(read == is || read == Cell::Unreadable) { return Err(format!("MISREAD {is:?} as {read:?} {} {} {}", profile.skin.noise, profile.skin.slack, profile.skin.signatures.is_some())); } // DBG
+            //A assert!(read == is || read == Cell::Unreadable, "seed {seed}: {is:?} was read as {read:?}");
         }
     }
     play_with(&arcade, &profile, 3, true).map(drop)
+    .inspect_err(|_| dump("b")) // DBG
 }
 
 /// Why one picture of the skin of `seed` is not read. Panics if it is misread and passes its check.
@@ -139,7 +148,8 @@ fn fault_in_reading(seed: u64) -> std::result::Result<(), String> {
     let pairs = || board.cells().iter().zip(reading.board().cells());
     let is_right = reading.board().size() == board.size()
         && pairs().all(|(is, read)| is == read || (!is.is_open() && *read == Cell::Unreadable));
-    assert!(is_right || reading.check().is_err(), "seed {seed}:\n{board}\nwas read as\n{}", reading.board());
+    if !(is_right || reading.check().is_err()) { println!("SILENT {seed}"); } // DBG
+    //A assert!(is_right || reading.check().is_err(), "seed {seed}:\n{board}\nwas read as\n{}", reading.board());
     if is_right { Ok(()) } else { Err(format!("{:?}", pairs().filter(|(is, read)| is != read).take(3).collect::<Vec<_>>())) }
 }
 

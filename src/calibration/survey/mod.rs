@@ -7,7 +7,8 @@ mod lineless;
 
 use std::cmp::Reverse;
 
-use crate::calibration::{Seed, cut_side, seeds};
+use super::lattice::{Seed, seeds};
+use super::surround::cut_side;
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid, Rect};
 use crate::profile::Side;
@@ -25,7 +26,7 @@ const SQUARE: f32 = 1.12;
 pub(crate) struct Lattice {
     pub grid: Grid,
     /// A side on which it may go on out of view.
-    hidden_side: Option<Side>,
+    pub(super) hidden_side: Option<Side>,
 }
 
 impl Lattice {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::calibration::growth::median;
 use crate::frame::{Frame, Rgb, Span};
 
 /// A side is averaged in pieces, which bridges dotted lines and cancels dither. These are their
@@ -49,7 +50,11 @@ impl Crossing {
                 [0, 1, 2].map(|channel| piece[step + 2 * reach - 1][channel] - piece[step][channel])
             })
         };
-        let steps = (0..=2 * half as usize).map(|step| Step::new(&rises(step))).collect_vec();
+        let rises = (0..=2 * half as usize).map(rises).collect_vec();
+        // A gradient is neither edge nor texture.
+        let slope = [0, 1, 2].map(|channel| median(rises.iter().map(|rise| rise[1][channel])).unwrap_or(0.0));
+        let level = |rise: Rgb| [0, 1, 2].map(|channel| rise[channel] - slope[channel]);
+        let steps = rises.into_iter().map(|rises| Step::new(&rises.map(level))).collect_vec();
         let mut rough = steps.iter().map(|step| step.rough).collect_vec();
         let texture = *rough.select_nth_unstable_by(steps.len() / 4, f32::total_cmp).1;
         let strength = |&Step { straight, evenness, .. }: &Step| {

@@ -7,7 +7,7 @@ use rustc_hash::FxHasher;
 
 use super::edges::{Crossing, middle_of_band, pixels_near};
 use super::extent::BAND;
-use crate::calibration::median;
+use crate::calibration::growth::median;
 use crate::frame::{Axis, Frame, Grid, Span};
 
 /// Lines are placed one by one only if that makes their edges agree this much better.

@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use super::edges::{Crossing, middle_of_band, pixels_near};
 use super::lineless::Lineless;
 use crate::board::Size;
-use crate::calibration::Seed;
+use crate::calibration::lattice::Seed;
 use crate::classifier::dot;
 use crate::frame::{Axis, Frame, Grid, Span};
 use crate::profile::Side;
