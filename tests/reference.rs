@@ -91,7 +91,8 @@ fn screenshots_are_read_with_no_profile_and_never_wrong_in_silence() {
     let read_alone = |path: &std::path::Path| {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_minesight"));
         command.env("HOME", home.path()).env_remove("XDG_CONFIG_HOME");
-        let said = command.args(["read", "--no-builtin-profiles", "--json"]).arg(path).output().unwrap();
+        let said =
+            command.args(["read", "--no-builtin-profiles", "--json"]).arg(path).output().unwrap();
         (said.status.success(), serde_json::from_slice::<Value>(&said.stdout).unwrap())
     };
     let is_open = |cell: char| cell == '.' || cell.is_ascii_digit();
@@ -102,13 +103,19 @@ fn screenshots_are_read_with_no_profile_and_never_wrong_in_silence() {
         let cells = if found["error"].is_null() { rows(&found).concat() } else { String::new() };
         let quarter_cell = grid_of(labels)[2] / rows(labels)[0].len() as i64 / 4;
         let has_grid = cells.len() == truth.len()
-            && grid_of(&found).iter().zip(grid_of(labels)).all(|(a, b)| (a - b).abs() <= quarter_cell);
-        let misses: Vec<_> = truth.chars().zip(cells.chars()).filter(|(is, read)| is != read).collect();
+            && grid_of(&found)
+                .iter()
+                .zip(grid_of(labels))
+                .all(|(a, b)| (a - b).abs() <= quarter_cell);
+        let misses: Vec<_> =
+            truth.chars().zip(cells.chars()).filter(|(is, read)| is != read).collect();
         let is_exact = has_grid && misses.is_empty();
         assert!(is_exact || !has_passed, "{} was misread: {found}", picture.path.display());
         if truth.chars().filter(|&cell| is_open(cell)).count() >= 50 {
             telling += 1;
-            right += usize::from(has_grid && misses.iter().all(|&(is, read)| !is_open(is) && read == '~'));
+            right += usize::from(
+                has_grid && misses.iter().all(|&(is, read)| !is_open(is) && read == '~'),
+            );
             exact += usize::from(is_exact);
         }
     }

@@ -26,9 +26,11 @@ pub(super) fn can_become(before: Cell, after: Cell) -> bool {
 /// `guessed` is a cell that was just opened without proof.
 pub(super) fn assess(believed: &Board, seen: &Board, guessed: Option<usize>) -> Credence {
     let pairs = || believed.cells().iter().copied().zip(seen.cells().iter().copied());
-    // A game may cover cells with a message as it is lost.
-    if seen.is_lost()
-        && pairs().all(|(before, after)| after == Cell::Unreadable || can_become(before, after))
+    // A game may cover cells with a message as it is lost, or draw its numbers anew.
+    let is_same_game =
+        || pairs().all(|(before, after)| after == Cell::Unreadable || can_become(before, after));
+    if guessed.is_some_and(|cell| seen.at(cell) == Cell::MineHit)
+        || (seen.is_lost() && is_same_game())
     {
         return Credence::Lost;
     }
@@ -103,7 +105,9 @@ mod tests {
     #[test]
     fn flags_that_nobody_placed_show_a_win_beside_a_message() {
         let sent = [Move { action: Action::Open, cell: crate::board::Position::new(3, 0) }];
-        let is_won = |seen: &str| is_won_behind_message(&"#1##".parse().unwrap(), &seen.parse().unwrap(), &sent);
+        let is_won = |seen: &str| {
+            is_won_behind_message(&"#1##".parse().unwrap(), &seen.parse().unwrap(), &sent)
+        };
         assert_eq!(["F1~~", "#1~~", "F2~~", "F~#~"].map(is_won), [true, false, false, false]);
     }
 
@@ -119,6 +123,7 @@ mod tests {
         assert_eq!(credence("1##", "###", None), Credence::Broken);
         assert_eq!(credence("1##", "1#~", None), Credence::Broken);
         assert_eq!(credence("1##", "2!#", None), Credence::Broken);
+        assert_eq!(credence("1##", "2!#", Some(1)), Credence::Lost);
         assert_eq!(credence("1##", "~!#", None), Credence::Lost);
     }
 }

@@ -124,7 +124,12 @@ impl Desk {
     }
 
     /// Returns false, having sent nothing, if `window` has moved or is not on top there.
-    pub(super) fn click_in(&mut self, window: Option<&Window>, pixel: Pixel, buttons: &[Button]) -> Result<bool> {
+    pub(super) fn click_in(
+        &mut self,
+        window: Option<&Window>,
+        pixel: Pixel,
+        buttons: &[Button],
+    ) -> Result<bool> {
         self.point_at(pixel)?;
         if let Some(window) = window
             && self.windows.top_at(pixel)? != Some((window.id, window.client))
@@ -136,7 +141,11 @@ impl Desk {
     }
 
     /// Types into `window`, and only while it has the focus.
-    pub(super) fn type_into(&mut self, window: Option<WindowId>, stroke: &KeyStroke) -> Result<bool> {
+    pub(super) fn type_into(
+        &mut self,
+        window: Option<WindowId>,
+        stroke: &KeyStroke,
+    ) -> Result<bool> {
         let has_focus = match window {
             Some(window) => self.focus(window)?,
             None => self.windows.focused()?.is_none(),
@@ -157,7 +166,10 @@ impl Desk {
     /// The topmost dialog of `game`.
     pub(super) fn dialog_of(&mut self, game: WindowId) -> Result<Option<WindowId>> {
         let windows = self.windows.list()?;
-        Ok(windows.iter().find(|window| window.visible && window.owner == Some(game)).map(|window| window.id))
+        Ok(windows
+            .iter()
+            .find(|window| window.visible && window.owner == Some(game))
+            .map(|window| window.id))
     }
 
     /// From now until the next click, moving the mouse does not stop the bot.

@@ -63,8 +63,10 @@ pub(super) fn steer_clear(solution: &mut Solution, size: Size, barred: &[usize])
     solution.safe.retain(|&cell| !is_barred(cell));
     if solution.best.is_some_and(is_barred) {
         let cells = (0..size.area()).map(|index| size.position(index));
-        let open_to_try = cells.filter(|&cell| !is_barred(cell) && !solution.certain_mines.contains(&cell));
-        let risks = open_to_try.filter_map(|cell| Some((solution.probabilities[cell.row][cell.column]?, cell)));
+        let open_to_try =
+            cells.filter(|&cell| !is_barred(cell) && !solution.certain_mines.contains(&cell));
+        let risks = open_to_try
+            .filter_map(|cell| Some((solution.probabilities[cell.row][cell.column]?, cell)));
         solution.best = risks.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cell)| cell);
     }
 }

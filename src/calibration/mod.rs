@@ -18,10 +18,10 @@ use itertools::Itertools;
 
 pub(crate) use annotation::{annotate, label};
 pub(crate) use measure::{cover, measure};
-pub(crate) use surround::odd_side;
-pub(crate) use survey::{Lattice, survey};
 pub(crate) use reading::read_in;
 pub use reading::{Reading, read};
+pub(crate) use surround::odd_side;
+pub(crate) use survey::{Lattice, survey};
 
 use crate::board::{Board, Cell};
 use crate::classifier::{Classifier, read_total};

@@ -134,7 +134,8 @@ pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
                 .map(|(index, value)| value - means[line(index)])
                 .collect_vec()
         };
-        let inside = size.scattered(24)
+        let inside = size
+            .scattered(24)
             .map(|cell| strip(across.0[cell % across.cells()], cell / across.cells()))
             .collect_vec();
         let begins_like_a_cell = |&cell: &usize| {
@@ -148,10 +149,10 @@ pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
                     energy - 2.0 * dot(&outside, known) + dot(known, known) < 0.2 * energy
                 })
         };
-        let (bounds, area) = (grid.bounds(), frame.area());
-        let room = [bounds.x - area.x, bounds.y - area.y, area.right() - bounds.right(), area.bottom() - bounds.bottom()];
+        let room = grid.bounds().room_in(frame.area());
         // A shorter side is mostly corners.
-        along.cells() >= 3 && room[side as usize] > 0
+        along.cells() >= 3
+            && room[side as usize] > 0
             && (0..along.cells()).filter(begins_like_a_cell).count() * 5 >= along.cells() * 2
     };
     Side::ALL.into_iter().find(is_cut)

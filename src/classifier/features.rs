@@ -141,7 +141,8 @@ pub(crate) fn patch_picture(patch: &Patch) -> Frame {
     for block in 0..BLOCKS {
         let colour = block_colour(&features, block);
         for index in members(block) {
-            pixels[index] = Colour::of(colour.map(|value| (value + features[index] - luma(colour)) as u8));
+            pixels[index] =
+                Colour::of(colour.map(|value| (value + features[index] - luma(colour)) as u8));
         }
     }
     Frame::from_pixels(Rect::new(0, 0, PATCH_SIDE as i32, PATCH_SIDE as i32), pixels)

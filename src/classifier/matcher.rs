@@ -119,7 +119,8 @@ impl Matcher {
             let difference = self.metric.difference(&a.weighted, b);
             dot(&difference, &difference) < self.metric.noise * TWINS
         });
-        let inks = self.inks.iter().tuple_combinations().filter(|(a, b)| a.1.distance(b.1) < TWIN_INKS);
+        let inks =
+            self.inks.iter().tuple_combinations().filter(|(a, b)| a.1.distance(b.1) < TWIN_INKS);
         let pairs = patches.map(|(a, b)| (a.tile, b.tile)).chain(inks.map(|(a, b)| (a.0, b.0)));
         pairs.filter(|(a, b)| a.cell() != b.cell()).sorted().dedup().collect()
     }

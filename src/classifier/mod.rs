@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use counter::{counter_area, read_total};
 pub(crate) use features::{
-    Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, patch_picture, ripple, soften, subtract_mean,
-    to_patch,
+    Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, patch_picture, ripple, soften,
+    subtract_mean, to_patch,
 };
 pub(crate) use matcher::Matcher;
 pub(crate) use signature::{has_anchor, tile_by_signature};
@@ -40,11 +40,18 @@ pub(crate) struct Classifier<'a> {
 
 impl<'a> Classifier<'a> {
     pub(crate) fn new(skin: &'a Skin) -> Self {
-        Self { skin, matcher: Arc::new(Matcher::new(skin)), tint: Tint::NONE, exact_scale: None, learned: None }
+        Self {
+            skin,
+            matcher: Arc::new(Matcher::new(skin)),
+            tint: Tint::NONE,
+            exact_scale: None,
+            learned: None,
+        }
     }
 
     pub(crate) fn learn<'f>(&mut self, looks: impl Iterator<Item = (Cell, &'f Features)>) {
-        let mut matcher = Matcher::new(&Skin { patches: Vec::new(), inks: Vec::new(), ..self.skin.clone() });
+        let mut matcher =
+            Matcher::new(&Skin { patches: Vec::new(), inks: Vec::new(), ..self.skin.clone() });
         looks.for_each(|(cell, features)| matcher.add(Tile::Of(cell), features));
         self.learned = Some(Arc::new(matcher)).filter(|matcher| !matcher.templates().is_empty());
     }
@@ -52,10 +59,11 @@ impl<'a> Classifier<'a> {
     /// The cell at `index` of `grid`.
     pub(crate) fn read_cell(&self, frame: &Frame, grid: &Grid, index: usize) -> Cell {
         let cell = self.read_by_skin(frame, grid, index);
-        let learned = self.learned.as_ref().filter(|_| cell == Cell::Unreadable).and_then(|looks| {
-            let found = looks.by_patch(&features_at(frame, grid.spans(index), Tint::NONE))?;
-            found.clear_tile().filter(|_| found.misfit < EXACT_MISFIT)
-        });
+        let learned =
+            self.learned.as_ref().filter(|_| cell == Cell::Unreadable).and_then(|looks| {
+                let found = looks.by_patch(&features_at(frame, grid.spans(index), Tint::NONE))?;
+                found.clear_tile().filter(|_| found.misfit < EXACT_MISFIT)
+            });
         learned.map_or(cell, Tile::cell)
     }
 
@@ -71,7 +79,8 @@ impl<'a> Classifier<'a> {
         let by_patch = || {
             let found = self.matcher.compare(&features())?;
             // A tile in colours that the palette lacks has neither signature nor anchor.
-            let is_unsigned = found.misfit < UNSIGNED_MISFIT && signatures.known.iter().all(|known| known.1 != found.tile);
+            let is_unsigned = found.misfit < UNSIGNED_MISFIT
+                && signatures.known.iter().all(|known| known.1 != found.tile);
             let is_in_place = is_unsigned || has_anchor(frame, signatures, corner, scale);
             found.clear_tile().filter(|_| is_in_place && found.misfit < EXACT_MISFIT)
         };

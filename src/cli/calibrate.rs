@@ -76,7 +76,8 @@ impl Arguments {
         let sheet = self.sheet();
         for path in [&self.out, &sheet] {
             let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            let is_input = self.images.iter().chain(&self.labels).any(|input| is_same_file(input, path));
+            let is_input =
+                self.images.iter().chain(&self.labels).any(|input| is_same_file(input, path));
             let fault = if path.is_dir() {
                 "this is a folder"
             } else if folder.is_some_and(|folder| !folder.is_dir()) {
@@ -91,9 +92,9 @@ impl Arguments {
         if self.force || !self.out.exists() {
             return Ok(Draft::new(shelf, &self.out, "Learned by `minesight calibrate`"));
         }
-        from_file(&self.out)
-            .and_then(|source| Draft::of(shelf, source))
-            .map_err(|error| error.with_help("mend the profile to extend it, or replace it with --force"))
+        from_file(&self.out).and_then(|source| Draft::of(shelf, source)).map_err(|error| {
+            error.with_help("mend the profile to extend it, or replace it with --force")
+        })
     }
 
     fn pictures(&self) -> Result<Vec<Picture>> {
@@ -113,7 +114,12 @@ impl Arguments {
         let picture = |(at, path): (usize, &PathBuf)| {
             let frame = Frame::from_input(open_input(path)?)?;
             let (name, region) = (path.display().to_string(), self.place.region_in(frame.area())?);
-            Ok(Picture { name, frame, region, labels: self.labels.get(at).map(labels).transpose()? })
+            Ok(Picture {
+                name,
+                frame,
+                region,
+                labels: self.labels.get(at).map(labels).transpose()?,
+            })
         };
         self.images.iter().enumerate().map(picture).collect()
     }
@@ -121,12 +127,18 @@ impl Arguments {
     /// Asks about each doubt, the largest first, since an answer may settle others.
     fn ask_about(&self, portfolio: &mut Portfolio) {
         let mut passed = Vec::new();
-        while let Some(doubt) = portfolio.findings.doubts.iter().find(|doubt| !passed.contains(&doubt.cells[0])) {
+        while let Some(doubt) =
+            portfolio.findings.doubts.iter().find(|doubt| !passed.contains(&doubt.cells[0]))
+        {
             let cells = doubt.cells.clone();
-            let question = format!("{}\nIts name, or nothing to leave it out:", describe(&portfolio.place(cells[0]), doubt));
+            let question = format!(
+                "{}\nIts name, or nothing to leave it out:",
+                describe(&portfolio.place(cells[0]), doubt)
+            );
             let Some(answer) = self.questions.ask(&question) else { return };
             let by_symbol = answer.chars().exactly_one().ok().and_then(Cell::from_symbol);
-            let name = by_symbol.map_or_else(|| Tile::try_from(answer.to_lowercase()).map(Tile::cell), Ok);
+            let name =
+                by_symbol.map_or_else(|| Tile::try_from(answer.to_lowercase()).map(Tile::cell), Ok);
             match name {
                 _ if answer.is_empty() || name == Ok(Cell::Unreadable) => passed.push(cells[0]),
                 Ok(name) => portfolio.settle(&cells, name).unwrap_or_else(say),
@@ -143,7 +155,8 @@ impl Arguments {
         sheet(&profile.skin, harvest.samples, &unnamed).save_png(&sheet_path)?;
         let tiles = Tile::all().filter(|&tile| tile != Tile::PressedQuestion);
         let (known, missing): (Vec<_>, Vec<_>) = tiles.partition(|&tile| profile.skin.knows(tile));
-        let [known, missing] = [known, missing].map(|tiles| tiles.iter().map(Tile::to_string).collect_vec());
+        let [known, missing] =
+            [known, missing].map(|tiles| tiles.iter().map(Tile::to_string).collect_vec());
         let doubts = harvest.doubts.iter().map(|(place, doubt, _)| {
             json!({ "place": place, "cells": doubt.cells.len(), "options": tile_names(&doubt.options) })
         });
@@ -155,18 +168,33 @@ impl Arguments {
         output.result(&json, || {
             let never = if missing.is_empty() { "none".into() } else { missing.join(", ") };
             let (out, sheet) = (self.out.display(), sheet_path.display());
-            format!("wrote {out}; check its tiles in {sheet}\ntiles: {}\nnever seen: {never}", known.join(", "))
+            format!(
+                "wrote {out}; check its tiles in {sheet}\ntiles: {}\nnever seen: {never}",
+                known.join(", ")
+            )
         })?;
         for (place, doubt, _) in &harvest.doubts {
             say(format_args!("left out: {}", describe(place, doubt)));
         }
         if harvest.shots.iter().any(|&shot| sighting_of(&profile, shot).is_none()) {
-            return Err(Error::new(ErrorKind::NoBoard, "the profile does not find its board in every picture")
-                .with_help("add a picture that shows more tiles, or raise `noise` and `slack` in it"));
+            return Err(Error::new(
+                ErrorKind::NoBoard,
+                "the profile does not find its board in every picture",
+            )
+            .with_help("add a picture that shows more tiles, or raise `noise` and `slack` in it"));
         }
-        if harvest.doubts.iter().any(|(_, doubt, _)| doubt.options.iter().any(|cell| cell.is_open())) {
-            return Err(Error::new(ErrorKind::Unreadable, "the pictures leave more than one naming of the numbers")
-                .with_help("add pictures, give a text board with --labels, or run in a terminal to be asked"));
+        if harvest
+            .doubts
+            .iter()
+            .any(|(_, doubt, _)| doubt.options.iter().any(|cell| cell.is_open()))
+        {
+            return Err(Error::new(
+                ErrorKind::Unreadable,
+                "the pictures leave more than one naming of the numbers",
+            )
+            .with_help(
+                "add pictures, give a text board with --labels, or run in a terminal to be asked",
+            ));
         }
         Ok(())
     }
@@ -179,8 +207,13 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
 #[cfg(feature = "desktop")]
 fn by_playing(arguments: &Arguments, mut draft: Draft, output: &mut Output) -> Result<()> {
     let lore = arguments.live.learn(&arguments.place, &arguments.questions, &mut draft)?;
-    let shots = lore.shots.iter().map(|frame| (frame, &lore.grid)).collect_vec();
-    arguments.finish(&draft, &Harvest { samples: &lore.samples, shots: &shots, doubts: Vec::new() }, output)
+    // It is the board as it is now that `play` must find.
+    let shots = Vec::from_iter(lore.shots.last().map(|frame| (frame, &lore.grid)));
+    arguments.finish(
+        &draft,
+        &Harvest { samples: &lore.samples, shots: &shots, doubts: Vec::new() },
+        output,
+    )
 }
 
 #[cfg(not(feature = "desktop"))]
@@ -203,5 +236,9 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
         let (page, cell) = doubt.cells[0];
         (portfolio.place((page, cell)), doubt, &*portfolio.pages[page].looks[cell])
     });
-    arguments.finish(&draft, &Harvest { samples: &samples, shots: &shots, doubts: doubts.collect() }, output)
+    arguments.finish(
+        &draft,
+        &Harvest { samples: &samples, shots: &shots, doubts: doubts.collect() },
+        output,
+    )
 }

@@ -94,7 +94,8 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
 
     let profiles = Profiles::load("winxp")?.and(Profiles::load("win98")?);
     let search = Search { profiles: profiles.all(), region: None, process: Some(game.id()) };
-    let target = stage.wait_for(game, "minesight game", |stage| search.bring_up(&mut stage.desk))?;
+    let target =
+        stage.wait_for(game, "minesight game", |stage| search.bring_up(&mut stage.desk))?;
     let options = PlayOptions {
         mines: Some(arguments.table.board.mines),
         rule: Some(Rule::Modern),

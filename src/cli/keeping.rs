@@ -12,15 +12,20 @@ use crate::learning::{Draft, Sample};
 use crate::profile::{Shelf, Source, from_file};
 
 fn folder(shelf: &Shelf) -> Result<&Path> {
-    shelf.user_folder.as_deref().ok_or_else(|| Error::bad_input("the user has no configuration folder"))
+    shelf
+        .user_folder
+        .as_deref()
+        .ok_or_else(|| Error::bad_input("the user has no configuration folder"))
 }
 
 /// A file in the user's folder that does not exist, named after `hint`.
 pub(super) fn free_path(shelf: &Shelf, hint: &str) -> PathBuf {
-    let words = hint.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let words =
+        hint.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let name = words.chain(["learned"]).join("-").to_lowercase();
     let folder = shelf.user_folder.clone().unwrap_or_default();
-    let names = (1..=u16::MAX).map(|nth| if nth == 1 { name.clone() } else { format!("{name}-{nth}") });
+    let names =
+        (1..=u16::MAX).map(|nth| if nth == 1 { name.clone() } else { format!("{name}-{nth}") });
     let paths = names.map(|name| folder.join(format!("{name}.toml")));
     paths.find_or_last(|path| !path.exists()).unwrap_or(folder)
 }
@@ -42,15 +47,21 @@ pub(super) fn save(shelf: &Shelf, path: &Path, draft: &Draft, what: &str) {
 fn home_for<'a>(shelf: &'a Shelf, source: Source) -> Result<(PathBuf, Draft<'a>)> {
     let namesake = folder(shelf)?.join(format!("{}.toml", source.name));
     if source.path.is_none() {
-        let description = format!("{}, with the tiles that `minesight play` has learned", source.name);
-        return Ok((namesake.clone(), Draft::new(shelf, &namesake, &description).extending(&source.name)));
+        let description =
+            format!("{}, with the tiles that `minesight play` has learned", source.name);
+        return Ok((
+            namesake.clone(),
+            Draft::new(shelf, &namesake, &description).extending(&source.name),
+        ));
     }
     let (name, given) = (source.name.clone(), Draft::of(shelf, source)?);
     let patches = given.profile()?.skin.patches;
     let has_all = |own: &Draft| {
         own.profile().is_ok_and(|own| patches.iter().all(|patch| own.skin.patches.contains(patch)))
     };
-    if let Some(own) = from_file(&namesake).and_then(|own| Draft::of(shelf, own)).ok().filter(has_all) {
+    if let Some(own) =
+        from_file(&namesake).and_then(|own| Draft::of(shelf, own)).ok().filter(has_all)
+    {
         return Ok((namesake, own));
     }
     let is_taken = shelf.sources()?.iter().any(|other| other.name == name);

@@ -42,12 +42,17 @@ impl NewGameArgument {
     fn way(&self, stranger: &Stranger) -> Result<Option<NewGame>> {
         let bounds = stranger.grid.bounds();
         match self.new_game.clone() {
-            Some(Way::Click(at)) if stranger.window.as_ref().is_some_and(|game| !game.client.contains(at)) => {
-                Err(Error::bad_input(format!("--new-game {},{} is not in the game's window", at.x, at.y)))
+            Some(Way::Click(at))
+                if stranger.window.as_ref().is_some_and(|game| !game.client.contains(at)) =>
+            {
+                Err(Error::bad_input(format!(
+                    "--new-game {},{} is not in the game's window",
+                    at.x, at.y
+                )))
             }
-            Some(Way::Click(at)) => {
-                Ok(Some(NewGame::Click([at.x - bounds.centre().x, at.y - bounds.y].map(|by| by as i16))))
-            }
+            Some(Way::Click(at)) => Ok(Some(NewGame::Click(
+                [at.x - bounds.centre().x, at.y - bounds.y].map(|by| by as i16),
+            ))),
             Some(Way::Key(stroke)) => Ok(Some(NewGame::Key(stroke))),
             None => Ok(None),
         }
@@ -69,7 +74,10 @@ fn ask_leave(grid: &Grid, questions: &Questions) -> Result<()> {
         return Ok(());
     }
     Err(Error::new(ErrorKind::NoBoard, format!("{found}, and it may not be Minesweeper"))
-        .with_help(format!("to let minesight click on it, add --yes or --region {}", grid.bounds())))
+        .with_help(format!(
+            "to let minesight click on it, add --yes or --region {}",
+            grid.bounds()
+        )))
 }
 
 fn sum_up(lore: &Lore) {
@@ -77,7 +85,10 @@ fn sum_up(lore: &Lore) {
     let has = |cell| lore.samples.iter().any(|sample| sample.cell == cell);
     let cycle = [(Cell::Flag, "flag"), (Cell::Question, "question mark")];
     let cycle = cycle.into_iter().filter(|&(cell, _)| has(cell)).map(|(_, name)| name).join(", ");
-    let chord = habits.chord.as_ref().map(|all| all.iter().map(|one| format!("{one:?}").to_lowercase()).join(", "));
+    let chord = habits
+        .chord
+        .as_ref()
+        .map(|all| all.iter().map(|one| format!("{one:?}").to_lowercase()).join(", "));
     let way = habits.new_game.as_ref().map(|way| match way {
         NewGame::Key(stroke) => stroke.to_string(),
         NewGame::Click(_) => "a click".into(),
@@ -85,7 +96,10 @@ fn sum_up(lore: &Lore) {
     for (what, found) in [
         ("right click", Some(cycle)),
         ("chord", chord),
-        ("a win needs flags", habits.win_needs_flags.map(|needs| if needs { "yes" } else { "no" }.into())),
+        (
+            "a win needs flags",
+            habits.win_needs_flags.map(|needs| if needs { "yes" } else { "no" }.into()),
+        ),
         ("dialog keys", Some(habits.dialog_keys.iter().join(", "))),
         ("new game", way),
     ] {
@@ -98,7 +112,12 @@ fn sum_up(lore: &Lore) {
 }
 
 /// Plays the game at `stranger` to learn it, and adds what that shows to `draft`.
-pub(super) fn take_lesson(stage: &mut Stage, stranger: Stranger, terms: Terms, draft: &mut Draft) -> Result<Lore> {
+pub(super) fn take_lesson(
+    stage: &mut Stage,
+    stranger: Stranger,
+    terms: Terms,
+    draft: &mut Draft,
+) -> Result<Lore> {
     let way = terms.new_game.way(&stranger)?;
     if !terms.is_named && !stranger.obeys_rules {
         ask_leave(&stranger.grid, terms.questions)?;
@@ -108,11 +127,16 @@ pub(super) fn take_lesson(stage: &mut Stage, stranger: Stranger, terms: Terms, d
         stranger.grid.describe(),
         stage.ways_to_stop()
     ));
-    let mut lore = bot::learn(&mut stage.desk, stranger, way, &mut |progress| say(format_args!("  {progress}")))?;
+    let mut lore = bot::learn(&mut stage.desk, stranger, way, &mut |progress| {
+        say(format_args!("  {progress}"))
+    })?;
     stage.desk.hand_over_mouse();
     lore.habits.launch = terms.launch;
     sum_up(&lore);
-    draft.add_tiles(&lore.samples, &lore.shots.iter().map(|frame| (frame, &lore.grid)).collect_vec())?;
+    draft.add_tiles(
+        &lore.samples,
+        &lore.shots.iter().map(|frame| (frame, &lore.grid)).collect_vec(),
+    )?;
     draft.add_habits(&lore.habits, lore.grid.pitch())?;
     Ok(lore)
 }
@@ -131,7 +155,12 @@ pub(super) struct LiveArguments {
 }
 
 impl LiveArguments {
-    pub(super) fn learn(&self, place: &PlaceArguments, questions: &Questions, draft: &mut Draft) -> Result<Lore> {
+    pub(super) fn learn(
+        &self,
+        place: &PlaceArguments,
+        questions: &Questions,
+        draft: &mut Draft,
+    ) -> Result<Lore> {
         let launch = self.launch.as_deref().map(split_command).transpose()?;
         if launch.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::bad_input("--launch needs a command"));
@@ -146,12 +175,19 @@ impl LiveArguments {
             None => stage.find_game(&search),
         };
         let stranger = match (found?, &old) {
-            (Found::Known(target), _) => Stranger { grid: target.grid, window: target.window, obeys_rules: true },
+            (Found::Known(target), _) => {
+                Stranger { grid: target.grid, window: target.window, obeys_rules: true }
+            }
             (Found::Unknown(stranger), None) => stranger,
             (Found::Unknown(_), Some(old)) => return Err(other_skin(old)),
         };
         let is_named = launch.is_some() || place.region.is_some();
-        let terms = Terms { questions, new_game: &self.new_game, is_named, launch: launch.unwrap_or_default() };
+        let terms = Terms {
+            questions,
+            new_game: &self.new_game,
+            is_named,
+            launch: launch.unwrap_or_default(),
+        };
         take_lesson(&mut stage, stranger, terms, draft)
     }
 }

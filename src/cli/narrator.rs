@@ -125,7 +125,10 @@ impl Observer for Narrator<'_> {
             Event::Learned(target, samples) => {
                 let tiles = samples.iter().map(|sample| sample.cell).unique().map(Tile::Of);
                 say(format_args!("learned a new look of: {}", tiles.format(", ")));
-                self.learned.entry(target.profile.name.clone()).or_default().extend_from_slice(samples);
+                self.learned
+                    .entry(target.profile.name.clone())
+                    .or_default()
+                    .extend_from_slice(samples);
             }
             Event::Decided(decision) if self.options.dry_run => {
                 self.planned = decision.moves.to_vec();

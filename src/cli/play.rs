@@ -7,9 +7,9 @@ use clap::builder::TypedValueParser;
 use clap::{Args, value_parser};
 
 use super::arguments::{LevelArgument, MinesArgument, SightArguments, one_of};
-use super::output::Output;
 use super::keeping;
 use super::lesson::{NewGameArgument, Terms, take_lesson};
+use super::output::Output;
 use super::questions::Questions;
 use super::stage::{Found, PrivacyArguments, Stage, split_command};
 use crate::bot::{self, Observer, PlayOptions, Search, Stranger, Style};
@@ -119,7 +119,12 @@ fn launch_words(command: &str, arguments: &Arguments, profiles: &Profiles) -> Re
 
 /// Learns the game at `stranger` by playing it, and saves its profile. A dry run may not click,
 /// so it goes by the picture and keeps nothing.
-fn learn_skin(arguments: &Arguments, stage: &mut Stage, stranger: Stranger, launch: Vec<String>) -> Result<Profiles> {
+fn learn_skin(
+    arguments: &Arguments,
+    stage: &mut Stage,
+    stranger: Stranger,
+    launch: Vec<String>,
+) -> Result<Profiles> {
     let shelf = arguments.sight.shelf.shelf();
     let class = stranger.window.as_ref().and_then(|window| window.classes.first());
     let path = keeping::free_path(&shelf, class.map_or("", String::as_str));
@@ -132,7 +137,12 @@ fn learn_skin(arguments: &Arguments, stage: &mut Stage, stranger: Stranger, laun
         draft.add_tiles(&portfolio.samples(), &portfolio.shots())?;
     } else {
         let is_named = !launch.is_empty() || arguments.sight.place.region.is_some();
-        let terms = Terms { questions: &arguments.questions, new_game: &arguments.new_game, is_named, launch };
+        let terms = Terms {
+            questions: &arguments.questions,
+            new_game: &arguments.new_game,
+            is_named,
+            launch,
+        };
         take_lesson(stage, stranger, terms, &mut draft)?;
         keeping::save(&shelf, &path, &draft, "the profile");
     }

@@ -93,9 +93,16 @@ fn check(shelf: &Shelf, file: &Path, output: &mut Output) -> Result<()> {
     let twins = Matcher::new(&profile.skin).twins();
     if let Some((_, second)) = twins.first() {
         let pairs = twins.iter().map(|(a, b)| format!("`{a}` and `{b}`")).join(", ");
-        let table = if profile.skin.inks.iter().any(|(tile, _)| tile == second) { "inks" } else { "patches" };
+        let table = if profile.skin.inks.iter().any(|(tile, _)| tile == second) {
+            "inks"
+        } else {
+            "patches"
+        };
         return Err(source
-            .error_at(&format!("skin.{table}.{second}"), format!("these tiles cannot be told apart: {pairs}"))
+            .error_at(
+                &format!("skin.{table}.{second}"),
+                format!("these tiles cannot be told apart: {pairs}"),
+            )
             .with_help("remove the look that has the wrong name, or lower `noise` and `shading`"));
     }
     let missing = Tile::all()

@@ -9,7 +9,9 @@ use super::narrator::Narrator;
 use super::output::{Output, say};
 use crate::bot::{Desk, PlayOptions, Search, Stranger, SystemClock, Target};
 use crate::capture::desktop_screen;
-use crate::desktop::{Launched, Privacy, PrivateDisplay, Session, Window, WindowId, desktop_windows};
+use crate::desktop::{
+    Launched, Privacy, PrivateDisplay, Session, Window, WindowId, desktop_windows,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::Grid;
 use crate::input::{DesktopMouse, StopSwitch};
@@ -132,20 +134,31 @@ impl Stage {
         }
     }
 
-    pub(super) fn narrator<'a>(&self, output: &'a mut Output, options: PlayOptions) -> Narrator<'a> {
+    pub(super) fn narrator<'a>(
+        &self,
+        output: &'a mut Output,
+        options: PlayOptions,
+    ) -> Narrator<'a> {
         let (method, ways) = (self.desk.screen.method(), self.ways_to_stop());
         let preamble = format!("capturing with {method}; to stop, {ways}");
         Narrator::new(output, options, preamble, self.is_seen())
     }
 
     /// `known`, or if that found no board, a grid that no profile knows.
-    pub(super) fn or_unknown<'a>(&mut self, known: Result<Target<'a>>, search: &Search, ignored: &[Window]) -> Result<Found<'a>> {
+    pub(super) fn or_unknown<'a>(
+        &mut self,
+        known: Result<Target<'a>>,
+        search: &Search,
+        ignored: &[Window],
+    ) -> Result<Found<'a>> {
         match known {
             Err(error) if error.kind() == ErrorKind::NoBoard => {
-                Stranger::find(&mut self.desk, search, ignored)?.map(Found::Unknown).ok_or_else(|| {
-                    let help = "the whole board must be in view, with at least 5x5 cells";
-                    if search.profiles.is_empty() { error.with_help(help) } else { error }
-                })
+                Stranger::find(&mut self.desk, search, ignored)?.map(Found::Unknown).ok_or_else(
+                    || {
+                        let help = "the whole board must be in view, with at least 5x5 cells";
+                        if search.profiles.is_empty() { error.with_help(help) } else { error }
+                    },
+                )
             }
             known => known.map(Found::Known),
         }
@@ -157,13 +170,22 @@ impl Stage {
     }
 
     /// Starts the command of `words`, and waits for its board.
-    pub(super) fn launch<'a>(&mut self, words: &[String], search: &Search<'a>, any_skin: bool) -> Result<Found<'a>> {
+    pub(super) fn launch<'a>(
+        &mut self,
+        words: &[String],
+        search: &Search<'a>,
+        any_skin: bool,
+    ) -> Result<Found<'a>> {
         say(format_args!("starting: {}", shell_words::join(words)));
         let others = self.desk.windows.list()?;
         let game = Launched::start(words[0].as_ref(), &words[1..], Stdio::null())?;
         self.wait_for(game, &words[0], |stage| {
             let known = search.bring_up(&mut stage.desk);
-            if any_skin { stage.or_unknown(known, search, &others) } else { known.map(Found::Known) }
+            if any_skin {
+                stage.or_unknown(known, search, &others)
+            } else {
+                known.map(Found::Known)
+            }
         })
     }
 

@@ -96,6 +96,16 @@ impl Rect {
         )
     }
 
+    /// The pixels between this and the edges of `outer`: left, top, right and bottom.
+    pub(crate) fn room_in(self, outer: Self) -> [i32; 4] {
+        [
+            self.x - outer.x,
+            self.y - outer.y,
+            outer.right() - self.right(),
+            outer.bottom() - self.bottom(),
+        ]
+    }
+
     /// Larger by `margin` on every side.
     pub(crate) fn grown(self, margin: i32) -> Self {
         Self::between(

@@ -35,7 +35,8 @@ impl Loss<'_> {
             cell != self.fatal && self.before.at(cell) == Cell::Covered && !look(cell).is_blank()
         };
         let shown = self.changed.iter().copied().filter(is_shown).collect_vec();
-        let like = |one: usize| shown.iter().copied().filter(move |&other| look(one).is_like(look(other)));
+        let like =
+            |one: usize| shown.iter().copied().filter(move |&other| look(one).is_like(look(other)));
         let witnesses = shown.iter().copied().filter(|&cell| {
             self.proven_mines.contains(&cell)
                 || look(cell).resembles_mine()
@@ -43,7 +44,11 @@ impl Loss<'_> {
         });
         let best = witnesses.take(40).max_by_key(|&cell| like(cell).count());
         best.map_or_else(Vec::new, |best| {
-            shown.iter().copied().filter(|&cell| look(best).drawing_distance(look(cell)) < 1.0).collect()
+            shown
+                .iter()
+                .copied()
+                .filter(|&cell| look(best).drawing_distance(look(cell)) < 1.0)
+                .collect()
         })
     }
 
@@ -72,7 +77,8 @@ impl Loss<'_> {
             let (was, is) = (&old.looks[cell], &self.after.looks[cell]);
             let may_be_opened = self.before.at(cell).is_closed()
                 && (empties.is_empty() || empties.iter().any(|empty| empty.is_like(is)));
-            let is_same = if was.is_blank() { is.is_blank() } else { was.drawing_distance(is) < 1.0 };
+            let is_same =
+                if was.is_blank() { is.is_blank() } else { was.drawing_distance(is) < 1.0 };
             is_same && !may_be_opened && was.levels_from(is) > REDRAWN
         };
         let named = self.before.indices(|cell| cell != Cell::Unreadable).filter(stays);

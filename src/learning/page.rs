@@ -52,7 +52,9 @@ impl Page {
     /// The cells that `board` names.
     pub(crate) fn samples(&self, board: &Board) -> Vec<Sample> {
         let named = board.indices(|cell| cell != Cell::Unreadable);
-        named.map(|index| Sample { cell: board.at(index), look: self.looks[index].clone() }).collect()
+        named
+            .map(|index| Sample { cell: board.at(index), look: self.looks[index].clone() })
+            .collect()
     }
 }
 

@@ -30,11 +30,13 @@ impl Picture {
         if let Some(labels) = &self.labels {
             lattices.retain(|lattice| lattice.grid.size() == labels.size());
         }
-        let discovery = Discovery::likeliest(&self.frame, lattices).ok_or_else(|| match largest {
-            Some(grid) => self.misfit(&grid),
-            None => Error::new(ErrorKind::NoBoard, "no grid of cells was found")
-                .with_help("it takes a whole board of at least 5x5 cells, each of 11 to 128 pixels"),
-        })?;
+        let discovery =
+            Discovery::likeliest(&self.frame, lattices).ok_or_else(|| match largest {
+                Some(grid) => self.misfit(&grid),
+                None => Error::new(ErrorKind::NoBoard, "no grid of cells was found").with_help(
+                    "it takes a whole board of at least 5x5 cells, each of 11 to 128 pixels",
+                ),
+            })?;
         if self.labels.is_none() {
             discovery.lattice.check_whole()?;
         }
@@ -136,13 +138,18 @@ impl<'a> Portfolio<'a> {
         let cells = self.pages.iter().enumerate().flat_map(|(number, page)| {
             let named = move |(cell, hint): (usize, &Hint)| match *hint {
                 // Some games draw the fatal mine like the others.
-                Hint::Is(name) if name != Cell::MineHit => Some((&page.looks[cell], (name, (number, cell)))),
+                Hint::Is(name) if name != Cell::MineHit => {
+                    Some((&page.looks[cell], (name, (number, cell))))
+                }
                 _ => None,
             };
             page.hints.iter().enumerate().filter_map(named)
         });
-        let by_look = cells.map(|(look, named)| (std::rc::Rc::as_ptr(look), named)).into_group_map();
-        let clashes = by_look.values().filter_map(|all| Some((all[0], *all.iter().find(|one| one.0 != all[0].0)?)));
+        let by_look =
+            cells.map(|(look, named)| (std::rc::Rc::as_ptr(look), named)).into_group_map();
+        let clashes = by_look
+            .values()
+            .filter_map(|all| Some((all[0], *all.iter().find(|one| one.0 != all[0].0)?)));
         let Some(((first, here), (second, there))) = clashes.min() else { return Ok(()) };
         Err(Error::bad_input(format!(
             "the cells at {} and at {} look the same, but are labelled `{}` and `{}`",
@@ -157,8 +164,11 @@ impl<'a> Portfolio<'a> {
         if !self.findings.breaks_rules {
             return Ok(());
         }
-        Err(Error::new(ErrorKind::Contradiction, "no naming of the tiles obeys the rules in every picture")
-            .with_help("each must show a whole board of the same skin, with nothing over it"))
+        Err(Error::new(
+            ErrorKind::Contradiction,
+            "no naming of the tiles obeys the rules in every picture",
+        )
+        .with_help("each must show a whole board of the same skin, with nothing over it"))
     }
 
     /// Takes the user's word for the cells of a doubt, and thinks the others over. Changes nothing
@@ -166,7 +176,8 @@ impl<'a> Portfolio<'a> {
     pub(crate) fn settle(&mut self, cells: &[(usize, usize)], name: Cell) -> Result<()> {
         let mut pages = self.pages.clone();
         cells.iter().for_each(|&(page, cell)| pages[page].hints[cell] = Hint::Is(name));
-        let findings = study(&pages.iter().collect_vec(), &|digit| self.known_digits.contains(&digit));
+        let findings =
+            study(&pages.iter().collect_vec(), &|digit| self.known_digits.contains(&digit));
         if findings.breaks_rules {
             let message = format!("no layout of mines explains a `{}` there", name.symbol());
             return Err(Error::new(ErrorKind::Contradiction, message));

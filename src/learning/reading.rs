@@ -100,7 +100,6 @@ pub(crate) fn read_or_learn(
 ) -> Result<Reading> {
     let discover = || {
         let lattices = if any_skin { survey(frame, region) } else { Vec::new() };
-        if std::env::var_os("DBG").is_some() { for l in &lattices { eprintln!("{:?} {:?}", l.grid.bounds(), l); } } // DBG
         Discovery::likeliest(frame, lattices).map(Discovery::into_reading)
     };
     match read_in(frame, region, profiles) {
@@ -123,7 +122,9 @@ pub(crate) fn read_or_learn(
             let seen = seen.first().map(|sighting| sighting.grid.size().area());
             match (discover(), seen) {
                 (Some(learned), None) => learned,
-                (Some(Ok(learned)), Some(area)) if learned.board().size().area() > area => Ok(learned),
+                (Some(Ok(learned)), Some(area)) if learned.board().size().area() > area => {
+                    Ok(learned)
+                }
                 _ => Err(error),
             }
         }

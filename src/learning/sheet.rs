@@ -24,7 +24,8 @@ pub(crate) fn sheet(skin: &Skin, samples: &[Sample], doubts: &[&Look]) -> Frame 
     let looks = |tile: Tile| {
         let mut shown: Vec<&Look> = Vec::new();
         for Sample { look, .. } in samples.iter().filter(|sample| Tile::Of(sample.cell) == tile) {
-            if shown.len() < LOOKS_SHOWN && shown.iter().all(|other| other.levels_from(look) > SAME) {
+            if shown.len() < LOOKS_SHOWN && shown.iter().all(|other| other.levels_from(look) > SAME)
+            {
                 shown.push(look);
             }
         }
@@ -35,10 +36,12 @@ pub(crate) fn sheet(skin: &Skin, samples: &[Sample], doubts: &[&Look]) -> Frame 
     let known = Tile::all().filter(|&tile| skin.knows(tile)).map(looks);
     let unknown = doubts.iter().map(|look| (Cell::Unreadable, vec![look.pixels.clone()]));
     let legible = |picture: &Frame| picture.magnified((LEGIBLE / picture.area().width).max(1));
-    let rows = known.chain(unknown).map(|(cell, all)| (cell, all.iter().map(legible).collect_vec()));
+    let rows =
+        known.chain(unknown).map(|(cell, all)| (cell, all.iter().map(legible).collect_vec()));
     let rows = rows.collect_vec();
 
-    let sides = rows.iter().flat_map(|(_, all)| all).map(|one| one.width().max(one.height()) as i32);
+    let sides =
+        rows.iter().flat_map(|(_, all)| all).map(|one| one.width().max(one.height()) as i32);
     let step = sides.fold(LEGIBLE, i32::max) + GAP;
     let columns = 1 + rows.iter().map(|(_, all)| all.len()).max().unwrap_or(0) as i32;
     let area = Rect::new(0, 0, GAP + columns * step, GAP + rows.len() as i32 * step);

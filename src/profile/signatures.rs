@@ -135,7 +135,8 @@ impl Signatures {
             "give the anchor column of at least one tile",
         )?;
 
-        let palette = Palette::new(keys.palette.clone(), keys.tolerance.unwrap_or(DEFAULT_TOLERANCE));
+        let palette =
+            Palette::new(keys.palette.clone(), keys.tolerance.unwrap_or(DEFAULT_TOLERANCE));
         let mut signatures: Vec<(Vec<Scanline>, Tile)> = Vec::new();
         for (&tile, texts) in &keys.signatures {
             let mistake = |cause| Mistake::at(format!("skin.signatures.{tile}"), cause);

@@ -19,7 +19,8 @@ fn user_with(pictures: &[(&str, &str)]) -> User {
 }
 
 fn labels(picture: &str) -> Value {
-    serde_json::from_slice(&std::fs::read(sample(&format!("pictures/{picture}.json"))).unwrap()).unwrap()
+    serde_json::from_slice(&std::fs::read(sample(&format!("pictures/{picture}.json"))).unwrap())
+        .unwrap()
 }
 
 fn rows(board: &Value) -> Vec<String> {
@@ -34,7 +35,8 @@ fn text(user: &User, name: &str) -> String {
 fn a_picture_gives_a_profile_that_replays_it_and_a_sheet() {
     for picture in ["xdemineur/playing", "kmines/playing", "xbomb/playing", "winemine/playing"] {
         let user = user_with(&[(picture, "a")]);
-        let said = user.run(&format!("calibrate --out own.toml shots/a.png --json {ALONE}"), 0).json();
+        let said =
+            user.run(&format!("calibrate --out own.toml shots/a.png --json {ALONE}"), 0).json();
         assert!(said["missing_tiles"].as_array().unwrap().contains(&json!("mine")), "{said}");
         assert!(image::open(user.file("own.tiles.png")).is_ok());
         assert!(text(&user, "own.toml").lines().count() < 80);
@@ -54,7 +56,8 @@ fn tiles_drawn_pixel_for_pixel_get_signatures_that_read_without_the_patches() {
 #[test]
 fn read_learns_on_the_spot_and_saves_nothing() {
     let user = user_with(&[("kmines/playing", "a")]);
-    let said = user.run(&format!("read shots/a.png --json {ALONE}"), 0).says("learned from this picture");
+    let said =
+        user.run(&format!("read shots/a.png --json {ALONE}"), 0).says("learned from this picture");
     assert_eq!(rows(&said.json()), rows(&labels("kmines/playing")));
     assert!(!user.file(".config").exists());
     user.run(&format!("read shots/a.png --no-learn {ALONE}"), 1);
@@ -62,7 +65,10 @@ fn read_learns_on_the_spot_and_saves_nothing() {
 
 /// `picture` with each cell that `edit` names drawn as it says.
 fn redrawn(user: &User, picture: &str, name: &str, edit: impl Fn(char, &mut RgbImage)) {
-    let (labels, mut image) = (labels(picture), image::open(sample(&format!("pictures/{picture}.png"))).unwrap().into_rgb8());
+    let (labels, mut image) = (
+        labels(picture),
+        image::open(sample(&format!("pictures/{picture}.png"))).unwrap().into_rgb8(),
+    );
     let [left, top, width, _] = grid_of(&labels).map(|pixels| pixels as u32);
     let side = width.div_ceil(rows(&labels)[0].len() as u32);
     for (y, row) in (top..).step_by(side as usize).zip(rows(&labels)) {
@@ -92,10 +98,14 @@ fn two_namings_are_reported_and_a_text_board_settles_them() {
     let user = User::new();
     redrawn(&user, PICTURE, "bars.png", as_colour);
     let truth = rows(&labels(PICTURE)).join("\n");
-    let said = user.run("calibrate --out own.toml bars.png --json", 1).says("may be any of").says("--labels");
+    let said = user
+        .run("calibrate --out own.toml bars.png --json", 1)
+        .says("may be any of")
+        .says("--labels");
     assert!(!said.json()["doubts"].as_array().unwrap().is_empty());
     let read = || user.run("read bars.png --json --no-learn --profile own.toml", 0).json();
-    user.write("labels.txt", &truth).run("calibrate --out own.toml bars.png --labels labels.txt", 0);
+    user.write("labels.txt", &truth)
+        .run("calibrate --out own.toml bars.png --labels labels.txt", 0);
     assert_eq!(rows(&read()).join("\n"), truth);
 }
 
@@ -113,7 +123,8 @@ fn calibrating_again_adds_tiles_and_keeps_every_line() {
         }
     });
     user.write("early.txt", early).run("calibrate --out own.toml early.png --labels early.txt", 0);
-    let edited = text(&user, "own.toml") + "\n# Found out by hand.\n[game]\nnew_game = \"F2\" # or the face\n";
+    let edited = text(&user, "own.toml")
+        + "\n# Found out by hand.\n[game]\nnew_game = \"F2\" # or the face\n";
     user.write("own.toml", &edited).run(&format!("replay shots --profile own.toml {ALONE}"), 1);
 
     user.write("lost.txt", rows(&labels("pygame-minesweeper/lost")).join("\n"));
@@ -165,7 +176,8 @@ fn check_finds_tiles_that_cannot_be_told_apart() {
     let patch = profile.lines().rfind(|line| line.starts_with("1 = ")).unwrap();
     user.write("own.toml", format!("{profile}8{}\n", &patch[1..]));
     let line = profile.lines().count() + 1;
-    user.run("profiles check own.toml", 2).says(&format!("line {line}: these tiles cannot be told apart: `1` and `8`"));
+    user.run("profiles check own.toml", 2)
+        .says(&format!("line {line}: these tiles cannot be told apart: `1` and `8`"));
     for shipped in user.run("profiles --json", 0).json()["profiles"].as_array().unwrap() {
         user.run(&format!("profiles check {}", shipped["name"].as_str().unwrap()), 0);
     }
@@ -183,7 +195,14 @@ fn a_digit_that_the_profile_lacks_is_learned_by_read_and_never_taken_for_another
     }
     user.write("own.toml", lacking.to_string());
     let truth = rows(&labels("sgt-mines/every-tile")).concat();
-    let read = |options: &str, code| rows(&user.run(&format!("read shots/a.png --json --profile own.toml {options}"), code).json()).concat();
+    let read = |options: &str, code| {
+        rows(
+            &user
+                .run(&format!("read shots/a.png --json --profile own.toml {options}"), code)
+                .json(),
+        )
+        .concat()
+    };
     assert_eq!(read("--no-learn", 1), truth.replace('6', "~"));
     assert_eq!(read("", 0), truth);
 }

@@ -47,7 +47,12 @@ impl ClickLog {
     }
 
     #[track_caller]
-    pub(crate) fn assert_all_on_grid_or_face(&self, [left, top, width, height]: [i64; 4], least_on_grid: usize, most_on_face: usize) {
+    pub(crate) fn assert_all_on_grid_or_face(
+        &self,
+        [left, top, width, height]: [i64; 4],
+        least_on_grid: usize,
+        most_on_face: usize,
+    ) {
         let (on_grid, elsewhere): (Vec<_>, Vec<_>) =
             self.presses().into_iter().partition(|(x, y)| {
                 (left..left + width).contains(x) && (top..top + height).contains(y)
@@ -56,6 +61,9 @@ impl ClickLog {
         let is_on_face = |&(x, y): &(i64, i64)| {
             (x - left - width / 2).abs() <= 2 && (top - 45..top - 20).contains(&y)
         };
-        assert!(elsewhere.iter().all(is_on_face) && elsewhere.len() <= most_on_face, "{elsewhere:?}");
+        assert!(
+            elsewhere.iter().all(is_on_face) && elsewhere.len() <= most_on_face,
+            "{elsewhere:?}"
+        );
     }
 }

@@ -20,34 +20,58 @@ fn learn_and_play(desktop: &Desktop, clone: &str, facts: &str) {
     let (clicks, start) = (ClickLog::start(desktop), Instant::now());
     let said = desktop.minesight(&format!("calibrate --out own.toml --yes {ALONE}")).exits(0);
     let seconds = start.elapsed().as_secs_f64();
-    clicks.assert_all_on_grid_or_face(desktop.first_grid.unwrap(), 1, 2 * said.messages.matches("game ").count());
-    let profile: toml::Table = fs::read_to_string(desktop.file("own.toml")).unwrap().parse().unwrap();
+    clicks.assert_all_on_grid_or_face(
+        desktop.first_grid.unwrap(),
+        1,
+        2 * said.messages.matches("game ").count(),
+    );
+    let profile: toml::Table =
+        fs::read_to_string(desktop.file("own.toml")).unwrap().parse().unwrap();
     let has_won = said.messages.contains(": won");
     for (key, fact) in facts.parse::<toml::Table>().unwrap() {
         let learned = profile["game"].get(&key);
-        assert!(learned == Some(&fact) || (key == "win_needs_flags" && !has_won), "{key}: {learned:?}\n{}", said.messages);
+        assert!(
+            learned == Some(&fact) || (key == "win_needs_flags" && !has_won),
+            "{key}: {learned:?}\n{}",
+            said.messages
+        );
     }
     for tile in ["covered", "empty", "1", "2", "flag"] {
-        assert!(said.lines[0]["tiles"].as_array().unwrap().contains(&json!(tile)), "{}", said.lines[0]);
+        assert!(
+            said.lines[0]["tiles"].as_array().unwrap().contains(&json!(tile)),
+            "{}",
+            said.lines[0]
+        );
     }
     let games = soak_games().unwrap_or(3);
     let played = desktop.minesight(&format!("play --profile own.toml --games {games} {ALONE}"));
     let wins = played.wins_of(games);
-    println!("| {clone} | {} | {seconds:.0} s | {wins} of {games} |", played.lines[0]["board_size"].as_str().unwrap());
+    println!(
+        "| {clone} | {} | {seconds:.0} s | {wins} of {games} |",
+        played.lines[0]["board_size"].as_str().unwrap()
+    );
 }
 
 #[test]
 fn sgt_mines_is_learned() {
     let mut desktop = Desktop::new();
     desktop.start_game(by_length("sgt-mines 16x16n40", "sgt-mines 30x16n99"));
-    learn_and_play(&desktop, "sgt-mines", "chord = ['middle', 'both', 'left']\nnew_game = 'n'\nwin_needs_flags = false");
+    learn_and_play(
+        &desktop,
+        "sgt-mines",
+        "chord = ['middle', 'both', 'left']\nnew_game = 'n'\nwin_needs_flags = false",
+    );
 }
 
 #[test]
 fn winemine_is_learned() {
     let mut desktop = Desktop::new();
     start_winemine(&mut desktop);
-    learn_and_play(&desktop, "winemine", "chord = ['middle', 'both']\nnew_game = 'F2'\nwin_needs_flags = false");
+    learn_and_play(
+        &desktop,
+        "winemine",
+        "chord = ['middle', 'both']\nnew_game = 'F2'\nwin_needs_flags = false",
+    );
 }
 
 #[test]
@@ -63,35 +87,56 @@ fn gnome_mines_is_learned() {
     desktop.run("gsettings set org.gnome.Mines window-width 1100");
     desktop.run("gsettings set org.gnome.Mines window-height 600");
     desktop.start_game(&format!("dbus-run-session gnome-mines {}", by_length("--medium", "--big")));
-    learn_and_play(&desktop, "gnome-mines", "chord = ['left']\nnew_game = 'Ctrl+R'\nhover = true\nwin_needs_flags = false");
+    learn_and_play(
+        &desktop,
+        "gnome-mines",
+        "chord = ['left']\nnew_game = 'Ctrl+R'\nhover = true\nwin_needs_flags = false",
+    );
 }
 
 #[test]
 fn kmines_is_learned() {
     let mut desktop = Desktop::new();
-    desktop.write(".config/kminesrc", format!("[KgDifficulty]\nLevel={}\n", by_length("Easy", "Hard")));
+    desktop.write(
+        ".config/kminesrc",
+        format!("[KgDifficulty]\nLevel={}\n", by_length("Easy", "Hard")),
+    );
     desktop.start_game("dbus-run-session kmines");
-    learn_and_play(&desktop, "kmines", "chord = ['middle', 'both']\nnew_game = 'Ctrl+N'\nwin_needs_flags = false");
+    learn_and_play(
+        &desktop,
+        "kmines",
+        "chord = ['middle', 'both']\nnew_game = 'Ctrl+N'\nwin_needs_flags = false",
+    );
 }
 
 #[test]
 fn xbomb_is_learned() {
     let mut desktop = Desktop::new();
     desktop.start_game(&format!("xbomb -square -{}", by_length(2, 3)));
-    learn_and_play(&desktop, "xbomb", "chord = ['middle', 'both', 'left']\nnew_game = 's'\nwin_needs_flags = true");
+    learn_and_play(
+        &desktop,
+        "xbomb",
+        "chord = ['middle', 'both', 'left']\nnew_game = 's'\nwin_needs_flags = true",
+    );
 }
 
 #[test]
 fn xdemineur_is_learned() {
     let mut desktop = Desktop::new();
     desktop.start_game(&format!("xdemineur -geometry {}", by_length("16x16 -m 30", "30x16 -m 99")));
-    learn_and_play(&desktop, "xdemineur", "chord = ['middle']\nfirst_click = 'automatic'\nwin_needs_flags = true");
+    learn_and_play(
+        &desktop,
+        "xdemineur",
+        "chord = ['middle']\nfirst_click = 'automatic'\nwin_needs_flags = true",
+    );
 }
 
 #[test]
 fn play_learns_a_launched_game_and_finds_its_profile_the_next_time() {
     let desktop = Desktop::none();
-    let play = || desktop.minesight(&format!("play --launch 'sgt-mines 9x9n10' --headless --games 2 {ALONE}"));
+    let play = || {
+        desktop.minesight(&format!("play --launch 'sgt-mines 9x9n10' --headless --games 2 {ALONE}"))
+    };
     let saved = desktop.file(".config/minesight/profiles/sgt-mines-learned.toml");
     assert_eq!(play().says(&format!("saved the profile in {}", saved.display())).wins_of(2), 2);
     let again = play().says("board of `sgt-mines-learned`");
@@ -104,7 +149,8 @@ fn play_saves_a_tile_that_its_profile_lacked() {
     let mut desktop = Desktop::new();
     desktop.start_game("sgt-mines 16x16n40");
     desktop.write("own.toml", "format = 1\nextends = 'sgt-mines'\n[skin]\nslack = 0.04\nsignatures.3 = []\npatches.3 = []\n");
-    let said = desktop.minesight("play --profile own.toml --games 3").says("learned a new look of: 3");
+    let said =
+        desktop.minesight("play --profile own.toml --games 3").says("learned a new look of: 3");
     assert_eq!(said.says("saved the new tiles in").wins_of(3), 3);
     assert_eq!(desktop.minesight("play --profile own --no-learn --games 2").wins_of(2), 2);
 }
@@ -116,15 +162,25 @@ fn an_unknown_grid_gets_no_click_unless_it_is_named_and_then_only_one() {
     let (connection, root) = desktop.connect();
     let pen = connection.generate_id().unwrap();
     connection.create_gc(pen, root, &CreateGCAux::new().foreground(0x00E0_E0E0)).unwrap();
-    let square = |(column, row): (i16, i16)| Rectangle { x: 300 + 30 * column, y: 200 + 30 * row, width: 28, height: 28 };
+    let square = |(column, row): (i16, i16)| Rectangle {
+        x: 300 + 30 * column,
+        y: 200 + 30 * row,
+        width: 28,
+        height: 28,
+    };
     let squares: Vec<_> = itertools::iproduct!(0..10, 0..10).map(square).collect();
     connection.poly_fill_rectangle(root, pen, &squares).unwrap().check().unwrap();
     let clicks = ClickLog::start(&desktop);
-    eventually("the grid", || desktop.minesight("play").messages.contains("add --yes or --region").then_some(()));
+    eventually("the grid", || {
+        desktop.minesight("play").messages.contains("add --yes or --region").then_some(())
+    });
     desktop.minesight("calibrate --out own.toml").exits(1).says("may not be Minesweeper");
     desktop.minesight("play --yes --no-learn").exits(1);
     assert_eq!(clicks.presses(), []);
-    desktop.minesight("play --region 0,0,1600,1000").exits(1).says("does not behave like Minesweeper");
+    desktop
+        .minesight("play --region 0,0,1600,1000")
+        .exits(1)
+        .says("does not behave like Minesweeper");
     assert_eq!(clicks.presses().len(), 1);
     assert!(!desktop.file(".config/minesight").exists());
 }

@@ -39,7 +39,6 @@ impl Lesson<'_> {
             }
         }
         won.see(page, &self.past);
-        if std::env::var_os("DBL").is_some() { eprintln!("as won {}\n{}", won.is_sound, won.board); } // DBG
         let is_won = won.is_sound && !won.board.is_lost() && may_be_won(&won.plain_board());
         is_won.then_some((won, has_marked))
     }
@@ -65,7 +64,6 @@ impl Lesson<'_> {
         let had_dialog = self.hands.dismiss_dialogs(AFTERMATH)?;
         let page = self.hands.page(STILL)?;
         let outlook = game.outlook();
-        if std::env::var_os("DBL").is_some() { eprintln!("before\n{}", game.board); self.hands.surroundings()?.save_png(format!("end{}.png", self.past.len()).as_ref())?; } // DBG
         let mines = outlook.as_ref().map_or(&[][..], |outlook| &outlook.mines);
         let risked = if let End::Risked { cell, .. } = *end { Some(cell) } else { None };
         let won = self.as_won(&game, page.clone(), mines).filter(|(won, _)| {
@@ -78,13 +76,18 @@ impl Lesson<'_> {
         self.wreck = None;
         let result = if let Some((won, has_marked)) = won {
             game = won;
-            let needs_flags = if had_dialog || has_marked { Some(false) } else { self.needs_flags(&mut game)? };
+            let needs_flags =
+                if had_dialog || has_marked { Some(false) } else { self.needs_flags(&mut game)? };
             self.habits.win_needs_flags = self.habits.win_needs_flags.or(needs_flags);
             if game.board.count(|cell| cell == Cell::Unreadable) == 0 {
-                self.habits.setup = Some(Setup { size: page.size, mines: game.board.count(Cell::is_closed) });
+                self.habits.setup =
+                    Some(Setup { size: page.size, mines: game.board.count(Cell::is_closed) });
             }
             "won"
-        } else if had_dialog && risked.is_none() && outlook.as_ref().is_some_and(|outlook| outlook.is_decided) {
+        } else if had_dialog
+            && risked.is_none()
+            && outlook.as_ref().is_some_and(|outlook| outlook.is_decided)
+        {
             // Only a win ends a game on safe clicks, whatever now hides its last cells.
             self.habits.win_needs_flags.get_or_insert(false);
             self.habits.setup = Some(Setup { size: page.size, mines: mines.len() });
@@ -93,7 +96,14 @@ impl Lesson<'_> {
             && !game.is_untouched(&page, fatal)
         {
             let changed = &game.changes(&page);
-            let loss = Loss { before: &game.board, after: &page, changed, fatal, proven_mines: mines, wrong_flag };
+            let loss = Loss {
+                before: &game.board,
+                after: &page,
+                changed,
+                fatal,
+                proven_mines: mines,
+                wrong_flag,
+            };
             self.after_loss.extend(loss.samples().into_iter().chain(loss.redrawn(&game.page)));
             self.wreck = Some(Wreck { fatal, mines: loss.shown_mines() });
             "lost"

@@ -28,7 +28,8 @@ pub(super) fn no_game(cause: &str) -> Error {
 impl Lesson<'_> {
     pub(super) fn test_hover(&mut self, game: &Game, cell: usize) -> Result<()> {
         self.hands.desk.point_at(self.hands.grid.cell(cell).centre())?;
-        self.habits.hover = self.hands.wait_for_change(&game.page, &[cell], self.hands.no_effect())?;
+        self.habits.hover =
+            self.hands.wait_for_change(&game.page, &[cell], self.hands.no_effect())?;
         self.hands.page(FADE).map(drop)
     }
 
@@ -41,12 +42,14 @@ impl Lesson<'_> {
         *game = Game::begin(self.hands.realign(&before)?, &[]);
         let page = self.hands.page(SETTLED)?;
         let changes = game.changes(&page);
-        let inked = changes.iter().copied().filter(|&cell| !page.looks[cell].is_blank()).collect_vec();
+        let inked =
+            changes.iter().copied().filter(|&cell| !page.looks[cell].is_blank()).collect_vec();
         let is_number = inked == [cell] && page.looks[cell].resembles_digit();
         let mines = inked.iter().filter(|&&cell| page.looks[cell].resembles_mine()).count();
         let mut opened = game.clone();
         opened.see(page.clone(), &[]);
-        self.is_minesweeper = is_number || (mines > 3 && inked.contains(&cell)) || opened.obeys_rules;
+        self.is_minesweeper =
+            is_number || (mines > 3 && inked.contains(&cell)) || opened.obeys_rules;
         match changes[..] {
             _ if self.is_minesweeper => Ok(page),
             [] => Err(no_game("a click on a cell changed nothing")),
@@ -56,7 +59,8 @@ impl Lesson<'_> {
 
     /// The page after a right click on `cell`, if that changes the cell.
     pub(super) fn right_click(&mut self, page: &Page, cell: usize) -> Result<Option<Page>> {
-        let patience = if self.marks.is_empty() { self.hands.no_effect() * 2 } else { self.hands.no_effect() };
+        let patience =
+            if self.marks.is_empty() { self.hands.no_effect() * 2 } else { self.hands.no_effect() };
         if !(self.hands.shows(page, cell)? && self.hands.click_cell(cell, &[Button::Right])?) {
             return Ok(None);
         }
@@ -122,21 +126,29 @@ impl Lesson<'_> {
     /// Tries the next gesture on a number whose mines are proven and which has cells to open.
     /// Returns whether there was such a number.
     pub(super) fn test_chord(&mut self, game: &mut Game, outlook: &Outlook) -> Result<bool> {
-        let Some(&gesture) = GESTURES.get(self.chords.len()).filter(|_| !self.marks.is_empty()) else {
+        let Some(&gesture) = GESTURES.get(self.chords.len()).filter(|_| !self.marks.is_empty())
+        else {
             return Ok(false);
         };
         let size = game.page.size;
-        let closed_around = |number| size.neighbours(number).filter(|&cell| !game.board.at(cell).is_open());
-        let sites = game.board.indices(|cell| matches!(cell, Cell::Open(1..))).filter_map(|number| {
-            let (mines, others): (Vec<_>, Vec<_>) =
-                closed_around(number).partition(|cell| outlook.mines.contains(cell));
-            let is_ready = !others.is_empty() && others.iter().all(|cell| outlook.safe.contains(cell));
-            (is_ready && game.board.at(number) == Cell::Open(mines.len() as u8)).then_some((number, mines, others))
-        });
-        let to_flag = |mines: &[usize]| mines.iter().filter(|&&cell| game.board.at(cell) != Cell::Flag).count();
+        let closed_around =
+            |number| size.neighbours(number).filter(|&cell| !game.board.at(cell).is_open());
+        let sites =
+            game.board.indices(|cell| matches!(cell, Cell::Open(1..))).filter_map(|number| {
+                let (mines, others): (Vec<_>, Vec<_>) =
+                    closed_around(number).partition(|cell| outlook.mines.contains(cell));
+                let is_ready =
+                    !others.is_empty() && others.iter().all(|cell| outlook.safe.contains(cell));
+                (is_ready && game.board.at(number) == Cell::Open(mines.len() as u8))
+                    .then_some((number, mines, others))
+            });
+        let to_flag = |mines: &[usize]| {
+            mines.iter().filter(|&&cell| game.board.at(cell) != Cell::Flag).count()
+        };
         // A chord that wins the game would leave the result in doubt.
         let sites = sites.filter(|_| !outlook.is_decided).collect_vec();
-        let Some((number, mines, others)) = sites.into_iter().min_by_key(|site| to_flag(&site.1)) else {
+        let Some((number, mines, others)) = sites.into_iter().min_by_key(|site| to_flag(&site.1))
+        else {
             return Ok(false);
         };
         for mine in mines {

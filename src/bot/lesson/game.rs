@@ -39,7 +39,8 @@ fn most_alike(page: &Page) -> Vec<bool> {
     if blank.iter().filter(|&&blank| blank).count() * 2 > blank.len() {
         return blank;
     }
-    let alike = |one: usize| page.looks.iter().map(|look| look.is_like(&page.looks[one])).collect_vec();
+    let alike =
+        |one: usize| page.looks.iter().map(|look| look.is_like(&page.looks[one])).collect_vec();
     let sets = page.size.scattered(9).map(alike);
     sets.max_by_key(|set| set.iter().filter(|&&is_in| is_in).count()).unwrap_or(blank)
 }
@@ -80,14 +81,24 @@ impl Game {
     }
 
     pub(super) fn see(&mut self, mut page: Page, past: &[Page]) {
-        let hint = |cell| if self.is_untouched(&page, cell) { Hint::Is(Cell::Covered) } else { self.deeds[cell] };
+        let hint = |cell: usize| match self.deeds[cell] {
+            _ if self.is_untouched(&page, cell) => Hint::Is(Cell::Covered),
+            Hint::None
+                if self.first.hints[cell] != Hint::None
+                    && self.first.looks[cell].is_unlike(&page.looks[cell]) =>
+            {
+                Hint::Opened
+            }
+            deed => deed,
+        };
         page.hints = (0..page.size.area()).map(hint).collect();
         let mut findings = study_with(past, &page);
         self.obeys_rules = findings.is_convincing(0);
         self.board = findings.boards.swap_remove(0);
         let is_whole = self.board.indices(|cell| cell == Cell::Open(0)).all(|cell| {
             page.size.neighbours(cell).all(|other| {
-                self.board.at(other) != Cell::Covered || self.first.looks[cell].is_like(&page.looks[cell])
+                self.board.at(other) != Cell::Covered
+                    || self.first.looks[cell].is_like(&page.looks[cell])
             })
         });
         let mut unexplained = findings.doubts.iter().filter(|doubt| doubt.options.is_empty());
@@ -113,10 +124,13 @@ impl Game {
         let (board, size) = (self.plain_board(), self.page.size);
         let options = SolveOptions { level: Level::Fast, ..SolveOptions::default() };
         let mut solution: Solution = solver::solve(&board, &options).ok()?;
-        let is_decided = solution.safe.len() + solution.certain_mines.len() == board.count(Cell::is_closed);
-        let barred = self.board.indices(|cell| !cell.is_open() && cell != Cell::Covered).collect_vec();
+        let is_decided =
+            solution.safe.len() + solution.certain_mines.len() == board.count(Cell::is_closed);
+        let barred =
+            self.board.indices(|cell| !cell.is_open() && cell != Cell::Covered).collect_vec();
         steer_clear(&mut solution, size, &barred);
-        let indices = |cells: &[Position]| cells.iter().filter_map(|&cell| size.index(cell)).collect();
+        let indices =
+            |cells: &[Position]| cells.iter().filter_map(|&cell| size.index(cell)).collect();
         Some(Outlook {
             safe: indices(&solution.safe),
             mines: indices(&solution.certain_mines),

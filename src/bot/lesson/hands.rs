@@ -56,7 +56,8 @@ impl<'d> Hands<'d> {
         for direction in [0, 1] {
             let moved = (-reach..=reach).map(|by| (self.grid.moved(direction, by), by.abs()));
             let touched = |grid: &Grid| {
-                let cells = (0..grid.size().area()).filter_map(|cell| grid.cell(cell).intersection(now.area()));
+                let cells = (0..grid.size().area())
+                    .filter_map(|cell| grid.cell(cell).intersection(now.area()));
                 cells.filter(|&cell| !now.same_in(before, cell)).count()
             };
             let best = moved.min_by_key(|(grid, shift)| (touched(grid), *shift));
@@ -105,11 +106,18 @@ impl<'d> Hands<'d> {
     }
 
     /// Waits for any of `cells` to differ from `page`, or for a dialog. Returns whether it came.
-    pub(super) fn wait_for_change(&mut self, page: &Page, cells: &[usize], patience: Duration) -> Result<bool> {
+    pub(super) fn wait_for_change(
+        &mut self,
+        page: &Page,
+        cells: &[usize],
+        patience: Duration,
+    ) -> Result<bool> {
         let start = self.desk.now();
         loop {
             let frame = self.capture()?;
-            if cells.iter().any(|&cell| self.differs(&frame, page, cell)) || self.dialog()?.is_some() {
+            if cells.iter().any(|&cell| self.differs(&frame, page, cell))
+                || self.dialog()?.is_some()
+            {
                 self.slowest = self.slowest.max(self.desk.since(start));
                 return Ok(true);
             }
@@ -121,7 +129,12 @@ impl<'d> Hands<'d> {
     }
 
     /// Like [`Hands::wait_for_change`], with the pointer out of the way.
-    pub(super) fn effect_on(&mut self, page: &Page, cells: &[usize], patience: Duration) -> Result<bool> {
+    pub(super) fn effect_on(
+        &mut self,
+        page: &Page,
+        cells: &[usize],
+        patience: Duration,
+    ) -> Result<bool> {
         self.park()?;
         self.wait_for_change(page, cells, patience)
     }

@@ -91,18 +91,21 @@ impl Lesson<'_> {
 
     fn samples_in_play(&self) -> Vec<Sample> {
         let findings = study(&self.past.iter().collect_vec(), &|_| false);
-        let samples = self.past.iter().zip(&findings.boards).flat_map(|(page, board)| page.samples(board));
+        let samples =
+            self.past.iter().zip(&findings.boards).flat_map(|(page, board)| page.samples(board));
         samples.collect()
     }
 
     fn wants_another_win(&self) -> bool {
         let lacks_digits = || {
             let samples = self.samples_in_play();
-            (1..=COMMON_DIGITS).any(|digit| samples.iter().all(|sample| sample.cell != Cell::Open(digit)))
+            (1..=COMMON_DIGITS)
+                .any(|digit| samples.iter().all(|sample| sample.cell != Cell::Open(digit)))
         };
         let lacks_chords = !self.marks.is_empty() && self.chords.len() < GESTURES.len();
         self.past.is_empty()
-            || (self.elapsed() < FOR_A_WIN && (self.habits.win_needs_flags.is_none() || lacks_chords))
+            || (self.elapsed() < FOR_A_WIN
+                && (self.habits.win_needs_flags.is_none() || lacks_chords))
             || (self.elapsed() < FOR_DIGITS && lacks_digits())
     }
 
@@ -111,13 +114,16 @@ impl Lesson<'_> {
         let game = Game::begin(self.hands.page(STILL)?, &[]);
         self.is_minesweeper = game.obeys_rules;
         let is_over = game.obeys_rules
-            && (game.board.is_lost() || game.outlook().is_none_or(|outlook| outlook.best.is_none()));
+            && (game.board.is_lost()
+                || game.outlook().is_none_or(|outlook| outlook.best.is_none()));
         if !is_over {
             return Ok(game);
         }
         self.restart()?.ok_or_else(|| {
-            super::seat::abandoned("the game on the screen is over, and no new one could be started")
-                .with_help("start one by hand, or say how with --new-game")
+            super::seat::abandoned(
+                "the game on the screen is over, and no new one could be started",
+            )
+            .with_help("start one by hand, or say how with --new-game")
         })
     }
 
@@ -147,8 +153,10 @@ impl Lesson<'_> {
             let Some(next) = self.restart()? else { break };
             game = next;
             self.opens_itself = !game.board.is_unopened();
-            let has_seen_loss = self.has_lost_on_purpose || self.elapsed() > LAST_CALL && !self.after_loss.is_empty();
-            let is_done = has_seen_loss && (is_way_proven || self.opens_itself || self.elapsed() > LAST_CALL);
+            let has_seen_loss = self.has_lost_on_purpose
+                || self.elapsed() > LAST_CALL && !self.after_loss.is_empty();
+            let is_done =
+                has_seen_loss && (is_way_proven || self.opens_itself || self.elapsed() > LAST_CALL);
             if is_done || self.is_out_of_time() {
                 self.shots.push(self.hands.surroundings()?);
                 break;
@@ -158,7 +166,9 @@ impl Lesson<'_> {
     }
 
     fn first_click(&self) -> FirstClick {
-        let all = |wanted: fn(&Option<bool>) -> bool| self.first_clicks.len() >= 2 && self.first_clicks.iter().all(wanted);
+        let all = |wanted: fn(&Option<bool>) -> bool| {
+            self.first_clicks.len() >= 2 && self.first_clicks.iter().all(wanted)
+        };
         if self.opens_itself {
             FirstClick::Automatic
         } else if all(|click| *click == Some(true)) && self.first_clicks.len() > 2 {
@@ -190,7 +200,8 @@ impl Lesson<'_> {
             habits.window_class = window.classes.iter().take(1).cloned().collect();
             // The dialog of a win has not been seen if there was no win.
             let usual = DIALOG_KEYS.into_iter().filter(|_| habits.win_needs_flags.is_none());
-            for stroke in self.hands.dialog_keys.iter().cloned().chain(usual.map(KeyStroke::named)) {
+            for stroke in self.hands.dialog_keys.iter().cloned().chain(usual.map(KeyStroke::named))
+            {
                 if !habits.dialog_keys.contains(&stroke) {
                     habits.dialog_keys.push(stroke);
                 }

@@ -69,26 +69,35 @@ impl Lesson<'_> {
     /// Opens a cell without proof. Returns whether the game goes on.
     fn guess(&mut self, game: &mut Game, cell: usize, mines: &[usize]) -> Result<bool> {
         let is_first = game.board.is_unopened();
-        let page = if self.is_minesweeper { self.open(game, &[cell])? } else { Some(self.probe(game, cell)?) };
+        let page = if self.is_minesweeper {
+            self.open(game, &[cell])?
+        } else {
+            Some(self.probe(game, cell)?)
+        };
         let Some(mut page) = page else { return Ok(false) };
         // A held cell looks like an empty one that has opened nothing.
         if page.looks[cell].is_blank() && game.changes(&page).len() <= 1 {
             page = self.hands.page(STILL)?;
         }
         let look = &page.looks[cell];
-        let others = game.changes(&page).into_iter().filter(|&other| game.board.at(other) == Cell::Covered);
-        let has_shown_more = others.filter(|&other| other != cell && !page.looks[other].is_blank()).count() > 0;
+        let others =
+            game.changes(&page).into_iter().filter(|&other| game.board.at(other) == Cell::Covered);
+        let has_shown_more =
+            others.filter(|&other| other != cell && !page.looks[other].is_blank()).count() > 0;
         let goes_on = if look.is_blank() {
             true
-        } else if has_shown_more || self.hands.dialog()?.is_some() {
+        } else if self.hands.dialog()?.is_some() {
             false
+        } else if has_shown_more {
+            // The mines, or an opening in a skin that draws something on its empty cells.
+            self.cycle_marks(game, &page)?
         } else if look.resembles_digit() && !look.may_be_mine() {
             true
         } else {
             self.cycle_marks(game, &page)? || (self.marks.is_empty() && !look.resembles_mine())
         };
         if is_first {
-            self.first_clicks.push(goes_on.then(|| look.is_blank()));
+            self.first_clicks.push(goes_on.then(|| look.is_blank() || has_shown_more));
         }
         if !goes_on {
             return Ok(false);
@@ -128,7 +137,8 @@ impl Lesson<'_> {
             let Some(outlook) = game.outlook().filter(|_| !self.is_out_of_time()) else {
                 return Ok(End::Safely);
             };
-            if self.shots.len() == 1 && game.board.count(Cell::is_open) * 3 > game.page.size.area() {
+            if self.shots.len() == 1 && game.board.count(Cell::is_open) * 3 > game.page.size.area()
+            {
                 self.shots.push(self.hands.surroundings()?);
             }
             if !game.board.is_unopened() && self.is_minesweeper && !has_tried_marks {
@@ -145,7 +155,11 @@ impl Lesson<'_> {
             } else if outlook.safe.is_empty() || !self.is_minesweeper {
                 let is_fresh = game.board.is_unopened() && game.board.at(first) == Cell::Covered;
                 let Some(cell) = is_fresh.then_some(first).or(outlook.best) else {
-                    return if self.is_minesweeper { Ok(End::Safely) } else { Err(no_game("no cell looks covered")) };
+                    return if self.is_minesweeper {
+                        Ok(End::Safely)
+                    } else {
+                        Err(no_game("no cell looks covered"))
+                    };
                 };
                 if self.guess(game, cell, &outlook.mines)? {
                     continue;

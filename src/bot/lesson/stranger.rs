@@ -16,7 +16,11 @@ pub(crate) struct Stranger {
 
 impl Stranger {
     /// Takes one look, and changes nothing. Grids in the `ignored` windows do not count.
-    pub(crate) fn find(desk: &mut Desk, search: &Search, ignored: &[Window]) -> Result<Option<Self>> {
+    pub(crate) fn find(
+        desk: &mut Desk,
+        search: &Search,
+        ignored: &[Window],
+    ) -> Result<Option<Self>> {
         let screen = desk.screen.area();
         let frame = desk.screen.capture(screen)?;
         let known = sightings(&frame, search.region, search.profiles);
@@ -24,10 +28,15 @@ impl Stranger {
         for lattice in survey(&frame, search.region) {
             let bounds = lattice.grid.bounds();
             let is_known = known.iter().any(|seen| {
-                seen.grid.bounds().intersection(bounds).is_some_and(|shared| shared.area() * 10 > bounds.area() * 9)
+                seen.grid
+                    .bounds()
+                    .intersection(bounds)
+                    .is_some_and(|shared| shared.area() * 10 > bounds.area() * 9)
             });
             let window = desk.window_at(bounds.centre())?;
-            if !is_known && window.is_none_or(|window| ignored.iter().all(|old| old.id != window.id)) {
+            if !is_known
+                && window.is_none_or(|window| ignored.iter().all(|old| old.id != window.id))
+            {
                 lattices.push(lattice);
             }
         }

@@ -181,10 +181,13 @@ impl Round {
             let Seen::Board(thought) = seen else {
                 seat.report_decision(&seat.seen().clone(), &[])?;
                 // Some games show the mines after a win too.
-                let is_cleared = seat.seen().cells().iter().all(|&cell| {
-                    cell.is_open() || matches!(cell, Cell::Mine | Cell::Flag)
-                });
-                let has_opened = |made: &Move| seat.seen().get(made.cell).is_some_and(Cell::is_open);
+                let is_cleared = seat
+                    .seen()
+                    .cells()
+                    .iter()
+                    .all(|&cell| cell.is_open() || matches!(cell, Cell::Mine | Cell::Flag));
+                let has_opened =
+                    |made: &Move| seat.seen().get(made.cell).is_some_and(Cell::is_open);
                 let is_won = is_cleared && !sent.is_empty() && sent.iter().all(has_opened);
                 return Ok(if is_won { Outcome::Won } else { Outcome::Lost });
             };

@@ -76,7 +76,10 @@ impl Round {
             if self.learn_tiles(seat, sent, credence, &mut watch)? {
                 continue;
             }
-            if credence == Credence::Broken && watch.has_studied && is_won_behind_message(self.believed(), seat.seen(), sent) {
+            if credence == Credence::Broken
+                && watch.has_studied
+                && is_won_behind_message(self.believed(), seat.seen(), sent)
+            {
                 return Ok(Seen::Won);
             }
             if let Some(thought) = self.believe(seat, sent, credence, &mut watch)? {
@@ -94,7 +97,13 @@ impl Round {
 
     /// Once for each reading, tries to name the cells that the profile cannot. Returns whether
     /// the board must be read again.
-    fn learn_tiles(&self, seat: &mut Seat, sent: &[Move], credence: Credence, watch: &mut Watch) -> Result<bool> {
+    fn learn_tiles(
+        &self,
+        seat: &mut Seat,
+        sent: &[Move],
+        credence: Credence,
+        watch: &mut Watch,
+    ) -> Result<bool> {
         let is_due = match credence {
             Credence::Broken => seat.desk.since(watch.changed_at) > NEW_TILE,
             _ => !seat.riddles.is_empty(),
@@ -103,8 +112,14 @@ impl Round {
             return Ok(false);
         }
         let mines = self.thought.solution.certain_mines.iter();
-        let proven_mines = &mines.filter_map(|&mine| self.report.size.index(mine)).collect::<Vec<_>>();
-        seat.learn_tiles(&Context { believed: self.believed(), proven_mines, sent, gamble: self.gamble })
+        let proven_mines =
+            &mines.filter_map(|&mine| self.report.size.index(mine)).collect::<Vec<_>>();
+        seat.learn_tiles(&Context {
+            believed: self.believed(),
+            proven_mines,
+            sent,
+            gamble: self.gamble,
+        })
     }
 
     fn is_credible(&self, credence: Credence, steady_for: Duration) -> bool {
@@ -118,7 +133,13 @@ impl Round {
     }
 
     /// The thought on what the last look showed, if the time has come to act on it.
-    fn believe(&mut self, seat: &mut Seat, sent: &[Move], credence: Credence, watch: &mut Watch) -> Result<Option<Thought>> {
+    fn believe(
+        &mut self,
+        seat: &mut Seat,
+        sent: &[Move],
+        credence: Credence,
+        watch: &mut Watch,
+    ) -> Result<Option<Thought>> {
         let steady_for = seat.desk.since(watch.changed_at);
         let pending = sent.iter().filter(|made| !made.has_worked(self.believed(), seat.seen()));
         let pending: Vec<Move> = pending.copied().collect();

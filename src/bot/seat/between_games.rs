@@ -58,9 +58,13 @@ impl Seat<'_, '_> {
             .with_help("start one by hand, or set `new_game` in a profile that extends it"));
         };
         let ended = self.seen().clone();
-        if self.last_ending.replace(ended).as_ref() == Some(self.seen()) && self.first_click_at.is_some() {
+        if self.last_ending.replace(ended).as_ref() == Some(self.seen())
+            && self.first_click_at.is_some()
+        {
             self.deals_by_clock = true;
-            self.note("the game dealt the same mines twice, so games now start a second apart".into())?;
+            self.note(
+                "the game dealt the same mines twice, so games now start a second apart".into(),
+            )?;
         }
         if let Some(dealt_at) = self.first_click_at.take() {
             let least = if self.deals_by_clock { CLOCK_TICK } else { Duration::ZERO };

@@ -45,7 +45,14 @@ impl Context<'_> {
     fn mines(&self, page: &Page, unread: &[usize]) -> Option<Vec<Sample>> {
         let fatal = self.gamble.filter(|cell| unread.contains(cell))?;
         let (look, proven_mines) = (&page.looks[fatal], self.proven_mines);
-        let loss = Loss { before: self.believed, after: page, changed: unread, fatal, proven_mines, wrong_flag: None };
+        let loss = Loss {
+            before: self.believed,
+            after: page,
+            changed: unread,
+            fatal,
+            proven_mines,
+            wrong_flag: None,
+        };
         let is_loss = !look.is_blank()
             && (look.resembles_mine() || (!look.resembles_digit() && loss.shown_mines().len() > 1));
         is_loss.then(|| loss.samples())
@@ -77,14 +84,21 @@ impl Seat<'_, '_> {
 
     /// The names of the `unread` cells, and those that are opened but not yet told. `None` if any
     /// cannot be accounted for, since then something hides the board.
-    fn name(&self, mut page: Page, unread: &[usize], context: &Context) -> Option<(Vec<Sample>, Vec<usize>)> {
+    fn name(
+        &self,
+        mut page: Page,
+        unread: &[usize],
+        context: &Context,
+    ) -> Option<(Vec<Sample>, Vec<usize>)> {
         let seen = self.seen();
         let is_won = seen.count(|cell| cell == Cell::Covered) == 0 && !seen.is_unopened();
         for &cell in unread {
             page.hints[cell] = match context.hint(seen, &page, cell) {
                 _ if self.riddles.contains(&cell) => Hint::Opened,
                 // Many games flag the rest as they are won.
-                Hint::None if is_won && context.proven_mines.contains(&cell) => Hint::Is(Cell::Flag),
+                Hint::None if is_won && context.proven_mines.contains(&cell) => {
+                    Hint::Is(Cell::Flag)
+                }
                 hint => hint,
             };
         }
@@ -101,18 +115,30 @@ impl Seat<'_, '_> {
         };
         let (mut samples, mut riddles) = (Vec::new(), Vec::new());
         for &cell in unread {
-            let beside = |wanted: fn(Cell) -> bool| page.size.neighbours(cell).any(|other| wanted(board.at(other)));
+            let beside = |wanted: fn(Cell) -> bool| {
+                page.size.neighbours(cell).any(|other| wanted(board.at(other)))
+            };
             let is_clicked = context.sent.iter().any(|made| made.index(seen) == cell);
             match board.at(cell) {
-                name if context.believed.at(cell).is_open() && name != context.believed.at(cell) => return None,
+                name if context.believed.at(cell).is_open()
+                    && name != context.believed.at(cell) =>
+                {
+                    return None;
+                }
                 Cell::Unreadable => {
-                    let doubt = findings.doubts.iter().find(|doubt| doubt.cells.contains(&(0, cell)))?;
+                    let doubt =
+                        findings.doubts.iter().find(|doubt| doubt.cells.contains(&(0, cell)))?;
                     let is_number = |option: &Cell| matches!(option, Cell::Open(1..));
-                    (!doubt.options.is_empty() && doubt.options.iter().all(is_number)).then_some(())?;
+                    (!doubt.options.is_empty() && doubt.options.iter().all(is_number))
+                        .then_some(())?;
                     riddles.push(cell);
                 }
                 // A lit or a held cell. One beside an opening may just have a shadow on it.
-                Cell::Covered if is_clicked || !(beside(Cell::is_open) || is_nearly_covered(cell)) => return None,
+                Cell::Covered
+                    if is_clicked || !(beside(Cell::is_open) || is_nearly_covered(cell)) =>
+                {
+                    return None;
+                }
                 Cell::Open(0) if beside(|other| other == Cell::Covered) => return None,
                 name => samples.push(Sample { cell: name, look: page.looks[cell].clone() }),
             }
@@ -130,7 +156,8 @@ impl Seat<'_, '_> {
             return Ok(false);
         }
         let Some(frame) = self.clear_view(&unread)? else { return Ok(false) };
-        let mut page = Page::new(&mut Album::default(), &frame, &self.target.grid).labelled(self.seen());
+        let mut page =
+            Page::new(&mut Album::default(), &frame, &self.target.grid).labelled(self.seen());
         for &cell in &unread {
             // Equal pixels may still lie differently under the grid, by a fraction of one.
             page.looks[cell] = Album::default().look(&frame, &self.target.grid, cell);

@@ -52,7 +52,8 @@ impl Crossing {
         };
         let rises = (0..=2 * half as usize).map(rises).collect_vec();
         // A gradient is neither edge nor texture.
-        let slope = [0, 1, 2].map(|channel| median(rises.iter().map(|rise| rise[1][channel])).unwrap_or(0.0));
+        let slope = [0, 1, 2]
+            .map(|channel| median(rises.iter().map(|rise| rise[1][channel])).unwrap_or(0.0));
         let level = |rise: Rgb| [0, 1, 2].map(|channel| rise[channel] - slope[channel]);
         let steps = rises.into_iter().map(|rises| Step::new(&rises.map(level))).collect_vec();
         let mut rough = steps.iter().map(|step| step.rough).collect_vec();

@@ -119,7 +119,8 @@ impl Extent<'_> {
         let cells = self.lines[1 - direction].iter().tuple_windows().map(|(&a, &b)| {
             let mut place = [centre, f32::midpoint(a, b)].map(|at| Span::centred(at, pitch));
             let has_edge = [a, b].into_iter().any(|line| {
-                Crossing::new(self.frame, 1 - direction, line, place[0]).has_edge_near(line, BAND * pitch)
+                Crossing::new(self.frame, 1 - direction, line, place[0])
+                    .has_edge_near(line, BAND * pitch)
             });
             place.rotate_left(direction);
             has_edge || like.has(self.frame, place)
@@ -162,7 +163,8 @@ impl Extent<'_> {
         let has_cells = (first as f32..=last as f32).contains(&next)
             && Size::new(self.lines[direction].len(), 1).is_ok()
             && (self.has_cells(direction, outer, next)
-                || lineless.is_some_and(|like| self.has_lineless_cells(direction, outer, next, like)));
+                || lineless
+                    .is_some_and(|like| self.has_lineless_cells(direction, outer, next, like)));
         if has_cells {
             let line = self.place(direction, next);
             let lines = &mut self.lines[direction];
@@ -225,7 +227,8 @@ impl Extent<'_> {
 /// on behind something else.
 pub(super) fn grow(frame: &Frame, seed: &Seed) -> (Grid, Option<Side>) {
     let pitch = seed.pitch;
-    let lines = [0, 1].map(|direction| phase(frame, seed, direction)).map(|at| vec![at, at + pitch]);
+    let lines =
+        [0, 1].map(|direction| phase(frame, seed, direction)).map(|at| vec![at, at + pitch]);
     let mut extent = Extent { frame, lines, first_pitch: pitch, usual: Default::default() };
     for direction in 0..2 {
         let line = extent.lines[direction][0];

@@ -80,7 +80,8 @@ impl Comb {
     /// The pixels near `lines` where the edges are most like those of all lines together, and
     /// between which every cell is nearly `pitch` long.
     fn own_lines(&self, lines: &[f32], pitch: f32) -> Vec<f32> {
-        let usual = pixels_near(0.0, self.reach).map(|at| (at, self.folded(lines, at))).collect_vec();
+        let usual =
+            pixels_near(0.0, self.reach).map(|at| (at, self.folded(lines, at))).collect_vec();
         // The best chain of lines that ends at each place.
         let mut chains: Vec<(f32, Vec<f32>)> = vec![(0.0, Vec::new())];
         for (tooth, &line) in lines.iter().enumerate() {
@@ -91,7 +92,8 @@ impl Comb {
                     })
                 };
                 let (sum, chain) = chains.iter().filter(fits).max_by(|a, b| a.0.total_cmp(&b.0))?;
-                let terms = usual.iter().map(|(by, edge)| edge * self.edge(tooth, (at + by) as f32));
+                let terms =
+                    usual.iter().map(|(by, edge)| edge * self.edge(tooth, (at + by) as f32));
                 Some((sum + terms.sum::<f32>(), [&chain[..], &[at as f32]].concat()))
             };
             chains = pixels_near(line, self.reach).filter_map(ending_at).collect();

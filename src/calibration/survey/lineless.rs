@@ -38,7 +38,8 @@ impl Lineless {
 
     pub(super) fn has(&self, frame: &Frame, place: [Span; 2]) -> bool {
         let seen = features_at(frame, place, Tint::NONE);
-        let brightness = |cell: &Features| cell[..LUMA_LENGTH].iter().sum::<f32>() / LUMA_LENGTH as f32;
+        let brightness =
+            |cell: &Features| cell[..LUMA_LENGTH].iter().sum::<f32>() / LUMA_LENGTH as f32;
         let plain = std::array::from_fn(|at| if at < LUMA_LENGTH { 0.0 } else { seen[at] });
         let allowance = NOISE.powi(2) * PATCH_LENGTH as f32 + SLACK * misplacement(&seen, &plain);
         self.0.iter().any(|known| {

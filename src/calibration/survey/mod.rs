@@ -4,6 +4,7 @@ mod edges;
 mod extent;
 mod fit;
 mod lineless;
+mod repeats;
 
 use std::cmp::Reverse;
 
@@ -27,43 +28,72 @@ pub(crate) struct Lattice {
     pub grid: Grid,
     /// A side on which it may go on out of view.
     pub(super) hidden_side: Option<Side>,
+    /// Otherwise it is only an area that repeats, which may be a part of a board.
+    has_lines: bool,
 }
 
 impl Lattice {
     /// Fails if the grid may be larger than what is seen of it.
     pub(crate) fn check_whole(&self) -> Result<()> {
         let Some(side) = self.hidden_side else { return Ok(()) };
-        let message =
-            format!("found a {}, but its {} side is hidden or cut off", self.grid.describe(), side.name());
+        let message = format!(
+            "found a {}, but its {} side is hidden or cut off",
+            self.grid.describe(),
+            side.name()
+        );
         Err(Error::new(ErrorKind::NoBoard, message)
             .with_help("bring the whole board into view, or enlarge its window"))
     }
 
     fn at(frame: &Frame, seed: &Seed) -> Option<Self> {
         let (rough, hidden_side) = extent::grow(frame, seed);
-        if rough.size().width.min(rough.size().height) < LEAST_SIDE {
-            return None;
+        let is_large = |grid: &Grid| grid.size().width.min(grid.size().height) >= LEAST_SIDE;
+        if !is_large(&rough) {
+            let grid = repeats::grid(frame, seed).filter(is_large)?;
+            return Some(Self { hidden_side: cropped_side(frame, &grid), grid, has_lines: false });
         }
         let grid = fit::fitted(frame, &rough);
-        (1.0 / SQUARE..SQUARE)
-            .contains(&(grid.columns.pitch() / grid.rows.pitch()))
-            .then(|| Self { hidden_side: hidden_side.or_else(|| cut_side(frame, &grid)), grid })
+        (1.0 / SQUARE..SQUARE).contains(&(grid.columns.pitch() / grid.rows.pitch())).then(|| Self {
+            hidden_side: hidden_side
+                .or_else(|| cut_side(frame, &grid))
+                .or_else(|| cropped_side(frame, &grid)),
+            grid,
+            has_lines: true,
+        })
     }
 
     /// Whether cells of `pitch` in `area` would be these cells, or blocks of them.
     fn explains(&self, area: Rect, pitch: f32) -> bool {
         let shared = self.grid.bounds().intersection(area);
-        shared.is_some_and(|shared| shared.area() * 8 > area.area()) && pitch > self.grid.pitch() * 0.9
+        shared.is_some_and(|shared| shared.area() * 8 > area.area())
+            && pitch > self.grid.pitch() * 0.9
     }
 }
 
-/// Every grid in `frame`, or in `region` of it, the one with the most cells first.
+/// A side on which the picture ends with the cells, although a frame shows on the others. One
+/// margin alone above or below may be a toolbar.
+fn cropped_side(frame: &Frame, grid: &Grid) -> Option<Side> {
+    let room = grid.bounds().room_in(frame.area());
+    let has_frame = |side: Side| room[side as usize] as f32 > grid.pitch() / 4.0;
+    Side::ALL.into_iter().find(|&side| {
+        let witnesses: &[Side] = match side {
+            Side::Left => &[Side::Right],
+            Side::Right => &[Side::Left],
+            Side::Top | Side::Bottom => &[Side::Left, Side::Right],
+        };
+        room[side as usize] <= 0 && witnesses.iter().all(|&other| has_frame(other))
+    })
+}
+
+/// Every grid in `frame`, or in `region` of it, those with lines and then with the most cells first.
 pub(crate) fn survey(frame: &Frame, region: Option<Rect>) -> Vec<Lattice> {
     let in_region = |seed: &Seed| region.is_none_or(|area| area.contains(seed.window.centre()));
     let mut found: Vec<Lattice> = Vec::new();
     let mut tried: Vec<Seed> = Vec::new();
     for seed in seeds(frame).into_iter().filter(in_region) {
-        if found.iter().any(|lattice| lattice.explains(seed.window, seed.pitch))
+        if found
+            .iter()
+            .any(|lattice| lattice.has_lines && lattice.explains(seed.window, seed.pitch))
             || tried.iter().filter(|other| other.is_near(&seed)).count() >= MAX_TRIES_NEARBY
         {
             continue;
@@ -74,7 +104,7 @@ pub(crate) fn survey(frame: &Frame, region: Option<Rect>) -> Vec<Lattice> {
             break;
         }
     }
-    found.sort_by_key(|lattice| Reverse(lattice.grid.size().area()));
+    found.sort_by_key(|lattice| Reverse((lattice.has_lines, lattice.grid.size().area())));
     let mut distinct: Vec<Lattice> = Vec::new();
     for lattice in found {
         let (bounds, pitch) = (lattice.grid.bounds(), lattice.grid.pitch());

@@ -42,7 +42,8 @@ pub(crate) struct Draft<'a> {
 /// Each look once, by tile. A mark that looks like an earlier tile is left out.
 fn distinct(samples: &[Sample]) -> Vec<Sample> {
     let unique = samples.iter().unique_by(|sample| Rc::as_ptr(&sample.look));
-    let by_tile = unique.into_group_map_by(|sample| sample.cell).into_iter().sorted_by_key(|entry| entry.0);
+    let by_tile =
+        unique.into_group_map_by(|sample| sample.cell).into_iter().sorted_by_key(|entry| entry.0);
     let mut kept: Vec<Sample> = Vec::new();
     for (cell, all) in by_tile {
         let is_own = |sample: &&Sample| {
@@ -61,9 +62,12 @@ fn patches_for(skin: &Skin, samples: &[Sample]) -> Vec<(Tile, Patch)> {
     let cells = samples.iter().map(|sample| (Tile::Of(sample.cell), sample.look.features));
     cover(&mut matcher, &cells.collect_vec());
     // A mark that would pass for an earlier tile is better left out.
-    let twins = matcher.twins().into_iter().map(|(a, b)| a.max(b)).filter(|tile| !tile.cell().is_open());
+    let twins =
+        matcher.twins().into_iter().map(|(a, b)| a.max(b)).filter(|tile| !tile.cell().is_open());
     let twins = twins.collect_vec();
-    let added = matcher.templates()[skin.patches.len()..].iter().filter(|added| !twins.contains(&added.tile));
+    let added = matcher.templates()[skin.patches.len()..]
+        .iter()
+        .filter(|added| !twins.contains(&added.tile));
     let added = added.map(|template| (template.tile, to_patch(&template.features)));
     skin.patches.iter().cloned().chain(added).collect()
 }
@@ -110,8 +114,11 @@ impl<'a> Draft<'a> {
     /// The same profile as the file at `path`. A file that it extends stays where it is.
     pub(crate) fn moved_to(mut self, path: &Path) -> Self {
         let parent = self.document.get("extends").and_then(|parent| parent.as_str());
-        let beside = self.source.path.as_ref().zip(parent).map(|(old, parent)| old.with_file_name(parent));
-        if let Some(file) = beside.and_then(|file| file.canonicalize().ok()).filter(|file| file.is_file()) {
+        let beside =
+            self.source.path.as_ref().zip(parent).map(|(old, parent)| old.with_file_name(parent));
+        if let Some(file) =
+            beside.and_then(|file| file.canonicalize().ok()).filter(|file| file.is_file())
+        {
             self.document["extends"] = toml_edit::value(file.display().to_string());
         }
         Self { source: Source::of_file(path, String::new()), ..self }
@@ -177,7 +184,6 @@ impl<'a> Draft<'a> {
             let profile = draft.profile()?;
             let missed = shots.iter().map(|&shot| misses(&profile, shot, samples)).sum::<usize>();
             let faults = (missed, profile.skin.patches.len().max(MAX_PATCHES));
-            if std::env::var_os("DBD").is_some() { eprintln!("{} {} {} {} {faults:?}", skin.noise, skin.slack, skin.rim, skin.shading); } // DBG
             drafts.push((faults, draft));
             if faults == (0, MAX_PATCHES) {
                 break;
@@ -204,7 +210,8 @@ impl<'a> Draft<'a> {
 
     fn write_palette(&mut self, signatures: Option<&Signatures>, samples: &[Sample]) {
         let skin = table(&mut self.document, &["skin"]);
-        let hex = |colours: &[Colour]| list(&colours.iter().map(Colour::to_string).collect_vec(), 8);
+        let hex =
+            |colours: &[Colour]| list(&colours.iter().map(Colour::to_string).collect_vec(), 8);
         let Some(exact) = signatures else {
             let firsts = samples.iter().unique_by(|sample| sample.cell);
             let pixels = firsts.flat_map(|sample| sample.look.pixels.pixels()).copied();
@@ -226,7 +233,8 @@ impl<'a> Draft<'a> {
         for tile in Tile::all() {
             let texts = |skin: &Signatures| {
                 let own = skin.known.iter().filter(|(_, of)| *of == tile);
-                own.map(|(lines, _)| lines.iter().map(|&line| skin.digits(line)).join(" ")).collect_vec()
+                own.map(|(lines, _)| lines.iter().map(|&line| skin.digits(line)).join(" "))
+                    .collect_vec()
             };
             if texts(new) != old.map(texts).unwrap_or_default() {
                 let known = table(&mut self.document, &["skin", "signatures"]);
@@ -240,7 +248,12 @@ impl<'a> Draft<'a> {
         for tile in patches[skin.patches.len()..].iter().map(|&(tile, _)| tile).sorted().dedup() {
             let own = patches.iter().filter(|(of, _)| *of == tile);
             let texts = own.map(|(_, patch)| patch.to_string()).collect_vec();
-            set_items(table(&mut self.document, &["skin", "patches"]), &tile.to_string(), &texts, true);
+            set_items(
+                table(&mut self.document, &["skin", "patches"]),
+                &tile.to_string(),
+                &texts,
+                true,
+            );
         }
     }
 }

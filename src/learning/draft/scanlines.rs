@@ -34,7 +34,8 @@ impl Bitmap {
         let at = |x: usize, y: usize| picture.pixels()[y * width + x];
         let is_whole = picture.height() as usize == width
             && scale * side == width
-            && iproduct!(0..width, 0..width).all(|(x, y)| at(x, y) == at(x - x % scale, y - y % scale));
+            && iproduct!(0..width, 0..width)
+                .all(|(x, y)| at(x, y) == at(x - x % scale, y - y % scale));
         let pixels = iproduct!(0..side, 0..side).map(|(y, x)| at(x * scale, y * scale));
         is_whole.then(|| Self { cell: sample.cell, side, pixels: pixels.collect() })
     }
@@ -50,14 +51,22 @@ impl Bitmap {
 
 /// Up to 16 colours that leave the least error on `pixels`, and the largest error that is left.
 pub(super) fn palette_for(pixels: impl Iterator<Item = Colour>) -> (Vec<Colour>, u8) {
-    let counts = pixels.counts().into_iter().sorted_by_key(|&(colour, count)| (usize::MAX - count, colour.0));
-    let mut errors = counts.take(600).map(|(colour, count)| (colour, (count as f32).sqrt(), u8::MAX)).collect_vec();
-    let worst = |errors: &[(Colour, f32, u8)]| errors.iter().map(|entry| entry.2).max().unwrap_or(0);
+    let counts = pixels
+        .counts()
+        .into_iter()
+        .sorted_by_key(|&(colour, count)| (usize::MAX - count, colour.0));
+    let mut errors = counts
+        .take(600)
+        .map(|(colour, count)| (colour, (count as f32).sqrt(), u8::MAX))
+        .collect_vec();
+    let worst =
+        |errors: &[(Colour, f32, u8)]| errors.iter().map(|entry| entry.2).max().unwrap_or(0);
     let mut palette = Vec::new();
     while palette.len() < 16 && worst(&errors) > SAME_COLOUR {
         let gain = |new: Colour| {
             let gains = errors.iter().map(|&(colour, weight, error)| {
-                weight * (f32::from(error).powi(2) - f32::from(colour.distance(new)).powi(2)).max(0.0)
+                weight
+                    * (f32::from(error).powi(2) - f32::from(colour.distance(new)).powi(2)).max(0.0)
             });
             gains.sum::<f32>()
         };
@@ -74,7 +83,8 @@ fn rows_for(bitmaps: &[Bitmap], samples: &[Sample], side: usize) -> Option<Vec<i
     let digits = samples.iter().filter(|sample| matches!(sample.cell, Cell::Open(1..)));
     let extents = digits.filter_map(|sample| sample.look.ink_heights());
     let (top, bottom) = extents.max_by(|a, b| (a.1 - a.0).total_cmp(&(b.1 - b.0)))?;
-    let mut rows = BOWLS.map(|share| ((top + share * (bottom - top)) * side as f32) as i32).to_vec();
+    let mut rows =
+        BOWLS.map(|share| ((top + share * (bottom - top)) * side as f32) as i32).to_vec();
     rows.dedup();
     let pairs = bitmaps.iter().tuple_combinations().filter(|(a, b)| a.cell != b.cell).collect_vec();
     // The pixels that differ between the nearest two tiles, and then between all.
@@ -99,28 +109,44 @@ fn anchor_column(bitmaps: &[Bitmap], side: usize) -> Option<i32> {
         bitmap.column(column).tuple_windows().any(|(a, b)| a.distance(b) > OTHER_COLOUR)
     };
     let usable = (0..side as i32).filter(|&column| {
-        let mut plain = bitmaps.iter().filter(|bitmap| matches!(bitmap.cell, Cell::Covered | Cell::Open(0)));
+        let mut plain =
+            bitmaps.iter().filter(|bitmap| matches!(bitmap.cell, Cell::Covered | Cell::Open(0)));
         plain.all(|bitmap| has_step(bitmap, column))
     });
-    usable.min_by_key(|&column| bitmaps.iter().map(|one| one.column(column).collect_vec()).unique().count())
+    usable.min_by_key(|&column| {
+        bitmaps.iter().map(|one| one.column(column).collect_vec()).unique().count()
+    })
 }
 
 /// Signatures for `samples`, if the cells of `grid` are drawn pixel for pixel.
 pub(super) fn signatures_for(grid: &Grid, samples: &[Sample]) -> Option<Signatures> {
     let pitch = grid.pitch().round() as usize;
     let axes = [&grid.columns, &grid.rows];
-    let is_even = axes.iter().flat_map(|axis| axis.0.iter().tuple_windows()).all(|(a, b)| {
-        (b - a - pitch as f32).abs() < 0.01
-    });
-    let mut sides = (1..=8).filter(|&scale| is_even && pitch.is_multiple_of(scale)).map(|scale| pitch / scale);
-    let (side, bitmaps) = sides.by_ref().filter(|side| (8..=32).contains(side)).find_map(|side| {
-        let in_size = samples.iter().filter(|sample| sample.look.pixels.width() as usize == pitch);
-        Some((side, in_size.map(|sample| Bitmap::new(sample, side)).collect::<Option<Vec<_>>>()?))
-    })?;
-    if bitmaps.iter().counts_by(|bitmap| bitmap.cell).into_values().any(|count| count > MAX_VARIANTS) {
+    let is_even = axes
+        .iter()
+        .flat_map(|axis| axis.0.iter().tuple_windows())
+        .all(|(a, b)| (b - a - pitch as f32).abs() < 0.01);
+    let mut sides =
+        (1..=8).filter(|&scale| is_even && pitch.is_multiple_of(scale)).map(|scale| pitch / scale);
+    let (side, bitmaps) =
+        sides.by_ref().filter(|side| (8..=32).contains(side)).find_map(|side| {
+            let in_size =
+                samples.iter().filter(|sample| sample.look.pixels.width() as usize == pitch);
+            Some((
+                side,
+                in_size.map(|sample| Bitmap::new(sample, side)).collect::<Option<Vec<_>>>()?,
+            ))
+        })?;
+    if bitmaps
+        .iter()
+        .counts_by(|bitmap| bitmap.cell)
+        .into_values()
+        .any(|count| count > MAX_VARIANTS)
+    {
         return None;
     }
-    let (rows, anchor_column) = (rows_for(&bitmaps, samples, side)?, anchor_column(&bitmaps, side)?);
+    let (rows, anchor_column) =
+        (rows_for(&bitmaps, samples, side)?, anchor_column(&bitmaps, side)?);
     let (colours, error) = palette_for(bitmaps.iter().flat_map(|bitmap| {
         rows.iter().flat_map(|&row| bitmap.row(row)).chain(bitmap.column(anchor_column))
     }));
@@ -148,10 +174,13 @@ pub(super) fn add_signatures(skin: &mut Signatures, samples: &[Sample]) {
         let lines = lines.collect::<Option<Vec<_>>>().filter(|lines| !shared.contains(lines));
         let anchor = skin.palette.scan(bitmap.column(skin.anchor_column));
         let variants = skin.known.iter().filter(|(_, known)| *known == tile).count();
-        skin.anchors.extend(anchor.filter(|line| variants < MAX_VARIANTS && !skin.anchors.contains(line)));
+        skin.anchors
+            .extend(anchor.filter(|line| variants < MAX_VARIANTS && !skin.anchors.contains(line)));
         let Some(lines) = lines else { continue };
         match skin.known.iter().position(|(known, _)| *known == lines) {
-            Some(at) if skin.known[at].1.cell() != bitmap.cell => shared.push(skin.known.remove(at).0),
+            Some(at) if skin.known[at].1.cell() != bitmap.cell => {
+                shared.push(skin.known.remove(at).0)
+            }
             None if variants < MAX_VARIANTS && anchor.is_some() => skin.known.push((lines, tile)),
             _ => {}
         }

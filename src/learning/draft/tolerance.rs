@@ -9,7 +9,8 @@ use crate::learning::page::Sample;
 use crate::profile::{Skin, Tile};
 
 /// Levels of noise and shares of slack, from the profile's defaults down.
-const LADDER: [(u8, f32); 6] = [(5, 0.07), (4, 0.045), (3, 0.03), (3, 0.018), (2, 0.01), (2, 0.005)];
+const LADDER: [(u8, f32); 7] =
+    [(5, 0.07), (4, 0.045), (3, 0.03), (3, 0.018), (2, 0.01), (2, 0.005), (1, 0.002)];
 /// How much the rim counts. Its lines are what a grid that is slightly off gets most wrong, so
 /// less is better, unless only a bevel tells covered from empty.
 const RIMS: [f32; 2] = [0.5, 1.0];
@@ -41,14 +42,17 @@ fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool) -> bool {
         cell => cell.is_open() && !only_blanks,
     };
     let firsts = samples.iter().filter(wanted).unique_by(|sample| sample.cell).collect_vec();
-    iproduct!(&firsts, &firsts).filter(|(known, seen)| known.cell != seen.cell).all(|(known, seen)| {
-        let mut matcher = Matcher::new(skin);
-        matcher.add(Tile::Of(known.cell), &known.look.features);
-        let is_digit_on_empty = known.cell.is_open() && seen.cell == Cell::Open(0);
-        // Only while it lacks some digits can a profile take one for another.
-        let least = if is_digit_on_empty && firsts.len() < 10 { APART_FROM_EMPTY } else { APART };
-        matcher.by_patch(&seen.look.features).is_some_and(|found| found.misfit >= least)
-    })
+    iproduct!(&firsts, &firsts).filter(|(known, seen)| known.cell != seen.cell).all(
+        |(known, seen)| {
+            let mut matcher = Matcher::new(skin);
+            matcher.add(Tile::Of(known.cell), &known.look.features);
+            let is_digit_on_empty = known.cell.is_open() && seen.cell == Cell::Open(0);
+            // Only while it lacks some digits can a profile take one for another.
+            let least =
+                if is_digit_on_empty && firsts.len() < 10 { APART_FROM_EMPTY } else { APART };
+            matcher.by_patch(&seen.look.features).is_some_and(|found| found.misfit >= least)
+        },
+    )
 }
 
 /// `blank` with each tolerance to try. The loosest that are safe come first, and then looser ones,
@@ -56,8 +60,11 @@ fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool) -> bool {
 pub(super) fn choices(blank: &Skin, samples: &[Sample]) -> Vec<Skin> {
     let full = shading(samples);
     let mut choices = Vec::new();
-    for (rim, shading) in iproduct!(RIMS, [full, full / 2, 0]).unique_by(|&(rim, shading)| (rim.to_bits(), shading)) {
-        let skins = LADDER.map(|(noise, slack)| Skin { noise, slack, shading, rim, ..blank.clone() });
+    for (rim, shading) in
+        iproduct!(RIMS, [full, full / 2, 0]).unique_by(|&(rim, shading)| (rim.to_bits(), shading))
+    {
+        let skins =
+            LADDER.map(|(noise, slack)| Skin { noise, slack, shading, rim, ..blank.clone() });
         // Where nothing keeps covered from empty with ease, the strictest way is the last resort.
         if keeps_apart(&skins[1], samples, true) || (rim >= 1.0 && shading == 0) {
             let safe = skins.iter().position(|skin| keeps_apart(skin, samples, false));
@@ -65,5 +72,10 @@ pub(super) fn choices(blank: &Skin, samples: &[Sample]) -> Vec<Skin> {
             choices.extend((usize::from(safe.is_none())..).zip(usable));
         }
     }
-    choices.into_iter().sorted_by_key(|&(risk, _)| risk).map(|(_, skin)| skin).take(MAX_CHOICES).collect()
+    choices
+        .into_iter()
+        .sorted_by_key(|&(risk, _)| risk)
+        .map(|(_, skin)| skin)
+        .take(MAX_CHOICES)
+        .collect()
 }

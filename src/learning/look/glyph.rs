@@ -46,13 +46,19 @@ fn outline(cover: &Plane) -> Outline {
     let [columns, rows] = ZONES.map(|zones| zones * ZONE_SIDE);
     // With two samples of margin all round, for the outer edges.
     let span = |start: i32, length: i32, shown: f32, samples: usize| {
-        Span::centred(start as f32 + length as f32 / 2.0, shown * samples as f32 / (samples - 4) as f32)
+        Span::centred(
+            start as f32 + length as f32 / 2.0,
+            shown * samples as f32 / (samples - 4) as f32,
+        )
     };
-    let place = [span(bounds.x, bounds.width, width, columns), span(bounds.y, bounds.height, height, rows)];
+    let place =
+        [span(bounds.x, bounds.width, width, columns), span(bounds.y, bounds.height, height, rows)];
     let glyph = cover.scaled(place, columns, rows);
     for (x, y) in iproduct!(0..columns as i32, 0..rows as i32) {
         let sobel = |value: &dyn Fn(i32, i32) -> f32| {
-            (-1..=1).map(|by: i32| (value(1, by) - value(-1, by)) * (2 - by.abs()) as f32).sum::<f32>()
+            (-1..=1)
+                .map(|by: i32| (value(1, by) - value(-1, by)) * (2 - by.abs()) as f32)
+                .sum::<f32>()
         };
         let (right, down) =
             (sobel(&|a, b| glyph.at(x + a, y + b)), sobel(&|a, b| glyph.at(x + b, y + a)));
@@ -78,7 +84,8 @@ fn pips(cover: &Plane) -> Option<u8> {
     let is_dot = |blob: &Vec<usize>| {
         cover.bounds_of(blob.iter().copied()).is_some_and(|dot| {
             let (short, long) = (dot.width.min(dot.height), dot.width.max(dot.height));
-            long <= 3 || (long - 1) * 6 <= short * 7
+            long <= 3
+                || (long - 1) * 6 <= short * 7
                 && long * 3 <= cover.width as i32
                 && blob.len() * 5 >= dot.area() * 3
                 // A tiny digit is a blot too, but has gaps.
@@ -88,7 +95,8 @@ fn pips(cover: &Plane) -> Option<u8> {
         })
     };
     let (least, most) = blobs.iter().map(Vec::len).minmax().into_option()?;
-    (blobs.len() <= 8 && most <= least * 2 + 2 && blobs.iter().all(is_dot)).then_some(blobs.len() as u8)
+    (blobs.len() <= 8 && most <= least * 2 + 2 && blobs.iter().all(is_dot))
+        .then_some(blobs.len() as u8)
 }
 
 /// How much a drawing resembles each symbol, up to 1, the likeliest first.
@@ -100,7 +108,8 @@ impl Resemblance {
         if let Some(count) = pips(cover) {
             return Self(vec![(Symbol::Digit(count), COUNTED)]);
         }
-        let (seen, height) = (outline(cover), cover.solid_bounds().map_or(0, |bounds| bounds.height));
+        let (seen, height) =
+            (outline(cover), cover.solid_bounds().map_or(0, |bounds| bounds.height));
         let trust = 1.0 - DOUBT_A_PIXEL * (LEGIBLE - height).max(0) as f32;
         Self::ranked(MODELS.iter().map(|(symbol, model)| (*symbol, trust * dot(&seen, model))))
     }
@@ -121,7 +130,13 @@ impl Resemblance {
     }
 
     pub(in crate::learning) fn without_digits(&self) -> Self {
-        Self(self.0.iter().copied().filter(|(symbol, _)| !matches!(symbol, Symbol::Digit(_))).collect())
+        Self(
+            self.0
+                .iter()
+                .copied()
+                .filter(|(symbol, _)| !matches!(symbol, Symbol::Digit(_)))
+                .collect(),
+        )
     }
 
     pub(in crate::learning) fn to(&self, symbol: Symbol) -> f32 {

@@ -24,9 +24,10 @@ pub(super) fn apart(a: Rgb, b: Rgb) -> f32 {
 }
 
 fn weighted_mean(colours: impl Iterator<Item = (Rgb, f32)>) -> Rgb {
-    let (sums, total) = colours.fold(([0.0; 3], 0.0), |(sums, total): (Rgb, f32), (colour, weight)| {
-        ([0, 1, 2].map(|channel| sums[channel] + colour[channel] * weight), total + weight)
-    });
+    let (sums, total) =
+        colours.fold(([0.0; 3], 0.0), |(sums, total): (Rgb, f32), (colour, weight)| {
+            ([0, 1, 2].map(|channel| sums[channel] + colour[channel] * weight), total + weight)
+        });
     sums.map(|sum| sum / total.max(f32::EPSILON))
 }
 
@@ -81,7 +82,8 @@ impl Square {
         let depth = |pixel: &dyn Fn(i32, i32) -> Rgb| {
             let is_line = |&depth: &i32| {
                 let along = side / 7..side - side / 7;
-                let off = along.clone().filter(|&at| apart(pixel(depth, at), ground) > FAINTEST * 0.6);
+                let off =
+                    along.clone().filter(|&at| apart(pixel(depth, at), ground) > FAINTEST * 0.6);
                 off.count() * 20 >= along.len() * 19
             };
             let deepest = (0..(side as f32 * RIM).round() as i32).rev().find(is_line);
@@ -98,7 +100,8 @@ impl Square {
     /// How far each pixel of `inside` is from the ground, which may slope.
     fn contrast(&self, ground: Rgb, inside: Rect) -> Plane {
         let pixels = || iproduct!(inside.x..inside.right(), inside.y..inside.bottom());
-        let plain = pixels().filter(|&(x, y)| apart(self.at(x, y), ground) < FAINTEST).collect_vec();
+        let plain =
+            pixels().filter(|&(x, y)| apart(self.at(x, y), ground) < FAINTEST).collect_vec();
         let level = weighted_mean(plain.iter().map(|&(x, y)| (self.at(x, y), 1.0)));
         let centre = weighted_mean(plain.iter().map(|&(x, y)| ([x as f32, y as f32, 0.0], 1.0)));
         let off = |x: i32, y: i32| [x as f32 - centre[0], y as f32 - centre[1]];
@@ -177,10 +180,14 @@ pub(super) fn part(cell: &Frame) -> (Rgb, Option<Drawing>) {
             (square, blurs) = (square.blurred(), blurs + 1);
             continue;
         }
-        let drawing = cover(&contrast, inside, (4.5 * texture).clamp(FAINTEST, PLAINEST)).map(|cover| {
-            let weights = cover.values.iter().map(|share| share.powi(3));
-            Drawing { colour: weighted_mean(square.colours.iter().copied().zip(weights)), cover }
-        });
+        let drawing =
+            cover(&contrast, inside, (4.5 * texture).clamp(FAINTEST, PLAINEST)).map(|cover| {
+                let weights = cover.values.iter().map(|share| share.powi(3));
+                Drawing {
+                    colour: weighted_mean(square.colours.iter().copied().zip(weights)),
+                    cover,
+                }
+            });
         return (ground, drawing);
     }
 }

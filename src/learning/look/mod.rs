@@ -95,7 +95,8 @@ impl Look {
 
     /// Whether it is not much less like a mine than like anything else.
     pub(crate) fn may_be_mine(&self) -> bool {
-        self.resemblance().is_some_and(|glyph| glyph.to(Symbol::Mine) + 0.15 > glyph.best_of(|_| true))
+        self.resemblance()
+            .is_some_and(|glyph| glyph.to(Symbol::Mine) + 0.15 > glyph.best_of(|_| true))
     }
 
     /// Where the drawing begins and ends from the top, as shares of the cell.
@@ -138,6 +139,11 @@ impl Look {
     /// Up to about 1 within a tile, and above 2 between tiles that clearly differ.
     pub(super) fn distance(&self, other: &Self) -> f32 {
         self.drawing_distance(other).max(self.ground_distance(other))
+    }
+
+    /// Whether one has a drawing that the other has not, which no shadow or border explains.
+    pub(crate) fn is_unlike(&self, other: &Self) -> bool {
+        !(self.is_blank() && other.is_blank()) && self.drawing_distance(other) > 2.0
     }
 
     pub(crate) fn is_like(&self, other: &Self) -> bool {

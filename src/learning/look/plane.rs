@@ -12,7 +12,11 @@ pub(super) struct Plane {
 }
 
 impl Plane {
-    pub(super) fn from_fn(width: usize, height: usize, value: impl Fn(usize, usize) -> f32) -> Self {
+    pub(super) fn from_fn(
+        width: usize,
+        height: usize,
+        value: impl Fn(usize, usize) -> f32,
+    ) -> Self {
         let values = iproduct!(0..height, 0..width).map(|(y, x)| value(x, y)).collect();
         Self { width, height, values }
     }
@@ -28,7 +32,10 @@ impl Plane {
     }
 
     pub(super) fn bounds_of(&self, indices: impl Iterator<Item = usize>) -> Option<Rect> {
-        indices.map(|index| self.place(index)).map(|(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union)
+        indices
+            .map(|index| self.place(index))
+            .map(|(x, y)| Rect::new(x, y, 1, 1))
+            .reduce(Rect::union)
     }
 
     /// Around the pixels that are about half covered or more.

@@ -17,7 +17,8 @@ const PENS: [f32; 3] = [0.65, 1.15, 1.8];
 /// Cuts each corner, which draws a line towards a curve.
 fn rounded(points: &[Point]) -> Vec<Point> {
     let between = |a: Point, b: Point, share: f32| [0, 1].map(|d| a[d] + (b[d] - a[d]) * share);
-    let inner = points.iter().tuple_windows().flat_map(|(&a, &b)| [0.25, 0.75].map(|at| between(a, b, at)));
+    let inner =
+        points.iter().tuple_windows().flat_map(|(&a, &b)| [0.25, 0.75].map(|at| between(a, b, at)));
     points.first().copied().into_iter().chain(inner).chain(points.last().copied()).collect()
 }
 

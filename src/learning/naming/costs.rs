@@ -35,7 +35,9 @@ pub(super) enum Name {
 }
 
 struct Pair {
+    /// Between their drawings, and between their grounds.
     distance: f32,
+    grounds: f32,
     /// How many cells of the later group touch the earlier one, and the reverse.
     touching: [f32; 2],
 }
@@ -74,8 +76,15 @@ fn own_costs(group: &Group, beside_ink: f32, has_digit: &dyn Fn(u8) -> bool) -> 
                 // Low numbers are commoner, which orders the search and decides nothing.
                 let rarity = 0.05 * f32::from(number);
                 // "All empty" obeys the rules too, so a drawing that is no 0 pays as a mark does.
-                let pattern = if number == 0 && cost > 1.0 { weight } else { 0.0 };
-                (Name::Number(number), cost + rarity + pattern + if is_odd { SECOND_LOOK } else { 0.0 })
+                let pattern = if number == 0 && cost > 1.0 && group.hint != Hint::Opened {
+                    weight
+                } else {
+                    0.0
+                };
+                (
+                    Name::Number(number),
+                    cost + rarity + pattern + if is_odd { SECOND_LOOK } else { 0.0 },
+                )
             };
             (0..).zip(numbers).map(number).chain([(Name::Closed, weight + no_number)]).collect()
         }
@@ -86,7 +95,11 @@ fn own_costs(group: &Group, beside_ink: f32, has_digit: &dyn Fn(u8) -> bool) -> 
 }
 
 impl<'a> Costs<'a> {
-    pub(super) fn new(pages: &[&Page], groups: &'a [Group], has_digit: &dyn Fn(u8) -> bool) -> Self {
+    pub(super) fn new(
+        pages: &[&Page],
+        groups: &'a [Group],
+        has_digit: &dyn Fn(u8) -> bool,
+    ) -> Self {
         let mut group_at = pages.iter().map(|page| vec![None; page.size.area()]).collect_vec();
         for (number, group) in groups.iter().enumerate() {
             group.cells.iter().for_each(|&(page, cell)| group_at[page][cell] = Some(number));
@@ -97,7 +110,8 @@ impl<'a> Costs<'a> {
             let mut beside_ink = 0.0;
             for &(page, cell) in &group.cells {
                 let around = pages[page].size.neighbours(cell);
-                let others = around.filter_map(|other| group_at[page][other]).sorted_unstable().dedup();
+                let others =
+                    around.filter_map(|other| group_at[page][other]).sorted_unstable().dedup();
                 let others = others.collect_vec();
                 others.iter().for_each(|&other| touching[other] += 1.0);
                 beside_ink += f32::from(others.iter().any(|&other| !groups[other].is_blank()));
@@ -106,6 +120,7 @@ impl<'a> Costs<'a> {
         }
         let pair = |later: usize, earlier: usize| Pair {
             distance: groups[later].distance(&groups[earlier], Look::drawing_distance),
+            grounds: groups[later].distance(&groups[earlier], Look::ground_distance),
             touching: [touching[later][earlier], touching[earlier][later]],
         };
         let pairs = (0..groups.len()).map(|later| (0..later).map(|at| pair(later, at)).collect());
@@ -119,6 +134,7 @@ impl<'a> Costs<'a> {
             return 0.0;
         }
         let (mut same, mut other, mut cost) = (f32::INFINITY, f32::INFINITY, 0.0);
+        let mut same_ground = f32::INFINITY;
         for (pair, &earlier) in self.pairs[names.len()].iter().zip(names) {
             let closed_beside_empty = match (name, earlier) {
                 (_, Name::Stranger) => continue,
@@ -127,21 +143,33 @@ impl<'a> Costs<'a> {
                 _ => 0.0,
             };
             cost += EMPTY_BESIDE_CLOSED * closed_beside_empty.min(ENOUGH);
+            if earlier == name {
+                same_ground = same_ground.min(pair.grounds);
+            }
             let nearest = if earlier == name { &mut same } else { &mut other };
             *nearest = nearest.min(pair.distance);
         }
-        let ramp = |distance: f32, from: f32, to: f32| ((distance - from) / (to - from)).clamp(0.0, 1.0);
+        let ramp =
+            |distance: f32, from: f32, to: f32| ((distance - from) / (to - from)).clamp(0.0, 1.0);
         if group.is_blank() && same.is_finite() && other.is_finite() {
-            return cost + 2.0 * LIKE_GROUPS_APART * ((same - other) / (same + other + 0.1)).max(0.0);
+            return cost
+                + 2.0 * LIKE_GROUPS_APART * ((same - other) / (same + other + 0.1)).max(0.0);
         }
         if other < same {
-            cost += LIKE_GROUPS_APART * ramp(other, 1.3, 0.7);
+            // Drawings that are no glyphs may differ only in a detail, such as a digit on a sign.
+            let pull = if group.is_cryptic() && other > 0.15 { 0.4 } else { 1.0 };
+            cost += pull * LIKE_GROUPS_APART * ramp(other, 1.3, 0.7);
         }
         if same.is_finite() {
             cost += match name {
-                Name::Number(1..) => UNLIKE_GROUPS_TOGETHER * ramp(same, 1.2, 2.2),
+                // Compression can change a digit's colour, but hardly its shape.
+                Name::Number(digit @ 1..) if !group.plainly_shows(digit) => {
+                    UNLIKE_GROUPS_TOGETHER * ramp(same, 1.2, 2.2)
+                }
                 Name::Closed if group.is_blank() => SECOND_LOOK * ramp(same, 0.6, 1.4),
-                Name::Number(0) if group.is_blank() => UNLIKE_GROUPS_TOGETHER * ramp(same, 3.5, 6.0),
+                Name::Number(0) if group.is_blank() => {
+                    UNLIKE_GROUPS_TOGETHER * ramp(same_ground, 0.7, 1.3)
+                }
                 _ => 0.0,
             };
         }

@@ -6,17 +6,19 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::learning::look::{Look, Resemblance};
+use crate::learning::look::{Look, RESEMBLES, Resemblance, Symbol};
 use crate::learning::page::{Hint, Page};
 
 /// Looks this near are not told apart at all.
-const SAME: f32 = 0.25;
+const SAME: f32 = 0.1;
 /// The distances up to which looks are linked. A noisy picture needs a later one.
-const LINKS: [f32; 4] = [0.4, 0.6, 0.8, 1.0];
+const LINKS: [f32; 5] = [0.15, 0.4, 0.6, 0.8, 1.0];
 /// More groups of blank or of inked cells than this are not tiles, but noise.
 const MANY: usize = 20;
 /// Looks beyond this many are in no group, which bounds the time that a photograph takes.
 const MAX_LEADERS: usize = 1500;
+/// How much a plain digit resembles its model, and by how much more than any other.
+const PLAIN: (f32, f32) = (0.82, 0.06);
 /// Members that vote on what a group resembles.
 const VOTERS: usize = 5;
 
@@ -41,6 +43,16 @@ impl Group {
 
     pub(super) fn is_blank(&self) -> bool {
         self.resemblance.is_none()
+    }
+
+    /// Whether its drawing resembles nothing that is known.
+    pub(super) fn is_cryptic(&self) -> bool {
+        self.resemblance.as_ref().is_some_and(|glyph| glyph.symbol(RESEMBLES, 0.0).is_none())
+    }
+
+    pub(super) fn plainly_shows(&self, digit: u8) -> bool {
+        let symbol = self.resemblance.as_ref().and_then(|glyph| glyph.symbol(PLAIN.0, PLAIN.1));
+        symbol == Some(Symbol::Digit(digit))
     }
 
     /// Between the nearest members.
@@ -97,7 +109,9 @@ fn groups_of(pages: &[&Page], are_blank: bool) -> Vec<Group> {
 
     let hint = |&(page, cell): &(usize, usize)| pages[page].hints[cell];
     let mut groups = Vec::new();
-    for cells in members.into_iter().map(|(at, cell)| (roots[at], cell)).into_group_map().into_values() {
+    for cells in
+        members.into_iter().map(|(at, cell)| (roots[at], cell)).into_group_map().into_values()
+    {
         match cells.iter().map(hint).try_fold(Hint::None, Hint::and) {
             Some(shared) => groups.push(Group::new(pages, cells, shared)),
             None => groups.extend(

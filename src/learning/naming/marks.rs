@@ -55,7 +55,8 @@ impl Marks<'_> {
         }
         let is_like = |a: &Group, b: &Group| {
             if a.is_blank() && b.is_blank() {
-                a.distance(b, Look::ground_distance) < 1.0 && a.distance(b, Look::distance) < OTHER_BLANK
+                a.distance(b, Look::ground_distance) < 1.0
+                    && a.distance(b, Look::distance) < OTHER_BLANK
             } else {
                 a.distance(b, Look::distance) < 1.1
             }
@@ -86,12 +87,13 @@ impl Marks<'_> {
     }
 
     fn name_mines(&mut self) {
-        let mines = self.unnamed().filter(|&at| {
-            self.symbol(at) == Some(Symbol::Mine) && self.proven(at, false) == 0
-        });
+        let mines = self
+            .unnamed()
+            .filter(|&at| self.symbol(at) == Some(Symbol::Mine) && self.proven(at, false) == 0);
         let (many, lone): (Vec<_>, Vec<_>) = mines.partition(|&at| self.groups[at].cells.len() > 3);
         // A flag can be round too, so there must be a sign of a loss, such as a mine that was hit.
-        let roundest = many.into_iter().max_by(|&a, &b| self.roundness(a).total_cmp(&self.roundness(b)));
+        let roundest =
+            many.into_iter().max_by(|&a, &b| self.roundness(a).total_cmp(&self.roundness(b)));
         let shown = roundest.filter(|&at| {
             self.roundness(at) >= PLAIN_MINE
                 || self.named(Cell::Covered).is_none() && self.unnamed().count() == 1
@@ -100,7 +102,12 @@ impl Marks<'_> {
         self.name(shown, Cell::Mine);
         let usual = self.named(Cell::Mine).or(self.named(Cell::Covered));
         let hits = lone.into_iter().filter(|&at| {
-            self.names[at].is_none() && usual.is_some_and(|usual| self.ground_distance(at, usual) > 1.5)
+            let is_common = |other: &&Group| {
+                other.cells.len() > 3 && other.distance(self.groups[at], Look::distance) < 1.5
+            };
+            self.names[at].is_none()
+                && !self.groups.iter().any(is_common)
+                && usual.is_some_and(|usual| self.ground_distance(at, usual) > 1.5)
         });
         self.name(hits.exactly_one().ok(), Cell::MineHit);
     }
@@ -114,8 +121,10 @@ impl Marks<'_> {
         // Whatever its shape, the one mark that stands on proven mines is the flag.
         let on_mines = self.unnamed().filter(|&at| {
             let (count, mines) = (self.groups[at].cells.len(), self.proven(at, true));
-            let may_be_mine = self.symbol(at) == Some(Symbol::Mine) && self.named(Cell::Mine).is_none();
-            let may_be_lost = self.named(Cell::MineHit).is_some() && self.named(Cell::Mine).is_none();
+            let may_be_mine =
+                self.symbol(at) == Some(Symbol::Mine) && self.named(Cell::Mine).is_none();
+            let may_be_lost =
+                self.named(Cell::MineHit).is_some() && self.named(Cell::Mine).is_none();
             count > 3 && mines * 10 >= count * 7 && !may_be_mine && !may_be_lost
         });
         let on_mines = on_mines.take(1).find(|&at| {

@@ -47,8 +47,9 @@ impl Findings {
         let numbers = board.indices(|cell| matches!(cell, Cell::Open(1..))).collect_vec();
         let on_opening =
             numbers.iter().filter(|&&cell| around(cell).any(|other| other == Cell::Open(0)));
-        let crowded =
-            numbers.iter().filter(|&&cell| around(cell).filter(|other| other.is_open()).count() >= 3);
+        let crowded = numbers
+            .iter()
+            .filter(|&&cell| around(cell).filter(|other| other.is_open()).count() >= 3);
         let unexplained = self.doubts.iter().filter(|doubt| doubt.options.is_empty());
         let unexplained = unexplained.flat_map(|doubt| &doubt.cells).filter(|cell| cell.0 == page);
         !self.breaks_rules
@@ -60,7 +61,8 @@ impl Findings {
 
 /// Whether `group` plainly shows a digit, and has been given only `names` that it looks nothing like.
 fn is_misnamed(group: &Group, names: &[Name]) -> bool {
-    let Some(glyph) = group.resemblance.as_ref().filter(|_| !matches!(group.hint, Hint::Is(_))) else {
+    let Some(glyph) = group.resemblance.as_ref().filter(|_| !matches!(group.hint, Hint::Is(_)))
+    else {
         return false;
     };
     let Some(best @ Symbol::Digit(1..)) = glyph.symbol(PLAIN_GLYPH, 0.0) else { return false };
@@ -76,9 +78,8 @@ fn is_misnamed(group: &Group, names: &[Name]) -> bool {
 pub(crate) fn study(pages: &[&Page], has_digit: &dyn Fn(u8) -> bool) -> Findings {
     let mut groups = groups::groups(pages);
     groups.truncate(MAX_GROUPS);
-    let unread = |page: &&Page| {
-        Board::from_cells(page.size, vec![Cell::Unreadable; page.size.area()], None)
-    };
+    let unread =
+        |page: &&Page| Board::from_cells(page.size, vec![Cell::Unreadable; page.size.area()], None);
     let boards = pages.iter().map(unread).collect();
     let mut findings = Findings { boards, doubts: Vec::new(), breaks_rules: false };
     let Some(verdict) = search::search(pages, &groups, &Costs::new(pages, &groups, has_digit))
@@ -102,7 +103,6 @@ pub(crate) fn study(pages: &[&Page], has_digit: &dyn Fn(u8) -> bool) -> Findings
             findings.breaks_rules |= group.cells.len() > 3;
             options.clear();
         }
-        if std::env::var_os("DBG").is_some() { eprintln!("{:4} {:?} {:?} {:?} -> {:?} {:?} {:.2?}", group.cells.len(), pages[group.cells[0].0].size.position(group.cells[0].1).to_string(), group.hint, 0, names, mark, group.resemblance.as_ref().map(|r| format!("{r:.2?}").chars().skip(13).take(64).collect::<String>())); } // DBG
         match options[..] {
             [only] if !names.contains(&Name::Stranger) => {
                 group.cells.iter().for_each(|&(page, cell)| findings.boards[page].set(cell, only));

@@ -29,7 +29,11 @@ impl Naming {
     fn with(&self, group: &Group, name: Name, cost: f32) -> Option<Self> {
         let mut ledgers = self.ledgers.clone();
         if let Name::Number(number) = name {
-            group.cells.iter().all(|&(page, cell)| ledgers[page].open(cell, number)).then_some(())?;
+            group
+                .cells
+                .iter()
+                .all(|&(page, cell)| ledgers[page].open(cell, number))
+                .then_some(())?;
         }
         Some(Self { names: [&self.names[..], &[name]].concat(), cost, ledgers })
     }
@@ -90,7 +94,8 @@ pub(super) fn search(pages: &[&Page], groups: &[Group], costs: &Costs) -> Option
         }
         beam = next;
     }
-    let place = beam.iter().take(MAX_JUDGED).position(|naming| naming.obeys_rules(pages, groups))?;
+    let place =
+        beam.iter().take(MAX_JUDGED).position(|naming| naming.obeys_rules(pages, groups))?;
     let best = &beam[place];
     let names = best.names.iter().map(|&name| vec![name]).collect();
     let mut verdict = Verdict { names, ledgers: best.ledgers.clone() };

@@ -39,12 +39,16 @@ impl Manners {
     pub(super) fn new(chance: &mut Dealer) -> Self {
         let mut pick = |choices: &[&'static str]| choices[chance.below(choices.len())];
         let setup = pick(&["9x9/10", "10x8/12", "12x12/22"]).parse().unwrap();
-        let [new_game, dialog_key] = [pick(&["F2", "n", "Ctrl+N", "r", "", ""]), pick(&["Escape", "Return", "", ""])]
-            .map(|key| KeyStroke::try_from(key.to_owned()).ok());
+        let [new_game, dialog_key] =
+            [pick(&["F2", "n", "Ctrl+N", "r", "", ""]), pick(&["Escape", "Return", "", ""])]
+                .map(|key| KeyStroke::try_from(key.to_owned()).ok());
         Self {
             setup,
             rule: [Rule::Classic, Rule::Modern][chance.below(2)],
-            chord: [Chord::Middle, Chord::Both, Chord::Left].into_iter().filter(|_| chance.below(2) == 0).collect(),
+            chord: [Chord::Middle, Chord::Both, Chord::Left]
+                .into_iter()
+                .filter(|_| chance.below(2) == 0)
+                .collect(),
             has_question_marks: chance.below(2) == 0,
             win_needs_flags: chance.below(3) == 0,
             new_game,
@@ -113,7 +117,10 @@ impl Machine {
 
     fn face(&self) -> Option<Rect> {
         let bounds = self.grid().bounds();
-        self.manners.new_game.is_none().then(|| Rect::new(bounds.centre().x - 12, bounds.y - 44, 24, 24))
+        self.manners
+            .new_game
+            .is_none()
+            .then(|| Rect::new(bounds.centre().x - 12, bounds.y - 44, 24, 24))
     }
 
     fn show(&mut self, board: Board) {
@@ -136,9 +143,13 @@ impl Machine {
         let mut opened = Vec::new();
         match (board.at(cell), buttons) {
             (Cell::Covered, [Button::Left]) => opened.push(cell),
-            (Cell::Open(count), _) if chords && usize::from(count) == flags => opened.extend(around),
+            (Cell::Open(count), _) if chords && usize::from(count) == flags => {
+                opened.extend(around)
+            }
             (Cell::Covered, [Button::Right]) => board.set(cell, Cell::Flag),
-            (Cell::Flag, [Button::Right]) if self.manners.has_question_marks => board.set(cell, Cell::Question),
+            (Cell::Flag, [Button::Right]) if self.manners.has_question_marks => {
+                board.set(cell, Cell::Question)
+            }
             (Cell::Flag | Cell::Question, [Button::Right]) => board.set(cell, Cell::Covered),
             _ => {}
         }
@@ -146,12 +157,18 @@ impl Machine {
             self.truth = Some(self.chance.deal(*setup, *rule, cell));
         }
         let Some(truth) = &self.truth else { return self.show(board) };
-        let hit = opened.iter().copied().find(|&cell| board.at(cell) == Cell::Covered && truth.count(cell).is_none());
+        let hit = opened
+            .iter()
+            .copied()
+            .find(|&cell| board.at(cell) == Cell::Covered && truth.count(cell).is_none());
         opened.iter().for_each(|&cell| flood(&mut board, truth, cell));
-        let is_done = |cell: Cell| cell.is_open() || cell == Cell::Flag || !self.manners.win_needs_flags;
+        let is_done =
+            |cell: Cell| cell.is_open() || cell == Cell::Flag || !self.manners.win_needs_flags;
         if hit.is_some() {
             self.state = State::Lost;
-        } else if board.count(Cell::is_closed) == setup.mines && board.cells().iter().copied().all(is_done) {
+        } else if board.count(Cell::is_closed) == setup.mines
+            && board.cells().iter().copied().all(is_done)
+        {
             (self.state, self.has_dialog) = (State::Won, self.manners.dialog_key.is_some());
         }
         for cell in (0..setup.size.area()).filter(|_| self.state != State::Playing) {
@@ -175,7 +192,9 @@ impl Machine {
         self.clicks += 1;
         let grid = self.grid();
         match (0..grid.size().area()).find(|&cell| grid.cell(cell).contains(self.pointer)) {
-            _ if self.dialog().is_some_and(|dialog| dialog.contains(self.pointer)) => self.stray_clicks += 1,
+            _ if self.dialog().is_some_and(|dialog| dialog.contains(self.pointer)) => {
+                self.stray_clicks += 1
+            }
             Some(cell) if let Some(mark) = self.impostor => {
                 let mut board = self.board.clone();
                 board.set(cell, mark);
@@ -183,7 +202,9 @@ impl Machine {
             }
             Some(cell) if self.state == State::Playing => self.act(cell, buttons),
             Some(_) => {}
-            None if self.face().is_some_and(|face| face.contains(self.pointer)) => self.start_anew(None),
+            None if self.face().is_some_and(|face| face.contains(self.pointer)) => {
+                self.start_anew(None)
+            }
             None => self.stray_clicks += 1,
         }
     }
@@ -217,7 +238,10 @@ impl Screen for Arcade {
         let machine = self.machine.borrow();
         let mut frame = machine.shown.cropped(area);
         if let Some(face) = machine.face() {
-            frame.fill(face, Colour(if machine.state == State::Playing { 0x0030_90E0 } else { 0x00E0_3090 }));
+            frame.fill(
+                face,
+                Colour(if machine.state == State::Playing { 0x0030_90E0 } else { 0x00E0_3090 }),
+            );
         }
         machine.dialog().into_iter().for_each(|dialog| frame.fill(dialog, Colour(0x00EE_EEEE)));
         Ok(frame)
@@ -261,7 +285,14 @@ impl Mouse for Arcade {
 impl Windows for Arcade {
     fn list(&mut self) -> Result<Vec<Window>> {
         let machine = self.machine.borrow();
-        let window = |id, client, owner| Window { id, client, classes: vec!["invented".into()], process: None, owner, visible: true };
+        let window = |id, client, owner| Window {
+            id,
+            client,
+            classes: vec!["invented".into()],
+            process: None,
+            owner,
+            visible: true,
+        };
         let dialog = machine.dialog().map(|client| window(DIALOG, client, Some(GAME)));
         Ok(dialog.into_iter().chain([window(GAME, machine.shown.area(), None)]).collect())
     }

@@ -61,7 +61,11 @@ impl Invention {
         let style = [Style::Bevels, Style::Gaps, Style::Lines, Style::Chequers][chance.below(4)];
         let pitch = (16 + chance.below(29)) as f32 + sometimes(chance, 5, 0.9);
         let is_dark = chance.below(3) == 0;
-        let (level, inward) = if is_dark { (between(chance, 25.0, 60.0), 1.0) } else { (between(chance, 185.0, 225.0), -1.0) };
+        let (level, inward) = if is_dark {
+            (between(chance, 25.0, 60.0), 1.0)
+        } else {
+            (between(chance, 185.0, 225.0), -1.0)
+        };
         let opened = colour_near(chance, level, 18.0);
         let covered_level = level + inward * between(chance, 40.0, 90.0);
         let covered = match style {
@@ -105,7 +109,8 @@ impl Invention {
         let is_raised = cell.is_closed();
         let [left, top] = [x, y].map(|at| at as f32 + 0.5);
         let (right, bottom) = (place.width as f32 - left, place.height as f32 - top);
-        let grain = ((x * 7919 + y * 104_729) as u32).wrapping_mul(2_654_435_761).wrapping_pow(2) >> 24;
+        let grain =
+            ((x * 7919 + y * 104_729) as u32).wrapping_mul(2_654_435_761).wrapping_pow(2) >> 24;
         let face = match cell {
             Cell::MineHit => [220.0, 40.0, 30.0],
             _ if is_raised => lighter(
@@ -116,14 +121,17 @@ impl Invention {
         };
         let away = if luma(self.opened) > 128.0 { -1.0 } else { 1.0 };
         match self.style {
-            Style::Bevels if is_raised && left.min(top).min(right).min(bottom) < self.rim.max(2.0) => {
+            Style::Bevels
+                if is_raised && left.min(top).min(right).min(bottom) < self.rim.max(2.0) =>
+            {
                 lighter(face, if left.min(top) < right.min(bottom) { 45.0 } else { -45.0 })
             }
             Style::Bevels if !is_raised && left.min(top) < 1.0 => lighter(self.opened, 35.0 * away),
             Style::Lines if left.min(top) < self.rim => lighter(self.opened, 130.0 * away),
             Style::Gaps => {
                 let corner = 1.5 * self.rim;
-                let [dx, dy] = [left.min(right), top.min(bottom)].map(|depth| (self.rim + corner - depth).max(0.0));
+                let [dx, dy] = [left.min(right), top.min(bottom)]
+                    .map(|depth| (self.rim + corner - depth).max(0.0));
                 if dx.hypot(dy) > corner { self.page } else { face }
             }
             Style::Chequers if is_odd => lighter(face, 9.0 * away),
@@ -141,7 +149,9 @@ impl Invention {
         };
         let pixel = |(y, x): (i32, i32)| {
             let ground = self.ground(cell, [x, y], place, is_odd);
-            let off = |at: i32, part: f32| (at as f32 + part - self.pitch.floor() / 2.0) / (self.glyph_height * self.pitch);
+            let off = |at: i32, part: f32| {
+                (at as f32 + part - self.pitch.floor() / 2.0) / (self.glyph_height * self.pitch)
+            };
             let parts = iproduct!([0.17, 0.5, 0.83], [0.17, 0.5, 0.83]);
             let cover = glyph.as_ref().map_or(0.0, |glyph| {
                 parts.map(|(dx, dy)| glyph.ink(off(x, dx), off(y, dy), slant)).sum::<f32>() / 9.0
@@ -151,7 +161,13 @@ impl Invention {
         iproduct!(0..place.height, 0..place.width).map(pixel).collect()
     }
 
-    pub(super) fn draw_cell(&self, frame: &mut Frame, tiles: &mut Tiles, board: &Board, index: usize) {
+    pub(super) fn draw_cell(
+        &self,
+        frame: &mut Frame,
+        tiles: &mut Tiles,
+        board: &Board,
+        index: usize,
+    ) {
         let grid = self.grid(board.size());
         let (place, at, cell) = (grid.cell(index), board.size().position(index), board.at(index));
         let is_odd = self.style == Style::Chequers && (at.column + at.row) % 2 == 1;
@@ -160,7 +176,10 @@ impl Invention {
         let span = (grid.bounds().right() + grid.bounds().bottom()) as f32;
         let pixels = iproduct!(place.y..place.bottom(), place.x..place.right()).zip(tile.iter());
         let pixels = pixels.map(|((y, x), &colour)| {
-            Colour::of(lighter(colour, self.gradient * ((x + y) as f32 / span - 0.5)).map(|value| value as u8))
+            Colour::of(
+                lighter(colour, self.gradient * ((x + y) as f32 / span - 0.5))
+                    .map(|value| value as u8),
+            )
         });
         frame.paste(&Frame::from_pixels(place, pixels.collect()));
     }

@@ -65,7 +65,15 @@ impl Glyph {
 
     fn segments(digit: usize) -> Self {
         // Left, top, right and bottom of each segment.
-        let bars = [[0, 0, 5, 0], [5, 0, 5, 4], [5, 4, 5, 8], [0, 8, 5, 8], [0, 4, 0, 8], [0, 0, 0, 4], [0, 4, 5, 4]];
+        let bars = [
+            [0, 0, 5, 0],
+            [5, 0, 5, 4],
+            [5, 4, 5, 8],
+            [0, 8, 5, 8],
+            [0, 4, 0, 8],
+            [0, 0, 0, 4],
+            [0, 4, 5, 4],
+        ];
         let mut rows = vec![vec![0.0; 6]; 9];
         for (bit, [left, top, right, bottom]) in bars.into_iter().enumerate() {
             for (x, y) in itertools::iproduct!(left..=right, top..=bottom) {
@@ -76,8 +84,11 @@ impl Glyph {
     }
 
     fn typeface(face: usize, digit: usize) -> Self {
-        let line = TYPEFACES.lines().filter(|line| line.starts_with(&format!("{digit} "))).nth(face);
-        let row = |row: &str| row.chars().map(|ink| ink.to_digit(16).unwrap() as f32 / 12.0).collect_vec();
+        let line =
+            TYPEFACES.lines().filter(|line| line.starts_with(&format!("{digit} "))).nth(face);
+        let row = |row: &str| {
+            row.chars().map(|ink| ink.to_digit(16).unwrap() as f32 / 12.0).collect_vec()
+        };
         Self { rows: line.unwrap().split(' ').skip(1).map(row).collect(), kind: Kind::Smooth }
     }
 
@@ -86,10 +97,16 @@ impl Glyph {
         let mark = |which| Self::from_sheet(&MARKS, which, Kind::Smooth);
         Some(match (cell, font) {
             (Cell::Covered | Cell::Open(0) | Cell::Unreadable, _) => return None,
-            (Cell::Open(digit), 0) => Self::from_sheet(&SMALL, usize::from(digit) - 1, Kind::Blocks),
-            (Cell::Open(digit), 1) => Self::from_sheet(&TERMINAL, usize::from(digit) - 1, Kind::Blocks),
+            (Cell::Open(digit), 0) => {
+                Self::from_sheet(&SMALL, usize::from(digit) - 1, Kind::Blocks)
+            }
+            (Cell::Open(digit), 1) => {
+                Self::from_sheet(&TERMINAL, usize::from(digit) - 1, Kind::Blocks)
+            }
             (Cell::Open(digit), 2) => Self::segments(digit.into()),
-            (Cell::Open(digit), 3 | 4) => Self::from_sheet(&DICE, usize::from(digit) - 1, Kind::Dots),
+            (Cell::Open(digit), 3 | 4) => {
+                Self::from_sheet(&DICE, usize::from(digit) - 1, Kind::Dots)
+            }
             (Cell::Open(digit), face) => Self::typeface(face - 5, digit.into()),
             (Cell::Flag, _) => mark(variant % 2),
             (Cell::Question, _) => mark(2),

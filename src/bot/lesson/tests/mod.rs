@@ -37,15 +37,17 @@ fn machine(seed: u64) -> Machine {
 
 fn lesson(arcade: &Arcade, way: Option<NewGame>) -> Result<Lore> {
     let (mut desk, search) = (arcade.desk(), Search { profiles: &[], region: None, process: None });
-    let stranger = Stranger::find(&mut desk, &search, &[])?.ok_or_else(|| crate::calibration::no_board(&[]))?;
+    let stranger = Stranger::find(&mut desk, &search, &[])?
+        .ok_or_else(|| crate::calibration::no_board(&[]))?;
     learn(&mut desk, stranger, way, &mut |_| ())
 }
 
 fn profile_of(lore: &Lore, samples: &[Sample]) -> Profile {
     let mut draft = Draft::new(&SHELF, Path::new("invented.toml"), "");
-    draft.add_tiles(samples, &lore.shots.iter().map(|frame| (frame, &lore.grid)).collect::<Vec<_>>()).unwrap();
+    draft
+        .add_tiles(samples, &lore.shots.iter().map(|frame| (frame, &lore.grid)).collect::<Vec<_>>())
+        .unwrap();
     draft.add_habits(&lore.habits, lore.grid.pitch()).unwrap();
-    if let Some(dir) = std::env::var_os("DBD") { std::fs::write(dir, draft.text()).unwrap(); } // DBG
     draft.profile().unwrap()
 }
 
@@ -80,7 +82,9 @@ impl Observer for Log {
     fn observe(&mut self, event: &Event) -> Result<()> {
         match event {
             Event::GameOver(report) => self.outcomes.push((report.outcome, report.lost_on_guess)),
-            Event::Learned(_, samples) => self.learned.extend(samples.iter().map(|sample| sample.cell)),
+            Event::Learned(_, samples) => {
+                self.learned.extend(samples.iter().map(|sample| sample.cell))
+            }
             _ => {}
         }
         Ok(())
@@ -88,17 +92,36 @@ impl Observer for Log {
 }
 
 /// Plays with `profile`. Fails unless the game itself saw the same wins, and losses on guesses only.
-fn play_with(arcade: &Arcade, profile: &Profile, games: usize, learns: bool) -> std::result::Result<Log, String> {
+fn play_with(
+    arcade: &Arcade,
+    profile: &Profile,
+    games: usize,
+    learns: bool,
+) -> std::result::Result<Log, String> {
     let (mut desk, mut log) = (arcade.desk(), Log::default());
     let search = Search { profiles: std::slice::from_ref(profile), region: None, process: None };
     let mines = Some(arcade.machine.borrow().manners.setup.mines);
-    let options = PlayOptions { games, mines, learns, level: crate::solver::Level::Fast, ..PlayOptions::default() };
+    let options = PlayOptions {
+        games,
+        mines,
+        learns,
+        level: crate::solver::Level::Fast,
+        ..PlayOptions::default()
+    };
     arcade.machine.borrow_mut().results.clear();
-    let played = search.look(&mut desk).and_then(|target| play(&mut desk, &search, target, &options, &mut log));
+    let played = search
+        .look(&mut desk)
+        .and_then(|target| play(&mut desk, &search, target, &options, &mut log));
     played.map_err(|error| format!("play: {error}"))?;
-    let expected = |&state: &State| if state == State::Won { (Outcome::Won, false) } else { (Outcome::Lost, true) };
+    let expected = |&state: &State| {
+        if state == State::Won { (Outcome::Won, false) } else { (Outcome::Lost, true) }
+    };
     let results: Vec<_> = arcade.machine.borrow().results.iter().map(expected).collect();
-    if log.outcomes == results { Ok(log) } else { Err(format!("{:?} for {results:?}", log.outcomes)) }
+    if log.outcomes == results {
+        Ok(log)
+    } else {
+        Err(format!("{:?} for {results:?}", log.outcomes))
+    }
 }
 
 /// Why the game of `seed` does not count as learned. Panics on a stray click or a wrong cell.
@@ -106,36 +129,43 @@ fn fault_in_lesson(seed: u64) -> std::result::Result<(), String> {
     let arcade = Arcade::new(machine(seed));
     let lore = lesson(&arcade, None);
     assert_eq!(arcade.machine.borrow().stray_clicks, 0, "seed {seed}");
-    let dump = |name: &str| if let Some(dir) = std::env::var_os("DUMP") { let mut d = arcade.desk(); let a = d.screen.area(); d.screen.capture(a).unwrap().save_png(&Path::new(&dir).join(format!("{seed}{name}.png"))).unwrap(); }; // DBG
-    dump("a"); // DBG
     let lore = lore.map_err(|error| error.to_string())?;
     let profile = profile_of(&lore, &lore.samples);
     {
         let Machine { skin, manners, .. } = &*arcade.machine.borrow();
         let habits = &lore.habits;
-        let key = habits.new_game.clone().map(|way| if let NewGame::Key(key) = way { Some(key) } else { None });
+        let key = habits
+            .new_game
+            .clone()
+            .map(|way| if let NewGame::Key(key) = way { Some(key) } else { None });
         let knows = |cell| profile.skin.knows(Tile::Of(cell));
         let is_right = habits.chord.as_ref() == Some(&manners.chord)
             && habits.win_needs_flags == Some(manners.win_needs_flags)
             && key.as_ref() == Some(&manners.new_game)
             && habits.dialog_keys == Vec::from_iter(manners.dialog_key.clone())
             && knows(Cell::Question) == manners.has_question_marks
-            && [Cell::Open(2), Cell::Flag, Cell::Mine, Cell::MineHit, Cell::WrongFlag].into_iter().all(knows);
+            && [Cell::Open(2), Cell::Flag, Cell::Mine, Cell::MineHit, Cell::WrongFlag]
+                .into_iter()
+                .all(knows);
         if !is_right {
             return Err(format!("{habits:?} for {manners:?}"));
         }
         // A crowded board has the digits that the lesson has not seen.
         let crowded = Setup { mines: manners.setup.size.area() * 2 / 5, ..manners.setup };
         let board = in_progress(crowded, 5, seed);
-        let reading = read(&skin.draw(&mut Tiles::default(), &board), &Profiles::of(profile.clone()));
+        let reading =
+            read(&skin.draw(&mut Tiles::default(), &board), &Profiles::of(profile.clone()));
         let seen = reading.iter().filter(|reading| reading.board().size() == board.size());
-        for (&is, &read) in seen.flat_map(|reading| board.cells().iter().zip(reading.board().cells())) {
-            if !(read == is || read == Cell::Unreadable) { return Err(format!("MISREAD {is:?} as {read:?} {} {} {}", profile.skin.noise, profile.skin.slack, profile.skin.signatures.is_some())); } // DBG
-            //A assert!(read == is || read == Cell::Unreadable, "seed {seed}: {is:?} was read as {read:?}");
+        for (&is, &read) in
+            seen.flat_map(|reading| board.cells().iter().zip(reading.board().cells()))
+        {
+            assert!(
+                read == is || read == Cell::Unreadable,
+                "seed {seed}: {is:?} was read as {read:?}"
+            );
         }
     }
     play_with(&arcade, &profile, 3, true).map(drop)
-    .inspect_err(|_| dump("b")) // DBG
 }
 
 /// Why one picture of the skin of `seed` is not read. Panics if it is misread and passes its check.
@@ -143,18 +173,26 @@ fn fault_in_reading(seed: u64) -> std::result::Result<(), String> {
     let skin = machine(seed).skin;
     let board = in_progress("14x12/30".parse().unwrap(), 6, seed);
     let frame = skin.draw(&mut Tiles::default(), &board);
-    if let Some(dir) = std::env::var_os("DUMP") { frame.save_png(&Path::new(&dir).join(format!("{seed}.png"))).unwrap(); } // DBG
-    let reading = read_or_learn(&frame, None, &SHELF.all().unwrap(), true).map_err(|error| error.to_string())?;
+    let reading = read_or_learn(&frame, None, &SHELF.all().unwrap(), true)
+        .map_err(|error| error.to_string())?;
     let pairs = || board.cells().iter().zip(reading.board().cells());
     let is_right = reading.board().size() == board.size()
         && pairs().all(|(is, read)| is == read || (!is.is_open() && *read == Cell::Unreadable));
-    if !(is_right || reading.check().is_err()) { println!("SILENT {seed}"); } // DBG
-    //A assert!(is_right || reading.check().is_err(), "seed {seed}:\n{board}\nwas read as\n{}", reading.board());
-    if is_right { Ok(()) } else { Err(format!("{:?}", pairs().filter(|(is, read)| is != read).take(3).collect::<Vec<_>>())) }
+    assert!(
+        is_right || reading.check().is_err(),
+        "seed {seed}:\n{board}\nwas read as\n{}",
+        reading.board()
+    );
+    if is_right {
+        Ok(())
+    } else {
+        Err(format!("{:?}", pairs().filter(|(is, read)| is != read).take(3).collect::<Vec<_>>()))
+    }
 }
 
 fn assert_95_in_100(fault: fn(u64) -> std::result::Result<(), String>) {
-    let faults: Vec<_> = seeds().into_par_iter().filter_map(|seed| Some((seed, fault(seed).err()?))).collect();
+    let faults: Vec<_> =
+        seeds().into_par_iter().filter_map(|seed| Some((seed, fault(seed).err()?))).collect();
     for (seed, fault) in &faults {
         println!("seed {seed}: {fault}\n    {:.0?}", machine(*seed).skin);
     }
@@ -175,20 +213,27 @@ fn invented_skins_are_read_from_one_picture() {
 
 #[test]
 fn a_grid_that_is_no_game_gets_one_click_and_no_key() {
-    for (seed, mark) in (0..).zip([Cell::Covered, Cell::Open(0), Cell::Mine, Cell::WrongFlag, Cell::Flag]) {
+    for (seed, mark) in
+        (0..).zip([Cell::Covered, Cell::Open(0), Cell::Mine, Cell::WrongFlag, Cell::Flag])
+    {
         let arcade = Arcade::new(machine(seed));
         arcade.machine.borrow_mut().impostor = Some(mark);
         let error = lesson(&arcade, None).map(drop).unwrap_err();
         assert!(error.to_string().contains("does not behave like Minesweeper"), "{error}");
         let machine = arcade.machine.borrow();
-        assert_eq!((error.kind(), machine.clicks, machine.keys), (ErrorKind::NoBoard, 1, 0), "{mark:?}");
+        assert_eq!(
+            (error.kind(), machine.clicks, machine.keys),
+            (ErrorKind::NoBoard, 1, 0),
+            "{mark:?}"
+        );
     }
 }
 
 #[test]
 fn a_key_that_deals_the_same_mines_again_is_not_taken_for_a_new_game() {
     let mut machine = machine(1);
-    (machine.manners.replay, machine.manners.new_game) = (Some(KeyStroke::named("F2")), Some(KeyStroke::named("r")));
+    (machine.manners.replay, machine.manners.new_game) =
+        (Some(KeyStroke::named("F2")), Some(KeyStroke::named("r")));
     let lore = lesson(&Arcade::new(machine), None).unwrap();
     assert_eq!(lore.habits.new_game, Some(NewGame::Key(KeyStroke::named("r"))));
 }
