@@ -44,7 +44,7 @@ pub(super) fn save(shelf: &Shelf, path: &Path, draft: &Draft, what: &str) {
 
 /// The user's own profile gains the tiles. A shipped one is extended by one of its name. A file
 /// elsewhere is copied, since it may go away, under its name unless another skin has that.
-fn home_for<'a>(shelf: &'a Shelf, source: Source) -> Result<(PathBuf, Draft<'a>)> {
+fn home_for(shelf: &Shelf, source: Source) -> Result<(PathBuf, Draft<'_>)> {
     let namesake = folder(shelf)?.join(format!("{}.toml", source.name));
     if source.path.is_none() {
         let description =

@@ -128,7 +128,7 @@ pub(super) fn take_lesson(
         stage.ways_to_stop()
     ));
     let mut lore = bot::learn(&mut stage.desk, stranger, way, &mut |progress| {
-        say(format_args!("  {progress}"))
+        say(format_args!("  {progress}"));
     })?;
     stage.desk.hand_over_mouse();
     lore.habits.launch = terms.launch;

@@ -22,8 +22,9 @@ impl Hint {
     /// What both say together, unless they disagree.
     pub(super) fn and(self, other: Self) -> Option<Self> {
         match (self, other) {
-            (Self::None, hint) | (hint, Self::None) => Some(hint),
-            (Self::Opened, hint @ Self::Is(Cell::Open(_)))
+            (Self::None, hint)
+            | (hint, Self::None)
+            | (Self::Opened, hint @ Self::Is(Cell::Open(_)))
             | (hint @ Self::Is(Cell::Open(_)), Self::Opened) => Some(hint),
             _ => (self == other).then_some(self),
         }

@@ -175,7 +175,9 @@ impl<'a> Portfolio<'a> {
     /// if the rules refuse it.
     pub(crate) fn settle(&mut self, cells: &[(usize, usize)], name: Cell) -> Result<()> {
         let mut pages = self.pages.clone();
-        cells.iter().for_each(|&(page, cell)| pages[page].hints[cell] = Hint::Is(name));
+        for &(page, cell) in cells {
+            pages[page].hints[cell] = Hint::Is(name);
+        }
         let findings =
             study(&pages.iter().collect_vec(), &|digit| self.known_digits.contains(&digit));
         if findings.breaks_rules {

@@ -48,3 +48,10 @@ fn a_profile_of_format_1_with_patches_and_a_counter_reads_its_picture() {
         "playing"
     );
 }
+
+#[test]
+fn a_learned_profile_of_format_1_reads_its_picture() {
+    let profiles = minesight::Profiles::load(sample("formats/v1/learned.toml")).unwrap();
+    let cases = minesight::replay(sample("pictures/xdemineur"), &profiles).unwrap();
+    assert_eq!(cases.iter().map(minesight::Replayed::passed).collect::<Vec<_>>(), [true]);
+}

@@ -168,7 +168,9 @@ impl Lesson<'_> {
             } else {
                 // Any click may be the one that wins, and a dialog would get the rest.
                 let batch = if outlook.is_decided { &outlook.safe[..1] } else { &outlook.safe };
-                batch.iter().for_each(|&cell| game.note(cell, Hint::Opened));
+                for &cell in batch {
+                    game.note(cell, Hint::Opened);
+                }
                 self.open(game, batch)?
             };
             let Some(page) = page else { return Ok(End::Safely) };

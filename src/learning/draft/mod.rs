@@ -220,7 +220,7 @@ impl<'a> Draft<'a> {
         };
         offer(skin, "palette", hex(&exact.palette.colours), "");
         offer(skin, "tolerance", i64::from(exact.palette.tolerance), "");
-        offer(skin, "rows", Array::from_iter(exact.rows.iter().map(|&row| i64::from(row))), "");
+        offer(skin, "rows", exact.rows.iter().map(|&row| i64::from(row)).collect::<Array>(), "");
         offer(skin, "anchor_column", i64::from(exact.anchor_column), "");
         self.write_signatures(None, exact);
     }

@@ -72,7 +72,9 @@ pub(super) fn palette_for(pixels: impl Iterator<Item = Colour>) -> (Vec<Colour>,
         };
         let gains = errors.iter().map(|&(colour, ..)| (gain(colour), colour));
         let Some((_, best)) = gains.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-        errors.iter_mut().for_each(|(colour, _, error)| *error = colour.distance(best).min(*error));
+        for (colour, _, error) in &mut errors {
+            *error = colour.distance(best).min(*error);
+        }
         palette.push(best);
     }
     (palette, worst(&errors))
@@ -179,7 +181,7 @@ pub(super) fn add_signatures(skin: &mut Signatures, samples: &[Sample]) {
         let Some(lines) = lines else { continue };
         match skin.known.iter().position(|(known, _)| *known == lines) {
             Some(at) if skin.known[at].1.cell() != bitmap.cell => {
-                shared.push(skin.known.remove(at).0)
+                shared.push(skin.known.remove(at).0);
             }
             None if variants < MAX_VARIANTS && anchor.is_some() => skin.known.push((lines, tile)),
             _ => {}

@@ -113,7 +113,9 @@ impl<'a> Costs<'a> {
                 let others =
                     around.filter_map(|other| group_at[page][other]).sorted_unstable().dedup();
                 let others = others.collect_vec();
-                others.iter().for_each(|&other| touching[other] += 1.0);
+                for &other in &others {
+                    touching[other] += 1.0;
+                }
                 beside_ink += f32::from(others.iter().any(|&other| !groups[other].is_blank()));
             }
             own.push(own_costs(group, beside_ink, has_digit));

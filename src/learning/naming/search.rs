@@ -108,6 +108,8 @@ pub(super) fn search(pages: &[&Page], groups: &[Group], costs: &Costs) -> Option
             }
         }
     }
-    crowded_out.iter().for_each(|rival| verdict.admit(rival));
+    for rival in &crowded_out {
+        verdict.admit(rival);
+    }
     Some(verdict)
 }

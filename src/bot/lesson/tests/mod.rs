@@ -3,6 +3,7 @@
 mod arcade;
 mod invention;
 mod lettering;
+mod machine;
 
 use std::ops::Range;
 use std::path::Path;
@@ -18,8 +19,9 @@ use crate::game::Dealer;
 use crate::input::KeyStroke;
 use crate::learning::{Draft, Sample, read_or_learn};
 use crate::profile::{NewGame, Profile, Profiles, Shelf, Tile};
-use arcade::{Arcade, Machine, Manners, flood};
+use arcade::Arcade;
 use invention::{Invention, Tiles};
+use machine::{Machine, Manners, flood};
 
 const SHELF: Shelf = Shelf { user_folder: None, offers_shipped: false };
 
@@ -83,7 +85,7 @@ impl Observer for Log {
         match event {
             Event::GameOver(report) => self.outcomes.push((report.outcome, report.lost_on_guess)),
             Event::Learned(_, samples) => {
-                self.learned.extend(samples.iter().map(|sample| sample.cell))
+                self.learned.extend(samples.iter().map(|sample| sample.cell));
             }
             _ => {}
         }
