@@ -8,7 +8,7 @@ use super::ink::digit_by_ink;
 use super::template::{Metric, Template, is_rim};
 use crate::board::Cell;
 use crate::frame::Colour;
-use crate::profile::{PATCH_SIDE, Skin, Tile};
+use crate::profile::{PATCH_LENGTH, PATCH_SIDE, Skin, Tile};
 
 /// From 0, halfway to another tile, to 1, exactly on its own: how clearly a cell must be one tile.
 const MARGIN: f32 = 0.35;
@@ -21,8 +21,8 @@ const UNRIVALLED: f32 = 9.0;
 /// A digit this near its patch is in the font that the patch was measured from.
 const SAME_FONT: f32 = 0.3;
 
-/// Two patches within this share of the noise, or two inks within this many levels, are one.
-const TWINS: f32 = 0.16;
+/// In levels, how near two patches or two inks are if only rounding parts them.
+const TWINS: f32 = 0.75;
 const TWIN_INKS: u8 = 8;
 
 /// The best tile for a cell.
@@ -113,11 +113,11 @@ impl Matcher {
         &self.templates
     }
 
-    /// The pairs of tiles with looks so near that noise alone would turn one into the other.
+    /// The pairs of tiles with looks so near that rounding alone would turn one into the other.
     pub(crate) fn twins(&self) -> Vec<(Tile, Tile)> {
         let patches = self.templates.iter().tuple_combinations().filter(|(a, b)| {
             let difference = self.metric.difference(&a.weighted, b);
-            dot(&difference, &difference) < self.metric.noise * TWINS
+            dot(&difference, &difference) < TWINS * TWINS * PATCH_LENGTH as f32
         });
         let inks =
             self.inks.iter().tuple_combinations().filter(|(a, b)| a.1.distance(b.1) < TWIN_INKS);

@@ -36,6 +36,7 @@ pub(crate) struct Classifier<'a> {
     pub exact_scale: Option<i32>,
     /// Looks that were learned in play, for cells that the skin leaves unreadable.
     pub learned: Option<Arc<Matcher>>,
+    pub lacks_digits: bool,
 }
 
 impl<'a> Classifier<'a> {
@@ -46,6 +47,8 @@ impl<'a> Classifier<'a> {
             tint: Tint::NONE,
             exact_scale: None,
             learned: None,
+            lacks_digits: skin.by_edges
+                && (1..=8).any(|digit| !skin.knows(Tile::Of(Cell::Open(digit)))),
         }
     }
 
@@ -84,7 +87,17 @@ impl<'a> Classifier<'a> {
             let is_in_place = is_unsigned || has_anchor(frame, signatures, corner, scale);
             found.clear_tile().filter(|_| is_in_place && found.misfit < EXACT_MISFIT)
         };
+        // The rows of a learned skin were chosen without the digits that it lacks, and one of those
+        // may share them with a tile that it has.
+        let is_confirmed = |tile: &Tile| {
+            !(self.lacks_digits && tile.cell().is_open())
+                || self
+                    .matcher
+                    .by_patch(&features())
+                    .is_none_or(|found| found.clear_tile() == Some(*tile))
+        };
         tile_by_signature(frame, signatures, corner, scale)
+            .filter(is_confirmed)
             .or_else(by_patch)
             .map_or(Cell::Unreadable, Tile::cell)
     }

@@ -103,7 +103,7 @@ fn check(shelf: &Shelf, file: &Path, output: &mut Output) -> Result<()> {
                 &format!("skin.{table}.{second}"),
                 format!("these tiles cannot be told apart: {pairs}"),
             )
-            .with_help("remove the look that has the wrong name, or lower `noise` and `shading`"));
+            .with_help("remove the look that has the wrong name, or lower `shading`"));
     }
     let missing = Tile::all()
         .filter(|&tile| !profile.skin.knows(tile))

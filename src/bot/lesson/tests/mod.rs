@@ -163,7 +163,8 @@ fn fault_in_lesson(seed: u64) -> std::result::Result<(), String> {
         {
             assert!(
                 read == is || read == Cell::Unreadable,
-                "seed {seed}: {is:?} was read as {read:?}"
+                "seed {seed}: {is:?} was read as {read:?} with {:?}",
+                (profile.skin.noise, profile.skin.slack, profile.skin.signatures.is_some())
             );
         }
     }
@@ -260,7 +261,8 @@ fn play_learns_the_tiles_that_its_profile_lacks_unless_told_not_to() {
         let profile = profile_of(&lore, &samples);
         let log = play_with(&arcade, &profile, 25, true).unwrap();
         assert!(log.learned.contains(&Cell::Open(3)), "seed {seed}: {:?}", log.learned);
-        let refusal = play_with(&arcade, &profile, 25, false).map(drop).unwrap_err();
+        let refusal =
+            play_with(&Arcade::new(machine(seed)), &profile, 25, false).map(drop).unwrap_err();
         assert!(refusal.contains("could not be read"), "seed {seed}: {refusal}");
     }
 }
