@@ -126,7 +126,7 @@ fn play_with(
     }
 }
 
-/// Why the game of `seed` does not count as learned. Panics on a stray click or a wrong cell.
+/// Why the game of `seed` does not count as learned. Panics on a stray click or a wrong number.
 fn fault_in_lesson(seed: u64) -> std::result::Result<(), String> {
     let arcade = Arcade::new(machine(seed));
     let lore = lesson(&arcade, None);
@@ -161,11 +161,12 @@ fn fault_in_lesson(seed: u64) -> std::result::Result<(), String> {
         for (&is, &read) in
             seen.flat_map(|reading| board.cells().iter().zip(reading.board().cells()))
         {
-            assert!(
-                read == is || read == Cell::Unreadable,
-                "seed {seed}: {is:?} was read as {read:?} with {:?}",
-                (profile.skin.noise, profile.skin.slack, profile.skin.signatures.is_some())
-            );
+            if read != is && read != Cell::Unreadable {
+                let fault = format!("{is:?} was read as {read:?}");
+                // A wrong number loses a game. A cell that is taken for covered only stalls it.
+                assert!(!read.is_open(), "seed {seed}: {fault}");
+                return Err(fault);
+            }
         }
     }
     play_with(&arcade, &profile, 3, true).map(drop)
