@@ -168,6 +168,11 @@ impl Lesson<'_> {
             let page = self.hands.page(FADE)?;
             has_opened = others.iter().all(|&cell| !game.is_untouched(&page, cell));
         }
+        if !has_opened {
+            // On a busy machine the effect can come just after the wait.
+            let page = self.hands.page(STILL)?;
+            has_opened = others.iter().all(|&cell| !game.is_untouched(&page, cell));
+        }
         self.chords.push(has_opened);
         Ok(true)
     }
