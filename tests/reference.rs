@@ -47,6 +47,31 @@ fn every_position_has_the_reference_probabilities() {
 
 #[test]
 #[ignore = "needs MINESIGHT_REFERENCE"]
+fn best_wins_the_optimal_number_of_layouts_on_boards_up_to_4x4() {
+    let table = fs::read_to_string(reference("small-boards.tsv")).unwrap();
+    let rows: Vec<&str> = table.lines().filter(|row| row.starts_with(['3', '4'])).collect();
+    assert!(rows.len() >= 69);
+    for row in rows {
+        let [board, rule, column, line, wins, layouts] = row.split('\t').collect::<Vec<_>>()[..]
+        else {
+            panic!("{row}")
+        };
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_minesight"))
+            .args(["simulate", "--json", "--all-layouts", "--level", "best", "--board", board])
+            .args(["--rule", rule, "--first", &format!("{column},{line}")])
+            .output()
+            .unwrap();
+        let score: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(
+            [score["wins"].to_string(), score["games"].to_string()],
+            [wins, layouts],
+            "{row}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs MINESIGHT_REFERENCE"]
 fn every_screenshot_replays() {
     let cases = replay(reference("screenshots"), &Profiles::builtin()).unwrap();
     assert!(cases.len() >= 54);

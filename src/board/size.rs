@@ -52,6 +52,8 @@ pub(crate) struct Size {
 }
 
 impl Size {
+    pub(crate) const MAX_AREA: usize = MAX_SIDE * MAX_SIDE;
+
     pub(crate) fn new(width: usize, height: usize) -> Result<Self> {
         if (1..=MAX_SIDE).contains(&width) && (1..=MAX_SIDE).contains(&height) {
             return Ok(Self { width, height });

@@ -1,24 +1,37 @@
 //! `minesight bench`: the figures of the manual's page on performance.
 
 use std::hint::black_box;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
 use itertools::Itertools;
+use serde::Deserialize;
 use serde_json::json;
 
 use super::output::Output;
+use crate::board::{Board, Setup};
 use crate::calibration::{no_board, read, sightings};
 use crate::classifier::Classifier;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::files::read_text;
 use crate::frame::Frame;
 use crate::profile::Profiles;
+use crate::solver::{Level, Solver};
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    #[arg(required = true)]
+    #[arg(required_unless_present = "positions")]
     pictures: Vec<PathBuf>,
+    /// Time a probability pass on each expert board in these lines of {"board": [...], "mines": N}
+    #[arg(long, value_name = "FILE")]
+    positions: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Position {
+    board: Vec<String>,
+    mines: Option<usize>,
 }
 
 fn median_ms<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
@@ -34,7 +47,31 @@ fn median_ms<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
         .unwrap_or_default()
 }
 
+fn time_passes(path: &Path, output: &mut Output) -> Result<()> {
+    let (mut solver, mut times) = (Solver::new(Level::Fast), Vec::new());
+    for line in read_text(path)?.lines() {
+        let position: Position =
+            serde_json::from_str(line).map_err(|cause| Error::bad_input(cause.to_string()))?;
+        let mut board = Board::from_rows(&position.board)?;
+        board.set_mines(position.mines);
+        if board.size() == Setup::EXPERT.size && solver.pass(&board)? {
+            times.push(median_ms(201, || solver.pass(&board)) * 1000.0);
+        }
+    }
+    times.sort_by(f64::total_cmp);
+    let (Some(median), Some(worst)) = (times.get(times.len() / 2), times.last()) else {
+        return Err(Error::bad_input("there is no expert board with a total"));
+    };
+    output.result(&json!({ "positions": times.len(), "median_us": median, "worst_us": worst }), || {
+        let count = times.len();
+        format!("one pass on {count} expert boards: median {median:.1}, worst {worst:.1} microseconds")
+    })
+}
+
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
+    if let Some(path) = &arguments.positions {
+        time_passes(path, output).map_err(|error| error.at(path.display()))?;
+    }
     let profiles = Profiles::builtin();
     for path in &arguments.pictures {
         let frame = Frame::open(path)?;

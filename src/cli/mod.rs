@@ -24,6 +24,7 @@ mod simulate;
 mod solve;
 #[cfg(feature = "desktop")]
 mod stage;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -69,9 +70,12 @@ enum Command {
     #[cfg(feature = "desktop")]
     #[command(after_help = crate::ui::KEYS_HELP)]
     Game(game::Arguments),
-    /// Time the reading of a picture, on one core
+    /// Time the reading of pictures, or the weighing of positions, on one core
     #[command(hide = true)]
     Bench(bench::Arguments),
+    /// Make the solver's weights or opening book again
+    #[command(hide = true)]
+    Tune(tune::Arguments),
     /// List, show and check profiles
     Profiles(profiles::Arguments),
     #[cfg(not(feature = "desktop"))]
@@ -99,6 +103,7 @@ fn run(command: Command, output: &mut Output) -> Result<()> {
         #[cfg(not(feature = "desktop"))]
         Command::Play { .. } => Err(no_desktop()),
         Command::Bench(arguments) => bench::run(&arguments, output),
+        Command::Tune(arguments) => tune::run(&arguments),
         Command::Read(arguments) => read::run(&arguments, output),
         Command::Solve(arguments) => solve::run(&arguments, output),
         Command::Calibrate(arguments) => calibrate::run(&arguments, output),

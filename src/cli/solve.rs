@@ -16,7 +16,7 @@ use crate::board::{Board, Position, Rule};
 use crate::error::{Error, Result};
 use crate::files::read_line;
 use crate::frame::is_picture;
-use crate::solver::{Solution, SolveOptions, solve};
+use crate::solver::{Solution, Solver};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -67,13 +67,9 @@ struct Question {
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
-    let options = SolveOptions {
-        level: arguments.level.level,
-        rule: arguments.rule,
-        trust_flags: arguments.trust_flags,
-    };
+    let mut solver = Solver::new(arguments.level.level);
     if arguments.stream {
-        return stream(arguments.total.mines, &options, output);
+        return stream(arguments, &mut solver, output);
     }
     let path = arguments.file.as_deref().unwrap_or(Path::new("-"));
     if path == Path::new("-") && io::stdin().is_terminal() {
@@ -87,18 +83,18 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
         input.into_text()?.parse::<Board>().map_err(|error| error.at(name))?
     };
     board.set_mines(arguments.total.mines.or(board.mines()));
-    let solution = solve(&board, &options)?;
+    let solution = solver.solve(&board, arguments.rule, arguments.trust_flags)?;
     output.result(&Answer::new(&solution, true), || describe(&board, &solution))
 }
 
-fn stream(mines: Option<usize>, options: &SolveOptions, output: &mut Output) -> Result<()> {
+fn stream(arguments: &Arguments, solver: &mut Solver, output: &mut Output) -> Result<()> {
     let mut stdin = io::stdin().lock();
     let failed = |cause: io::Error| Error::bad_input(cause.to_string()).at("standard input");
     loop {
         let answer = match read_line(&mut stdin).map_err(failed)? {
             None => return Ok(()),
             Some(Ok(line)) if line.trim_ascii().is_empty() => continue,
-            Some(Ok(line)) => answer(&line, mines, options.clone()),
+            Some(Ok(line)) => answer(&line, arguments, solver),
             Some(Err(too_long)) => stdin.skip_until(b'\n').map_err(failed).and(Err(too_long)),
         };
         match answer {
@@ -111,17 +107,13 @@ fn stream(mines: Option<usize>, options: &SolveOptions, output: &mut Output) -> 
 }
 
 /// The solution for one line of the stream, and whether its probabilities are wanted.
-fn answer(
-    line: &[u8],
-    mines: Option<usize>,
-    mut options: SolveOptions,
-) -> Result<(Solution, bool)> {
+fn answer(line: &[u8], arguments: &Arguments, solver: &mut Solver) -> Result<(Solution, bool)> {
     let question: Question =
         serde_json::from_slice(line).map_err(|cause| Error::bad_input(cause.to_string()))?;
     let mut board = Board::from_rows(&question.board)?;
-    board.set_mines(question.mines.or(mines));
-    options.rule = question.rule.unwrap_or(options.rule);
-    Ok((solve(&board, &options)?, question.probabilities.unwrap_or(true)))
+    board.set_mines(question.mines.or(arguments.total.mines));
+    let rule = question.rule.unwrap_or(arguments.rule);
+    Ok((solver.solve(&board, rule, arguments.trust_flags)?, question.probabilities.unwrap_or(true)))
 }
 
 fn describe(board: &Board, solution: &Solution) -> String {

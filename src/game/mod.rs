@@ -9,5 +9,4 @@ mod table;
 
 pub(crate) use drawing::Look;
 pub(crate) use layout::{Dealer, Layout, mine_places};
-pub(crate) use rules::Game;
 pub(crate) use table::{Finished, Table, TableOptions};

@@ -28,7 +28,8 @@ impl Game {
         }
     }
 
-    pub(crate) fn on(setup: Setup, layout: Layout) -> Self {
+    #[cfg(test)]
+    fn on(setup: Setup, layout: Layout) -> Self {
         Self { truth: Some(layout), ..Self::new(setup) }
     }
 

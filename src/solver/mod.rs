@@ -1,16 +1,26 @@
 //! A board in; certain moves, probabilities and the best guess out. No pixels, clock or I/O.
 
+mod around;
 mod engine;
 mod estimate;
+mod field;
 mod guess;
-mod knowledge;
+mod player;
 mod rules;
+mod stamps;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use crate::board::{Board, Cell, Position, Rule, State};
 use crate::error::{Error, ErrorKind, Result};
-use knowledge::{Fact, Knowledge};
+use engine::{Census, Engine};
+use field::{Clash, Fact, Field};
+use guess::Guesser;
+use guess::network::Network;
+pub(crate) use guess::{Basis, Effort, Features, Guess, INPUTS, book_line, network};
+pub(crate) use player::{Player, Step};
 
 /// How hard the solver thinks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,15 +30,34 @@ pub enum Level {
     Basic,
     /// Adds the rules on two numbers.
     Advanced,
-    /// Exact probabilities, and a cheap choice among the safest cells.
-    #[default]
+    /// Exact probabilities, and one move of look-ahead from a few of the safest cells.
     Fast,
+    /// Wider and deeper look-ahead, and perfect play in the endgame.
+    #[default]
+    Strong,
+    /// The most wins that tens of milliseconds a game can buy.
+    Best,
 }
 
 impl Level {
     /// As the command line and recordings name them.
-    pub(crate) const NAMES: &[(&str, Self)] =
-        &[("basic", Self::Basic), ("advanced", Self::Advanced), ("fast", Self::Fast)];
+    pub(crate) const NAMES: &[(&str, Self)] = &[
+        ("basic", Self::Basic),
+        ("advanced", Self::Advanced),
+        ("fast", Self::Fast),
+        ("strong", Self::Strong),
+        ("best", Self::Best),
+    ];
+
+    /// `None` for the levels that count no layouts.
+    fn effort(self) -> Option<Effort> {
+        match self {
+            Self::Basic | Self::Advanced => None,
+            Self::Fast => Some(Effort::FAST),
+            Self::Strong => Some(Effort::STRONG),
+            Self::Best => Some(Effort::BEST),
+        }
+    }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|(known, _)| *known == name).map(|&(_, level)| level)
@@ -82,33 +111,126 @@ pub struct Solution {
 /// # Errors
 /// If a cell is unreadable, or no layout of mines explains the board.
 pub fn solve(board: &Board, options: &SolveOptions) -> Result<Solution> {
-    if let Some(error) = unreadable_cells(board) {
-        return Err(error);
+    Solver::new(options.level).solve(board, options.rule, options.trust_flags)
+}
+
+/// Keeps its memory from one position to the next. Its answers do not depend on what it has seen.
+pub(crate) struct Solver {
+    level: Level,
+    engine: Engine,
+    census: Census,
+    guesser: Guesser,
+}
+
+impl Solver {
+    pub(crate) fn new(level: Level) -> Self {
+        let effort = level.effort().unwrap_or(Effort::FAST);
+        Self { level, ..Self::custom(effort, Network::shipped()) }
     }
-    if options.level != Level::Fast {
-        // The rules alone would pass many impossible boards.
-        weigh(&mut Knowledge::new(board, options.trust_flags)?, Level::Fast)?;
+
+    pub(crate) fn custom(effort: Effort, network: Arc<Network>) -> Self {
+        let (engine, census) = Default::default();
+        Self { level: Level::default(), engine, census, guesser: Guesser::new(effort, network) }
     }
-    let mut knowledge = Knowledge::new(board, options.trust_flags)?;
-    let odds = weigh(&mut knowledge, options.level)?;
-    let size = board.size();
-    let positions = |fact| knowledge.unopened(fact).map(|index| size.position(index)).collect();
-    let probability = |index| (!board.at(index).is_open()).then(|| odds.of_mine[index]);
-    let best = || {
-        let safe = || knowledge.unopened(Fact::Safe);
+
+    pub(crate) fn solve(
+        &mut self,
+        board: &Board,
+        rule: Rule,
+        trust_flags: bool,
+    ) -> Result<Solution> {
+        if let Some(error) = unreadable_cells(board) {
+            return Err(error);
+        }
+        let clash = |clash: Clash| clash.on(board);
+        let mut field = Field::new(board, trust_flags);
+        if !self.counts_layouts() {
+            // The rules alone would pass many impossible boards.
+            self.survey(&mut field.clone()).map_err(clash)?;
+        }
+        self.weigh(&mut field).map_err(clash)?;
+        let size = board.size();
+        let positions = |fact| field.cells(fact).map(|index| size.position(index)).collect();
+        let risk = |index| (!board.at(index).is_open()).then(|| self.census.risk(&field, index));
+        let mut solution = Solution {
+            exact: self.census.exact,
+            safe: positions(Fact::Safe),
+            certain_mines: positions(Fact::Mine),
+            best: None,
+            probabilities: (0..size.height)
+                .map(|row| (row * size.width..(row + 1) * size.width).map(risk).collect())
+                .collect(),
+        };
+        if !board.is_lost() {
+            let best = self.best_cell(board, &mut field, rule).map_err(clash)?;
+            solution.best = best.map(|index| size.position(index));
+        }
+        Ok(solution)
+    }
+
+    /// One probability pass, with no choice of a move and no result but whether it was exact.
+    pub(crate) fn pass(&mut self, board: &Board) -> Result<bool> {
+        self.survey(&mut Field::new(board, false)).map_err(|clash| clash.on(board))?;
+        Ok(self.census.exact)
+    }
+
+    fn best_cell(
+        &mut self,
+        board: &Board,
+        field: &mut Field,
+        rule: Rule,
+    ) -> Result<Option<usize>, Clash> {
         // A cell without a mark takes one click.
-        let plain = safe().find(|&index| board.at(index) == Cell::Covered);
-        plain.or_else(|| safe().next()).or_else(|| guess::choose(&knowledge, &odds, options))
-    };
-    Ok(Solution {
-        exact: odds.exact,
-        safe: positions(Fact::Safe),
-        certain_mines: positions(Fact::Mine),
-        best: if board.is_lost() { None } else { best().map(|index| size.position(index)) },
-        probabilities: (0..size.height)
-            .map(|row| (row * size.width..(row + 1) * size.width).map(probability).collect())
-            .collect(),
-    })
+        let safe = field.cells(Fact::Safe).min_by_key(|&index| board.at(index) != Cell::Covered);
+        if safe.is_some() {
+            return Ok(safe);
+        }
+        if field.unknown_count() == board.size().area() {
+            let effort = self.counts_layouts().then_some(&self.guesser.effort);
+            return Ok(Some(guess::first_click(field, rule, effort)));
+        }
+        Ok(self.guess(field)?.map(|guess| guess.cell))
+    }
+
+    fn counts_layouts(&self) -> bool {
+        !matches!(self.level, Level::Basic | Level::Advanced)
+    }
+
+    /// One exact pass, whatever the level.
+    fn survey(&mut self, field: &mut Field) -> Result<(), Clash> {
+        rules::apply_basic(field)?;
+        self.engine.survey(field, &mut self.census)
+    }
+
+    /// Adds to `field` all that the level can prove, and weighs the rest.
+    fn weigh(&mut self, field: &mut Field) -> Result<(), Clash> {
+        if self.counts_layouts() {
+            return self.survey(field);
+        }
+        rules::apply_basic(field)?;
+        if self.level == Level::Advanced {
+            rules::apply_advanced(field)?;
+        }
+        estimate::naive(field, &mut self.census);
+        Ok(())
+    }
+
+    /// After [`Solver::weigh`] has left no safe cell. `None` when no cell is unknown.
+    fn guess(&mut self, field: &mut Field) -> Result<Option<Guess>, Clash> {
+        if field.unknown_count() == 0 {
+            return Ok(None);
+        }
+        if !self.counts_layouts() {
+            let risk = |&cell: &usize| self.census.risk(field, cell);
+            let safest = field.cells(Fact::Unknown).min_by(|a, b| risk(a).total_cmp(&risk(b)));
+            return Ok(safest.map(|cell| Guess { cell, basis: Basis::Glance }));
+        }
+        if self.census.exact && !self.census.is_fresh(field) {
+            // The mines that the pass found may have cut its parts into smaller ones.
+            self.survey(field)?;
+        }
+        Ok(self.guesser.choose(field, &mut self.engine, &self.census))
+    }
 }
 
 /// The error for a board with unreadable cells.
@@ -122,53 +244,14 @@ pub(crate) fn unreadable_cells(board: &Board) -> Option<Error> {
     Some(Error::new(ErrorKind::Unreadable, message))
 }
 
-/// The chance of a mine in each cell, by index.
-struct Odds {
-    of_mine: Vec<f64>,
-    exact: bool,
-}
-
-/// Adds to `knowledge` all that `level` can prove, and weighs the rest.
-fn weigh(knowledge: &mut Knowledge, level: Level) -> Result<Odds> {
-    rules::apply_basic(knowledge)?;
-    match level {
-        Level::Basic => Ok(estimate::naive(knowledge)),
-        Level::Advanced => {
-            rules::apply_advanced(knowledge)?;
-            Ok(estimate::naive(knowledge))
-        }
-        Level::Fast => engine::weigh(knowledge),
-    }
-}
-
-/// What to open next, by cell index.
-pub(crate) enum Step {
-    Safe(Vec<usize>),
-    Guess(usize),
-    Finished,
-}
-
-/// Like [`solve`], but stops at the cheapest reasoning that finds a safe cell.
-pub(crate) fn next_step(board: &Board, options: &SolveOptions) -> Result<Step> {
-    let mut knowledge = Knowledge::new(board, options.trust_flags)?;
-    rules::apply_basic(&mut knowledge)?;
-    if knowledge.unopened(Fact::Safe).next().is_none() {
-        let odds = weigh(&mut knowledge, options.level)?;
-        if knowledge.unopened(Fact::Safe).next().is_none() {
-            return Ok(
-                guess::choose(&knowledge, &odds, options).map_or(Step::Finished, Step::Guess)
-            );
-        }
-    }
-    Ok(Step::Safe(knowledge.unopened(Fact::Safe).collect()))
-}
-
 /// Checks a board against the rules, and says how far its game has come.
 /// An unreadable cell may be anything.
 pub(crate) fn judge(board: &Board) -> Result<State> {
-    let mut knowledge = Knowledge::new(board, false)?;
-    weigh(&mut knowledge, Level::Fast)?;
-    let all_mines = knowledge.unopened(Fact::Mine).count() == board.count(|cell| !cell.is_open());
+    let mut field = Field::new(board, false);
+    rules::apply_basic(&mut field)
+        .and_then(|()| Engine::default().survey(&mut field, &mut Census::default()))
+        .map_err(|clash| clash.on(board))?;
+    let all_mines = field.cells(Fact::Mine).count() == board.count(|cell| !cell.is_open());
     Ok(if board.is_lost() {
         State::Lost
     } else if all_mines && !board.is_unopened() {

@@ -1,82 +1,68 @@
 //! The rules that players use: on one number, on the total, and on two numbers.
 
-use super::knowledge::{Fact, Knowledge};
-use crate::error::Result;
+use super::around::{MIDDLE, bit_towards, window, window_cells};
+use super::field::{Clash, Fact, Field, Spot};
 
 /// Applies the rules on one number and on the total until they give nothing more.
-pub(super) fn apply_basic(knowledge: &mut Knowledge) -> Result<()> {
-    let size = knowledge.board.size();
-    let mut pending: Vec<usize> = knowledge
-        .board
-        .indices(crate::board::Cell::is_open)
-        .filter(|&number| knowledge.unknown_around(number) > 0 || knowledge.missing(number) != 0)
-        .collect();
+pub(super) fn apply_basic(field: &mut Field) -> Result<(), Clash> {
     loop {
-        while let Some(number) = pending.pop() {
-            let missing = knowledge.missing(number);
-            let unknown = i32::from(knowledge.unknown_around(number));
-            if missing < 0 || missing > unknown {
-                return Err(knowledge.clash_at(number));
-            }
-            if unknown == 0 || (missing != 0 && missing != unknown) {
-                continue;
-            }
-            for cell in size.neighbours(number) {
-                if knowledge.fact(cell) == Fact::Unknown {
-                    knowledge.learn(cell, if missing == 0 { Fact::Safe } else { Fact::Mine });
-                    pending
-                        .extend(size.neighbours(cell).filter(|&n| knowledge.board.at(n).is_open()));
-                }
-            }
+        while let Some(number) = field.unchecked.pop() {
+            let number = number as usize;
+            let (missing, room) = (field.spot(number).missing(), field.spot(number).degree());
+            let fact = match usize::try_from(missing) {
+                Ok(0) => Fact::Safe,
+                Ok(missing) if missing < room => continue,
+                Ok(missing) if missing == room => Fact::Mine,
+                _ => return Err(Clash::Number(number)),
+            };
+            field.unknown_around(number).for_each(|cell| field.learn(cell, fact));
         }
-        let fact = match knowledge.mines_left()? {
-            _ if knowledge.unknown_count() == 0 => return Ok(()),
+        let fact = match field.mines_left()? {
+            _ if field.unknown_count() == 0 => return Ok(()),
             Some(0) => Fact::Safe,
-            Some(left) if left == knowledge.unknown_count() => Fact::Mine,
+            Some(left) if left == field.unknown_count() => Fact::Mine,
             _ => return Ok(()),
         };
-        pending.extend(knowledge.live_numbers());
-        (0..size.area()).for_each(|cell| knowledge.learn(cell, fact));
+        (0..field.size().area()).for_each(|cell| field.learn(cell, fact));
     }
 }
 
 /// Applies the rule on two numbers, and the basic rules after it, until they give nothing more.
-pub(super) fn apply_advanced(knowledge: &mut Knowledge) -> Result<()> {
-    loop {
-        let unknown_before = knowledge.unknown_count();
-        for number in knowledge.live_numbers().collect::<Vec<_>>() {
-            let size = knowledge.board.size();
-            let mut others: Vec<usize> = knowledge
-                .unknown_neighbours(number)
-                .flat_map(|cell| size.neighbours(cell))
-                .filter(|&other| other != number && knowledge.is_live_number(other))
-                .collect();
-            others.sort_unstable();
-            others.dedup();
-            for other in others {
-                compare(knowledge, number, other);
-            }
+pub(super) fn apply_advanced(field: &mut Field) -> Result<(), Clash> {
+    let mut numbers: Vec<usize> = field.cells_where(Spot::is_live_number).collect();
+    while !numbers.is_empty() {
+        let moment = field.moment();
+        for number in numbers.drain(..) {
+            compare_with_neighbours(field, number);
         }
-        if knowledge.unknown_count() == unknown_before {
-            return Ok(());
-        }
-        apply_basic(knowledge)?;
+        apply_basic(field)?;
+        // Only a pair with a changed number can give more.
+        numbers
+            .extend(field.changes_since(moment).flat_map(|(cell, _)| field.numbers_around(cell)));
+        numbers.sort_unstable();
+        numbers.dedup();
     }
+    Ok(())
 }
 
-/// If `a` misses as many more mines than `b` as it has cells of its own, those are mines and
-/// `b`'s own cells are safe. With no cells of its own, this is the subset rule.
-fn compare(knowledge: &mut Knowledge, a: usize, b: usize) {
-    let own = |of: usize, not_of: usize| {
-        let theirs = knowledge.unknown_neighbours(not_of);
-        knowledge.unknown_neighbours(of).filter(move |&cell| !theirs.clone().any(|c| c == cell))
-    };
-    if knowledge.missing(a) - knowledge.missing(b) != own(a, b).count() as i32 {
-        return;
-    }
-    let mines = own(a, b).map(|cell| (cell, Fact::Mine));
-    let proofs: Vec<_> = mines.chain(own(b, a).map(|cell| (cell, Fact::Safe))).collect();
-    for (cell, fact) in proofs {
-        knowledge.learn(cell, fact);
+/// If one number misses as many more mines than another as it has cells of its own, those are
+/// mines and the other's own cells are safe. With no cells of its own, this is the subset rule.
+fn compare_with_neighbours(field: &mut Field, number: usize) {
+    let width = field.size().width;
+    let sharing = field.unknown_around(number).directed().fold(0, |sharing, (direction, cell)| {
+        sharing | window(field.spot(cell).numbers, bit_towards(direction))
+    });
+    for (bit, other) in window_cells(sharing & !(1 << MIDDLE), number, width) {
+        let (ours, theirs) = (field.spot(number), field.spot(other));
+        let (our_cells, their_cells) = (window(ours.unknown, MIDDLE), window(theirs.unknown, bit));
+        let (only_ours, only_theirs) = (our_cells & !their_cells, their_cells & !our_cells);
+        let (mines, safe) = match ours.missing() - theirs.missing() {
+            more if more == only_ours.count_ones() as i32 => (only_ours, only_theirs),
+            more if -more == only_theirs.count_ones() as i32 => (only_theirs, only_ours),
+            _ => continue,
+        };
+        for (cells, fact) in [(mines, Fact::Mine), (safe, Fact::Safe)] {
+            window_cells(cells, number, width).for_each(|(_, cell)| field.learn(cell, fact));
+        }
     }
 }

@@ -9,7 +9,11 @@ fn solved(text: &str, level: Level) -> Result<Solution> {
 }
 
 /// The board that shows the cells in `opened` of a layout.
-fn showing(size: Size, is_mine: impl Fn(usize) -> bool, opened: impl Fn(usize) -> bool) -> Board {
+pub(super) fn showing(
+    size: Size,
+    is_mine: impl Fn(usize) -> bool,
+    opened: impl Fn(usize) -> bool,
+) -> Board {
     let cell = |index| {
         if is_mine(index) || !opened(index) {
             return Cell::Covered;
@@ -74,7 +78,7 @@ proptest! {
         let cells_with = |count| -> Vec<Position> {
             board.indices(Cell::is_closed).filter(|&i| with_mine[i] == count).map(|i| size.position(i)).collect()
         };
-        for level in [Level::Basic, Level::Advanced, Level::Fast] {
+        for level in [Level::Basic, Level::Advanced, Level::Fast, Level::Strong] {
             let outcome = solve(&board, &SolveOptions { level, ..SolveOptions::default() });
             if layouts == 0 {
                 prop_assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Contradiction);
@@ -83,9 +87,10 @@ proptest! {
             let solution = outcome.unwrap();
             prop_assert!(solution.safe.iter().all(|cell| cells_with(0).contains(cell)));
             prop_assert!(solution.certain_mines.iter().all(|cell| cells_with(layouts).contains(cell)));
-            if level != Level::Fast {
+            if level.effort().is_none() {
                 continue;
             }
+            prop_assert!(solution.best.is_none_or(|best| !cells_with(layouts).contains(&best)));
             prop_assert_eq!(&solution.safe, &cells_with(0));
             prop_assert_eq!(&solution.certain_mines, &cells_with(layouts));
             if board.mines().is_some() {
@@ -96,6 +101,47 @@ proptest! {
                 }
             }
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    /// Boards of 40x30 have too many cells for an `f64`.
+    #[test]
+    fn a_pass_that_reuses_parts_agrees_with_one_from_nothing(
+        salt in 0..1_000_000usize, is_large: bool, picks: [usize; 4],
+    ) {
+        let size = if is_large { Size { width: 40, height: 34 } } else { Size { width: 14, height: 9 } };
+        let is_mine = |cell| scattered(cell + salt, 5);
+        let opened = |cell| scattered(cell + salt + 5_000, if is_large { 25 } else { 7 });
+        let (truth, mut board) = (showing(size, is_mine, |_| true), showing(size, is_mine, opened));
+        let (mut solver, mut field) = (Solver::new(Level::Fast), Field::new(&board, false));
+        solver.weigh(&mut field).unwrap();
+        let (before, start) = (format!("{field:?}"), field.moment());
+        let mut earlier = std::mem::take(&mut solver.census);
+        for pick in picks {
+            let closed: Vec<usize> = board.indices(Cell::is_closed).filter(|&cell| !is_mine(cell)).collect();
+            let cell = closed[pick % closed.len()];
+            let Cell::Open(number) = truth.at(cell) else { unreachable!() };
+            board.set(cell, truth.at(cell));
+            field.open(cell, number);
+            rules::apply_basic(&mut field).unwrap();
+            let mut census = Census::default();
+            let mut budget = usize::MAX;
+            prop_assert!(solver.engine.follow(&mut field, &earlier, &mut census, &mut budget).is_ok());
+            let (mut other, mut fresh) = (Solver::new(Level::Fast), Field::new(&board, false));
+            other.weigh(&mut fresh).unwrap();
+            prop_assert!((census.chance_after(&other.census) - 1.0).abs() < 1e-9);
+            for cell in 0..size.area() {
+                prop_assert_eq!(field.spot(cell).fact, fresh.spot(cell).fact);
+                prop_assert!((census.risk(&field, cell) - other.census.risk(&fresh, cell)).abs() < 1e-9);
+            }
+            earlier = census;
+        }
+        field.rewind(start);
+        let spots = |text: &str| text.split(", trail").next().unwrap().to_owned();
+        prop_assert_eq!(spots(&format!("{field:?}")), spots(&before));
     }
 }
 

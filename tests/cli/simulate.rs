@@ -17,14 +17,72 @@ fn a_seed_gives_the_same_games_on_any_number_of_threads() {
 fn each_level_wins_more_than_the_one_below() {
     let [basic, advanced, fast] =
         ["basic", "advanced", "fast"].map(|level| wins(&format!("--games 2000 --level {level}")));
-    assert!(basic < advanced && advanced < fast && fast > 700, "{basic} {advanced} {fast}");
+    assert!(basic < advanced && advanced < fast && fast > 760, "{basic} {advanced} {fast}");
 }
 
 #[test]
-fn all_layouts_plays_each_once() {
+fn best_wins_every_layout_that_can_be_won_on_a_small_board() {
+    // The published optimum of this board. It needs the first click beside a corner.
     let score =
-        User::new().run("simulate --json --board 3x3/1 --first 0,0 --all-layouts", 0).json();
-    assert_eq!((&score["wins"], &score["games"]), (&8.into(), &8.into()));
+        User::new().run("simulate --json --board 4x4/4 --all-layouts --level best", 0).json();
+    assert_eq!((&score["wins"], &score["games"]), (&961.into(), &1365.into()));
+    assert_eq!(wins("--board 4x4/4 --all-layouts --level best --first 0,0"), 949);
+}
+
+#[test]
+fn a_comparison_counts_the_games_that_each_level_won_alone() {
+    let games = "--board 16x16/50 --games 500";
+    let both = User::new()
+        .run(&format!("simulate --json {games} --level fast --against advanced"), 0)
+        .json();
+    let (ours, rival) = (both["wins"].as_u64().unwrap(), &both["against"]);
+    let theirs = rival["wins"].as_u64().unwrap();
+    assert_eq!(
+        [ours, theirs],
+        ["fast", "advanced"].map(|level| wins(&format!("{games} --level {level}")))
+    );
+    assert!((1..theirs).contains(&rival["won_by_both"].as_u64().unwrap()));
+    let [low, lead, high] = [&rival["lead_ci95"][0], &rival["lead"], &rival["lead_ci95"][1]]
+        .map(|figure| figure.as_f64().unwrap());
+    assert!(0.0 < low && low < lead && lead < high);
+    assert!((lead * 500.0 - (ours - theirs) as f64).abs() < 1e-9);
+}
+
+#[test]
+fn ranges_that_ran_apart_add_up_to_the_whole() {
+    let user = User::new();
+    let run = |range: &str| {
+        user.run(&format!("simulate --json --board 9x9/18 --level fast --against basic {range}"), 0)
+    };
+    user.write("a.json", run("--games 130").out).write("b.json", run("--from 130 --games 170").out);
+    let (sum, whole) =
+        (user.run("simulate --json --sum b.json a.json", 0).json(), run("--games 300").json());
+    for key in ["/games", "/wins", "/ci95", "/ranges", "/against/wins", "/against/lead_ci95"] {
+        assert_eq!(sum.pointer(key).unwrap(), whole.pointer(key).unwrap(), "{key}");
+    }
+    user.run("simulate --sum a.json a.json", 2)
+        .says("a.json: line 1: game 0 would be counted twice");
+    user.write("c.json", run("--from 130 --games 1 --seed 5").out);
+    user.run("simulate --sum a.json c.json", 2).says("seed differ");
+    user.write("d.json", "{}")
+        .run("simulate --sum d.json", 2)
+        .says("no result of `simulate --json`");
+    user.write("e.json", "").run("simulate --sum e.json", 2).says("no result to add up");
+}
+
+#[test]
+fn tuning_writes_files_of_the_shipped_shape() {
+    let user = User::new();
+    let shipped = include_str!("../../src/solver/guess/weights.txt");
+    let numbers = |text: &str| text.lines().skip(1).flat_map(str::split_whitespace).count();
+    user.run("tune weights weights.txt --rounds 2 --games 100", 0);
+    assert_eq!(
+        numbers(&std::fs::read_to_string(user.file("weights.txt")).unwrap()),
+        numbers(shipped)
+    );
+    user.run("tune book book.txt --board 5x4/3", 0);
+    let book = std::fs::read_to_string(user.file("book.txt")).unwrap();
+    assert!(book.lines().any(|line| line.starts_with("5x4/3 0,0=1 -> ")), "{book}");
 }
 
 #[test]
@@ -35,4 +93,5 @@ fn impossible_requests_name_their_cause() {
     user.run("simulate --board 3x3/1 --rule modern", 2).says("modern rule");
     user.run("simulate --board 9x9/10 --first 9,0", 2).says("outside");
     user.run("simulate --all-layouts", 2).says("layouts");
+    user.run("simulate --from 18446744073709551615", 2).says("the last of a seed");
 }

@@ -2,57 +2,87 @@
 //!
 //! A series holds one weight for each count of mines, from the fewest up.
 
-use super::weight::Weight;
+use std::ops::Range;
+
+use super::weight::{Weight, Wide};
 
 /// The product of the parts' series, kept as a tree so that memory stays near `n log n`.
-pub(super) struct Product<W> {
-    pub series: Vec<W>,
-    halves: Option<Box<[Self; 2]>>,
+#[derive(Default)]
+pub(super) struct Join<W> {
+    /// The parts come first. Series `parts + k` is the product of series `2k` and `2k + 1`.
+    series: Vec<Range<usize>>,
+    weights: Vec<W>,
+    /// For each weight, that of everything else on the board.
+    outside: Vec<W>,
 }
 
-impl<W: Weight> Product<W> {
-    /// `parts` must not be empty.
-    pub(super) fn of(parts: &[&[W]]) -> Self {
-        if let [only] = parts {
-            return Self { series: only.to_vec(), halves: None };
+impl<W: Weight> Join<W> {
+    /// Returns the work done.
+    pub(super) fn multiply<'a>(&mut self, parts: impl Iterator<Item = &'a [W]>) -> usize {
+        self.series.clear();
+        self.weights.clear();
+        for part in parts {
+            self.series.push(self.weights.len()..self.weights.len() + part.len());
+            self.weights.extend_from_slice(part);
         }
-        let (left, right) = parts.split_at(parts.len() / 2);
-        let (left, right) = (Self::of(left), Self::of(right));
-        let mut series = vec![W::ZERO; left.series.len() + right.series.len() - 1];
-        for (shift, &factor) in left.series.iter().enumerate() {
-            for (sum, &weight) in series[shift..].iter_mut().zip(&right.series) {
-                *sum += factor * weight;
+        if self.series.is_empty() {
+            self.series.push(0..1);
+            self.weights.push(W::of(1.0));
+        }
+        let mut work = 0;
+        for pair in 0..self.series.len() - 1 {
+            let (left, right) = (self.series[2 * pair].clone(), self.series[2 * pair + 1].clone());
+            let start = self.weights.len();
+            self.weights.resize(start + left.len() + right.len() - 1, W::ZERO);
+            self.series.push(start..self.weights.len());
+            work += left.len() * right.len();
+            let (factors, product) = self.weights.split_at_mut(start);
+            for (shift, &factor) in factors[left].iter().enumerate() {
+                for (sum, &weight) in product[shift..].iter_mut().zip(&factors[right.clone()]) {
+                    *sum += factor * weight;
+                }
             }
         }
-        Self { series, halves: Some(Box::new([left, right])) }
+        work
     }
 
-    /// Given the weight of everything else for each count of this product, appends the same
-    /// for each part in order.
-    pub(super) fn distribute(&self, outside: Vec<W>, for_parts: &mut Vec<Vec<W>>) {
-        let Some([left, right]) = self.halves.as_deref() else {
-            return for_parts.push(outside);
-        };
-        for (half, other) in [(left, right), (right, left)] {
-            let seen = (0..half.series.len()).map(|count| dot(&outside[count..], &other.series));
-            half.distribute(seen.collect(), for_parts);
+    /// Puts what the parts leave of `spare` mines into `cells` interior cells. Returns the weight
+    /// of all layouts, of those with a mine in one given interior cell, and of those without.
+    pub(super) fn fill_interior(&mut self, cells: usize, spare: usize) -> [W; 3] {
+        let whole = self.series[self.series.len() - 1].clone();
+        self.outside.clear();
+        self.outside.resize(self.weights.len(), W::ZERO);
+        let most = spare.min(cells);
+        let mut ways = W::from_wide(Wide::binomial(cells, most));
+        let [mut all, mut mine, mut safe] = [W::ZERO; 3];
+        let each = 1.0 / cells.max(1) as f64;
+        for (at, mines) in whole.skip(spare - most).zip((0..=most).rev()) {
+            self.outside[at] = ways;
+            let layouts = self.weights[at] * ways;
+            all += layouts;
+            mine += layouts * W::of(mines as f64 * each);
+            safe += layouts * W::of((cells - mines) as f64 * each);
+            ways = ways * W::of(mines as f64 / (cells - mines + 1) as f64);
+        }
+        [all, mine, safe]
+    }
+
+    /// Passes the interior's weights down the tree, so that [`Join::outside_of`] can be asked.
+    pub(super) fn distribute(&mut self) {
+        let pairs = self.series.len() / 2;
+        for pair in (0..pairs).rev() {
+            let (left, right) = (&self.series[2 * pair], &self.series[2 * pair + 1]);
+            let (halves, product) = self.outside.split_at_mut(self.series[pairs + 1 + pair].start);
+            for (half, other) in [(left, right), (right, left)] {
+                for (shift, outside) in halves[half.clone()].iter_mut().enumerate() {
+                    let terms = product[shift..].iter().zip(&self.weights[other.clone()]);
+                    *outside = terms.fold(W::ZERO, |sum, (&a, &b)| sum + a * b);
+                }
+            }
         }
     }
-}
 
-pub(super) fn dot<W: Weight>(a: &[W], b: &[W]) -> W {
-    a.iter().zip(b).fold(W::ZERO, |sum, (&a, &b)| sum + a * b)
-}
-
-/// The ways to put `most`, `most - 1`, ... mines in `cells` cells: `length` weights.
-pub(super) fn ways_down_from<W: Weight>(cells: usize, most: usize, length: usize) -> Vec<W> {
-    let mut series = vec![W::ZERO; length];
-    let mut ways = W::of(1.0);
-    for mines in 0..=most.min(cells) {
-        if let Some(weight) = series.get_mut(most - mines) {
-            *weight = ways;
-        }
-        ways = ways * W::of((cells - mines) as f64 / (mines + 1) as f64);
+    pub(super) fn outside_of(&self, part: usize) -> &[W] {
+        &self.outside[self.series[part].clone()]
     }
-    series
 }

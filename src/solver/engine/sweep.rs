@@ -1,89 +1,31 @@
-//! Counts the layouts of one part by deciding its groups in order, and merging partial layouts
-//! that owe the same to the numbers still half decided.
+//! Counts the layouts of one part by deciding its groups in order. The steps are kept, so that a
+//! part that a move does not touch is only walked back, with new weights from outside.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use super::frontier::{Group, Part};
+use super::Failure;
+use super::frontier::{Frontier, Part};
+use super::states::States;
 use super::weight::Weight;
-use crate::solver::knowledge::Knowledge;
+use crate::solver::around::count;
+use crate::solver::field::{Clash, Field};
 
-/// The mines placed so far around each half-decided number, four bits a slot.
-type Placed = u128;
-const SLOTS: u32 = Placed::BITS / 4;
-
-/// Every layout of a part, as a path from the first node to the last.
-pub(super) struct Sweep {
-    /// The fewest and the most mines on a path to each node.
-    nodes: Vec<(usize, usize)>,
-    edges: Vec<Edge>,
-    /// For each group, its size and its edges.
-    layers: Vec<(usize, Range<usize>)>,
-}
-
-/// The choice to put `mines` in a group.
-struct Edge {
-    from: u32,
-    to: u32,
-    mines: u8,
-}
-
-pub(super) enum Failure {
-    /// No layout satisfies this number and those before it.
-    Clash(usize),
-    OverBudget,
-}
-
-/// What one number allows while one group is decided.
-struct Limit {
-    shift: u32,
-    missing: u32,
-    cells_after: u32,
-}
-
-/// Lends each half-decided number a slot of [`Placed`].
-#[derive(Default)]
-struct Slots {
-    /// By number: its slot and its undecided cells.
-    open: FxHashMap<usize, (u32, u32)>,
-    in_use: u64,
-}
-
-impl Slots {
-    fn limits(&mut self, knowledge: &Knowledge, group: &Group) -> Result<Vec<Limit>, Failure> {
-        let mut limits = Vec::with_capacity(group.numbers.len());
-        let mut freed = 0;
-        for &number in &group.numbers {
-            let fresh = (self.in_use.trailing_ones(), u32::from(knowledge.unknown_around(number)));
-            let (slot, cells) = self.open.entry(number).or_insert(fresh);
-            if *slot >= SLOTS {
-                return Err(Failure::OverBudget);
-            }
-            self.in_use |= 1 << *slot;
-            *cells -= group.cells.len() as u32;
-            freed |= u64::from(*cells == 0) << *slot;
-            let missing = knowledge.missing(number) as u32;
-            limits.push(Limit { shift: *slot * 4, missing, cells_after: *cells });
-        }
-        self.in_use &= !freed;
-        Ok(limits)
+/// `WAYS[cells][mines]` is the binomial coefficient.
+const WAYS: [[f64; 9]; 9] = {
+    let (mut ways, mut at) = ([[0.0; 9]; 9], 0);
+    while at < 81 {
+        let (cells, mines) = (at / 9, at % 9);
+        ways[cells][mines] = match (cells, mines) {
+            (_, 0) => 1.0,
+            (0, _) => 0.0,
+            _ => ways[cells - 1][mines - 1] + ways[cells - 1][mines],
+        };
+        at += 1;
     }
-}
-
-fn place(mut placed: Placed, mines: u32, limits: &[Limit]) -> Option<Placed> {
-    for limit in limits {
-        let around = (placed >> limit.shift) as u32 % 16 + mines;
-        if around > limit.missing || around + limit.cells_after < limit.missing {
-            return None;
-        }
-        placed &= !(0xF << limit.shift);
-        if limit.cells_after > 0 {
-            placed |= Placed::from(around) << limit.shift;
-        }
-    }
-    Some(placed)
-}
+    ways
+};
+/// A step costs about as much as this many weights, in time and in memory.
+const STEP_WORK: usize = 3;
 
 /// How mines are weighed along a path.
 #[derive(Clone, Copy)]
@@ -94,131 +36,171 @@ pub(super) enum Tally {
     ByOdds(f64),
 }
 
-/// The weights of the paths to each node. Those of node `n` start at `starts[n]`.
-pub(super) struct Forward<W> {
-    tally: Tally,
-    starts: Vec<usize>,
-    weights: Vec<W>,
+/// Adds `length` weights from `source` on, times `factor`, to those from `target` on.
+#[derive(Clone, Copy)]
+struct Step {
+    factor: f64,
+    source: u32,
+    target: u32,
+    length: u16,
+    mines: u8,
 }
 
-impl<W> Forward<W> {
+/// One swept part, as ranges of the lists of [`Sweeps`].
+#[derive(Clone)]
+pub(super) struct Sweep {
+    pub part: Part,
+    /// The fewest mines that the part can hold.
+    pub fewest: usize,
     /// The weights of whole layouts, from the fewest mines up.
-    pub(super) fn totals(&self) -> &[W] {
-        &self.weights[self.starts[self.starts.len() - 2]..]
-    }
+    pub totals: Range<usize>,
+    first_weight: usize,
+    first_layer: usize,
 }
 
-impl Sweep {
-    /// Spends one unit of `budget` on each choice tried.
-    pub(super) fn new(
-        knowledge: &Knowledge,
-        part: &Part,
+/// The weights of the layouts with a mine in one given cell of a group, with none there, and
+/// with mines in two given cells.
+pub(super) struct Verdict<W> {
+    pub mine: W,
+    pub safe: W,
+    pub two_mines: W,
+}
+
+#[derive(Default)]
+pub(super) struct Sweeps<W> {
+    states: States,
+    steps: Vec<Step>,
+    /// For each group, its steps.
+    layers: Vec<Range<u32>>,
+    /// The weights of the paths from a part's start to each state.
+    pub forward: Vec<W>,
+    /// And from each state to the end of the board.
+    onward: Vec<W>,
+}
+
+impl<W: Weight> Sweeps<W> {
+    pub(super) fn lengths(&self) -> [usize; 3] {
+        [self.steps.len(), self.layers.len(), self.forward.len()]
+    }
+
+    pub(super) fn truncate(&mut self, [steps, layers, weights]: [usize; 3]) {
+        self.steps.truncate(steps);
+        self.layers.truncate(layers);
+        self.forward.truncate(weights);
+    }
+
+    /// Spends one unit of `budget` on each weight that it multiplies.
+    pub(super) fn sweep(
+        &mut self,
+        field: &Field,
+        frontier: &Frontier,
+        part: Part,
+        tally: Tally,
         budget: &mut usize,
-    ) -> Result<Self, Failure> {
-        let mut sweep = Self { nodes: vec![(0, 0)], edges: Vec::new(), layers: Vec::new() };
-        let mut slots = Slots::default();
-        let mut current: Vec<Placed> = vec![0];
-        let mut next: Vec<Placed> = Vec::new();
-        let mut node_of = FxHashMap::default();
-        for group in &part.groups {
-            let limits = slots.limits(knowledge, group)?;
-            let choices = group.cells.len() + 1;
-            *budget = budget.checked_sub(current.len() * choices).ok_or(Failure::OverBudget)?;
-            let first_edge = sweep.edges.len();
-            for (from, &placed) in (sweep.nodes.len() - current.len()..).zip(&current) {
-                for mines in 0..choices {
-                    let Some(placed) = place(placed, mines as u32, &limits) else { continue };
-                    let to = *node_of.entry(placed).or_insert_with(|| {
-                        next.push(placed);
-                        sweep.nodes.push((usize::MAX, 0));
-                        sweep.nodes.len() - 1
-                    });
-                    let ((fewest, most), range) = (sweep.nodes[from], &mut sweep.nodes[to]);
-                    *range = (range.0.min(fewest + mines), range.1.max(most + mines));
-                    sweep.edges.push(Edge { from: from as u32, to: to as u32, mines: mines as u8 });
-                }
+    ) -> Result<Sweep, Failure> {
+        let (first_weight, first_layer) = (self.forward.len(), self.layers.len());
+        self.states.begin(field, &frontier.numbers[part.numbers.clone()], first_weight);
+        self.forward.push(W::of(1.0));
+        let counted = u32::from(matches!(tally, Tally::ByCount));
+        for &group in &frontier.groups[part.groups.clone()] {
+            if !self.states.decide(field, group, counted) {
+                return Err(Failure::OverBudget);
             }
-            if next.is_empty() {
-                return Err(Failure::Clash(group.numbers[0]));
+            if self.states.after.is_empty() {
+                return Err(Failure::Clash(Clash::Number(group.centre())));
             }
-            sweep.layers.push((group.cells.len(), first_edge..sweep.edges.len()));
-            std::mem::swap(&mut current, &mut next);
-            for placed in &current {
-                node_of.remove(placed);
-            }
-            next.clear();
+            self.carry_forward(count(group.mask), tally, budget)?;
         }
-        Ok(sweep)
+        // Nothing is owed at the end, so one state is left.
+        let last = self.states.after[0];
+        let totals = last.start as usize..self.forward.len();
+        Ok(Sweep { part, fewest: last.fewest as usize, totals, first_weight, first_layer })
     }
 
-    /// The fewest and the most mines that the part can hold.
-    pub(super) fn mine_range(&self) -> (usize, usize) {
-        self.nodes[self.nodes.len() - 1]
-    }
-
-    /// The multiplications that a pass under [`Tally::ByCount`] takes.
-    pub(super) fn counting_work(&self) -> usize {
-        let span = |(fewest, most): (usize, usize)| most - fewest + 1;
-        self.edges.iter().map(|edge| span(self.nodes[edge.from as usize])).sum()
-    }
-
-    /// An edge's factor, the weights that it starts from, and where the first of them goes.
-    fn follow<W: Weight>(
-        &self,
-        edge: &Edge,
+    fn carry_forward(
+        &mut self,
         cells: usize,
-        forward: &Forward<W>,
-    ) -> (W, Range<usize>, usize) {
-        let (from, to, mines) = (edge.from as usize, edge.to as usize, usize::from(edge.mines));
-        let ways = (0..mines).fold(1, |ways, placed| ways * (cells - placed) / (placed + 1)) as f64;
-        let (factor, shift) = match forward.tally {
-            Tally::ByCount => (ways, self.nodes[from].0 + mines - self.nodes[to].0),
-            Tally::ByOdds(odds) => ((0..mines).fold(ways, |factor, _| factor * odds), 0),
-        };
-        (W::of(factor), forward.starts[from]..forward.starts[from + 1], forward.starts[to] + shift)
-    }
-
-    pub(super) fn forward<W: Weight>(&self, tally: Tally) -> Forward<W> {
-        let mut starts = vec![0];
-        for (node, (fewest, most)) in self.nodes.iter().enumerate() {
-            let span = if matches!(tally, Tally::ByCount) { most - fewest + 1 } else { 1 };
-            starts.push(starts[node] + span);
+        tally: Tally,
+        budget: &mut usize,
+    ) -> Result<(), Failure> {
+        let States { before, after, choices, .. } = &mut self.states;
+        let mut end = self.forward.len();
+        for state in after.iter_mut() {
+            state.start = end as u32;
+            end += (state.most - state.fewest + 1) as usize;
         }
-        let mut forward =
-            Forward { tally, weights: vec![W::ZERO; starts[self.nodes.len()]], starts };
-        forward.weights[0] = W::of(1.0);
-        for (cells, edges) in &self.layers {
-            for edge in &self.edges[edges.clone()] {
-                let (factor, sources, first_target) = self.follow(edge, *cells, &forward);
-                for (target, source) in (first_target..).zip(sources) {
-                    let weight = forward.weights[source] * factor;
-                    forward.weights[target] += weight;
-                }
+        let mut spend = |work| budget.checked_sub(work).map(|left| *budget = left);
+        spend(end - self.forward.len() + choices.len() * STEP_WORK).ok_or(Failure::OverBudget)?;
+        self.forward.resize(end, W::ZERO);
+        let first_step = self.steps.len() as u32;
+        for choice in choices.iter() {
+            let (from, to) = (&before[choice.from as usize], &after[choice.to as usize]);
+            let ways = WAYS[cells][usize::from(choice.mines)];
+            let (factor, shift) = match tally {
+                Tally::ByCount => (ways, from.fewest + u32::from(choice.mines) - to.fewest),
+                Tally::ByOdds(odds) => ((0..choice.mines).fold(ways, |ways, _| ways * odds), 0),
+            };
+            let (source, target) = (from.start, to.start + shift);
+            let length = (from.most - from.fewest + 1) as usize;
+            spend(length - 1).ok_or(Failure::OverBudget)?;
+            for offset in 0..length {
+                let weight = self.forward[source as usize + offset] * W::of(factor);
+                self.forward[target as usize + offset] += weight;
             }
+            let (length, mines) = (length as u16, choice.mines);
+            self.steps.push(Step { factor, source, target, length, mines });
         }
-        forward
+        self.layers.push(first_step..self.steps.len() as u32);
+        Ok(())
     }
 
-    /// For each group, the weight of the layouts with a mine in one given cell of it, and without.
-    /// `outside` weighs the rest of the board, for each entry of [`Forward::totals`].
-    pub(super) fn backward<W: Weight>(&self, forward: &Forward<W>, outside: &[W]) -> Vec<(W, W)> {
-        let mut onward = vec![W::ZERO; forward.weights.len() - outside.len()];
-        onward.extend(outside);
-        let mut groups = vec![(W::ZERO, W::ZERO); self.layers.len()];
-        for ((cells, edges), (mine, safe)) in self.layers.iter().zip(&mut groups).rev() {
-            for edge in &self.edges[edges.clone()] {
-                let (factor, sources, first_target) = self.follow(edge, *cells, forward);
+    /// Gives a verdict on each group, by its index in the frontier. `outside` weighs the rest of
+    /// the board, for each of the sweep's totals. Returns the work done.
+    pub(super) fn walk_back(
+        &mut self,
+        frontier: &Frontier,
+        sweep: &Sweep,
+        outside: &[W],
+        mut verdict_on: impl FnMut(usize, Verdict<W>),
+    ) -> usize {
+        let base = sweep.first_weight;
+        let forward = &self.forward[base..sweep.totals.end];
+        self.onward.clear();
+        self.onward.resize(sweep.totals.start - base, W::ZERO);
+        self.onward.extend_from_slice(outside);
+        let onward = &mut self.onward[..forward.len()];
+        let layers = &self.layers[sweep.first_layer..][..sweep.part.groups.len()];
+        for (group, layer) in sweep.part.groups.clone().zip(layers).rev() {
+            let cells = count(frontier.groups[group].mask);
+            let mut verdict = Verdict { mine: W::ZERO, safe: W::ZERO, two_mines: W::ZERO };
+            for step in &self.steps[layer.start as usize..layer.end as usize] {
+                let (source, target) = (step.source as usize - base, step.target as usize - base);
                 let mut through = W::ZERO;
-                for (target, source) in (first_target..).zip(sources) {
-                    let rest = onward[target] * factor;
-                    onward[source] += rest;
-                    through += forward.weights[source] * rest;
+                for offset in 0..usize::from(step.length) {
+                    let rest = onward[target + offset] * W::of(step.factor);
+                    onward[source + offset] += rest;
+                    through += forward[source + offset] * rest;
                 }
-                let mines = usize::from(edge.mines);
-                *mine += through * W::of(mines as f64 / *cells as f64);
-                *safe += through * W::of((cells - mines) as f64 / *cells as f64);
+                let [mine, safe, two_mines] = SHARES[cells][usize::from(step.mines)];
+                verdict.mine += through * W::of(mine);
+                verdict.safe += through * W::of(safe);
+                verdict.two_mines += through * W::of(two_mines);
             }
+            verdict_on(group, verdict);
         }
-        groups
+        forward.len()
     }
 }
+
+/// `SHARES[cells][mines]`: how often one given cell of a group is a mine, how often it is not, and
+/// how often two given cells are.
+const SHARES: [[[f64; 3]; 9]; 9] = {
+    let (mut shares, mut at) = ([[[0.0; 3]; 9]; 9], 9);
+    while at < 81 {
+        let (cells, mines) = ((at / 9) as f64, (at % 9) as f64);
+        let second = if at % 9 < 2 { 0.0 } else { (mines - 1.0) / (cells - 1.0) };
+        shares[at / 9][at % 9] = [mines / cells, (cells - mines) / cells, mines / cells * second];
+        at += 1;
+    }
+    shares
+};

@@ -1,0 +1,120 @@
+//! `minesight simulate`.
+
+mod report;
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::arguments::{LevelArgument, RULES, one_of};
+use super::output::Output;
+use crate::board::{Position, Rule, Setup};
+use crate::error::{Error, Result};
+use crate::simulation::Terms;
+use crate::solver::Level;
+use report::{Report, Trial};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// COLUMNSxROWS/MINES, or beginner, intermediate or expert
+    #[arg(long, default_value = "30x16/99")]
+    board: Setup,
+    /// The first click is safe (classic), or so are its neighbours (modern)
+    #[arg(long, value_parser = one_of(RULES), default_value = "classic")]
+    rule: Rule,
+    /// Games to play
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..))]
+    games: u64,
+    /// Game i of a seed is the same everywhere
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// The number of the first game, so that ranges of games can run apart
+    #[arg(long, value_name = "I", default_value_t = 0)]
+    from: u64,
+    #[command(flatten)]
+    level: LevelArgument,
+    /// Play the same games at this level too, and compare the two game by game
+    #[arg(long, value_name = "LEVEL", value_parser = one_of(Level::NAMES))]
+    against: Option<Level>,
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The first click [default: the solver's choice]
+    #[arg(long, value_name = "COLUMN,ROW", value_parser = position)]
+    first: Option<Position>,
+    /// Play every layout of a small board once
+    #[arg(long, conflicts_with_all = ["games", "seed", "from"])]
+    all_layouts: bool,
+    /// Play nothing, and add up the --json results of separate ranges in these files
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = [
+        "board", "rule", "games", "seed", "from", "level", "against", "first", "all_layouts",
+    ])]
+    sum: Vec<PathBuf>,
+}
+
+fn position(text: &str) -> Result<Position> {
+    let parse = |(column, row): (&str, &str)| {
+        Some(Position::new(column.trim().parse().ok()?, row.trim().parse().ok()?))
+    };
+    text.split_once(',')
+        .and_then(parse)
+        .ok_or_else(|| Error::bad_input("expected COLUMN,ROW, counted from 0"))
+}
+
+pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
+    let report =
+        if arguments.sum.is_empty() { play(arguments)? } else { Report::sum(&arguments.sum)? };
+    output.result(&report, || report.describe())
+}
+
+fn play(arguments: &Arguments) -> Result<Report> {
+    let &Arguments { board, rule, seed, from, against, all_layouts, .. } = arguments;
+    let level = arguments.level.level;
+    let outside =
+        |first| Error::bad_input(format!("--first {first} is outside the {} board", board.size));
+    let first = arguments
+        .first
+        .map(|first| board.size.index(first).ok_or_else(|| outside(first)))
+        .transpose()?;
+    let terms = Terms::new(board, rule, first, level)?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(arguments.threads.map_or(0, usize::from))
+        .build()
+        .map_err(|cause| Error::bad_input(format!("the threads cannot be started: {cause}")))?;
+
+    let games = if all_layouts { terms.layout_count()? } else { arguments.games };
+    let end = from.checked_add(games).ok_or_else(|| {
+        Error::bad_input(format!(
+            "--from and --games go past game {}, the last of a seed",
+            u64::MAX - 1
+        ))
+    })?;
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} games, {eta} left");
+    let progress =
+        ProgressBar::new(games).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let levels: Vec<Level> = [level].into_iter().chain(against).collect();
+    let played = |games| progress.inc(games);
+    let results = pool.install(|| {
+        if all_layouts {
+            terms.play_all(&levels, terms.all_layouts(), played)
+        } else {
+            terms.play_all(&levels, terms.deals(seed, from..end), played)
+        }
+    });
+    progress.finish_and_clear();
+    let trial = Trial {
+        board: board.to_string(),
+        rule,
+        first: board.size.position(terms.first),
+        level: level.name().to_owned(),
+        seed: (!all_layouts).then_some(seed),
+    };
+    Ok(Report::new(
+        trial,
+        against.map(|level| level.name().to_owned()),
+        vec![[from, end]],
+        results?,
+    ))
+}

@@ -1,0 +1,275 @@
+//! What is proven about each cell. Every change can be taken back, for look-ahead.
+
+use super::around::{self, Around, count};
+use crate::board::{Board, Cell, Size};
+use crate::error::{Error, ErrorKind};
+
+/// Between the intermediate and the expert level.
+const DENSITY_WITHOUT_TOTAL: f64 = 0.18;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fact {
+    Unknown,
+    /// Proven, and not opened yet.
+    Safe,
+    Mine,
+    Number,
+}
+
+/// One cell, with masks of its neighbours.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(8))]
+pub(super) struct Spot {
+    pub fact: Fact,
+    /// Only for a number.
+    pub shown: u8,
+    pub on_board: u8,
+    pub unknown: u8,
+    pub mines: u8,
+    pub numbers: u8,
+}
+
+impl Spot {
+    /// The mines that a number still misses. It is negative on a broken board.
+    pub(super) fn missing(self) -> i32 {
+        i32::from(self.shown) - count(self.mines) as i32
+    }
+
+    /// The number of unknown neighbours.
+    pub(super) fn degree(self) -> usize {
+        count(self.unknown)
+    }
+
+    pub(super) fn is_live_number(self) -> bool {
+        self.fact == Fact::Number && self.unknown != 0
+    }
+
+    /// The mask of the neighbours that are safe and not opened.
+    pub(super) fn safe(self) -> u8 {
+        self.on_board & !(self.unknown | self.mines | self.numbers)
+    }
+}
+
+/// Why no layout explains a board.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Clash {
+    Number(usize),
+    Total,
+}
+
+impl Clash {
+    pub(super) fn on(self, board: &Board) -> Error {
+        let Self::Number(index) = self else {
+            let total = board.mines().unwrap_or_default();
+            let message = format!("no layout of {total} mines explains the board");
+            return Error::new(ErrorKind::Contradiction, message)
+                .with_help("check the total of mines");
+        };
+        let (number, place) = (board.at(index).symbol(), board.size().position(index));
+        let number = if number == '.' { "empty cell".into() } else { number.to_string() };
+        let message =
+            format!("no layout of mines explains the {number} at {place} and the numbers near it");
+        Error::new(ErrorKind::Contradiction, message)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Field {
+    size: Size,
+    total: Option<usize>,
+    spots: Vec<Spot>,
+    unknown: usize,
+    mines: usize,
+    /// The unknown cells, counted by their number of unknown neighbours.
+    by_degree: [u32; 9],
+    /// Each cell that changed, with the fact that it got.
+    trail: Vec<(u32, Fact)>,
+    /// Numbers whose neighbours changed since the rules last saw them.
+    pub unchecked: Vec<u32>,
+    /// Whether the board gave more than its numbers: shown mines, wrong or trusted flags.
+    pub has_hints: bool,
+}
+
+impl Field {
+    pub(super) fn new(board: &Board, trust_flags: bool) -> Self {
+        let size = board.size();
+        let fact = |cell: &Cell| match cell {
+            Cell::Open(_) => Fact::Number,
+            Cell::WrongFlag => Fact::Safe,
+            Cell::Mine | Cell::MineHit => Fact::Mine,
+            Cell::Flag if trust_flags => Fact::Mine,
+            _ => Fact::Unknown,
+        };
+        let facts: Vec<Fact> = board.cells().iter().map(fact).collect();
+        let [unknown, mines, numbers] = [Fact::Unknown, Fact::Mine, Fact::Number]
+            .map(|wanted| around::masks(size, |index| facts[index] == wanted));
+        let on_board = around::masks(size, |_| true);
+        let spot = |index: usize| Spot {
+            fact: facts[index],
+            shown: if let Cell::Open(shown) = board.at(index) { shown } else { 0 },
+            on_board: on_board[index],
+            unknown: unknown[index],
+            mines: mines[index],
+            numbers: numbers[index],
+        };
+        let cells_with = |wanted| facts.iter().filter(|&&fact| fact == wanted).count();
+        let mut field = Self {
+            size,
+            total: board.mines(),
+            spots: (0..size.area()).map(spot).collect(),
+            unknown: cells_with(Fact::Unknown),
+            mines: cells_with(Fact::Mine),
+            by_degree: [0; 9],
+            trail: Vec::with_capacity(size.area()),
+            unchecked: Vec::with_capacity(size.area()),
+            has_hints: cells_with(Fact::Mine) + cells_with(Fact::Safe) > 0,
+        };
+        for (index, spot) in field.spots.iter().enumerate() {
+            field.by_degree[spot.degree()] += u32::from(spot.fact == Fact::Unknown);
+            if spot.fact == Fact::Number && (spot.unknown != 0 || spot.missing() != 0) {
+                field.unchecked.push(index as u32);
+            }
+        }
+        field
+    }
+
+    pub(super) fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(super) fn total(&self) -> Option<usize> {
+        self.total
+    }
+
+    #[inline]
+    pub(super) fn spot(&self, index: usize) -> Spot {
+        self.spots[index]
+    }
+
+    #[inline]
+    pub(super) fn around(&self, index: usize, mask: u8) -> Around {
+        Around::new(index, self.size.width, mask)
+    }
+
+    #[inline]
+    pub(super) fn unknown_around(&self, index: usize) -> Around {
+        self.around(index, self.spots[index].unknown)
+    }
+
+    #[inline]
+    pub(super) fn numbers_around(&self, index: usize) -> Around {
+        self.around(index, self.spots[index].numbers)
+    }
+
+    pub(super) fn cells(&self, fact: Fact) -> impl Iterator<Item = usize> + Clone {
+        self.cells_where(move |spot| spot.fact == fact)
+    }
+
+    pub(super) fn cells_where(
+        &self,
+        wanted: impl Fn(Spot) -> bool + Clone,
+    ) -> impl Iterator<Item = usize> + Clone {
+        self.spots.iter().enumerate().filter(move |&(_, &spot)| wanted(spot)).map(|(cell, _)| cell)
+    }
+
+    pub(super) fn unknown_count(&self) -> usize {
+        self.unknown
+    }
+
+    pub(super) fn unknown_by_degree(&self) -> [u32; 9] {
+        self.by_degree
+    }
+
+    /// The mines among the unknown cells, where the total is known.
+    pub(super) fn mines_left(&self) -> Result<Option<usize>, Clash> {
+        let Some(total) = self.total else { return Ok(None) };
+        match total.checked_sub(self.mines) {
+            Some(left) if left <= self.unknown => Ok(Some(left)),
+            _ => Err(Clash::Total),
+        }
+    }
+
+    /// The share of the unknown cells that are mines, kept clear of 0 and 1.
+    pub(super) fn density(&self) -> f64 {
+        match self.mines_left() {
+            Ok(Some(left)) => (left as f64 + 0.01) / (self.unknown as f64 + 0.02),
+            _ => DENSITY_WITHOUT_TOTAL,
+        }
+    }
+
+    /// Records that a cell is safe or a mine. A cell that is known already stays as it is.
+    pub(super) fn learn(&mut self, index: usize, fact: Fact) {
+        if self.spots[index].fact == Fact::Unknown {
+            self.spots[index].fact = fact;
+            self.trail.push((index as u32, fact));
+            self.toggle_known::<true>(index, fact == Fact::Mine);
+            for number in self.numbers_around(index) {
+                self.unchecked.push(number as u32);
+            }
+        }
+    }
+
+    /// Records the number that an unknown or safe cell shows.
+    pub(super) fn open(&mut self, index: usize, shown: u8) {
+        self.learn(index, Fact::Safe);
+        (self.spots[index].fact, self.spots[index].shown) = (Fact::Number, shown);
+        self.trail.push((index as u32, Fact::Number));
+        self.toggle_number(index);
+        self.unchecked.push(index as u32);
+    }
+
+    /// The present moment, for [`Field::rewind`] and [`Field::changes_since`].
+    pub(super) fn moment(&self) -> usize {
+        self.trail.len()
+    }
+
+    /// The cells that changed, each with the fact that it got then.
+    pub(super) fn changes_since(&self, moment: usize) -> impl Iterator<Item = (usize, Fact)> {
+        self.trail[moment..].iter().map(|&(index, fact)| (index as usize, fact))
+    }
+
+    /// The cells proven safe since `moment` that are still not opened.
+    pub(super) fn safe_since(&self, moment: usize) -> impl Iterator<Item = usize> {
+        let cells = self.changes_since(moment).map(|(index, _)| index);
+        cells.filter(|&index| self.spots[index].fact == Fact::Safe)
+    }
+
+    pub(super) fn rewind(&mut self, moment: usize) {
+        self.unchecked.clear();
+        for at in (moment..self.trail.len()).rev() {
+            let (index, fact) = (self.trail[at].0 as usize, self.trail[at].1);
+            if fact == Fact::Number {
+                (self.spots[index].fact, self.spots[index].shown) = (Fact::Safe, 0);
+                self.toggle_number(index);
+            } else {
+                self.spots[index].fact = Fact::Unknown;
+                self.toggle_known::<false>(index, fact == Fact::Mine);
+            }
+        }
+        self.trail.truncate(moment);
+    }
+
+    fn toggle_known<const KNOWN: bool>(&mut self, index: usize, is_mine: bool) {
+        let spot = self.spots[index];
+        let gained = if KNOWN { 1 } else { -1 };
+        self.unknown = self.unknown.wrapping_add_signed(-gained);
+        self.mines = self.mines.wrapping_add_signed(gained * isize::from(is_mine));
+        let own = &mut self.by_degree[spot.degree()];
+        *own = own.wrapping_add_signed(-gained as i32);
+        for (direction, neighbour) in self.around(index, spot.on_board).directed() {
+            let (other, bit) = (&mut self.spots[neighbour], 0x80 >> direction);
+            let (counted, before) = (u32::from(other.fact == Fact::Unknown), other.degree());
+            other.unknown ^= bit;
+            other.mines ^= if is_mine { bit } else { 0 };
+            let after = other.degree();
+            self.by_degree[before] = self.by_degree[before].wrapping_sub(counted);
+            self.by_degree[after] = self.by_degree[after].wrapping_add(counted);
+        }
+    }
+
+    fn toggle_number(&mut self, index: usize) {
+        for (direction, neighbour) in self.around(index, self.spots[index].on_board).directed() {
+            self.spots[neighbour].numbers ^= 0x80 >> direction;
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The solver in one game, move by move. It keeps what it has proven, and learns nothing but the
+//! numbers that it is shown.
+
+use super::field::{Clash, Fact, Field};
+use super::guess::{Appraisal, Features, Guess, Regions, book_name};
+use super::{Solver, rules};
+use crate::board::{Board, Setup};
+
+pub(crate) struct Player<'a> {
+    solver: &'a mut Solver,
+    field: Field,
+    /// The field's moment before which every safe cell has been handed out.
+    handed_out: usize,
+    /// And the moment of the last guess.
+    guessed_at: usize,
+}
+
+pub(crate) enum Step {
+    Safe(usize),
+    Guess(Guess),
+    /// Every cell is opened or a proven mine.
+    Finished,
+}
+
+impl<'a> Player<'a> {
+    pub(crate) fn new(solver: &'a mut Solver, setup: Setup) -> Self {
+        let field = Field::new(&Board::covered(setup.size, Some(setup.mines)), false);
+        Self { solver, field, handed_out: 0, guessed_at: 0 }
+    }
+
+    pub(crate) fn see(&mut self, cell: usize, number: u8) {
+        self.field.open(cell, number);
+    }
+
+    /// Uses the cheapest reasoning that finds a safe cell, and guesses only when none does.
+    /// `None` if no layout explains the numbers seen.
+    pub(crate) fn next(&mut self) -> Option<Step> {
+        self.try_next().ok()
+    }
+
+    fn try_next(&mut self) -> Result<Step, Clash> {
+        rules::apply_basic(&mut self.field)?;
+        if let Some(cell) = self.next_safe_cell() {
+            return Ok(Step::Safe(cell));
+        }
+        self.solver.weigh(&mut self.field)?;
+        if let Some(cell) = self.next_safe_cell() {
+            return Ok(Step::Safe(cell));
+        }
+        let guess = self.solver.guess(&mut self.field)?;
+        self.guessed_at = self.field.moment();
+        Ok(guess.map_or(Step::Finished, Step::Guess))
+    }
+
+    fn next_safe_cell(&mut self) -> Option<usize> {
+        self.field.changes_since(self.handed_out).map(|(cell, _)| cell).find(|&cell| {
+            self.handed_out += 1;
+            self.field.spot(cell).fact == Fact::Safe
+        })
+    }
+}
+
+/// For tuning.
+impl Player<'_> {
+    /// The candidates for the guess that was just made, best first.
+    pub(crate) fn appraisals(&mut self, guess: Guess) -> &[Appraisal] {
+        let Solver { engine, census, guesser, .. } = &mut *self.solver;
+        if guesser.appraisals.is_empty() && census.exact {
+            guesser.appraise(&mut self.field, engine, census, guess.cell);
+        }
+        &guesser.appraisals
+    }
+
+    /// The regions of the position after a guess has been seen, as look-ahead judged them.
+    /// `None` if the position is too tangled.
+    pub(crate) fn features(&mut self) -> Option<Vec<Features>> {
+        self.solver.weigh(&mut self.field).ok()?;
+        let (field, census) = (&self.field, &self.solver.census);
+        let mut regions = Regions::default();
+        let regions = census.exact.then(|| regions.find(field, census, self.guessed_at))?;
+        Some(regions.iter().map(|region| Features::of(field, census, region)).collect())
+    }
+
+    pub(crate) fn book_name(&self) -> Option<String> {
+        book_name(&self.field)
+    }
+}
