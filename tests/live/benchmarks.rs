@@ -2,9 +2,9 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use enigo::{Button, Coordinate, Direction, Enigo, Mouse, Settings};
+use enigo::{Button, Coordinate, Direction, Enigo, Key, Keyboard, Mouse, Settings};
 use rustix::process::Signal;
 use x11rb::protocol::xproto::{ConnectionExt as _, KeyButMask};
 
@@ -16,11 +16,14 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
+fn hands(desktop: &Desktop) -> Enigo {
+    let x11_display = desktop.display.clone();
+    Enigo::new(&Settings { linux_delay: 0, x11_display, ..Settings::default() }).unwrap()
+}
+
 /// Sends `clicks` without a look, each confirmed as the bot's are, and returns the seconds.
 fn send_blind(desktop: &Desktop, clicks: &[(i64, i64)]) -> f64 {
-    let settings =
-        Settings { linux_delay: 0, x11_display: desktop.display.clone(), ..Settings::default() };
-    let (mut mouse, (connection, root)) = (Enigo::new(&settings).unwrap(), desktop.connect());
+    let (mut mouse, (connection, root)) = (hands(desktop), desktop.connect());
     let mut start = None;
     for &(x, y) in clicks {
         mouse.move_mouse(x as i32, y as i32, Coordinate::Abs).unwrap();
@@ -35,7 +38,7 @@ fn send_blind(desktop: &Desktop, clicks: &[(i64, i64)]) -> f64 {
                 .contains(KeyButMask::BUTTON1)
                 != is_down
             {
-                std::thread::sleep(std::time::Duration::from_micros(50));
+                std::thread::sleep(Duration::from_micros(50));
             }
         }
         start.get_or_insert_with(Instant::now);
@@ -46,8 +49,8 @@ fn send_blind(desktop: &Desktop, clicks: &[(i64, i64)]) -> f64 {
 #[test]
 #[ignore = "a benchmark"]
 fn sgt_mines_beside_the_same_clicks_sent_blind() {
-    let (mut sighted, mut blind) = (Vec::new(), Vec::new());
-    for seed in 1..=7 {
+    let (mut sighted, mut blind, mut clicks, mut paused) = (vec![], vec![], vec![], vec![]);
+    for seed in 1..=11 {
         let [mut first, mut second] = [Desktop::new(), Desktop::new()];
         first.start_game(&format!("sgt-mines 30x16n99#{seed}"));
         second.start_game(&format!("sgt-mines 30x16n99#{seed}"));
@@ -55,15 +58,20 @@ fn sgt_mines_beside_the_same_clicks_sent_blind() {
         let said = first.minesight("play --mines 99");
         assert_eq!(said.wins_of(1), 1);
         sighted.push(said.lines[0]["seconds"].as_f64().unwrap());
-        blind.push(send_blind(&second, &log.presses()));
+        let (places, times): (Vec<_>, Vec<_>) = log.timed_presses().into_iter().unzip();
+        // A longer gap than any click takes is a wait for the game.
+        let pauses = times.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 5);
+        paused.push(f64::from(pauses.sum::<u32>()) / 1000.0);
+        clicks.push(places.len() as f64);
+        blind.push(send_blind(&second, &places));
         eventually("the blind win", || (second.board()["state"] == "won").then_some(()));
     }
     let ratios = sighted.iter().zip(&blind).map(|(sighted, blind)| sighted / blind).collect();
+    let [sighted, blind, ratio, clicks, paused] =
+        [sighted, blind, ratios, clicks, paused].map(median);
     println!(
-        "sgt-mines: {:.3} s sighted, {:.3} s blind, ratio {:.2}",
-        median(sighted),
-        median(blind),
-        median(ratios)
+        "sgt-mines: {clicks} clicks, {sighted:.3} s sighted ({paused:.3} s of it in pauses over 5 ms), \
+         {blind:.3} s blind, ratio {ratio:.2}"
     );
 }
 
@@ -99,17 +107,36 @@ fn the_cost_of_a_cell_on_a_huge_board() {
 
 #[test]
 #[ignore = "a benchmark"]
-fn the_time_from_ctrl_c_to_the_end() {
+fn the_time_from_each_way_of_stopping_to_the_end() {
     let desktop = Desktop::new();
-    let stop = |_| {
-        let mut bot = desktop.start_bot("demo --games 1000");
-        let mut games = BufReader::new(bot.0.stdout.take().unwrap()).lines();
-        games.next().unwrap().unwrap();
-        std::thread::sleep(std::time::Duration::from_millis(100));
-        let start = Instant::now();
-        bot.signal(Signal::INT);
-        assert_eq!(bot.0.wait().unwrap().code(), Some(130));
-        start.elapsed().as_secs_f64() * 1000.0
-    };
-    println!("Ctrl-C to exit: at most {:.0} ms", (0..10).map(stop).fold(0.0, f64::max));
+    let mut user = hands(&desktop);
+    for way in ["Ctrl-C", "Esc", "the mouse"] {
+        let stop = |_| {
+            let mut bot = desktop.start_bot("demo --games 1000");
+            let mut games = BufReader::new(bot.0.stdout.take().unwrap()).lines();
+            games.next().unwrap().unwrap();
+            std::thread::sleep(Duration::from_millis(100));
+            let start = Instant::now();
+            match way {
+                "Ctrl-C" => bot.signal(Signal::INT),
+                "Esc" => user.key(Key::Escape, Direction::Click).unwrap(),
+                _ => {}
+            }
+            let mut moves = 0;
+            let status = loop {
+                if let Some(status) = bot.0.try_wait().unwrap() {
+                    break status;
+                }
+                // An ordinary mouse reports 125 times a second.
+                if way == "the mouse" && start.elapsed() >= Duration::from_millis(8) * moves {
+                    user.move_mouse(6, 4, Coordinate::Rel).unwrap();
+                    moves += 1;
+                }
+                std::thread::sleep(Duration::from_micros(200));
+            };
+            assert_eq!(status.code(), Some(130));
+            start.elapsed().as_secs_f64() * 1000.0
+        };
+        println!("{way} to exit: at most {:.0} ms", (0..20).map(stop).fold(0.0, f64::max));
+    }
 }

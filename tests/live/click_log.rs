@@ -22,6 +22,11 @@ impl ClickLog {
 
     /// Where the presses since the last call were. Injected moves carry absolute coordinates.
     pub(crate) fn presses(&self) -> Vec<(i64, i64)> {
+        self.timed_presses().into_iter().map(|(place, _)| place).collect()
+    }
+
+    /// The same, each with the server's clock in milliseconds.
+    pub(crate) fn timed_presses(&self) -> Vec<((i64, i64), u32)> {
         self.0.sync().unwrap();
         let (mut pointer, mut presses) = ((-1, -1), Vec::new());
         while let Some(event) = self.0.poll_for_event().unwrap() {
@@ -32,7 +37,7 @@ impl ClickLog {
                         motion.axisvalues[1].integral.into(),
                     );
                 }
-                Event::XinputRawButtonPress(_) => presses.push(pointer),
+                Event::XinputRawButtonPress(press) => presses.push((pointer, press.time)),
                 _ => {}
             }
         }

@@ -5,7 +5,8 @@ use std::fs;
 use serde_json::Value;
 
 use crate::click_log::ClickLog;
-use crate::desktop::{Desktop, Said, eventually, json_lines};
+use crate::desktop::{Desktop, Said, eventually, json_lines, middle_of};
+use crate::window_log::WindowLog;
 
 pub(crate) fn soak_games() -> Option<usize> {
     std::env::var("MINESIGHT_SOAK_GAMES")
@@ -18,11 +19,41 @@ pub(crate) fn by_length<T>(short: T, expert: T) -> T {
     if soak_games().is_some() { expert } else { short }
 }
 
+/// Leaves the game as a careless player would: begun, with flags and question marks at random.
+fn make_a_mess(desktop: &Desktop) {
+    let click = |board: &Value, (column, row), button| {
+        let place = middle_of(board, column, row);
+        // Slowly, since some games take two quick clicks for one double click.
+        desktop
+            .run(&format!("xdotool mousemove {place} click {button} sleep 0.3 mousemove 1599 999"));
+    };
+    let cells = |board: &Value, wanted: &str| -> Vec<(i64, i64)> {
+        let rows = (0..).zip(board["board"].as_array().unwrap());
+        let cells = rows.flat_map(|(y, row)| {
+            (0..).zip(row.as_str().unwrap().chars()).map(move |(x, c)| (x, y, c))
+        });
+        cells.filter(|&(.., cell)| wanted.contains(cell)).map(|(x, y, _)| (x, y)).collect()
+    };
+    if cells(&desktop.board(), ".12345678").is_empty() {
+        click(&desktop.board(), (3, 3), 1);
+    }
+    let board = desktop.board();
+    let covered = cells(&board, "#");
+    for (nth, &cell) in covered.iter().step_by(covered.len().div_ceil(6)).enumerate() {
+        (0..=nth % 2).for_each(|_| click(&board, cell, 3));
+    }
+    assert!(!cells(&desktop.board(), "F").is_empty());
+}
+
 /// Plays `short` games, or those of a soak. Prints a row of the table, and counts the wins.
 fn play(desktop: &Desktop, clone: &str, options: &str, short: usize) -> (usize, usize) {
     // One style of each clone is soaked in full.
     let is_extra = options.contains("--style flag") || options.contains("--style chord");
     let games = soak_games().map_or(short, |games| if is_extra { games.min(20) } else { games });
+    // A later style finds the game over.
+    if !is_extra {
+        make_a_mess(desktop);
+    }
     let clicks = ClickLog::start(desktop);
     let grid = desktop.first_grid.expect("a game was started");
     let said: Said =
@@ -150,14 +181,31 @@ fn kmines_is_played_past_its_dialogs() {
         format!("[KgDifficulty]\nLevel={}\n", by_length("Medium", "Hard")),
     );
     desktop.start_game("dbus-run-session kmines");
-    assert!(play(&desktop, "kmines", "", 8).0 > 0);
+    let windows = WindowLog::start(&desktop);
+    let (wins, _) = play(&desktop, "kmines", "", 8);
+    // The game confirms each win with its score dialog.
+    let titles = windows.titles();
+    let scores = titles.iter().flatten().filter(|title| title.contains("High Scores")).count();
+    let missed = titles.iter().filter(|title| title.is_none()).count();
+    assert!(wins > 0 && (scores..=scores + missed).contains(&wins), "{wins} wins, {titles:?}");
+    println!("kmines showed {scores} score dialogs, and {missed} went before they could be named");
 }
 
 #[test]
 fn xbomb_gets_the_flags_that_a_win_needs() {
     let mut desktop = Desktop::new();
-    desktop.start_game(&format!("xbomb -square -{}", by_length(2, 3)));
-    assert!(play(&desktop, "xbomb", "", 8).0 > 0);
+    let level = by_length(2, 3);
+    desktop.start_game(&format!("xbomb -square -{level}"));
+    // It keeps one top ten of each level for the whole machine.
+    let recorded = || {
+        let tables = desktop.run("xbomb -square -hiscore");
+        let table = tables.split("level (").nth(level).unwrap();
+        table.lines().filter(|line| line.contains(" = ") && !line.contains("nobody")).count()
+    };
+    let before = recorded();
+    let (wins, _) = play(&desktop, "xbomb", "", 8);
+    assert!(wins > 0);
+    assert_eq!(recorded(), (before + wins).min(10));
 }
 
 #[test]

@@ -13,3 +13,4 @@ mod learning;
 mod obstacles;
 mod recording;
 mod stopping;
+mod window_log;
