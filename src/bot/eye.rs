@@ -6,11 +6,13 @@ use super::Target;
 use crate::board::{Board, Cell, Position};
 use crate::capture::Screen;
 use crate::error::Result;
-use crate::frame::{Colour, Frame};
+use crate::frame::{Colour, Frame, Rect};
 
 /// The columns and rows looked at before a click: all of a standard board, and a bounded part of
 /// a huge one.
 const GLANCE: (usize, usize) = (32, 20);
+/// Those of them that are always read in full: the cell, and what a chord on it depends on.
+const CLOSE: (usize, usize) = (3, 3);
 
 pub(super) struct Eye {
     picture: Frame,
@@ -81,11 +83,29 @@ impl Eye {
             let start = centre.saturating_sub(length / 2).min(limit.saturating_sub(length));
             start..limit.min(start + length)
         };
-        let (columns, rows) =
-            (around(column, GLANCE.0, size.width), around(row, GLANCE.1, size.height));
-        let block = Block { columns, rows, board_width: size.width };
-        self.refresh(screen, target, &block)?;
+        let [block, close] = [GLANCE, CLOSE].map(|(columns, rows)| Block {
+            columns: around(column, columns, size.width),
+            rows: around(row, rows, size.height),
+            board_width: size.width,
+        });
+        let is_still = self.is_still(screen, target, &block)?;
+        self.refresh(screen, target, if is_still { &close } else { &block })?;
         Ok(block)
+    }
+
+    /// Whether a line through the middle of each row is as it was. A game paints far less often
+    /// than the bot clicks, and these lines cost a fraction of a capture.
+    fn is_still(&self, screen: &mut dyn Screen, target: &Target, block: &Block) -> Result<bool> {
+        let line = |row: usize| {
+            let cell = |column| target.grid.cell(row * block.board_width + column);
+            let cells = cell(block.columns.start).union(cell(block.columns.end - 1));
+            Rect::new(cells.x, cells.centre().y, cells.width, 1)
+        };
+        let lines: Vec<Rect> = block.rows.clone().map(line).collect();
+        let Some(pixels) = screen.capture_strips(&lines)? else { return Ok(false) };
+        let known = lines.iter().map(|line| self.picture.run(line.x, line.y, line.width));
+        Ok(block.cells().all(|cell| self.is_read[cell])
+            && known.eq(pixels.chunks(lines[0].width as usize)))
     }
 
     fn refresh(&mut self, screen: &mut dyn Screen, target: &Target, block: &Block) -> Result<bool> {

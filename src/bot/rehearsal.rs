@@ -222,6 +222,11 @@ impl Screen for Rehearsal {
         Ok(frame)
     }
 
+    fn capture_strips(&mut self, strips: &[Rect]) -> Result<Option<Vec<Colour>>> {
+        let whole = self.capture(strips.iter().copied().reduce(Rect::union).unwrap())?;
+        Ok(Some(strips.iter().flat_map(|&strip| whole.cropped(strip).pixels().to_vec()).collect()))
+    }
+
     fn method(&self) -> &'static str {
         "memory"
     }

@@ -1,5 +1,6 @@
 //! The solver as the bot uses it, with a total of mines that may be only an assumption.
 
+use super::{Action, Move};
 use crate::board::{Board, Cell, Position, Size, State};
 use crate::error::Result;
 use crate::solver::{self, Solution, SolveOptions};
@@ -22,6 +23,18 @@ pub(super) struct Thought {
     pub solution: Solution,
     /// Whether the solution's safe cells are safe only if the assumed total is right.
     pub rests_on_assumption: bool,
+}
+
+impl Thought {
+    /// Whether `next` opens a cell whose neighbours are all proven, so that it can teach nothing.
+    pub(super) fn is_foregone(&self, next: Move) -> bool {
+        let size = self.board.size();
+        let mut around = size.neighbours(next.index(&self.board)).map(|cell| size.position(cell));
+        next.action == Action::Open
+            && around.all(|cell| {
+                matches!(self.solution.probabilities[cell.row][cell.column], None | Some(0.0 | 1.0))
+            })
+    }
 }
 
 impl Total {

@@ -6,7 +6,7 @@ mod portable;
 mod shared_memory;
 
 use crate::error::Result;
-use crate::frame::{Frame, Monitor, Rect};
+use crate::frame::{Colour, Frame, Monitor, Rect};
 
 pub(crate) trait Screen {
     /// At least one, as they were when the screen was opened.
@@ -14,6 +14,12 @@ pub(crate) trait Screen {
 
     /// What `area` shows now. Pixels on no monitor are black.
     fn capture(&mut self, area: Rect) -> Result<Frame>;
+
+    /// What some thin `strips` show now, one after the other. `None` where that would take as long
+    /// as a capture of all that lies between them.
+    fn capture_strips(&mut self, _strips: &[Rect]) -> Result<Option<Vec<Colour>>> {
+        Ok(None)
+    }
 
     /// The method of capture, for messages.
     fn method(&self) -> &'static str;

@@ -57,13 +57,39 @@ impl SharedMemoryScreen {
         let file = File::from(memfd_create("minesight", MemfdFlags::CLOEXEC).ok()?);
         file.set_len(root_area.area() as u64 * 4).ok()?;
         // SAFETY: only the X server shares the file, and it writes only between a request of
-        // `capture` and its reply, while nothing borrows the mapping.
+        // `fetch` and its reply, while nothing borrows the mapping.
         let memory = unsafe { Mmap::map(&file) }.ok()?;
         let segment = display.connection.generate_id().ok()?;
         display.connection.shm_attach_fd(segment, file, false).ok()?.check().ok()?;
         let monitors = monitors(&display).unwrap_or_else(|| vec![Monitor::unscaled(root_area)]);
         let mut screen = Self { display, root_area, monitors, segment, memory };
         screen.capture(Rect::new(0, 0, 1, 1)).is_ok().then_some(screen)
+    }
+
+    /// The pixels of `parts`, in one round trip. They must lie on the screen and not overlap.
+    fn fetch(&self, parts: &[Rect]) -> Result<Vec<Colour>> {
+        let (mut requests, mut bytes) = (Vec::new(), 0);
+        for part in parts {
+            let request = self.display.connection.shm_get_image(
+                self.display.root(),
+                part.x as i16,
+                part.y as i16,
+                part.width as u16,
+                part.height as u16,
+                u32::MAX,
+                ImageFormat::Z_PIXMAP.into(),
+                self.segment,
+                bytes as u32,
+            );
+            requests.push(request.map_err(lost)?);
+            bytes += part.area() * 4;
+        }
+        // The last reply first, so that there is only one wait.
+        for request in requests.into_iter().rev() {
+            request.reply().map_err(lost)?;
+        }
+        let (pixels, _) = self.memory[..bytes].as_chunks();
+        Ok(pixels.iter().map(|&bytes| Colour(u32::from_le_bytes(bytes) & 0x00FF_FFFF)).collect())
     }
 }
 
@@ -76,22 +102,13 @@ impl Screen for SharedMemoryScreen {
         let Some(part) = area.intersection(self.root_area) else {
             return Ok(Frame::filled(area, Colour::BLACK));
         };
-        let request = self.display.connection.shm_get_image(
-            self.display.root(),
-            part.x as i16,
-            part.y as i16,
-            part.width as u16,
-            part.height as u16,
-            u32::MAX,
-            ImageFormat::Z_PIXMAP.into(),
-            self.segment,
-            0,
-        );
-        request.map_err(lost)?.reply().map_err(lost)?;
-        let (pixels, _) = self.memory[..part.area() * 4].as_chunks();
-        let colour = |&bytes| Colour(u32::from_le_bytes(bytes) & 0x00FF_FFFF);
-        let frame = Frame::from_pixels(part, pixels.iter().map(colour).collect());
+        let frame = Frame::from_pixels(part, self.fetch(&[part])?);
         Ok(if part == area { frame } else { frame.cropped(area) })
+    }
+
+    fn capture_strips(&mut self, strips: &[Rect]) -> Result<Option<Vec<Colour>>> {
+        let is_on_screen = |strip: &Rect| strip.intersection(self.root_area) == Some(*strip);
+        strips.iter().all(is_on_screen).then(|| self.fetch(strips)).transpose()
     }
 
     fn method(&self) -> &'static str {

@@ -230,9 +230,18 @@ impl Round {
 
     /// Sends those of `moves` that are still due when their turn comes, and returns them.
     /// It stops early if the board or its window is no longer as believed.
+    ///
+    /// Cells whose numbers are known beforehand go last, and only until the game has painted the
+    /// others. They fill the time in which the bot would otherwise wait.
     fn send(&mut self, seat: &mut Seat, moves: &[Move]) -> Result<Vec<Move>> {
-        let mut sent = Vec::new();
-        for &next in moves {
+        let mut sent: Vec<Move> = Vec::new();
+        let (filler, telling): (Vec<Move>, Vec<Move>) =
+            moves.iter().partition(|&&next| self.thought.is_foregone(next));
+        for (nth, &next) in telling.iter().chain(&filler).enumerate() {
+            let is_painted = |made: &Move| made.has_worked(self.believed(), seat.seen());
+            if nth > telling.len() && !telling.is_empty() && telling.iter().all(is_painted) {
+                break;
+            }
             let cell = next.index(self.believed());
             if !seat.options.delay.is_zero() {
                 seat.desk.pause(seat.options.delay)?;
