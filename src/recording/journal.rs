@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::files::{file_error, read_line};
 use crate::frame::Frame;
 use crate::profile::Profiles;
-use crate::solver::{Level, SolveOptions, solve};
+use crate::solver::{GUESSING, Level, SolveOptions, solve};
 
 pub(super) const JOURNAL: &str = "recording.jsonl";
 
@@ -44,6 +44,9 @@ pub(super) struct Step {
     /// The total that the solver was given, which may be an assumed one.
     pub solved_with: Option<usize>,
     pub level: String,
+    /// The [`GUESSING`] of the version that played.
+    #[serde(default)]
+    pub guessing: u32,
     pub rule: Rule,
     pub style: Style,
     pub moves: Vec<Move>,
@@ -135,14 +138,20 @@ impl Step {
                 Err(error) => return vec![error.to_string()],
             };
         let planned = plan(&board, &solution, self.style, &profile.behaviour);
-        // Which cell a level guesses may improve from version to version. A guess that is no
-        // riskier than today's still replays.
-        let risk = |guess: &Move| {
-            solution.probabilities.get(guess.cell.row)?.get(guess.cell.column).copied()?
+        // Which cell a level guesses improves from version to version, and the better cell may be
+        // the riskier. So another version's guess replays if it is a guess today too.
+        let is_doubtful = |guess: &Move| {
+            let risk = solution
+                .probabilities
+                .get(guess.cell.row)
+                .and_then(|row| row.get(guess.cell.column));
+            matches!(risk, Some(&Some(risk)) if risk < 1.0)
         };
         if let ([then], [now]) = (self.moves.as_slice(), planned.as_slice())
-            && [then.action, now.action] == [Action::Guess; 2]
-            && risk(then).zip(risk(now)).is_some_and(|(then, now)| then <= now + 1e-9)
+            && self.guessing != GUESSING
+            && [then, now].iter().all(|made| matches!(made.action, Action::Guess | Action::Unmark))
+            && solution.safe.is_empty()
+            && is_doubtful(then)
         {
             return Vec::new();
         }
@@ -152,5 +161,28 @@ impl Step {
             .map(|made| format!("`{made}` was planned then, and is not now"))
             .chain(added.map(|next| format!("`{next}` is planned now, and was not then")))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn differences(guessing: u32, cell: [usize; 2]) -> usize {
+        let step = json!({
+            "game": 1, "picture": "a.png", "format": 1, "profile": "winxp", "grid": [0, 0, 96, 16],
+            "board": ["#1####"], "mines": null, "state": "playing", "solved_with": 3,
+            "level": "basic", "guessing": guessing, "rule": "classic", "style": "open",
+            "moves": [{"action": "guess", "cell": cell}],
+        });
+        serde_json::from_value::<Step>(step).unwrap().move_differences(&Profiles::builtin()).len()
+    }
+
+    #[test]
+    fn only_another_version_may_have_guessed_another_cell() {
+        assert_eq!([differences(GUESSING, [0, 0]), differences(GUESSING, [4, 0])], [0, 2]);
+        assert_eq!([differences(0, [4, 0]), differences(0, [1, 0])], [0, 2]);
     }
 }

@@ -12,6 +12,7 @@ use crate::bot::{Decision, Event, Move, Observer};
 use crate::error::{Error, Result};
 use crate::files::file_error;
 use crate::frame::Rect;
+use crate::solver::GUESSING;
 
 /// Passes every event on to another observer.
 pub(crate) struct Recorder<'a> {
@@ -94,6 +95,7 @@ impl<'a> Recorder<'a> {
             labels: Sidecar::without_total(&target.profile.name, grid, board, state),
             solved_with: board.mines(),
             level: options.level.name().to_owned(),
+            guessing: GUESSING,
             rule: options.rule,
             style,
             moves: moves.to_vec(),

@@ -22,6 +22,10 @@ use guess::network::Network;
 pub(crate) use guess::{Basis, Effort, Features, Guess, INPUTS, book_line, network};
 pub(crate) use player::{Player, Step};
 
+/// Raise this with any change to which cell a level guesses, such as new weights or a new book.
+/// Recordings keep it, so that their guesses are compared only with the same solver's.
+pub(crate) const GUESSING: u32 = 1;
+
 /// How hard the solver thinks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -14,6 +14,14 @@ fn a_seed_gives_the_same_games_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_seed_gives_the_same_results_on_every_platform() {
+    // These change with any change to the guesses, and `GUESSING` must then be raised.
+    assert_eq!(wins("--seed 1 --games 5000 --level fast"), 2041);
+    assert_eq!(wins("--seed 1 --games 3000 --level strong"), 1198);
+    assert_eq!(wins("--seed 1 --games 400 --level best"), 154);
+}
+
+#[test]
 fn each_level_wins_more_than_the_one_below() {
     let [basic, advanced, fast] =
         ["basic", "advanced", "fast"].map(|level| wins(&format!("--games 2000 --level {level}")));
