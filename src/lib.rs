@@ -27,6 +27,7 @@ mod error;
 mod files;
 mod frame;
 mod game;
+mod hints;
 mod input;
 mod learning;
 mod profile;

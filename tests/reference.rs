@@ -45,6 +45,89 @@ fn every_position_has_the_reference_probabilities() {
     }
 }
 
+/// Whether some layout satisfies `numbers` with `cell` as `is_mine` says. A plain search, which
+/// shares nothing with the solver.
+fn is_possible(
+    rows: &[String],
+    numbers: &[[usize; 2]],
+    total: Option<usize>,
+    cell: [usize; 2],
+    is_mine: bool,
+) -> bool {
+    fn search(
+        needs: &[(Vec<usize>, usize)],
+        layout: &mut [Option<bool>],
+        total: Option<usize>,
+    ) -> bool {
+        let count =
+            |cells: &[usize], state| cells.iter().filter(|&&cell| layout[cell] == state).count();
+        let fits = |(cells, due): &(Vec<usize>, usize)| {
+            (count(cells, Some(true))..=cells.len() - count(cells, Some(false))).contains(due)
+        };
+        let all = total.map(|total| ((0..layout.len()).collect(), total));
+        if !needs.iter().chain(&all).all(fits) {
+            return false;
+        }
+        let open = needs.iter().filter(|(cells, _)| count(cells, None) > 0);
+        let Some((cells, _)) = open.min_by_key(|(cells, _)| count(cells, None)) else {
+            return true;
+        };
+        let next = *cells.iter().find(|&&cell| layout[cell].is_none()).unwrap();
+        let found = [false, true].into_iter().any(|is_mine| {
+            layout[next] = Some(is_mine);
+            search(needs, layout, total)
+        });
+        layout[next] = None;
+        found
+    }
+    let symbol = |[x, y]: [usize; 2]| char::from(rows[y].as_bytes()[x]);
+    let places = itertools::iproduct!(0..rows[0].len(), 0..rows.len()).map(<[usize; 2]>::from);
+    let closed: Vec<[usize; 2]> = places.filter(|&place| "#F?".contains(symbol(place))).collect();
+    let need = |&[x, y]: &[usize; 2]| {
+        let is_near =
+            |&at: &usize| closed[at][0].abs_diff(x) <= 1 && closed[at][1].abs_diff(y) <= 1;
+        (
+            (0..closed.len()).filter(is_near).collect(),
+            symbol([x, y]).to_digit(9).unwrap_or(0) as usize,
+        )
+    };
+    let mut layout: Vec<_> =
+        closed.iter().map(|&place| (place == cell).then_some(is_mine)).collect();
+    search(&numbers.iter().map(need).collect::<Vec<_>>(), &mut layout, total)
+}
+
+#[test]
+#[ignore = "needs MINESIGHT_REFERENCE"]
+fn every_certain_move_is_forced_by_the_numbers_that_its_explanation_cites() {
+    let mut checked = 0;
+    for line in fs::read_to_string(reference("positions.jsonl")).unwrap().lines() {
+        let position: Value = serde_json::from_str(line).unwrap();
+        let (rows, mines) = (rows(&position), position["mines"].as_u64().unwrap() as usize);
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_minesight"));
+        command.args(["solve", "--json", "--explain", "--mines", &mines.to_string()]);
+        let answer = command.write_stdin(rows.join("\n")).output().unwrap().stdout;
+        let answer: Value = serde_json::from_slice(&answer).unwrap();
+        let count = |key: &str| answer[key].as_array().unwrap().len();
+        assert_eq!(count("explanations"), count("safe") + count("certain_mines"));
+        for each in answer["explanations"].as_array().unwrap() {
+            let numbers: Vec<[usize; 2]> = serde_json::from_value(each["numbers"].clone()).unwrap();
+            let cell = serde_json::from_value(each["cell"].clone()).unwrap();
+            let total = (each["reason"] == "mine_count").then_some(mines);
+            let possible =
+                [true, false].map(|is_mine| is_possible(&rows, &numbers, total, cell, is_mine));
+            assert_eq!(
+                possible,
+                [each["is_mine"] == true, each["is_mine"] == false],
+                "{}: {each}",
+                position["id"]
+            );
+            checked += 1;
+        }
+    }
+    println!("{checked} explanations");
+    assert!(checked > 1000);
+}
+
 #[test]
 #[ignore = "needs MINESIGHT_REFERENCE"]
 fn best_wins_the_optimal_number_of_layouts_on_boards_up_to_4x4() {

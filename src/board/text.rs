@@ -138,6 +138,27 @@ impl Board {
     }
 }
 
+impl Board {
+    /// The position as `JSMinesweeper` and its relatives save it. They know only numbers, covered
+    /// cells and flags, and need the total.
+    pub(crate) fn to_mine_file(&self) -> Result<String> {
+        let mines = self.mines.ok_or_else(|| {
+            Error::bad_input("a .mine file needs the total of mines")
+                .with_help("give it with --mines")
+        })?;
+        let symbol = |cell: &Cell| match *cell {
+            Cell::Open(count) => char::from(b'0' + count),
+            Cell::Flag | Cell::Mine | Cell::MineHit => 'F',
+            _ => 'H',
+        };
+        let mut text = format!("{}x{mines}\n", self.size);
+        for row in self.cells.chunks(self.size.width) {
+            text.extend(row.iter().map(symbol).chain(['\n']));
+        }
+        Ok(text)
+    }
+}
+
 impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.size)?;
@@ -150,7 +171,23 @@ impl fmt::Display for Board {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn any_text_gives_an_error_or_a_board_that_prints_as_itself(
+            text in "([0-9]{1,2}[xX][0-9]{1,2}([x/][0-9]{1,22})?\n)?([#.0-9FhX?*!~@,; \t`\"é]{0,4}[\r\n]){0,4}\\PC{0,2}",
+        ) {
+            if let Ok(board) = text.parse::<Board>() {
+                prop_assert_eq!(board.to_string().parse::<Board>().unwrap(), board);
+            }
+        }
+    }
 
     fn failure(text: &str) -> String {
         text.parse::<Board>().unwrap_err().to_string()

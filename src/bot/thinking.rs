@@ -3,7 +3,7 @@
 use super::{Action, Move};
 use crate::board::{Board, Cell, Position, Size, State};
 use crate::error::Result;
-use crate::solver::{self, Solution, SolveOptions};
+use crate::solver::{self, Solution, SolveOptions, Solver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Total {
@@ -42,11 +42,9 @@ impl Total {
         let with = |mines, rests_on_assumption| {
             let mut board = seen.clone();
             board.set_mines(mines);
-            solver::solve(&board, options).map(|solution| Thought {
-                board,
-                solution,
-                rests_on_assumption,
-            })
+            Solver::new(options.level)
+                .solve(&board, options.rule, options.trust_flags)
+                .map(|solution| Thought { board, solution, rests_on_assumption })
         };
         match self {
             Self::Given(mines) | Self::Counted(mines) => with(Some(mines), false),

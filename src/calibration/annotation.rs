@@ -5,7 +5,7 @@ use imageproc::drawing::draw_hollow_rect_mut;
 
 use super::Reading;
 use crate::board::Cell;
-use crate::frame::{Colour, Frame, Rect, glyph_dots};
+use crate::frame::{Colour, Frame, Pixel, Rect, glyph_dots};
 
 /// The symbols of the text form, five pixels by seven, side by side.
 const SYMBOLS: &str = "#.12345678F?*!X~";
@@ -25,17 +25,27 @@ const MAX_PIXELS: usize = 40_000_000;
 const LINE: Rgb<u8> = Rgb([0, 200, 255]);
 const DOUBT: Rgb<u8> = Rgb([255, 0, 255]);
 
-/// The picture, magnified where cells are small, with each cell outlined and labelled.
-/// Doubtful cells get a thick magenta frame.
-pub(crate) fn annotate(frame: &Frame, reading: &Reading) -> Frame {
-    let wanted = (LEGIBLE_CELL / reading.grid.pitch()).ceil() as usize;
+/// The picture, magnified until its cells have about `least` pixels, and each cell's place in it.
+pub(crate) fn magnified_for<'a>(
+    frame: &Frame,
+    reading: &'a Reading,
+    least: f32,
+) -> (Frame, impl Fn(usize) -> Rect + use<'a>) {
+    let wanted = (least / reading.grid.pitch()).ceil() as usize;
     let scale = wanted.min((MAX_PIXELS / frame.area().area()).isqrt()).max(1) as i32;
     let origin = frame.area().corner();
-    let place = |index| {
+    let place = move |index| {
         let Rect { x, y, width, height } = reading.grid.cell(index);
         Rect::new((x - origin.x) * scale, (y - origin.y) * scale, width * scale, height * scale)
     };
-    let mut image = frame.magnified(scale).to_image();
+    (frame.magnified(scale).placed_at(Pixel { x: 0, y: 0 }), place)
+}
+
+/// The picture, magnified where cells are small, with each cell outlined and labelled.
+/// Doubtful cells get a thick magenta frame.
+pub(crate) fn annotate(frame: &Frame, reading: &Reading) -> Frame {
+    let (magnified, place) = magnified_for(frame, reading, LEGIBLE_CELL);
+    let mut image = magnified.to_image();
     for (index, &cell) in reading.board().cells().iter().enumerate() {
         let (colour, thickness) = if cell == Cell::Unreadable { (DOUBT, 3) } else { (LINE, 1) };
         for inset in 0..thickness {

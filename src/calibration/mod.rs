@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-pub(crate) use annotation::{annotate, label};
+pub(crate) use annotation::{annotate, label, magnified_for};
 pub(crate) use measure::{cover, measure};
 pub(crate) use reading::read_in;
 pub use reading::{Reading, read};

@@ -10,7 +10,7 @@ use crate::capture::Screen;
 use crate::error::{Error, Result};
 use crate::frame::Rect;
 use crate::profile::{Profiles, Shelf, user_folder};
-use crate::solver::Level;
+use crate::solver::{Level, Patterns};
 
 /// A parser for one of a few named values. It keeps clap's traits off the library's public types.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
@@ -27,6 +27,22 @@ pub(super) struct LevelArgument {
     /// How hard the solver thinks
     #[arg(long, value_parser = one_of(Level::NAMES), default_value = Level::default().name())]
     pub level: Level,
+}
+
+#[derive(Args)]
+pub(super) struct RulesArgument {
+    /// Patterns for the levels basic and advanced, and for explanations: a TOML file, or
+    /// well-known for the shipped ones. May be repeated
+    #[arg(long, value_name = "FILE")]
+    pub rules: Vec<PathBuf>,
+}
+
+impl RulesArgument {
+    pub(super) fn load(&self) -> Result<Patterns> {
+        self.rules
+            .iter()
+            .try_fold(Patterns::default(), |all, path| Ok(all.and(Patterns::load(path)?)))
+    }
 }
 
 #[derive(Args)]

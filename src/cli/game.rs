@@ -1,6 +1,7 @@
 //! `minesight game`.
 
 use std::io::{IsTerminal, stderr};
+use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
@@ -9,7 +10,7 @@ use super::output::{Output, say};
 use crate::board::{Rule, Setup, State};
 use crate::desktop::Session;
 use crate::error::Result;
-use crate::game::{Look, Table, TableOptions};
+use crate::game::{Look, Table, TableOptions, open_layout};
 use crate::simulation::needs_no_guess;
 use crate::ui::{KEYS_HELP, MAX_SCALE, show_game};
 
@@ -55,18 +56,23 @@ pub(super) struct Arguments {
     /// Deal boards that logic alone can clear, unless they are too full for that
     #[arg(long)]
     no_guess: bool,
+    /// Play the layout in this .mbf file. Its first click is not protected
+    #[arg(long, value_name = "FILE.mbf", conflicts_with_all = ["board", "seed", "rule", "no_guess"])]
+    layout: Option<PathBuf>,
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
+    let given = arguments.layout.as_deref().map(open_layout).transpose()?;
     Session::current()?;
     let TableArguments { board, seed, skin, scale } = arguments.table;
     let table = Table::new(TableOptions {
-        setup: board,
+        setup: given.as_ref().map_or(board, |&(setup, _)| setup),
         rule: arguments.rule,
         seed: seed.unwrap_or_else(fresh_seed),
         look: skin,
         filter: arguments.no_guess.then_some(needs_no_guess),
-    });
+    })
+    .with_layout(given.map(|(_, layout)| layout));
     if stderr().is_terminal() {
         say(KEYS_HELP);
     }

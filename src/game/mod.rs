@@ -3,10 +3,12 @@
 mod art;
 mod drawing;
 mod layout;
+mod mbf;
 mod openings;
 mod rules;
 mod table;
 
 pub(crate) use drawing::Look;
 pub(crate) use layout::{Dealer, Layout, mine_places};
+pub(crate) use mbf::open_layout;
 pub(crate) use table::{Finished, Table, TableOptions};

@@ -48,6 +48,8 @@ pub(crate) struct Table {
     options: TableOptions,
     game: Game,
     games_dealt: u64,
+    /// A layout that is played again and again, until the board is changed.
+    given: Option<Layout>,
     question_marks: bool,
     pointer: Option<Pixel>,
     right_held: bool,
@@ -63,6 +65,7 @@ impl Table {
             options,
             game: Game::new(options.setup),
             games_dealt: 0,
+            given: None,
             question_marks: true,
             pointer: None,
             right_held: false,
@@ -85,7 +88,13 @@ impl Table {
     pub(crate) fn new_game(&mut self, setup: Setup) {
         let Self { games_dealt, question_marks, pointer, .. } = *self;
         let fresh = Self::new(TableOptions { setup, ..self.options });
-        *self = Self { games_dealt, question_marks, pointer, ..fresh };
+        let given = self.given.take().filter(|_| setup == self.options.setup);
+        *self = Self { games_dealt, given, question_marks, pointer, ..fresh };
+    }
+
+    /// `layout` must be of the table's board. The first click on it is not protected.
+    pub(crate) fn with_layout(self, layout: Option<Layout>) -> Self {
+        Self { given: layout, ..self }
     }
 
     pub(crate) fn toggle_question_marks(&mut self) {
@@ -153,7 +162,8 @@ impl Table {
             let mut dealer = Dealer::new(seed, self.games_dealt);
             let mut layouts = std::iter::repeat_with(|| dealer.deal(setup, rule, cell));
             let passes = |layout: &Layout| filter.is_none_or(|filter| filter(setup, layout, cell));
-            let passed = layouts.by_ref().take(DEALING_BUDGET / setup.size.area()).find(passes);
+            let deal = || layouts.by_ref().take(DEALING_BUDGET / setup.size.area()).find(passes);
+            let passed = self.given.clone().or_else(deal);
             self.game.deal_once(|| passed.unwrap_or_else(|| dealer.deal(setup, rule, cell)));
             self.games_dealt += 1;
             self.started = Some(now);

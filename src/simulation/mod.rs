@@ -12,7 +12,7 @@ use itertools::Itertools;
 use crate::board::{Board, Rule, Setup};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Dealer, Layout, mine_places};
-use crate::solver::{Level, Player, Solver, Step};
+use crate::solver::{Level, Patterns, Player, Solver, Step};
 pub(crate) use score::{Results, Score};
 
 /// More layouts than this would take hours.
@@ -85,6 +85,7 @@ impl Terms {
     pub(crate) fn play_all(
         self,
         levels: &[Level],
+        patterns: &Patterns,
         layouts: impl Iterator<Item = Layout> + Send,
         played: impl Fn(u64) + Sync,
     ) -> Result<Results> {
@@ -94,7 +95,10 @@ impl Terms {
             (!batch.is_empty()).then_some(batch)
         };
         let by_thread = rayon::broadcast(|_| {
-            let mut solvers = levels.iter().map(|&level| Solver::new(level)).collect_vec();
+            let mut solvers = levels
+                .iter()
+                .map(|&level| Solver::new(level).with_patterns(patterns.clone()))
+                .collect_vec();
             std::iter::from_fn(next_batch).try_fold(Results::default(), |sum, batch| {
                 let results = self.play_batch(&mut solvers, &batch)?;
                 played(results.games);

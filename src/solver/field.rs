@@ -2,7 +2,6 @@
 
 use super::around::{self, Around, count};
 use crate::board::{Board, Cell, Size};
-use crate::error::{Error, ErrorKind};
 
 /// Between the intermediate and the expert level.
 const DENSITY_WITHOUT_TOTAL: f64 = 0.18;
@@ -55,22 +54,6 @@ impl Spot {
 pub(super) enum Clash {
     Number(usize),
     Total,
-}
-
-impl Clash {
-    pub(super) fn on(self, board: &Board) -> Error {
-        let Self::Number(index) = self else {
-            let total = board.mines().unwrap_or_default();
-            let message = format!("no layout of {total} mines explains the board");
-            return Error::new(ErrorKind::Contradiction, message)
-                .with_help("check the total of mines");
-        };
-        let (number, place) = (board.at(index).symbol(), board.size().position(index));
-        let number = if number == '.' { "empty cell".into() } else { number.to_string() };
-        let message =
-            format!("no layout of mines explains the {number} at {place} and the numbers near it");
-        Error::new(ErrorKind::Contradiction, message)
-    }
 }
 
 #[derive(Clone, Debug)]

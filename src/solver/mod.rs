@@ -1,10 +1,14 @@
-//! A board in; certain moves, probabilities and the best guess out. No pixels, clock or I/O.
+//! A board in; certain moves, probabilities and the best guess out. No pixels and no clock.
 
 mod around;
 mod engine;
 mod estimate;
+mod evidence;
+mod excerpt;
+mod explain;
 mod field;
 mod guess;
+mod patterns;
 mod player;
 mod rules;
 mod stamps;
@@ -16,10 +20,12 @@ use std::sync::Arc;
 use crate::board::{Board, Cell, Position, Rule, State};
 use crate::error::{Error, ErrorKind, Result};
 use engine::{Census, Engine};
+pub(crate) use explain::{Explanations, with_culprits};
 use field::{Clash, Fact, Field};
 use guess::Guesser;
 use guess::network::Network;
 pub(crate) use guess::{Basis, Effort, Features, Guess, INPUTS, book_line, network};
+pub(crate) use patterns::Patterns;
 pub(crate) use player::{Player, Step};
 
 /// Raise this with any change to which cell a level guesses, such as new weights or a new book.
@@ -115,7 +121,9 @@ pub struct Solution {
 /// # Errors
 /// If a cell is unreadable, or no layout of mines explains the board.
 pub fn solve(board: &Board, options: &SolveOptions) -> Result<Solution> {
-    Solver::new(options.level).solve(board, options.rule, options.trust_flags)
+    Solver::new(options.level)
+        .solve(board, options.rule, options.trust_flags)
+        .map_err(|error| with_culprits(error, board, options.trust_flags))
 }
 
 /// Keeps its memory from one position to the next. Its answers do not depend on what it has seen.
@@ -124,6 +132,7 @@ pub(crate) struct Solver {
     engine: Engine,
     census: Census,
     guesser: Guesser,
+    patterns: Patterns,
 }
 
 impl Solver {
@@ -133,8 +142,19 @@ impl Solver {
     }
 
     pub(crate) fn custom(effort: Effort, network: Arc<Network>) -> Self {
-        let (engine, census) = Default::default();
-        Self { level: Level::default(), engine, census, guesser: Guesser::new(effort, network) }
+        let (engine, census, patterns) = Default::default();
+        Self {
+            level: Level::default(),
+            engine,
+            census,
+            guesser: Guesser::new(effort, network),
+            patterns,
+        }
+    }
+
+    /// More rules for `basic` and `advanced`, and more names for explanations.
+    pub(crate) fn with_patterns(self, patterns: Patterns) -> Self {
+        Self { patterns, ..self }
     }
 
     pub(crate) fn solve(
@@ -212,8 +232,13 @@ impl Solver {
             return self.survey(field);
         }
         rules::apply_basic(field)?;
-        if self.level == Level::Advanced {
-            rules::apply_advanced(field)?;
+        loop {
+            if self.level == Level::Advanced {
+                rules::apply_advanced(field)?;
+            }
+            if !self.patterns.apply(field)? {
+                break;
+            }
         }
         estimate::naive(field, &mut self.census);
         Ok(())

@@ -25,7 +25,7 @@ pub(super) fn showing(
 }
 
 /// The number of layouts that explain `board`, and for each cell those with a mine there.
-fn brute_force(board: &Board) -> (u32, Vec<u32>) {
+pub(super) fn brute_force(board: &Board) -> (u32, Vec<u32>) {
     let size = board.size();
     let covered = board.indices(Cell::is_closed).fold(0u32, |mask, index| mask | 1 << index);
     let numbers: Vec<(u32, Cell)> = board
@@ -51,7 +51,7 @@ fn brute_force(board: &Board) -> (u32, Vec<u32>) {
 }
 
 /// Small boards: true ones, and ones with a wrong number, a wrong total or no total.
-fn small_boards() -> impl Strategy<Value = Board> {
+pub(super) fn small_boards() -> impl Strategy<Value = Board> {
     (1..=6usize, 1..=4usize, any::<[u32; 4]>(), 0..8u8, any::<usize>()).prop_map(
         |(width, height, [a, b, c, d], twist, pick)| {
             let size = Size { width, height };

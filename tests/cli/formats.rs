@@ -55,3 +55,27 @@ fn a_learned_profile_of_format_1_reads_its_picture() {
     let cases = minesight::replay(sample("pictures/xdemineur"), &profiles).unwrap();
     assert_eq!(cases.iter().map(minesight::Replayed::passed).collect::<Vec<_>>(), [true]);
 }
+
+#[test]
+fn rules_of_format_1_prove_their_cells() {
+    let user = User::new();
+    user.take("formats/v1/rules.toml", "rules.toml");
+    let answer =
+        user.pipe("###\n121", "solve --json --explain --level basic --rules rules.toml", 0).json();
+    assert_eq!(answer["safe"], json!([[1, 0]]));
+    assert_eq!(answer["explanations"][0]["pattern"], "wall");
+}
+
+#[test]
+fn an_mbf_layout_is_played_as_it_is() {
+    let user = User::new();
+    user.take("formats/v1/layout.mbf", "layout.mbf");
+    let play = |first: &str| {
+        user.run(&format!("simulate --json --layout layout.mbf --first {first}"), 0).json()
+    };
+    assert_eq!((&play("0,0")["wins"], &play("0,0")["board"]), (&json!(1), &json!("4x3/2")));
+    assert_eq!(play("3,2")["wins"], 0);
+    user.write("other.mbf", [2, 2, 0, 0])
+        .run("simulate --layout layout.mbf other.mbf", 2)
+        .says("other.mbf: this board is 2x2/0");
+}

@@ -7,7 +7,7 @@ fn wins(arguments: &str) -> u64 {
 #[test]
 fn a_seed_gives_the_same_games_on_any_number_of_threads() {
     let on = |seed, threads| {
-        wins(&format!("--board 9x9/20 --games 2000 --seed {seed} --threads {threads}"))
+        wins(&format!("--board 16x16/45 --games 1000 --seed {seed} --threads {threads}"))
     };
     assert_eq!(on(7, 1), on(7, 3));
     assert_ne!(on(7, 1), on(8, 1));

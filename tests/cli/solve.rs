@@ -65,3 +65,78 @@ fn a_stream_answers_each_line_and_survives_bad_ones() {
         [json!({"exact": true, "safe": [], "certain_mines": [], "best": [3, 3]})]
     );
 }
+
+#[test]
+fn a_pipe_gets_no_colour_unless_it_is_forced_and_no_color_wins() {
+    let user = User::new();
+    user.write("board.txt", "4x1/2\n#1##");
+    let has_colour = |settings: &[&str]| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_minesight"));
+        command.env_clear().envs(settings.iter().map(|name| (name, "1")));
+        let output = command.arg("solve").arg(user.file("board.txt")).output().unwrap();
+        assert!(output.status.success());
+        output.stdout.contains(&0x1B)
+    };
+    assert!(!has_colour(&[]) && has_colour(&["CLICOLOR_FORCE"]));
+    assert!(!has_colour(&["CLICOLOR_FORCE", "NO_COLOR"]));
+}
+
+#[test]
+fn explanations_come_as_words_and_as_json() {
+    let user = User::new();
+    let said = user.pipe("3x2/2\n#F#\n121", "solve --explain", 0).out;
+    assert!(
+        said.contains("wrong flags (S!): 1,0") && said.contains("1,0 is safe: the 1 at 0,1"),
+        "{said}"
+    );
+    let answer = user.pipe("4x1/1\n#1##", "solve --explain --json", 0).json();
+    let expected = json!([{
+        "cell": [3, 0], "is_mine": false, "reason": "mine_count", "numbers": [[1, 0]], "pattern": null,
+        "text": "it follows from the total of 1 mine, with the 1 at 1,0",
+    }]);
+    assert_eq!((&answer["explanations"], &answer["guess"]), (&expected, &Value::Null));
+    assert_eq!(user.pipe("4x1/2\n#1##", "solve --explain --json", 0).json()["guess"]["risk"], 0.5);
+}
+
+#[test]
+fn hints_are_drawn_on_the_closed_cells_of_a_picture_and_nowhere_else() {
+    let user = User::new();
+    user.take("pictures/winemine/playing.png", "shot.png")
+        .run("solve shot.png --annotate hints.png", 0);
+    let reading = user.run("read shot.png --json", 0).json();
+    let [before, after] =
+        ["shot.png", "hints.png"].map(|name| image::open(user.file(name)).unwrap().to_rgb8());
+    let [left, top] = [0, 1].map(|at| reading["grid"][at].as_u64().unwrap() as u32);
+    let scale = after.width() / before.width();
+    for (row, cells) in (0..).zip(reading["board"].as_array().unwrap()) {
+        for (column, cell) in (0..).zip(cells.as_str().unwrap().chars()) {
+            let (x, y) = (left + 16 * column + 3, top + 16 * row + 8);
+            let is_changed = before.get_pixel(x, y) != after.get_pixel(x * scale, y * scale);
+            assert_eq!(is_changed, "#F?".contains(cell), "{column},{row}");
+        }
+    }
+    user.pipe("#1#", "solve --annotate text.png", 2).says("this is none");
+}
+
+#[test]
+fn a_saved_mine_file_opens_as_the_same_position() {
+    let user = User::new();
+    let first = user.pipe("4x2/2\n.1F?\n.1##", "solve --json --save out.mine", 0).out;
+    assert_eq!(std::fs::read_to_string(user.file("out.mine")).unwrap(), "4x2x2\n01FH\n01HH\n");
+    assert_eq!(user.run("solve --json out.mine", 0).out, first);
+    user.pipe("#1#", "solve --save none.mine", 2).says("needs the total");
+}
+
+#[test]
+fn rules_make_the_basic_level_stronger_and_an_unsound_one_is_refused() {
+    let user = User::new();
+    let wins = |rules: &str| {
+        let score =
+            user.run(&format!("simulate --json --level basic --games 500 {rules}"), 0).json();
+        score["wins"].as_u64().unwrap()
+    };
+    assert!(wins("--rules well-known") > 4 * wins(""));
+    user.write("bad.toml", "format = 1\n[[rule]]\nname = 'hope'\npattern = 'S1'");
+    user.pipe("#1#", "solve --rules bad.toml", 2)
+        .says("bad.toml: line 4: the rule `hope`: it is unsound");
+}

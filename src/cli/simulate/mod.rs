@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::arguments::{LevelArgument, RULES, one_of};
+use super::arguments::{LevelArgument, RULES, RulesArgument, one_of};
 use super::output::Output;
 use crate::board::{Position, Rule, Setup};
 use crate::error::{Error, Result};
+use crate::game::{Layout, open_layout};
 use crate::simulation::Terms;
 use crate::solver::Level;
 use report::{Report, Trial};
@@ -46,9 +47,14 @@ pub(super) struct Arguments {
     /// Play every layout of a small board once
     #[arg(long, conflicts_with_all = ["games", "seed", "from"])]
     all_layouts: bool,
+    /// Play the layouts in these .mbf files once each. Their first click is not protected
+    #[arg(long, value_name = "FILE.mbf", num_args = 1.., conflicts_with_all = ["board", "games", "seed", "from", "all_layouts"])]
+    layout: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: RulesArgument,
     /// Play nothing, and add up the --json results of separate ranges in these files
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = [
-        "board", "rule", "games", "seed", "from", "level", "against", "first", "all_layouts",
+        "board", "rule", "games", "seed", "from", "level", "against", "first", "all_layouts", "layout", "rules",
     ])]
     sum: Vec<PathBuf>,
 }
@@ -68,8 +74,25 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     output.result(&report, || report.describe())
 }
 
+/// The board that the files share, and their layouts.
+fn open_layouts(files: &[PathBuf]) -> Result<(Option<Setup>, Vec<Layout>)> {
+    let (mut board, mut layouts) = (None, Vec::new());
+    for file in files {
+        let (setup, layout) = open_layout(file)?;
+        let first = *board.get_or_insert(setup);
+        if setup != first {
+            let message = format!("this board is {setup}, and those before it are {first}");
+            return Err(Error::bad_input(message).at(file.display()));
+        }
+        layouts.push(layout);
+    }
+    Ok((board, layouts))
+}
+
 fn play(arguments: &Arguments) -> Result<Report> {
-    let &Arguments { board, rule, seed, from, against, all_layouts, .. } = arguments;
+    let (given_board, given) = open_layouts(&arguments.layout)?;
+    let (board, patterns) = (given_board.unwrap_or(arguments.board), arguments.rules.load()?);
+    let &Arguments { rule, seed, from, against, all_layouts, .. } = arguments;
     let level = arguments.level.level;
     let outside =
         |first| Error::bad_input(format!("--first {first} is outside the {} board", board.size));
@@ -83,7 +106,12 @@ fn play(arguments: &Arguments) -> Result<Report> {
         .build()
         .map_err(|cause| Error::bad_input(format!("the threads cannot be started: {cause}")))?;
 
-    let games = if all_layouts { terms.layout_count()? } else { arguments.games };
+    let is_sample = !all_layouts && given.is_empty();
+    let games = match (is_sample, all_layouts) {
+        (true, _) => arguments.games,
+        (_, true) => terms.layout_count()?,
+        _ => given.len() as u64,
+    };
     let end = from.checked_add(games).ok_or_else(|| {
         Error::bad_input(format!(
             "--from and --games go past game {}, the last of a seed",
@@ -96,20 +124,20 @@ fn play(arguments: &Arguments) -> Result<Report> {
         ProgressBar::new(games).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let levels: Vec<Level> = [level].into_iter().chain(against).collect();
     let played = |games| progress.inc(games);
-    let results = pool.install(|| {
-        if all_layouts {
-            terms.play_all(&levels, terms.all_layouts(), played)
-        } else {
-            terms.play_all(&levels, terms.deals(seed, from..end), played)
-        }
-    });
+    let layouts: Box<dyn Iterator<Item = Layout> + Send> = match (is_sample, all_layouts) {
+        (true, _) => Box::new(terms.deals(seed, from..end)),
+        (_, true) => Box::new(terms.all_layouts()),
+        _ => Box::new(given.into_iter()),
+    };
+    let results = pool.install(|| terms.play_all(&levels, &patterns, layouts, played));
     progress.finish_and_clear();
     let trial = Trial {
         board: board.to_string(),
         rule,
         first: board.size.position(terms.first),
         level: level.name().to_owned(),
-        seed: (!all_layouts).then_some(seed),
+        seed: is_sample.then_some(seed),
+        rules: patterns.names(),
     };
     Ok(Report::new(
         trial,

@@ -18,8 +18,11 @@ pub(super) struct Trial {
     pub rule: Rule,
     pub first: Position,
     pub level: String,
-    /// `None` for every layout once.
+    /// `None` where the layouts were not drawn at random.
     pub seed: Option<u64>,
+    /// The names of the patterns of `--rules`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -133,7 +136,8 @@ impl Report {
 
     fn plus(&self, other: &Self) -> Result<Self> {
         if self.trial != other.trial || self.rival_level() != other.rival_level() {
-            let message = "the board, rule, first click, levels or seed differ from those before";
+            let message =
+                "the board, rule, first click, levels, rules or seed differ from those before";
             return Err(Error::bad_input(message));
         }
         let mut ranges: Vec<[u64; 2]> = Vec::new();

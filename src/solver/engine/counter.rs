@@ -150,7 +150,7 @@ impl<W: Weight> Counter<W> {
         &mut self,
         field: &mut Field,
         census: &mut Census,
-        mut budget: usize,
+        budget: &mut usize,
     ) -> Result<bool, Clash> {
         census.start_estimate(field);
         let tally = Tally::ByOdds(field.density() / (1.0 - field.density()));
@@ -165,7 +165,7 @@ impl<W: Weight> Counter<W> {
         for part in parts {
             let numbers = &self.frontier.numbers[part.numbers.clone()];
             self.sweeps.truncate([0; 3]);
-            match self.sweeps.sweep(field, &self.frontier, part, tally, &mut budget) {
+            match self.sweeps.sweep(field, &self.frontier, part, tally, budget) {
                 Ok(sweep) => {
                     record(&mut self.sweeps, &self.frontier, &sweep, &[W::of(1.0)], field, census);
                 }

@@ -39,6 +39,8 @@ pub(super) struct Engine {
     wide: Counter<Wide>,
     /// Which of the two holds the last survey.
     is_wide: bool,
+    /// What surveys have done since it was last asked for.
+    work: usize,
 }
 
 impl Engine {
@@ -54,7 +56,7 @@ impl Engine {
             return Ok(());
         }
         if field.total().is_some() || field.moment() == moment {
-            self.wide.count_without_total(field, census, PASS_BUDGET)?;
+            self.count_without_total(field, census)?;
         }
         field.mines_left().map(drop)
     }
@@ -62,16 +64,34 @@ impl Engine {
     /// Returns whether the budget was enough.
     fn survey_once(&mut self, field: &mut Field, census: &mut Census) -> Result<bool, Clash> {
         if field.total().is_none() {
-            let swept_all = self.wide.count_without_total(field, census, PASS_BUDGET)?;
+            let swept_all = self.count_without_total(field, census)?;
             census.exact = field.unknown_count() == 0;
             return Ok(swept_all);
         }
         self.is_wide = field.unknown_count() > MAX_CELLS_FOR_F64;
-        match self.count(field, None, census, &mut { PASS_BUDGET }) {
+        let mut left = PASS_BUDGET;
+        let outcome = self.count(field, None, census, &mut left);
+        self.work = self.work.saturating_add(PASS_BUDGET - left);
+        match outcome {
             Ok(()) => Ok(true),
             Err(Failure::OverBudget) => Ok(false),
             Err(Failure::Clash(clash)) => Err(clash),
         }
+    }
+
+    fn count_without_total(
+        &mut self,
+        field: &mut Field,
+        census: &mut Census,
+    ) -> Result<bool, Clash> {
+        let mut left = PASS_BUDGET;
+        let outcome = self.wide.count_without_total(field, census, &mut left);
+        self.work = self.work.saturating_add(PASS_BUDGET - left);
+        outcome
+    }
+
+    pub(super) fn take_work(&mut self) -> usize {
+        std::mem::take(&mut self.work)
     }
 
     /// Weighs a position that follows from `earlier`, which is exact and has not been rewound.

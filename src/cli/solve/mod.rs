@@ -1,0 +1,124 @@
+//! `minesight solve`.
+
+mod stream;
+mod text;
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::{Serialize, Serializer};
+
+use super::arguments::{
+    LevelArgument, MinesArgument, RULES, RulesArgument, SightArguments, one_of,
+};
+use super::output::{Output, say};
+use super::read::{open_input, read_board};
+use crate::board::{Board, Position, Rule};
+use crate::calibration::magnified_for;
+use crate::error::{Error, Result};
+use crate::files::write_whole;
+use crate::frame::is_picture;
+use crate::hints::{LEGIBLE_CELL, draw_hints};
+use crate::solver::{Explanations, Solution, Solver, with_culprits};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// A text board or a picture [default: standard input]
+    #[arg(value_name = "FILE|-")]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    total: MinesArgument,
+    #[command(flatten)]
+    level: LevelArgument,
+    /// What the game promises about the first click
+    #[arg(long, value_parser = one_of(RULES), default_value = "classic")]
+    rule: Rule,
+    /// Take flags for mines, not for opinions
+    #[arg(long)]
+    trust_flags: bool,
+    #[command(flatten)]
+    rules: RulesArgument,
+    /// Give the simplest reason for each certain move, and the reason for a guess
+    #[arg(long)]
+    explain: bool,
+    /// Draw the hints on a copy of the picture
+    #[arg(long, value_name = "OUT.png")]
+    annotate: Option<PathBuf>,
+    /// Write the position as a .mine file, for other solvers
+    #[arg(long, value_name = "OUT.mine")]
+    save: Option<PathBuf>,
+    /// Answer each line of {"board": [...], "mines": N} on standard input with a line of JSON
+    #[arg(long, conflicts_with_all = ["file", "annotate", "save"])]
+    stream: bool,
+    #[command(flatten)]
+    sight: SightArguments,
+}
+
+struct Answer {
+    solution: Solution,
+    reasons: Option<Explanations>,
+    with_probabilities: bool,
+}
+
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            exact: bool,
+            safe: &'a [Position],
+            certain_mines: &'a [Position],
+            best: Option<Position>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            probabilities: Option<&'a [Vec<Option<f64>>]>,
+            #[serde(flatten)]
+            reasons: Option<&'a Explanations>,
+        }
+        let Solution { exact, safe, certain_mines, best, probabilities } = &self.solution;
+        let probabilities = self.with_probabilities.then_some(probabilities.as_slice());
+        let reasons = self.reasons.as_ref();
+        Json { exact: *exact, safe, certain_mines, best: *best, probabilities, reasons }
+            .serialize(serializer)
+    }
+}
+
+impl Arguments {
+    fn answer(&self, solver: &mut Solver, board: &Board, rule: Rule) -> Result<Answer> {
+        let solution = solver.solve(board, rule, self.trust_flags);
+        let solution = solution.map_err(|error| with_culprits(error, board, self.trust_flags))?;
+        let reasons = self.explain.then(|| solver.explain(board, &solution, self.trust_flags));
+        Ok(Answer { solution, reasons, with_probabilities: true })
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
+    let mut solver = Solver::new(arguments.level.level).with_patterns(arguments.rules.load()?);
+    if arguments.stream {
+        return stream::run(arguments, &mut solver, output);
+    }
+    let path = arguments.file.as_deref().unwrap_or(Path::new("-"));
+    if path == Path::new("-") && io::stdin().is_terminal() {
+        say("type or paste a board, one line a row, and end with Ctrl-D (Ctrl-Z on Windows)");
+    }
+    let input = open_input(path)?;
+    let name = input.name().to_owned();
+    let (mut board, picture) = if is_picture(input.start()) {
+        let (frame, reading) = read_board(Some(input), &arguments.sight, None)?;
+        (reading.board().clone(), Some((frame, reading)))
+    } else if arguments.annotate.is_some() {
+        return Err(Error::bad_input("--annotate draws on a picture, and this is none").at(name));
+    } else {
+        (input.into_text()?.parse::<Board>().map_err(|error| error.at(name))?, None)
+    };
+    board.set_mines(arguments.total.mines.or(board.mines()));
+    let answer = arguments.answer(&mut solver, &board, arguments.rule)?;
+    if let Some(path) = &arguments.save {
+        write_whole(path, board.to_mine_file()?.as_bytes())?;
+    }
+    if let (Some(path), Some((frame, reading))) = (&arguments.annotate, &picture) {
+        let (mut frame, place) = magnified_for(frame, reading, LEGIBLE_CELL);
+        draw_hints(&mut frame, &board, &answer.solution, place);
+        frame.save_png(path)?;
+    }
+    output.result(&answer, || text::describe(&board, &answer.solution, answer.reasons.as_ref()))
+}

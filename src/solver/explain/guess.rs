@@ -1,0 +1,82 @@
+//! Why a guess was chosen.
+
+use serde::Serialize;
+
+use super::words::percent;
+use crate::board::{Board, Position};
+use crate::solver::field::{Fact, Field};
+use crate::solver::{Basis, Solution, Solver};
+
+/// Risks this close are equal but for rounding.
+const TIE: f64 = 1e-9;
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct GuessExplanation {
+    pub cell: Position,
+    pub risk: f64,
+    /// The safest cell, where that is not the guess.
+    pub safest: Option<Position>,
+    pub text: String,
+}
+
+impl Solver {
+    /// `None` unless the solution's best move is a guess.
+    pub(super) fn explain_guess(
+        &mut self,
+        board: &Board,
+        solution: &Solution,
+        trust_flags: bool,
+    ) -> Option<GuessExplanation> {
+        let (size, cell) = (board.size(), solution.best.filter(|_| solution.safe.is_empty())?);
+        let mut field = Field::new(board, trust_flags);
+        self.weigh(&mut field).ok()?;
+        let risk = self.census.risk(&field, size.index(cell)?);
+        if field.unknown_count() == size.area() {
+            let text =
+                "it is the first click, which most games protect, and the best place for one";
+            return Some(GuessExplanation { cell, risk, safest: None, text: text.into() });
+        }
+        let risks = field.cells(Fact::Unknown).map(|cell| (cell, self.census.risk(&field, cell)));
+        let safest =
+            risks.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|safest| safest.1 < risk - TIE);
+        let guess = self.guess(&mut field).ok()??;
+        let mut worth = |cell| {
+            self.guesser.appraise(&mut field, &mut self.engine, &self.census, cell);
+            self.guesser.appraisals.first().map(|appraisal| f64::from(appraisal.worth))
+        };
+        let why = match (guess.basis, safest) {
+            (Basis::Unavoidable, _) => {
+                "nothing elsewhere can ever help here, so this risk has to be taken anyway".into()
+            }
+            (Basis::Endgame(chance), _) => {
+                format!(
+                    "a search of every layout shows that it wins {}, and no cell wins more",
+                    percent(chance)
+                )
+            }
+            (_, None) => "nothing is certain".into(),
+            (Basis::Glance, Some(_)) => "its number is likelier to settle other cells".into(),
+            (Basis::Book | Basis::Lookahead, Some((other, _))) => {
+                match worth(guess.cell).zip(worth(other)) {
+                    Some((ours, theirs)) if ours - theirs >= 0.001 => format!(
+                        "what it can show helps more: about {} of games are won after it, and {} after the safest",
+                        percent(ours),
+                        percent(theirs)
+                    ),
+                    _ => "it is a close call, and looking further ahead favours this one".into(),
+                }
+            }
+        };
+        let compared = safest.map_or_else(
+            || "and no cell is safer".to_owned(),
+            |(other, risk)| format!("against {} at {}", percent(risk), size.position(other)),
+        );
+        let text = format!("{why}. Its risk is {}, {compared}", percent(risk));
+        Some(GuessExplanation {
+            cell,
+            risk,
+            safest: safest.map(|(cell, _)| size.position(cell)),
+            text,
+        })
+    }
+}

@@ -1,0 +1,163 @@
+//! The simplest reason for each certain move, and the reason for a guess.
+
+mod argument;
+mod guess;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::evidence::Inquiry;
+use super::field::{Fact, Field};
+use super::patterns::Patterns;
+use super::{Solution, Solver};
+use crate::board::{Board, Position};
+use argument::{Arguer, opposite};
+pub(crate) use guess::GuessExplanation;
+pub(crate) use words::with_culprits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Reason {
+    /// The board shows it, or a trusted flag says so.
+    Given,
+    OneNumber,
+    TwoNumbers,
+    Pattern,
+    /// A set of numbers from which none can be dropped.
+    Numbers,
+    /// The same, with the total of mines.
+    MineCount,
+    /// Finding the numbers to cite was beyond the work budget.
+    WholeBoard,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Explanation {
+    pub cell: Position,
+    pub is_mine: bool,
+    pub reason: Reason,
+    /// These force the cell by themselves, with no other number and no other proven cell.
+    pub numbers: Vec<Position>,
+    pub pattern: Option<String>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Explanations {
+    /// Each may lean on those before it.
+    pub explanations: Vec<Explanation>,
+    pub guess: Option<GuessExplanation>,
+}
+
+struct Explainer<'a> {
+    board: &'a Board,
+    patterns: Patterns,
+    /// With nothing deduced, and with the cells that have been explained so far.
+    shown: Field,
+    so_far: Field,
+    inquiry: Inquiry,
+}
+
+impl Solver {
+    /// `solution` is what this solver made of `board`.
+    pub(crate) fn explain(
+        &mut self,
+        board: &Board,
+        solution: &Solution,
+        trust_flags: bool,
+    ) -> Explanations {
+        let shown = Field::new(board, trust_flags);
+        let mut explainer = Explainer {
+            board,
+            patterns: self.patterns.clone().and(Patterns::well_known()),
+            so_far: shown.clone(),
+            shown,
+            inquiry: Inquiry::new(board, trust_flags),
+        };
+        let certain = [(&solution.safe, Fact::Safe), (&solution.certain_mines, Fact::Mine)];
+        let certain = certain.into_iter().flat_map(|(cells, fact)| {
+            cells.iter().filter_map(move |&cell| Some((board.size().index(cell)?, fact)))
+        });
+        Explanations {
+            explanations: explainer.in_order(certain.collect()),
+            guess: self.explain_guess(board, solution, trust_flags),
+        }
+    }
+}
+
+impl Explainer<'_> {
+    fn arguer<'a>(&'a self, field: &'a Field) -> Arguer<'a> {
+        Arguer { board: self.board, field, patterns: &self.patterns }
+    }
+
+    /// Always takes a cell with a short argument next, if there is one.
+    fn in_order(&mut self, mut left: BTreeMap<usize, Fact>) -> Vec<Explanation> {
+        let mut explanations = Vec::new();
+        let mut worth_a_try: BTreeSet<usize> = left.keys().copied().collect();
+        // The cells that have an argument, by how simple it is.
+        let mut ready = BTreeSet::new();
+        loop {
+            while let Some(cell) = worth_a_try.pop_first() {
+                let is_given = self.shown.spot(cell).fact != Fact::Unknown;
+                let simplest =
+                    || self.arguer(&self.so_far).simplest(cell).map(|found| found.numbers.len());
+                ready
+                    .extend(is_given.then_some(0).or_else(simplest).map(|numbers| (numbers, cell)));
+            }
+            let next = ready.pop_first().map(|(_, cell)| cell);
+            let Some(cell) = next.or_else(|| left.keys().next().copied()) else {
+                return explanations;
+            };
+            if let Some(fact) = left.remove(&cell) {
+                explanations.push(self.explain(cell, fact));
+                self.so_far.learn(cell, fact);
+                let near = self.so_far.cells_within(cell, 4);
+                worth_a_try.extend(
+                    near.filter(|&cell| left.contains_key(&cell) && !ready.contains(&(1, cell))),
+                );
+            }
+        }
+    }
+
+    fn explain(&mut self, cell: usize, fact: Fact) -> Explanation {
+        let (board, size) = (self.board, self.board.size());
+        let explanation = |reason, numbers: &[usize], pattern, text| Explanation {
+            cell: size.position(cell),
+            is_mine: fact == Fact::Mine,
+            reason,
+            numbers: numbers.iter().map(|&number| size.position(number)).collect(),
+            pattern,
+            text,
+        };
+        if self.shown.spot(cell).fact != Fact::Unknown {
+            return explanation(Reason::Given, &[], None, "the board says so".into());
+        }
+        if let Some(alone) = self.arguer(&self.shown).simplest(cell) {
+            return explanation(alone.reason, &alone.numbers, alone.pattern, alone.text);
+        }
+        let last_step = self.arguer(&self.so_far).simplest(cell);
+        let (last_step, pattern) =
+            last_step.map_or((None, None), |step| (Some(step.text), step.pattern));
+        let Some(evidence) = self.inquiry.blame(Some((cell, opposite(fact))), cell) else {
+            let text =
+                last_step.unwrap_or_else(|| "every layout that fits the board has it so".into());
+            return explanation(Reason::WholeBoard, &[], pattern, text);
+        };
+        let numbers = words::numbers(board, &evidence.numbers);
+        let total = format!("the total of {}", words::mines(board.mines().unwrap_or_default()));
+        let (reason, grounds) = match (evidence.needs_total, numbers.is_empty()) {
+            (false, _) => (Reason::Numbers, numbers),
+            (true, true) => (Reason::MineCount, total),
+            (true, false) => (Reason::MineCount, format!("{total}, with {numbers}")),
+        };
+        let text = match last_step {
+            Some(step) => format!("{step}. In all, it follows from {grounds}"),
+            None => format!("it follows from {grounds}"),
+        };
+        explanation(reason, &evidence.numbers, pattern, text)
+    }
+}
