@@ -11,7 +11,7 @@ use crate::frame::{Colour, Frame, Rect};
 /// The columns and rows looked at before a click: all of a standard board, and a bounded part of
 /// a huge one.
 const GLANCE: (usize, usize) = (32, 20);
-/// Those of them that are always read in full: the cell, and what a chord on it depends on.
+/// Those of them that are always compared in full: the cell, and what a chord on it depends on.
 const CLOSE: (usize, usize) = (3, 3);
 
 pub(super) struct Eye {
@@ -32,6 +32,11 @@ pub(super) struct Block {
 }
 
 impl Block {
+    fn pixels(&self, target: &Target, rows: Range<usize>) -> Rect {
+        let cell = |column, row| target.grid.cell(row * self.board_width + column);
+        cell(self.columns.start, rows.start).union(cell(self.columns.end - 1, rows.end - 1))
+    }
+
     pub(super) fn cells(&self) -> impl Iterator<Item = usize> {
         self.rows.clone().flat_map(move |row| {
             self.columns.clone().map(move |column| row * self.board_width + column)
@@ -88,33 +93,45 @@ impl Eye {
             rows: around(row, rows, size.height),
             board_width: size.width,
         });
-        let is_still = self.is_still(screen, target, &block)?;
-        self.refresh(screen, target, if is_still { &close } else { &block })?;
+        if !self.is_still(screen, target, &block, &close)? {
+            self.refresh(screen, target, &block)?;
+        }
         Ok(block)
     }
 
-    /// Whether a line through the middle of each row is as it was. A game paints far less often
-    /// than the bot clicks, and these lines cost a fraction of a capture.
-    fn is_still(&self, screen: &mut dyn Screen, target: &Target, block: &Block) -> Result<bool> {
+    /// Whether all of `close`, and a line through the middle of each row of `block`, is as it was.
+    /// A game paints far less often than the bot clicks, and this costs a fraction of a capture.
+    fn is_still(
+        &self,
+        screen: &mut dyn Screen,
+        target: &Target,
+        block: &Block,
+        close: &Block,
+    ) -> Result<bool> {
         let line = |row: usize| {
-            let cell = |column| target.grid.cell(row * block.board_width + column);
-            let cells = cell(block.columns.start).union(cell(block.columns.end - 1));
+            let cells = block.pixels(target, row..row + 1);
             Rect::new(cells.x, cells.centre().y, cells.width, 1)
         };
-        let lines: Vec<Rect> = block.rows.clone().map(line).collect();
-        let Some(pixels) = screen.capture_strips(&lines)? else { return Ok(false) };
-        let known = lines.iter().map(|line| self.picture.run(line.x, line.y, line.width));
-        Ok(block.cells().all(|cell| self.is_read[cell])
-            && known.eq(pixels.chunks(lines[0].width as usize)))
+        let strips: Vec<Rect> = block
+            .rows
+            .clone()
+            .map(line)
+            .chain([close.pixels(target, close.rows.clone())])
+            .collect();
+        let Some(pixels) = screen.capture_strips(&strips)? else { return Ok(false) };
+        let mut known = Vec::with_capacity(pixels.len());
+        for strip in strips {
+            for y in strip.y..strip.bottom() {
+                known.extend_from_slice(self.picture.run(strip.x, y, strip.width));
+            }
+        }
+        Ok(known == pixels && block.cells().all(|cell| self.is_read[cell]))
     }
 
     fn refresh(&mut self, screen: &mut dyn Screen, target: &Target, block: &Block) -> Result<bool> {
         let mut changed = false;
         let index = |column: usize, row: usize| row * block.board_width + column;
-        let span = |rows: Range<usize>| {
-            let first = target.grid.cell(index(block.columns.start, rows.start));
-            first.union(target.grid.cell(index(block.columns.end - 1, rows.end - 1)))
-        };
+        let span = |rows| block.pixels(target, rows);
         let frame = screen.capture(span(block.rows.clone()))?;
         for row in block.rows.clone() {
             let row_is_same = frame.same_in(&self.picture, span(row..row + 1));

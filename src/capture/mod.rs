@@ -15,7 +15,7 @@ pub(crate) trait Screen {
     /// What `area` shows now. Pixels on no monitor are black.
     fn capture(&mut self, area: Rect) -> Result<Frame>;
 
-    /// What some thin `strips` show now, one after the other. `None` where that would take as long
+    /// What some small `strips` show now, one after the other. `None` where that would take as long
     /// as a capture of all that lies between them.
     fn capture_strips(&mut self, _strips: &[Rect]) -> Result<Option<Vec<Colour>>> {
         Ok(None)

@@ -66,7 +66,7 @@ impl SharedMemoryScreen {
         screen.capture(Rect::new(0, 0, 1, 1)).is_ok().then_some(screen)
     }
 
-    /// The pixels of `parts`, in one round trip. They must lie on the screen and not overlap.
+    /// The pixels of `parts`, in one round trip. They must lie on the screen, and be no more than it has.
     fn fetch(&self, parts: &[Rect]) -> Result<Vec<Colour>> {
         let (mut requests, mut bytes) = (Vec::new(), 0);
         for part in parts {
@@ -108,7 +108,8 @@ impl Screen for SharedMemoryScreen {
 
     fn capture_strips(&mut self, strips: &[Rect]) -> Result<Option<Vec<Colour>>> {
         let is_on_screen = |strip: &Rect| strip.intersection(self.root_area) == Some(*strip);
-        strips.iter().all(is_on_screen).then(|| self.fetch(strips)).transpose()
+        let fits = strips.iter().map(|strip| strip.area()).sum::<usize>() <= self.root_area.area();
+        (fits && strips.iter().all(is_on_screen)).then(|| self.fetch(strips)).transpose()
     }
 
     fn method(&self) -> &'static str {

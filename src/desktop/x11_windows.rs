@@ -147,7 +147,12 @@ impl X11Windows {
             pixel.x as i16,
             pixel.y as i16,
         )?;
+        // Mostly it is the same window again, so that one's place is asked for in the same trip.
+        let last = self.last_frame.map(|(frame, client)| (frame, client, self.area(client)));
         let frame = request.reply()?.child;
+        if let Some((_, client, area)) = last.filter(|last| last.0 == frame) {
+            return Ok(Some((WindowId(client.into()), area?)));
+        }
         if frame == NONE {
             return Ok(None);
         }

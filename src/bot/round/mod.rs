@@ -154,6 +154,12 @@ impl Round {
                     self.believed().count(Cell::is_closed) * 2 <= self.report.size.area();
                 // A profile that was not sure may ask for flags that a won game no longer takes.
                 let is_cleared = self.thought.solution.best.is_none();
+                if is_cleared {
+                    seat.note(
+                        "every safe cell is open and the game takes no flag, which counts as a win"
+                            .into(),
+                    )?;
+                }
                 if is_cleared || (is_guess && is_mostly_open && self.is_won_for_all_we_know()) {
                     return Ok(Outcome::Won);
                 }
