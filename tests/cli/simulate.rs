@@ -62,14 +62,15 @@ fn ranges_that_ran_apart_add_up_to_the_whole() {
     let run = |range: &str| {
         user.run(&format!("simulate --json --board 9x9/18 --level fast --against basic {range}"), 0)
     };
-    user.write("a.json", run("--games 130").out).write("b.json", run("--from 130 --games 170").out);
+    user.write("a.json", format!("{:#}", run("--games 130").json()))
+        .write("b.json", run("--from 130 --games 170").out);
     let (sum, whole) =
         (user.run("simulate --json --sum b.json a.json", 0).json(), run("--games 300").json());
     for key in ["/games", "/wins", "/ci95", "/ranges", "/against/wins", "/against/lead_ci95"] {
         assert_eq!(sum.pointer(key).unwrap(), whole.pointer(key).unwrap(), "{key}");
     }
     user.run("simulate --sum a.json a.json", 2)
-        .says("a.json: line 1: game 0 would be counted twice");
+        .says("a.json: result 1: game 0 would be counted twice");
     user.write("c.json", run("--from 130 --games 1 --seed 5").out);
     user.run("simulate --sum a.json c.json", 2).says("seed differ");
     user.write("d.json", "{}")

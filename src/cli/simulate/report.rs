@@ -101,8 +101,8 @@ impl Report {
         }
     }
 
-    fn parse(line: &str) -> Result<Self> {
-        let report: Self = serde_json::from_str(line).map_err(|cause| {
+    fn checked(read: serde_json::Result<Self>) -> Result<Self> {
+        let report = read.map_err(|cause| {
             Error::bad_input(format!("this is no result of `simulate --json`: {cause}"))
         })?;
         let Results { games, wins, won_by_both, .. } = report.results();
@@ -118,16 +118,15 @@ impl Report {
         Ok(report)
     }
 
-    /// Adds up the reports in `files`, one a line.
+    /// Adds up the reports in `files`, each of which may hold several.
     pub(super) fn sum(files: &[PathBuf]) -> Result<Self> {
         let mut sum: Option<Self> = None;
         for file in files {
-            for (number, line) in (1..).zip(read_text(file)?.lines()) {
-                if !line.trim().is_empty() {
-                    let add = |next| if let Some(sum) = &sum { sum.plus(&next) } else { Ok(next) };
-                    let place = format!("{}: line {number}", file.display());
-                    sum = Some(Self::parse(line).and_then(add).map_err(|error| error.at(place))?);
-                }
+            let text = read_text(file)?;
+            for (number, read) in (1..).zip(serde_json::Deserializer::from_str(&text).into_iter()) {
+                let add = |next| if let Some(sum) = &sum { sum.plus(&next) } else { Ok(next) };
+                let place = format!("{}: result {number}", file.display());
+                sum = Some(Self::checked(read).and_then(add).map_err(|error| error.at(place))?);
             }
         }
         let names = || files.iter().map(PathBuf::as_path).map(Path::display).join(", ");
