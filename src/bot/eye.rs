@@ -132,7 +132,9 @@ impl Eye {
         let mut changed = false;
         let index = |column: usize, row: usize| row * block.board_width + column;
         let span = |rows| block.pixels(target, rows);
-        let frame = screen.capture(span(block.rows.clone()))?;
+        // At a fractional pitch the outer cells take in a part of the next pixel, as they did when
+        // the board was found.
+        let frame = screen.capture(span(block.rows.clone()).grown(1))?;
         for row in block.rows.clone() {
             let row_is_same = frame.same_in(&self.picture, span(row..row + 1));
             for cell in block.columns.clone().map(|column| index(column, row)) {

@@ -85,6 +85,8 @@ fn pips(cover: &Plane) -> Option<u8> {
         cover.bounds_of(blob.iter().copied()).is_some_and(|dot| {
             let (short, long) = (dot.width.min(dot.height), dot.width.max(dot.height));
             long <= 3
+                // No digit is this small beside its cell, however coarsely it is drawn.
+                || long * 6 <= cover.width as i32 && long - short <= 1
                 || (long - 1) * 6 <= short * 7
                 && long * 3 <= cover.width as i32
                 && blob.len() * 5 >= dot.area() * 3
