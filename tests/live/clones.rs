@@ -1,6 +1,7 @@
 //! Real clones. `scripts/soak` runs these same tests with more games.
 
 use std::fs;
+use std::sync::Mutex;
 
 use serde_json::Value;
 
@@ -191,12 +192,15 @@ fn kmines_is_played_past_its_dialogs() {
     println!("kmines showed {scores} score dialogs, and {missed} went before they could be named");
 }
 
+/// xbomb keeps one top ten of each level for the whole machine, so its tests take turns.
+pub(crate) static XBOMB_TURN: Mutex<()> = Mutex::new(());
+
 #[test]
 fn xbomb_gets_the_flags_that_a_win_needs() {
+    let _turn = XBOMB_TURN.lock();
     let mut desktop = Desktop::new();
     let level = by_length(2, 3);
     desktop.start_game(&format!("xbomb -square -{level}"));
-    // It keeps one top ten of each level for the whole machine.
     let recorded = || {
         let tables = desktop.run("xbomb -square -hiscore");
         let table = tables.split("level (").nth(level).unwrap();
@@ -205,7 +209,8 @@ fn xbomb_gets_the_flags_that_a_win_needs() {
     let before = recorded();
     let (wins, _) = play(&desktop, "xbomb", "", 8);
     assert!(wins > 0);
-    assert_eq!(recorded(), (before + wins).min(10));
+    println!("xbomb had {before} scores");
+    eventually("a score for each win", || (recorded() == (before + wins).min(10)).then_some(()));
 }
 
 #[test]

@@ -111,6 +111,7 @@ fn kmines_is_learned() {
 
 #[test]
 fn xbomb_is_learned() {
+    let _turn = crate::clones::XBOMB_TURN.lock();
     let mut desktop = Desktop::new();
     desktop.start_game(&format!("xbomb -square -{}", by_length(2, 3)));
     learn_and_play(
