@@ -1,6 +1,9 @@
 //! The one error type: what happened, and what to do about it.
 
+use std::cell::Cell;
 use std::fmt::Display;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
 
 /// A result whose error is minesight's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -71,4 +74,26 @@ impl Error {
         self.message = format!("{place}: {}", self.message);
         self
     }
+}
+
+/// Runs `work` of a library that panics where it should fail, and gives the panic's message
+/// instead of printing it.
+pub(crate) fn without_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+    static HOOKED: Once = Once::new();
+    HOOKED.call_once(|| {
+        let print = panic::take_hook();
+        panic::set_hook(Box::new(move |cause| {
+            if !IS_GUARDED.get() {
+                print(cause);
+            }
+        }));
+    });
+    let was_guarded = IS_GUARDED.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_GUARDED.set(was_guarded);
+    outcome.map_err(|cause| {
+        let fixed = cause.downcast_ref::<&str>().map(ToString::to_string);
+        fixed.or_else(|| cause.downcast_ref::<String>().cloned()).unwrap_or_default()
+    })
 }

@@ -13,6 +13,19 @@ pub(crate) fn file_error(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| Error::bad_input(cause.to_string()).at(path.display())
 }
 
+/// The number of the line that holds the byte at `offset`, from 1.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+/// The error for a file that a later version wrote.
+pub(crate) fn newer_format(found: i64, known: i64) -> Error {
+    Error::bad_input(format!(
+        "format {found} is newer than format {known}, which this version reads"
+    ))
+    .with_help("update minesight")
+}
+
 /// Enough of a file to tell what kind it is.
 const START_BYTES: u64 = 64;
 

@@ -64,8 +64,21 @@ impl Hint {
         }
     }
 
-    /// `dot` is the side of one dot of a digit. A gap of a pixel keeps neighbours apart.
+    /// The chance of a mine, where that is to be written on the cell.
+    pub(crate) fn risk(self) -> Option<f64> {
+        if let Self::Risk(risk) | Self::BestGuess(risk) = self { Some(risk) } else { None }
+    }
+
+    /// `dot` is the side of one dot of a digit.
     fn draw(self, frame: &mut Frame, cell: Rect, dot: i32) {
+        self.draw_shape(frame, cell);
+        if let Some(risk) = self.risk() {
+            write_percent(frame, cell, dot, risk, self.colours().1);
+        }
+    }
+
+    /// All but the percentage. A gap of a pixel keeps neighbours apart.
+    pub(crate) fn draw_shape(self, frame: &mut Frame, cell: Rect) {
         let (cell, (ground, ink)) = (cell.grown(-1), self.colours());
         frame.fill(cell, ground);
         let ring = |x: f32, y: f32| (x.hypot(y) - 0.52).abs() < 0.13;
@@ -78,11 +91,10 @@ impl Hint {
                 paint(frame, cell, WARNING, |x, y| (x + y).abs() < 0.3);
             }
             Self::Mine => paint(frame, cell, ink, |x, y| diagonal(x, y) || diagonal(-x, y)),
-            Self::Risk(risk) => write_percent(frame, cell, dot, risk, ink),
-            Self::BestGuess(risk) => {
+            Self::Risk(_) => {}
+            Self::BestGuess(_) => {
                 frame.fill(cell.grown(1), SAFE);
                 frame.fill(cell.grown(-(cell.height / 10).max(1)), ground);
-                write_percent(frame, cell, dot, risk, ink);
             }
         }
     }
@@ -93,17 +105,10 @@ pub(crate) fn whole_percent(risk: f64) -> usize {
     (risk * 100.0).round().clamp(1.0, 99.0) as usize
 }
 
-fn mix(from: [u8; 3], to: [u8; 3], share: f32) -> Colour {
-    Colour::of(
-        [0, 1, 2]
-            .map(|c| (f32::from(from[c]) * (1.0 - share) + f32::from(to[c]) * share).round() as u8),
-    )
-}
-
 fn heat(risk: f64) -> Colour {
     let place = risk as f32 * (HEAT.len() - 1) as f32;
     let below = (place as usize).min(HEAT.len() - 2);
-    mix(HEAT[below], HEAT[below + 1], place - below as f32)
+    Colour::of(HEAT[below]).mixed(Colour::of(HEAT[below + 1]), place - below as f32)
 }
 
 /// `covers` is asked about points from -1 to 1 across the cell, nine to a pixel for smooth edges.
@@ -114,10 +119,7 @@ fn paint(frame: &mut Frame, cell: Rect, ink: Colour, covers: impl Fn(f32, f32) -
     for (y, x) in itertools::iproduct!(0..cell.height, 0..cell.width) {
         let inside =
             (0..9).filter(|n| covers(place(x, n % 3, cell.width), place(y, n / 3, cell.height)));
-        if let Some(ground) = frame.get(cell.x + x, cell.y + y) {
-            let mixed = mix(ground.channels(), ink.channels(), inside.count() as f32 / 9.0);
-            frame.fill(Rect::new(cell.x + x, cell.y + y, 1, 1), mixed);
-        }
+        frame.tint(cell.x + x, cell.y + y, ink, inside.count() as f32 / 9.0);
     }
 }
 

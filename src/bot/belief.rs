@@ -1,8 +1,13 @@
 //! Whether a frame can be believed. A held cell looks like an opened empty one, and a repaint
 //! can be caught half done.
 
+use std::time::Duration;
+
 use super::plan::{Action, Move};
 use crate::board::{Board, Cell};
+
+/// How long a doubtful frame must stay as it is. No click holds a cell down that long.
+pub(super) const STEADY: Duration = Duration::from_millis(700);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Credence {

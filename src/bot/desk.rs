@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use crate::capture::Screen;
-use crate::desktop::{Window, WindowId, Windows};
+use crate::desktop::{Extent, Window, WindowId, Windows};
 use crate::error::{Error, ErrorKind, Result};
-use crate::frame::{Pixel, PointerPoint};
+use crate::frame::{Pixel, PointerPoint, Rect};
 use crate::input::{Button, KeyStroke, Mouse, StopSwitch};
 
 /// Between two looks at a screen that is expected to change.
@@ -14,6 +14,10 @@ pub(super) const POLL: Duration = Duration::from_micros(500);
 const STOP_CHECK: Duration = Duration::from_millis(10);
 /// A resting hand moves a mouse this far.
 const TREMOR: i32 = 3;
+/// How far an arrow reaches back from its tip, and forward, at scale 1.
+const ARROW: [f64; 2] = [6.0, 32.0];
+/// How long a hand must rest after it has pressed a button.
+const HAND_AT_REST: Duration = Duration::from_millis(150);
 const POINTER_PATIENCE: Duration = Duration::from_millis(50);
 const FOCUS_PATIENCE: Duration = Duration::from_secs(2);
 const FOCUS_RETRY: Duration = Duration::from_millis(250);
@@ -49,6 +53,8 @@ pub(crate) struct Desk {
     stop: StopSwitch,
     /// Where the bot left the pointer. `None` while the mouse is the user's.
     left_at: Option<PointerPoint>,
+    /// What had the focus after the last click on a game whose window is not known.
+    focused_by_click: Option<WindowId>,
 }
 
 fn are_near(a: PointerPoint, b: PointerPoint) -> bool {
@@ -63,7 +69,7 @@ impl Desk {
         clock: Box<dyn Clock>,
         stop: StopSwitch,
     ) -> Self {
-        Self { screen, windows, mouse, clock, stop, left_at: None }
+        Self { screen, windows, mouse, clock, stop, left_at: None, focused_by_click: None }
     }
 
     pub(crate) fn now(&self) -> Duration {
@@ -77,6 +83,11 @@ impl Desk {
     fn pointer_strays(&mut self) -> Result<bool> {
         let Some(left_at) = self.left_at else { return Ok(false) };
         Ok(self.mouse.position()?.is_some_and(|position| !are_near(position, left_at)))
+    }
+
+    /// Whether the system keeps the user's mouse from the bot, so that it cannot stop it.
+    pub(crate) fn is_deaf_to_user(&mut self) -> Result<bool> {
+        Ok(self.mouse.position()?.is_none())
     }
 
     /// Fails with [`ErrorKind::Stopped`] if the user has pressed a stop key or moved the mouse.
@@ -123,6 +134,35 @@ impl Desk {
         Ok(())
     }
 
+    /// Takes the pointer off `grid`, and no further than need be, since the focus may follow it.
+    pub(super) fn park_beside(&mut self, grid: Rect) -> Result<()> {
+        let (monitors, Pixel { x, y }) = (self.screen.monitors(), grid.centre());
+        let places = if self.screen.shows_pointer() {
+            let scale = monitors.iter().map(|monitor| monitor.scale).fold(1.0, f64::max);
+            let [back, forward] = ARROW.map(|reach| (reach * scale) as i32);
+            [
+                (grid.right() + back, y),
+                (x, grid.bottom() + back),
+                (x, grid.y - forward),
+                (grid.x - forward, y),
+            ]
+        } else {
+            [(x, grid.y - 3), (x, grid.bottom() + 2), (grid.x - 3, y), (grid.right() + 2, y)]
+        };
+        let is_on_screen = |&place: &Pixel| monitors.iter().any(|one| one.pixels.contains(place));
+        let place = places.into_iter().map(|(x, y)| Pixel { x, y }).find(is_on_screen);
+        place.map_or(Ok(()), |place| self.point_at(place))
+    }
+
+    /// Whether `window` is where it was, and on top at `pixel`. Where the system does not tell,
+    /// the focus stands for that.
+    pub(super) fn is_on_top(&mut self, window: &Window, pixel: Pixel) -> Result<bool> {
+        if self.windows.extent() == Extent::Unknown {
+            return Ok(self.windows.focused()? == Some(window.id));
+        }
+        Ok(self.windows.top_at(pixel)? == Some((window.id, window.client)))
+    }
+
     /// Returns false, having sent nothing, if `window` has moved or is not on top there.
     pub(super) fn click_in(
         &mut self,
@@ -132,11 +172,14 @@ impl Desk {
     ) -> Result<bool> {
         self.point_at(pixel)?;
         if let Some(window) = window
-            && self.windows.top_at(pixel)? != Some((window.id, window.client))
+            && !self.is_on_top(window, pixel)?
         {
             return Ok(false);
         }
         self.mouse.click(buttons)?;
+        if window.is_none() {
+            self.focused_by_click = self.windows.focused()?;
+        }
         Ok(true)
     }
 
@@ -148,7 +191,7 @@ impl Desk {
     ) -> Result<bool> {
         let has_focus = match window {
             Some(window) => self.focus(window)?,
-            None => self.windows.focused()?.is_none(),
+            None => self.windows.focused()?.is_none_or(|id| Some(id) == self.focused_by_click),
         };
         if !has_focus {
             return Ok(false);
@@ -185,6 +228,24 @@ impl Desk {
                 return Ok(());
             }
         }
+    }
+
+    /// Takes the mouse and the focus from the user for `errand`, and gives them back as they were,
+    /// unless the user has taken them first.
+    pub(super) fn borrow_mouse(
+        &mut self,
+        errand: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.wait_for_still_pointer(HAND_AT_REST)?;
+        let (pointer, focus) = (self.mouse.position()?, self.windows.focused()?);
+        let outcome = errand(self);
+        let is_taken = self.pointer_strays()?;
+        self.hand_over_mouse();
+        if !is_taken {
+            pointer.map_or(Ok(()), |point| self.mouse.move_to(point))?;
+            focus.map_or(Ok(()), |window| self.windows.activate(window))?;
+        }
+        outcome
     }
 
     /// Restores, raises and focuses a window. Returns whether it got the focus.

@@ -7,7 +7,7 @@ use crate::board::{Board, Size};
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::learning::Sample;
-use crate::solver::SolveOptions;
+use crate::solver::{Patterns, SolveOptions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -38,6 +38,7 @@ pub(crate) struct Decision<'a> {
     /// With the total that the solver was given.
     pub board: &'a Board,
     pub options: &'a SolveOptions,
+    pub patterns: &'a Patterns,
     pub style: Style,
     pub moves: &'a [Move],
 }

@@ -75,28 +75,37 @@ impl Eye {
         )
     }
 
-    /// Looks at the cells around `cell`, and says which those are.
-    pub(super) fn glance(
-        &mut self,
-        screen: &mut dyn Screen,
-        target: &Target,
-        cell: usize,
-    ) -> Result<Block> {
+    fn block_around(&self, cell: usize, (columns, rows): (usize, usize)) -> Block {
         let size = self.board.size();
         let Position { column, row } = size.position(cell);
         let around = |centre: usize, length: usize, limit: usize| {
             let start = centre.saturating_sub(length / 2).min(limit.saturating_sub(length));
             start..limit.min(start + length)
         };
-        let [block, close] = [GLANCE, CLOSE].map(|(columns, rows)| Block {
+        Block {
             columns: around(column, columns, size.width),
             rows: around(row, rows, size.height),
             board_width: size.width,
-        });
+        }
+    }
+
+    /// The cells that a glance at `cell` takes in.
+    pub(super) fn surroundings(&self, cell: usize) -> Block {
+        self.block_around(cell, GLANCE)
+    }
+
+    /// Looks at the surroundings of `cell`.
+    pub(super) fn glance(
+        &mut self,
+        screen: &mut dyn Screen,
+        target: &Target,
+        cell: usize,
+    ) -> Result<()> {
+        let (block, close) = (self.surroundings(cell), self.block_around(cell, CLOSE));
         if !self.is_still(screen, target, &block, &close)? {
             self.refresh(screen, target, &block)?;
         }
-        Ok(block)
+        Ok(())
     }
 
     /// Whether all of `close`, and a line through the middle of each row of `block`, is as it was.

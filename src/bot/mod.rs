@@ -1,5 +1,6 @@
 //! Look, decide, click, confirm. Every safety rule lives here.
 
+mod assistant;
 mod belief;
 mod desk;
 mod events;
@@ -17,6 +18,7 @@ mod thinking;
 
 use std::time::Duration;
 
+pub(crate) use assistant::{Advice, Assistant, Request, Sight};
 pub(crate) use desk::{Desk, SystemClock};
 pub(crate) use events::{Decision, Event, Observer, Outcome, Report};
 pub(crate) use lesson::{Lore, Stranger, learn};
@@ -25,15 +27,18 @@ pub(crate) use search::{Search, Target};
 
 use crate::board::Rule;
 use crate::error::Result;
-use crate::solver::Level;
+use crate::profile::{Behaviour, FirstClick};
+use crate::solver::{Level, Patterns, SolveOptions};
 use round::Round;
 use seat::Seat;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent switches")]
 pub(crate) struct PlayOptions {
     pub games: usize,
     pub mines: Option<usize>,
     pub level: Level,
+    pub patterns: Patterns,
     pub style: Style,
     pub may_guess: bool,
     /// Overrides what the profile says of the first click.
@@ -42,6 +47,8 @@ pub(crate) struct PlayOptions {
     pub delay: Duration,
     /// Report the first moves, and send nothing.
     pub dry_run: bool,
+    /// Stop once a cell has been opened.
+    pub one_step: bool,
     /// Learn the tiles that the profile lacks.
     pub learns: bool,
 }
@@ -52,13 +59,23 @@ impl Default for PlayOptions {
             games: 1,
             mines: None,
             level: Level::default(),
+            patterns: Patterns::default(),
             style: Style::Open,
             may_guess: true,
             rule: None,
             delay: Duration::ZERO,
             dry_run: false,
+            one_step: false,
             learns: false,
         }
+    }
+}
+
+impl PlayOptions {
+    fn for_solver(&self, game: &Behaviour) -> SolveOptions {
+        let promised =
+            if game.first_click == FirstClick::Opening { Rule::Modern } else { Rule::Classic };
+        SolveOptions { level: self.level, rule: self.rule.unwrap_or(promised), trust_flags: false }
     }
 }
 

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::Desk;
-use crate::board::Cell;
+use crate::board::{Board, Cell};
 use crate::calibration::{self, Sighting};
-use crate::classifier::Classifier;
-use crate::desktop::Window;
+use crate::capture::Screen;
+use crate::classifier::{Classifier, counter_area, read_total};
+use crate::desktop::{Extent, Window};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Grid, Rect};
 use crate::profile::Profile;
@@ -36,6 +37,23 @@ pub(crate) struct Target<'a> {
     pub others: Vec<Rect>,
 }
 
+impl Target<'_> {
+    /// The total by the game's counter, while the cells show `board`.
+    pub(super) fn read_total(
+        &self,
+        screen: &mut dyn Screen,
+        board: &Board,
+    ) -> Result<Option<usize>> {
+        let Some(counter) = &self.profile.counter else { return Ok(None) };
+        let mut area = Some(counter_area(counter, &self.grid));
+        if let Some(window) = &self.window {
+            area = area.and_then(|area| area.intersection(window.client));
+        }
+        let Some(area) = area else { return Ok(None) };
+        Ok(read_total(&screen.capture(area)?, counter, &self.grid, board))
+    }
+}
+
 pub(super) fn game_owns(profile: &Profile, window: &Window) -> bool {
     profile.behaviour.window_class.iter().any(|class| window.classes.contains(class))
 }
@@ -45,13 +63,19 @@ impl<'a> Search<'a> {
     pub(crate) fn look(&self, desk: &mut Desk) -> Result<Target<'a>> {
         let screen = desk.screen.area();
         let frame = desk.screen.capture(screen)?;
-        let windows = desk.windows.list()?;
+        let (windows, extent) = (desk.windows.list()?, desk.windows.extent());
         let mut found = Vec::new();
         for sighting in calibration::sightings(&frame, self.region, self.profiles) {
             let in_view =
                 sighting.board.indices(|cell| cell != Cell::Unreadable).next().unwrap_or_default();
             let top = desk.windows.top_at(sighting.grid.cell(in_view).centre())?;
-            let window = windows.iter().find(|window| top.is_some_and(|(id, _)| id == window.id));
+            let window = windows.iter().find(|window| match extent {
+                Extent::Unknown => {
+                    let is_of_game = sighting.profiles.iter().any(|one| game_owns(one, window));
+                    is_of_game && window.visible && window.owner.is_none()
+                }
+                _ => top.is_some_and(|(id, _)| id == window.id),
+            });
             if window.is_none_or(|window| self.admits(window)) {
                 found.push((sighting, window));
             }
@@ -62,7 +86,7 @@ impl<'a> Search<'a> {
         let total = sighting.profile().behaviour.scrolls.then(|| sighting.total(&frame)).flatten();
         let sighting = sighting.whole(total)?;
         let profile = match window {
-            Some(window) => profile_for(&sighting, window, screen)?,
+            Some(window) => profile_for(&sighting, window, extent, screen)?,
             None => sighting.profile(),
         };
         Ok(Target {
@@ -75,7 +99,10 @@ impl<'a> Search<'a> {
     }
 
     fn admits(&self, window: &Window) -> bool {
-        self.process.zip(window.process).is_none_or(|(wanted, actual)| wanted == actual)
+        // Our own window is the assistant's, which shows a copy of the board.
+        window.process.is_none_or(|actual| {
+            actual != std::process::id() && self.process.is_none_or(|wanted| wanted == actual)
+        })
     }
 
     /// Like [`Search::look`], but restores and raises a game that is minimised or covered, and
@@ -115,7 +142,12 @@ impl<'a> Search<'a> {
 
 /// Chooses among profiles with the same tiles by the window's class and client area, and checks
 /// that the window holds no more of the board than is seen.
-fn profile_for<'a>(sighting: &Sighting<'a>, window: &Window, screen: Rect) -> Result<&'a Profile> {
+fn profile_for<'a>(
+    sighting: &Sighting<'a>,
+    window: &Window,
+    extent: Extent,
+    screen: Rect,
+) -> Result<&'a Profile> {
     let (bounds, pitch) = (sighting.grid.bounds(), sighting.grid.pitch() as i32);
     let board_in_client = |profile: &Profile| {
         let unscaled = |pixels: i32| pixels * profile.skin.cell / pitch;
@@ -123,7 +155,7 @@ fn profile_for<'a>(sighting: &Sighting<'a>, window: &Window, screen: Rect) -> Re
         profile
             .geometry
             .board_in_client(width, height, profile.skin.cell)
-            .filter(|_| game_owns(profile, window))
+            .filter(|_| extent == Extent::Client && game_owns(profile, window))
     };
     let fits = |profile: &Profile| board_in_client(profile) == Some(sighting.grid.size());
     let ranked = sighting.profiles.iter().copied();

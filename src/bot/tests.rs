@@ -12,10 +12,10 @@ use crate::input::Button;
 use crate::profile::Profiles;
 use crate::simulation::needs_no_guess;
 
-static CLASSIC: LazyLock<Profiles> =
+pub(super) static CLASSIC: LazyLock<Profiles> =
     LazyLock::new(|| Profiles::load("winxp").unwrap().and(Profiles::load("win98").unwrap()));
 
-fn table(board: &str, seed: u64) -> TableOptions {
+pub(super) fn table(board: &str, seed: u64) -> TableOptions {
     TableOptions {
         setup: board.parse().unwrap(),
         rule: Rule::Classic,
@@ -25,12 +25,12 @@ fn table(board: &str, seed: u64) -> TableOptions {
     }
 }
 
-fn world(options: TableOptions) -> World {
+pub(super) fn world(options: TableOptions) -> World {
     World::new(Table::new(options), options.seed)
 }
 
 /// A world whose games need no guess.
-fn fair_world(board: &str) -> World {
+pub(super) fn fair_world(board: &str) -> World {
     world(TableOptions { filter: Some(needs_no_guess), ..table(board, 1) })
 }
 

@@ -3,7 +3,7 @@
 use super::{Action, Move};
 use crate::board::{Board, Cell, Position, Size, State};
 use crate::error::Result;
-use crate::solver::{self, Solution, SolveOptions, Solver};
+use crate::solver::{self, Patterns, Solution, SolveOptions, Solver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Total {
@@ -38,11 +38,17 @@ impl Thought {
 }
 
 impl Total {
-    pub(super) fn think(self, seen: &Board, options: &SolveOptions) -> Result<Thought> {
+    pub(super) fn think(
+        self,
+        seen: &Board,
+        options: &SolveOptions,
+        patterns: &Patterns,
+    ) -> Result<Thought> {
         let with = |mines, rests_on_assumption| {
             let mut board = seen.clone();
             board.set_mines(mines);
             Solver::new(options.level)
+                .with_patterns(patterns.clone())
                 .solve(&board, options.rule, options.trust_flags)
                 .map(|solution| Thought { board, solution, rests_on_assumption })
         };

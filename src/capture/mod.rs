@@ -3,9 +3,15 @@
 #[cfg(feature = "desktop")]
 mod portable;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
+mod screencopy;
+#[cfg(all(feature = "desktop", target_os = "linux"))]
 mod shared_memory;
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+mod wayland_pixels;
 
-use crate::error::Result;
+#[cfg(feature = "desktop")]
+use crate::desktop::{Permission, Session};
+use crate::error::{Error, Result};
 use crate::frame::{Colour, Frame, Monitor, Rect};
 
 pub(crate) trait Screen {
@@ -21,6 +27,16 @@ pub(crate) trait Screen {
         Ok(None)
     }
 
+    /// Whether each capture waits for the display's next frame.
+    fn waits_for_display(&self) -> bool {
+        false
+    }
+
+    /// Whether the pointer may be painted into captures.
+    fn shows_pointer(&self) -> bool {
+        false
+    }
+
     /// The method of capture, for messages.
     fn method(&self) -> &'static str;
 
@@ -33,12 +49,28 @@ pub(crate) trait Screen {
 /// The quickest back end that works on this desktop.
 #[cfg(feature = "desktop")]
 pub(crate) fn desktop_screen() -> Result<Box<dyn Screen>> {
+    let session = Session::current()?;
+    Permission::Capture.require()?;
     #[cfg(target_os = "linux")]
-    if crate::desktop::Session::current()? == crate::desktop::Session::Direct
-        && let Some(screen) =
-            shared_memory::SharedMemoryScreen::open(crate::desktop::x11::connect()?)
-    {
-        return Ok(Box::new(screen));
+    match session {
+        Session::Wlroots => return Ok(Box::new(screencopy::Screencopy::open()?)),
+        Session::X11 => {
+            let display = crate::desktop::x11::connect()?;
+            if let Some(screen) = shared_memory::SharedMemoryScreen::open(display) {
+                return Ok(Box::new(screen));
+            }
+        }
+        _ => {}
     }
-    Ok(Box::new(portable::PortableScreen::open()?))
+    Ok(Box::new(portable::PortableScreen::open(session)?))
+}
+
+#[cfg(feature = "desktop")]
+fn monitors_changed() -> Error {
+    Error::desktop("a monitor has changed its size or scale").with_help("run the command again")
+}
+
+#[cfg(feature = "desktop")]
+fn no_monitor() -> Error {
+    Error::desktop("the desktop has no monitor").with_help("connect or switch on a monitor")
 }

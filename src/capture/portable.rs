@@ -3,49 +3,103 @@
 use image::RgbaImage;
 
 use super::Screen;
-use crate::error::{Error, Result};
-use crate::frame::{Colour, Frame, Monitor, Pixel, PointerPoint, Rect};
+use crate::desktop::Session;
+use crate::error::{Error, Result, without_panic};
+use crate::frame::{Colour, Frame, Monitor, PointerArea, Rect};
 
 pub(super) struct PortableScreen {
+    session: Session,
     monitors: Vec<Monitor>,
-    /// For each monitor, xcap's handle and whether xcap measures it in captured pixels.
-    sources: Vec<(xcap::Monitor, bool)>,
+    sources: Vec<Source>,
 }
 
-#[expect(clippy::needless_pass_by_value, reason = "the shape that `map_err` takes")]
-fn refused(cause: xcap::XCapError) -> Error {
-    Error::desktop(format!("the screen cannot be captured: {cause}"))
-        .with_help("run this in a desktop session that allows screen capture")
+struct Source {
+    handle: xcap::Monitor,
+    /// With xcap's own units for points, which are not the pointer's under `Xft.dpi`.
+    geometry: Monitor,
+    /// What opening captured. A portal may ask the user and flash the screen each time.
+    unused: Option<RgbaImage>,
 }
 
-fn to_frame(image: &RgbaImage, corner: Pixel) -> Result<Frame> {
-    Ok(Frame::from_rgba(image.width(), image.height(), image)?.placed_at(corner))
+/// xcap and what it builds on panic at some answers of a compositor.
+fn ask<T>(session: Session, request: impl FnOnce() -> xcap::XCapResult<T>) -> Result<T> {
+    let cause = match without_panic(request) {
+        Ok(Ok(answer)) => return Ok(answer),
+        Ok(Err(cause)) => cause.to_string(),
+        Err(cause) => cause,
+    };
+    Err(if session == Session::Portal {
+        Error::desktop(format!("the screenshot portal is absent, or has refused ({cause})"))
+            .with_help(
+                "install xdg-desktop-portal for your desktop and allow screenshots, or take one \
+                 yourself and run `minesight read FILE`",
+            )
+    } else {
+        Error::desktop(format!("the screen cannot be captured: {cause}"))
+            .with_help("run this in a desktop session that is unlocked")
+    })
 }
 
 impl PortableScreen {
-    pub(super) fn open() -> Result<Self> {
-        let mut screen = Self { monitors: Vec::new(), sources: Vec::new() };
-        for source in xcap::Monitor::all().map_err(refused)? {
-            // xcap's geometry is in pixels on some systems and in points on others. A capture tells.
-            let (width, height) = source.capture_image().map_err(refused)?.dimensions();
-            let reported_width = source.width().map_err(refused)?;
-            let ratio = f64::from(width) / f64::from(reported_width.max(1));
-            let origin =
-                PointerPoint { x: source.x().map_err(refused)?, y: source.y().map_err(refused)? };
-            let scaled = |points: i32| (f64::from(points) * ratio).round() as i32;
-            let pixels = Rect::new(scaled(origin.x), scaled(origin.y), width as i32, height as i32);
-            screen.monitors.push(if cfg!(target_os = "macos") {
-                Monitor { pixels, pointer_origin: origin, pixels_per_point: ratio }
-            } else {
-                Monitor::unscaled(pixels)
-            });
-            screen.sources.push((source, width == reported_width));
+    pub(super) fn open(session: Session) -> Result<Self> {
+        if session == Session::Portal {
+            // That is where xcap takes the monitors from.
+            Session::check_windows()?;
         }
-        if screen.monitors.is_empty() {
-            return Err(Error::desktop("the desktop has no monitor")
-                .with_help("connect or switch on a monitor"));
+        let handles = ask(session, xcap::Monitor::all)?;
+        if handles.is_empty() {
+            return Err(super::no_monitor());
+        }
+        let (mut shapes, mut images) = (Vec::new(), Vec::new());
+        for handle in &handles {
+            let area = ask(session, || {
+                let size = [handle.width()?, handle.height()?].map(|side| side as i32);
+                Ok(Rect::new(handle.x()?, handle.y()?, size[0], size[1]))
+            })?;
+            // xcap's geometry is in pixels on some systems and in points on others. A capture tells.
+            let image = ask(session, || handle.capture_image())?;
+            shapes.push((PointerArea(area), [image.width() as i32, image.height() as i32]));
+            images.push(image);
+        }
+        let mut screen = Self { session, monitors: Vec::new(), sources: Vec::new() };
+        for (handle, geometry, image) in
+            itertools::izip!(handles, Monitor::arrange(&shapes), images)
+        {
+            let scale = ask(session, || handle.scale_factor()).map_or(geometry.scale, f64::from);
+            let is_in_points = session == Session::MacOs;
+            let monitor = if is_in_points { geometry } else { Monitor::unscaled(geometry.pixels) };
+            screen.monitors.push(Monitor { scale, ..monitor });
+            let unused = (session == Session::Portal).then_some(image);
+            screen.sources.push(Source { handle, geometry, unused });
         }
         Ok(screen)
+    }
+}
+
+impl Source {
+    /// `part`, or more around it.
+    fn capture(&mut self, session: Session, part: Rect) -> Result<Frame> {
+        let monitor = self.geometry;
+        // On Linux xcap rejects regions of a scaled monitor, and misplaces those of a portal.
+        let takes_regions = match session {
+            Session::X11 => monitor.pixels.width == monitor.points.0.width,
+            Session::Portal | Session::Wlroots => false,
+            Session::Windows | Session::MacOs => monitor.has_whole_points(),
+        };
+        let (image, area) = if takes_regions {
+            let points = monitor.points_of(part);
+            let [x, y, ..] = points.0.room_in(monitor.points.0).map(|room| room as u32);
+            let (width, height) = (points.0.width as u32, points.0.height as u32);
+            let image = ask(session, || self.handle.capture_region(x, y, width, height))?;
+            (image, monitor.pixels_of(points))
+        } else {
+            let whole = || ask(session, || self.handle.capture_image());
+            (self.unused.take().map_or_else(whole, Ok)?, monitor.pixels)
+        };
+        if (image.width() as i32, image.height() as i32) != (area.width, area.height) {
+            return Err(super::monitors_changed());
+        }
+        Ok(Frame::from_rgba(image.width(), image.height(), &image)?.placed_at(area.corner()))
     }
 }
 
@@ -56,20 +110,16 @@ impl Screen for PortableScreen {
 
     fn capture(&mut self, area: Rect) -> Result<Frame> {
         let mut frame = Frame::filled(area, Colour::BLACK);
-        for (&Monitor { pixels, .. }, (source, in_pixels)) in
-            self.monitors.iter().zip(&self.sources)
-        {
-            let Some(part) = area.intersection(pixels) else { continue };
-            frame.paste(&if *in_pixels {
-                let (x, y) = ((part.x - pixels.x) as u32, (part.y - pixels.y) as u32);
-                let image = source.capture_region(x, y, part.width as u32, part.height as u32);
-                to_frame(&image.map_err(refused)?, part.corner())?
-            } else {
-                // On a scaled monitor xcap rejects regions that are valid.
-                to_frame(&source.capture_image().map_err(refused)?, pixels.corner())?
-            });
+        for source in &mut self.sources {
+            if let Some(part) = area.intersection(source.geometry.pixels) {
+                frame.paste(&source.capture(self.session, part)?);
+            }
         }
         Ok(frame)
+    }
+
+    fn waits_for_display(&self) -> bool {
+        self.session != Session::X11
     }
 
     fn method(&self) -> &'static str {

@@ -7,7 +7,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use x11rb::connection::Connection;
 use x11rb::protocol::randr::ConnectionExt as _;
 use x11rb::protocol::shm::{ConnectionExt as _, Seg};
-use x11rb::protocol::xproto::{ImageFormat, ImageOrder};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, ImageFormat, ImageOrder};
 
 use super::Screen;
 use crate::desktop::x11::{Display, lost};
@@ -44,6 +44,16 @@ fn monitors(display: &Display) -> Option<Vec<Monitor>> {
     Some(areas.map(Monitor::unscaled).collect()).filter(|all: &Vec<_>| !all.is_empty())
 }
 
+/// What `Xft.dpi` asks toolkits to enlarge by.
+fn xft_scale(display: &Display) -> Option<f64> {
+    let (name, kind) = (AtomEnum::RESOURCE_MANAGER, AtomEnum::STRING);
+    let request = display.connection.get_property(false, display.root(), name, kind, 0, 1 << 16);
+    let resources = request.ok()?.reply().ok()?.value;
+    let resources = String::from_utf8_lossy(&resources);
+    let dpi = resources.lines().find_map(|line| line.strip_prefix("Xft.dpi:"))?;
+    Some(dpi.trim().parse::<f64>().ok()? / 96.0)
+}
+
 impl SharedMemoryScreen {
     /// `None` where the server is remote, lacks the extension or has an unusual pixel format.
     pub(super) fn open(display: Display) -> Option<Self> {
@@ -61,7 +71,11 @@ impl SharedMemoryScreen {
         let memory = unsafe { Mmap::map(&file) }.ok()?;
         let segment = display.connection.generate_id().ok()?;
         display.connection.shm_attach_fd(segment, file, false).ok()?.check().ok()?;
-        let monitors = monitors(&display).unwrap_or_else(|| vec![Monitor::unscaled(root_area)]);
+        let mut monitors = monitors(&display).unwrap_or_else(|| vec![Monitor::unscaled(root_area)]);
+        let scale = xft_scale(&display).unwrap_or(1.0);
+        for monitor in &mut monitors {
+            monitor.scale = scale;
+        }
         let mut screen = Self { display, root_area, monitors, segment, memory };
         screen.capture(Rect::new(0, 0, 1, 1)).is_ok().then_some(screen)
     }

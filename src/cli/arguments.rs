@@ -93,7 +93,10 @@ pub(super) struct PlaceArguments {
 impl SightArguments {
     pub(super) fn profiles(&self) -> Result<Profiles> {
         let shelf = self.shelf.shelf();
-        self.profile.as_ref().map_or_else(|| shelf.all(), |profile| shelf.only(profile))
+        let profiles = self.profile.as_ref().map_or_else(|| shelf.all(), |one| shelf.only(one))?;
+        #[cfg(feature = "desktop")]
+        let profiles = profiles.preferring(&crate::desktop::system_version().unwrap_or_default());
+        Ok(profiles)
     }
 
     /// Whether a skin that no profile knows may be learned.

@@ -63,7 +63,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     let given = arguments.layout.as_deref().map(open_layout).transpose()?;
-    Session::current()?;
+    Session::check_windows()?;
     let TableArguments { board, seed, skin, scale } = arguments.table;
     let table = Table::new(TableOptions {
         setup: given.as_ref().map_or(board, |&(setup, _)| setup),

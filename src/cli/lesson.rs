@@ -4,9 +4,10 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::arguments::PlaceArguments;
+use super::launching::{Found, split_command};
 use super::output::say;
 use super::questions::Questions;
-use super::stage::{Found, PrivacyArguments, Stage, split_command};
+use super::stage::{PrivacyArguments, Stage};
 use crate::board::Cell;
 use crate::bot::{self, Lore, Search, Stranger};
 use crate::error::{Error, ErrorKind, Result};

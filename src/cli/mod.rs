@@ -1,16 +1,23 @@
 //! Arguments and printing. No logic of its own.
 
 mod arguments;
+#[cfg(feature = "desktop")]
+mod assist;
 mod bench;
 mod calibrate;
 #[cfg(feature = "desktop")]
 mod demo;
 #[cfg(feature = "desktop")]
+mod doctor;
+#[cfg(feature = "desktop")]
 mod game;
 #[cfg(feature = "desktop")]
 mod keeping;
 #[cfg(feature = "desktop")]
+mod launching;
+#[cfg(feature = "desktop")]
 mod lesson;
+mod manual;
 #[cfg(feature = "desktop")]
 mod narrator;
 mod output;
@@ -26,9 +33,10 @@ mod solve;
 mod stage;
 mod tune;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
 use output::Output;
@@ -56,6 +64,10 @@ enum Command {
     /// Find a game on the screen and play it
     #[cfg(feature = "desktop")]
     Play(play::Arguments),
+    /// Show live hints in a window beside the game, and play when asked
+    #[cfg(feature = "desktop")]
+    #[command(after_help = crate::ui::ASSIST_KEYS_HELP)]
+    Assist(assist::Arguments),
     /// Print the board in a picture, or on the screen
     Read(read::Arguments),
     /// Find safe cells, mines, probabilities and the best move
@@ -78,8 +90,15 @@ enum Command {
     Tune(tune::Arguments),
     /// List, show and check profiles
     Profiles(profiles::Arguments),
+    /// Say what works on this desktop, and how to mend what does not
+    #[cfg(feature = "desktop")]
+    Doctor(doctor::Arguments),
+    /// Print the completions for a shell
+    Completions(manual::CompletionsArguments),
+    /// Print the manual page, or write one for each command
+    Man(manual::ManArguments),
     #[cfg(not(feature = "desktop"))]
-    #[command(hide = true, aliases = ["demo", "game"])]
+    #[command(hide = true, aliases = ["assist", "demo", "doctor", "game"])]
     Play {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
@@ -100,6 +119,10 @@ fn run(command: Command, output: &mut Output) -> Result<()> {
         Command::Play(arguments) => play::run(&arguments, output),
         #[cfg(feature = "desktop")]
         Command::Game(arguments) => game::run(&arguments, output),
+        #[cfg(feature = "desktop")]
+        Command::Assist(arguments) => assist::run(&arguments),
+        #[cfg(feature = "desktop")]
+        Command::Doctor(arguments) => doctor::run(&arguments, output),
         #[cfg(not(feature = "desktop"))]
         Command::Play { .. } => Err(no_desktop()),
         Command::Bench(arguments) => bench::run(&arguments, output),
@@ -110,6 +133,10 @@ fn run(command: Command, output: &mut Output) -> Result<()> {
         Command::Replay(arguments) => replay::run(&arguments, output),
         Command::Simulate(arguments) => simulate::run(&arguments, output),
         Command::Profiles(arguments) => profiles::run(&arguments, output),
+        Command::Completions(arguments) => {
+            manual::completions(&arguments, CommandLine::command(), output)
+        }
+        Command::Man(arguments) => manual::man(&arguments, CommandLine::command(), output),
     }
 }
 
@@ -126,11 +153,20 @@ fn exit_code(kind: ErrorKind) -> u8 {
     }
 }
 
+/// With no argument, a desktop gets the assistant.
+fn words() -> impl Iterator<Item = OsString> {
+    #[cfg(feature = "desktop")]
+    let implied = (std::env::args_os().len() == 1 && assist::has_desktop()).then_some("assist");
+    #[cfg(not(feature = "desktop"))]
+    let implied: Option<&str> = None;
+    std::env::args_os().chain(implied.map(OsString::from))
+}
+
 /// The whole of the `minesight` command. It is public only for the binary's sake.
 #[must_use]
 pub fn run_command_line() -> ExitCode {
     let wants_json = || std::env::args_os().any(|argument| argument == "--json");
-    let (mut output, command) = match CommandLine::try_parse() {
+    let (mut output, command) = match CommandLine::try_parse_from(words()) {
         Ok(line) => (Output::new(line.json), Ok(line.command)),
         Err(usage) if usage.use_stderr() && wants_json() => {
             let text = usage.to_string();

@@ -15,7 +15,7 @@ use crate::profile::Tile;
 
 pub(super) struct Narrator<'a> {
     output: &'a mut Output,
-    options: PlayOptions,
+    options: &'a PlayOptions,
     /// Said once, with the first board that is found.
     preamble: Option<String>,
     user_sees_game: bool,
@@ -29,7 +29,7 @@ pub(super) struct Narrator<'a> {
 impl<'a> Narrator<'a> {
     pub(super) fn new(
         output: &'a mut Output,
-        options: PlayOptions,
+        options: &'a PlayOptions,
         preamble: String,
         user_sees_game: bool,
     ) -> Self {

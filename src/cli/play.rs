@@ -6,14 +6,15 @@ use std::time::Duration;
 use clap::builder::TypedValueParser;
 use clap::{Args, value_parser};
 
-use super::arguments::{LevelArgument, MinesArgument, SightArguments, one_of};
+use super::arguments::{LevelArgument, MinesArgument, RulesArgument, SightArguments, one_of};
 use super::keeping;
+use super::launching::{Found, LaunchArgument};
 use super::lesson::{NewGameArgument, Terms, take_lesson};
 use super::output::Output;
 use super::questions::Questions;
-use super::stage::{Found, PrivacyArguments, Stage, split_command};
+use super::stage::{PrivacyArguments, Stage};
 use crate::bot::{self, Observer, PlayOptions, Search, Stranger, Style};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::learning::{Draft, Picture, Portfolio};
 use crate::profile::Profiles;
 use crate::recording::Recorder;
@@ -21,23 +22,44 @@ use crate::recording::Recorder;
 const STYLES: &[(&str, Style)] =
     &[("open", Style::Open), ("flag", Style::Flag), ("chord", Style::Chord)];
 
+/// How the bot chooses and makes its moves.
+#[derive(Args)]
+pub(super) struct MannerArguments {
+    /// Left clicks only, flag every mine, or flag and chord
+    #[arg(long, value_parser = one_of(STYLES), default_value = "open")]
+    style: Style,
+    #[command(flatten)]
+    level: LevelArgument,
+    #[command(flatten)]
+    rules: RulesArgument,
+    /// Wait before each click, to watch
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    delay: u32,
+}
+
+impl MannerArguments {
+    pub(super) fn options(&self) -> Result<PlayOptions> {
+        Ok(PlayOptions {
+            level: self.level.level,
+            patterns: self.rules.load()?,
+            style: self.style,
+            delay: Duration::from_millis(self.delay.into()),
+            ..PlayOptions::default()
+        })
+    }
+}
+
 /// What `play` and `demo` both say about the playing.
 #[derive(Args)]
 pub(super) struct BotArguments {
     /// Games to play. The one on the screen is the first, unless it is over
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..).map(|n| n as usize))]
     games: usize,
-    /// Left clicks only, flag every mine, or flag and chord
-    #[arg(long, value_parser = one_of(STYLES), default_value = "open")]
-    style: Style,
     #[command(flatten)]
-    level: LevelArgument,
+    manner: MannerArguments,
     /// Where nothing is certain, ask the user to open a cell. Without a terminal, end as stuck
     #[arg(long)]
     no_guess: bool,
-    /// Wait before each click, to watch
-    #[arg(long, value_name = "MS", default_value_t = 0)]
-    delay: u32,
     /// Keep the game's pictures, readings and moves in this folder, for `replay`
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
@@ -66,15 +88,8 @@ impl BotArguments {
         }
     }
 
-    pub(super) fn options(&self) -> PlayOptions {
-        PlayOptions {
-            games: self.games,
-            level: self.level.level,
-            style: self.style,
-            may_guess: !self.no_guess,
-            delay: Duration::from_millis(self.delay.into()),
-            ..PlayOptions::default()
-        }
+    pub(super) fn options(&self) -> Result<PlayOptions> {
+        Ok(PlayOptions { games: self.games, may_guess: !self.no_guess, ..self.manner.options()? })
     }
 }
 
@@ -82,9 +97,8 @@ impl BotArguments {
 pub(super) struct Arguments {
     #[command(flatten)]
     sight: SightArguments,
-    /// Start this command, or the profile's own, unless the game is running
-    #[arg(long, value_name = "COMMAND", num_args = 0..=1, default_missing_value = "")]
-    launch: Option<String>,
+    #[command(flatten)]
+    launch: LaunchArgument,
     #[command(flatten)]
     total: MinesArgument,
     #[command(flatten)]
@@ -96,25 +110,6 @@ pub(super) struct Arguments {
     new_game: NewGameArgument,
     #[command(flatten)]
     questions: Questions,
-}
-
-fn launch_words(command: &str, arguments: &Arguments, profiles: &Profiles) -> Result<Vec<String>> {
-    let words = split_command(command)?;
-    let own = arguments.sight.profile.as_ref().map(|_| &profiles.all()[0]);
-    match own {
-        _ if !words.is_empty() => Ok(words),
-        Some(profile) if !profile.behaviour.launch.is_empty() => {
-            Ok(profile.behaviour.launch.clone())
-        }
-        Some(profile) => Err(Error::bad_input(format!(
-            "the profile `{}` has no launch command on this system",
-            profile.name
-        ))
-        .with_help("give one: --launch \"COMMAND\"")),
-        None => Err(Error::bad_input("--launch does not know which game to start").with_help(
-            "give a command, as in --launch \"sgt-mines 30x16n99\", or add --profile NAME",
-        )),
-    }
 }
 
 /// Learns the game at `stranger` by playing it, and saves its profile. A dry run may not click,
@@ -152,11 +147,13 @@ fn learn_skin(
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     let (sight, any_skin) = (&arguments.sight, arguments.sight.takes_any_skin());
     let profiles = sight.profiles()?;
-    let launch = arguments
-        .launch
-        .as_deref()
-        .map(|command| launch_words(command, arguments, &profiles))
-        .transpose()?;
+    let launch = arguments.launch.words(sight, &profiles)?;
+    let options = PlayOptions {
+        mines: arguments.total.mines,
+        dry_run: arguments.dry_run,
+        learns: !sight.no_learn,
+        ..arguments.bot.options()?
+    };
     let privacy = arguments.bot.privacy.for_launch(launch.is_some())?;
     arguments.bot.check_recording()?;
     let mut stage = Stage::open(privacy, (0, 0))?;
@@ -183,13 +180,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
             search.look(&mut stage.desk)?
         }
     };
-    let options = PlayOptions {
-        mines: arguments.total.mines,
-        dry_run: arguments.dry_run,
-        learns: !sight.no_learn,
-        ..arguments.bot.options()
-    };
-    let mut narrator = stage.narrator(output, options);
+    let mut narrator = stage.narrator(output, &options);
     let played = arguments.bot.observed(&mut narrator, |observer| {
         bot::play(&mut stage.desk, &search, target, &options, observer)
     });

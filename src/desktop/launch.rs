@@ -14,23 +14,56 @@ const GRACE: Duration = Duration::from_secs(2);
 /// A running program. Dropping it ends the program and those that it started.
 pub(crate) struct Launched(Child);
 
+pub(crate) fn is_installed(program: &OsStr) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).any(|folder| folder.join(program).is_file())
+}
+
 /// Debian keeps games in a folder that root's PATH lacks.
 fn locate(program: &OsStr) -> PathBuf {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let on_path = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
     let game = Path::new("/usr/games").join(program);
-    if cfg!(unix) && !on_path && game.is_file() { game } else { program.into() }
+    if cfg!(unix) && !is_installed(program) && game.is_file() { game } else { program.into() }
+}
+
+/// The program and arguments of a command line, with quotes as in a shell.
+pub(crate) fn split_command(command: &str) -> Result<Vec<String>> {
+    if Path::new(command).is_absolute() && Path::new(command).exists() {
+        return Ok(vec![command.to_owned()]);
+    }
+    split_words(command, cfg!(windows))
+}
+
+fn split_words(command: &str, backslash_is_plain: bool) -> Result<Vec<String>> {
+    // No command line can hold a zero, so it can stand in for the backslash.
+    let hidden = if backslash_is_plain { command.replace('\\', "\0") } else { command.to_owned() };
+    let words = shell_words::split(&hidden).map_err(|cause| Error::bad_input(cause.to_string()))?;
+    Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
+/// A macOS application is a folder, which `open` starts and waits for.
+fn command_for(program: &OsStr, has_applications: bool) -> Command {
+    if has_applications && Path::new(program).extension().is_some_and(|kind| kind == "app") {
+        let mut command = Command::new("open");
+        command.args(["-W", "-a"]).arg(program).arg("--args");
+        return command;
+    }
+    Command::new(locate(program))
 }
 
 impl Launched {
     /// Runs `program` through no shell. Its output can be had from [`Launched::take_output`]
     /// if `output` is a pipe.
     pub(crate) fn start(program: &OsStr, arguments: &[String], output: Stdio) -> Result<Self> {
-        let mut command = Command::new(locate(program));
+        let mut command = command_for(program, cfg!(target_os = "macos"));
         command.args(arguments).stdin(Stdio::null()).stdout(output).stderr(Stdio::null());
         // In a group of its own, Ctrl-C reaches it only after the bot has let go of the mouse.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP,
+        );
         #[cfg(target_os = "linux")]
         end_with_this_process(&mut command);
         command.spawn().map(Self).map_err(|cause| {
@@ -88,5 +121,33 @@ impl Drop for Launched {
         self.wait_for_exit(GRACE);
         let _ = self.0.kill();
         let _ = self.0.wait();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let line = r#""C:\Program Files\mines.exe" \\host\x 'a b'"#;
+        let words = [r"C:\Program Files\mines.exe", r"\\host\x", "a b"];
+        assert_eq!(split_words(line, true).unwrap(), words);
+        assert_eq!(split_words(r"my\ mines -x", false).unwrap(), ["my mines", "-x"]);
+    }
+
+    #[test]
+    fn a_path_with_spaces_needs_no_quotes() {
+        let file = tempfile::Builder::new().prefix("my mines").tempfile().unwrap();
+        let path = file.path().to_str().unwrap();
+        assert_eq!(split_command(path).unwrap(), [path]);
+    }
+
+    #[test]
+    fn a_macos_application_is_started_with_open() {
+        let command = command_for("Mines.app".as_ref(), true);
+        assert_eq!(command.get_program(), "open");
+        assert_eq!(command.get_args().collect::<Vec<_>>(), ["-W", "-a", "Mines.app", "--args"]);
+        assert_eq!(command_for("Mines.app".as_ref(), false).get_program(), "Mines.app");
     }
 }

@@ -1,4 +1,4 @@
-//! Windows, launched programs and private displays.
+//! Sessions, permissions, windows, launched programs and private displays.
 
 #[cfg(feature = "desktop")]
 mod launch;
@@ -6,16 +6,21 @@ mod launch;
 mod private_display;
 #[cfg(feature = "desktop")]
 mod session;
-#[cfg(all(feature = "desktop", target_os = "linux"))]
-pub(crate) mod x11;
-#[cfg(all(feature = "desktop", target_os = "linux"))]
-mod x11_windows;
+// Each system's module has the same functions.
+#[cfg(feature = "desktop")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+pub(crate) use system::{wayland, x11};
 #[cfg(feature = "desktop")]
 pub(crate) use {
-    launch::Launched,
+    launch::{Launched, is_installed, split_command},
     private_display::{Privacy, PrivateDisplay},
-    session::{Session, desktop_windows, named_window},
+    session::{Permission, Session, system_name, system_version},
+    system::{desktop_windows, named_window},
 };
 
 use crate::error::Result;
@@ -28,7 +33,7 @@ pub(crate) struct WindowId(pub u64);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Window {
     pub id: WindowId,
-    /// Inside the frame and title bar, in screen pixels.
+    /// In screen pixels. [`Windows::extent`] says what it takes in.
     pub client: Rect,
     /// The names that the system files it under.
     pub classes: Vec<String>,
@@ -38,9 +43,25 @@ pub(crate) struct Window {
     pub visible: bool,
 }
 
+/// What a system tells of where a window is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(dead_code, reason = "each system has its own")]
+pub(crate) enum Extent {
+    /// The area inside the frame and the title bar.
+    Client,
+    /// The area with the title bar.
+    Framed,
+    /// Nothing, so a window may be anywhere on the screen.
+    Unknown,
+}
+
 /// What the system tells of its windows. It is a hint: some systems tell nothing, which is what
 /// the default methods say.
 pub(crate) trait Windows {
+    fn extent(&self) -> Extent {
+        Extent::Client
+    }
+
     /// The topmost first.
     fn list(&mut self) -> Result<Vec<Window>> {
         Ok(Vec::new())

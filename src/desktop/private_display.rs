@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use super::Launched;
+use super::{Launched, Session};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,17 @@ pub(crate) enum Privacy {
     Headless,
     /// In a window, in Xephyr.
     Nested,
+}
+
+impl Privacy {
+    pub(crate) fn server(self) -> &'static str {
+        if self == Self::Headless { "Xvfb" } else { "Xephyr" }
+    }
+
+    pub(crate) fn how_to_install(self) -> String {
+        let package = if self == Self::Headless { "xvfb" } else { "xserver-xephyr" };
+        format!("install {}: on Debian and Ubuntu, `sudo apt-get install {package}`", self.server())
+    }
 }
 
 /// The display ends when this is dropped.
@@ -34,17 +45,19 @@ impl PrivateDisplay {
             return Err(Error::desktop("--headless and --nested need Linux")
                 .with_help("leave the option out"));
         }
-        let (program, package, screen) = match privacy {
-            Privacy::Headless => ("Xvfb", "xvfb", format!("0 {width}x{height}x24")),
-            Privacy::Nested => ("Xephyr", "xserver-xephyr", format!("{width}x{height}")),
+        let program = privacy.server();
+        let screen = match privacy {
+            Privacy::Headless => format!("0 {width}x{height}x24"),
+            Privacy::Nested => {
+                Session::check_windows().map_err(|error| error.at("--nested"))?;
+                format!("{width}x{height}")
+            }
         };
         // Without -noreset the server restarts whenever it has no client, and refuses the next.
         let arguments = format!("-displayfd 1 -noreset -nolisten tcp -screen {screen}");
         let arguments: Vec<String> = arguments.split(' ').map(str::to_owned).collect();
-        let install =
-            format!("install {program}: on Debian and Ubuntu, `sudo apt-get install {package}`");
         let mut server = Launched::start(program.as_ref(), &arguments, Stdio::piped())
-            .map_err(|error| error.with_help(install))?;
+            .map_err(|error| error.with_help(privacy.how_to_install()))?;
         let Some(number) = first_line(&mut server) else {
             return Err(Error::desktop(format!("{program} did not start"))
                 .with_help(format!("run `{program} {}` to see why", arguments.join(" "))));

@@ -1,59 +1,125 @@
-//! What kind of desktop this process runs on.
+//! What kind of desktop this process runs on, and what it allows.
 
-use winit::window::WindowAttributes;
-
-use super::Windows;
+use super::system;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(dead_code, reason = "each system has its own")]
 pub(crate) enum Session {
-    /// X11, Windows or macOS, where a program may move the pointer.
-    Direct,
-    Wayland,
-}
-
-fn is_set(name: &str) -> bool {
-    std::env::var_os(name).is_some_and(|value| !value.is_empty())
+    X11,
+    /// A Wayland compositor that lets programs capture the screen and move the pointer.
+    Wlroots,
+    /// Any other Wayland compositor, such as those of GNOME and KDE.
+    Portal,
+    Windows,
+    MacOs,
 }
 
 impl Session {
     /// Fails where there is no display.
     pub(crate) fn current() -> Result<Self> {
-        if !cfg!(target_os = "linux") {
-            return Ok(Self::Direct);
+        system::session()
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::X11 => "X11",
+            Self::Wlroots => "Wayland (wlroots)",
+            Self::Portal => "Wayland (portal)",
+            Self::Windows => "Win32",
+            Self::MacOs => "Quartz",
         }
-        if is_set("WAYLAND_DISPLAY") {
-            return Ok(Self::Wayland);
+    }
+
+    /// Fails where a program may not move the pointer.
+    pub(crate) fn check_pointer(self) -> Result<()> {
+        if self == Self::Portal {
+            return Err(Error::desktop("this Wayland desktop lets no program move the pointer")
+                .with_help("add --nested and --launch \"COMMAND\", to play in a window"));
         }
-        if !is_set("DISPLAY") {
-            return Err(Error::desktop("there is no display: DISPLAY is not set").with_help(
-                "run this on a desktop, or use `demo` or `play --launch` with --headless",
-            ));
-        }
+        Ok(())
+    }
+
+    /// Fails where minesight cannot show a window of its own.
+    pub(crate) fn check_windows() -> Result<()> {
         #[cfg(target_os = "linux")]
-        super::x11::connect()?;
-        Ok(Self::Direct)
+        if Self::current()? != Self::X11 {
+            return system::check_xwayland();
+        }
+        Self::current().map(drop)
+    }
+
+    /// Whether windows are placed in units that a monitor's scale enlarges.
+    pub(crate) fn has_logical_places(self) -> bool {
+        self == Self::MacOs
     }
 }
 
-#[cfg(target_os = "linux")]
-pub(crate) fn desktop_windows() -> Result<Box<dyn Windows>> {
-    Ok(Box::new(super::x11_windows::X11Windows::open()?))
+/// What macOS wants the user to allow. No other system asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Permission {
+    Capture,
+    Input,
 }
 
-#[cfg(not(target_os = "linux"))]
-#[expect(clippy::unnecessary_wraps, reason = "the same signature on every system")]
-pub(crate) fn desktop_windows() -> Result<Box<dyn Windows>> {
-    struct Unknown;
-    impl Windows for Unknown {}
-    Ok(Box::new(Unknown))
+impl Permission {
+    pub(crate) fn require(self) -> Result<()> {
+        Self::require_all(&[self])
+    }
+
+    /// Names all that are missing at once, since granting one takes a restart.
+    pub(crate) fn require_all(wanted: &[Self]) -> Result<()> {
+        #[cfg(target_os = "macos")]
+        let is_granted = system::is_granted;
+        #[cfg(not(target_os = "macos"))]
+        let is_granted = |_| true;
+        Self::check(wanted, is_granted)
+    }
+
+    fn check(wanted: &[Self], is_granted: impl Fn(Self) -> bool) -> Result<()> {
+        let setting = |&permission: &Self| match permission {
+            Self::Capture => "Screen Recording",
+            Self::Input => "Accessibility",
+        };
+        let missing: Vec<_> = wanted.iter().filter(|&&one| !is_granted(one)).map(setting).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let settings = missing.join(" and ");
+        Err(Error::desktop(format!("macOS has not granted {settings}")).with_help(format!(
+            "open System Settings > Privacy & Security, turn on your terminal under {settings}, \
+             and start the terminal again"
+        )))
+    }
 }
 
-/// The attributes of a window of ours, with `class` where the system has classes.
-pub(crate) fn named_window(class: &str) -> WindowAttributes {
-    let attributes = WindowAttributes::default().with_title(class);
-    #[cfg(target_os = "linux")]
-    let attributes =
-        winit::platform::x11::WindowAttributesExtX11::with_name(attributes, class, class);
-    attributes
+/// The system and its version, for people.
+pub(crate) fn system_name() -> String {
+    let system = os_info::get();
+    match system.edition() {
+        Some(edition) if cfg!(windows) => format!("{edition} ({})", system.version()),
+        _ => format!("{} {}", system.os_type(), system.version()),
+    }
+}
+
+/// Such as `5.1.2600`. Linux has no version that a game could depend on.
+pub(crate) fn system_version() -> Option<String> {
+    (!cfg!(target_os = "linux")).then(|| os_info::get().version().to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_missing_permission_is_named_with_its_setting() {
+        let both = [Permission::Capture, Permission::Input];
+        let error = Permission::check(&both, |_| false).unwrap_err();
+        assert_eq!(error.to_string(), "macOS has not granted Screen Recording and Accessibility");
+        let error = Permission::check(&both, |one| one == Permission::Capture).unwrap_err();
+        assert!(
+            error.help().unwrap().contains("Security, turn on your terminal under Accessibility,")
+        );
+        assert!(Permission::check(&both, |_| true).is_ok());
+    }
 }

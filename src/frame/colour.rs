@@ -22,6 +22,12 @@ impl Colour {
         [red, green, blue]
     }
 
+    /// With `share` of `other` in it, from 0 to 1.
+    pub(crate) fn mixed(self, other: Self, share: f32) -> Self {
+        let (from, to) = (self.channels().map(f32::from), other.channels().map(f32::from));
+        Self::of([0, 1, 2].map(|c| (from[c] * (1.0 - share) + to[c] * share).round() as u8))
+    }
+
     /// The largest difference in any one channel.
     pub(crate) fn distance(self, other: Self) -> u8 {
         let (a, b) = (self.channels(), other.channels());

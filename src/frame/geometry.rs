@@ -1,4 +1,4 @@
-//! Points and rectangles. Frame pixels and pointer coordinates are different types.
+//! Places and rectangles in captured pixels.
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,13 +10,6 @@ use crate::error::{Error, Result};
 /// A place in captured pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Pixel {
-    pub x: i32,
-    pub y: i32,
-}
-
-/// A place in the coordinates that the system moves its pointer in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct PointerPoint {
     pub x: i32,
     pub y: i32,
 }
@@ -148,63 +141,5 @@ impl FromStr for Rect {
             }
             _ => Err(Error::bad_input("expected X,Y,W,H in pixels, with W and H above 0")),
         }
-    }
-}
-
-/// One monitor, in both kinds of coordinates. This is the only way from one kind to the other.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Monitor {
-    pub pixels: Rect,
-    /// Where the pointer is when it is on the top left pixel.
-    pub pointer_origin: PointerPoint,
-    pub pixels_per_point: f64,
-}
-
-impl Monitor {
-    /// A monitor whose pointer moves in its pixels.
-    pub(crate) fn unscaled(pixels: Rect) -> Self {
-        Self {
-            pixels,
-            pointer_origin: PointerPoint { x: pixels.x, y: pixels.y },
-            pixels_per_point: 1.0,
-        }
-    }
-
-    /// `None` if `pixel` is not on this monitor.
-    pub(crate) fn to_pointer(self, pixel: Pixel) -> Option<PointerPoint> {
-        let points =
-            |pixels: i32| ((f64::from(pixels) + 0.5) / self.pixels_per_point).floor() as i32;
-        self.pixels.contains(pixel).then(|| PointerPoint {
-            x: self.pointer_origin.x + points(pixel.x - self.pixels.x),
-            y: self.pointer_origin.y + points(pixel.y - self.pixels.y),
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_pixel_maps_to_the_point_that_covers_it() {
-        let retina = Monitor {
-            pixels: Rect::new(-2880, 0, 2880, 1800),
-            pointer_origin: PointerPoint { x: -1440, y: 100 },
-            pixels_per_point: 2.0,
-        };
-        assert_eq!(
-            retina.to_pointer(Pixel { x: -2880, y: 1 }),
-            Some(PointerPoint { x: -1440, y: 100 })
-        );
-        assert_eq!(
-            retina.to_pointer(Pixel { x: -1, y: 1799 }),
-            Some(PointerPoint { x: -1, y: 999 })
-        );
-        assert_eq!(retina.to_pointer(Pixel { x: 0, y: 0 }), None);
-        let plain = Monitor::unscaled(Rect::new(1920, 0, 800, 600));
-        assert_eq!(
-            plain.to_pointer(Pixel { x: 2719, y: 599 }),
-            Some(PointerPoint { x: 2719, y: 599 })
-        );
     }
 }

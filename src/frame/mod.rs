@@ -4,16 +4,18 @@ mod colour;
 mod geometry;
 mod grid;
 mod lettering;
+mod monitor;
 mod picture;
 mod resample;
 
 use std::fmt;
 
 pub(crate) use colour::Colour;
+pub(crate) use geometry::Pixel;
 pub use geometry::Rect;
-pub(crate) use geometry::{Monitor, Pixel, PointerPoint};
 pub(crate) use grid::{Axis, Grid};
 pub(crate) use lettering::{DIGIT_SEGMENTS, MINUS_SEGMENTS, glyph_dots};
+pub(crate) use monitor::{Monitor, PointerArea, PointerPoint};
 pub(crate) use picture::is_picture;
 pub(crate) use resample::{Rgb, Span, luma};
 
@@ -113,6 +115,13 @@ impl Frame {
         let Some(rect) = rect.intersection(self.area) else { return };
         for y in rect.y..rect.bottom() {
             self.run_mut(rect.x, y, rect.width).fill(colour);
+        }
+    }
+
+    /// Mixes `share` of `ink` into one pixel, if that lies in the frame.
+    pub(crate) fn tint(&mut self, x: i32, y: i32, ink: Colour, share: f32) {
+        if let Some(ground) = self.get(x, y) {
+            self.run_mut(x, y, 1)[0] = ground.mixed(ink, share);
         }
     }
 

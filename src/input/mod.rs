@@ -1,18 +1,22 @@
 //! The `Mouse` trait and its desktop back ends: left, right and chord clicks, and keys.
 
-#[cfg(feature = "desktop")]
-mod enigo_mouse;
 mod keys;
+#[cfg(all(feature = "desktop", not(target_os = "linux")))]
+mod polled_escape;
 mod stop;
-#[cfg(all(feature = "desktop", target_os = "linux"))]
-mod x11_buttons;
-#[cfg(all(feature = "desktop", target_os = "linux"))]
-mod x11_escape;
-
+// Each system's module has the same functions.
 #[cfg(feature = "desktop")]
-pub(crate) use enigo_mouse::DesktopMouse;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+#[cfg(feature = "desktop")]
+mod through_enigo;
+
 pub(crate) use keys::KeyStroke;
 pub(crate) use stop::StopSwitch;
+#[cfg(feature = "desktop")]
+pub(crate) use system::{desktop_mouse, watch_escape};
 
 use crate::error::Result;
 use crate::frame::PointerPoint;
@@ -35,4 +39,17 @@ pub(crate) trait Mouse {
     fn position(&mut self) -> Result<Option<PointerPoint>>;
 
     fn type_key(&mut self, stroke: &KeyStroke) -> Result<()>;
+}
+
+/// Presses `items` in order and releases them in reverse, all of them even after a failure.
+/// `send` is told whether to press.
+fn hold_and_release<T: Copy>(
+    items: &[T],
+    mut send: impl FnMut(T, bool) -> Result<()>,
+) -> Result<()> {
+    let mut outcome = items.iter().try_for_each(|&item| send(item, true));
+    for &item in items.iter().rev() {
+        outcome = outcome.and(send(item, false));
+    }
+    outcome
 }

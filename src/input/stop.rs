@@ -3,11 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
+use super::keys::{Key, KeyStroke};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Clones share one switch. Work stops at its next check, so a click is never cut in half.
 #[derive(Clone, Default)]
 pub(crate) struct StopSwitch {
+    /// By a signal, and for good.
+    ended: Arc<AtomicBool>,
     thrown: Arc<AtomicBool>,
     /// Presses of Esc that the bot has sent and the watcher has not seen yet.
     own_escapes: Arc<AtomicUsize>,
@@ -24,37 +27,37 @@ impl StopSwitch {
         #[cfg(not(unix))]
         let signals = [consts::SIGINT, consts::SIGTERM];
         for signal in signals {
-            signal_hook::flag::register(signal, Arc::clone(&switch.thrown))
+            signal_hook::flag::register(signal, Arc::clone(&switch.ended))
                 .map_err(|cause| Error::desktop(format!("Ctrl-C cannot be caught: {cause}")))?;
         }
         Ok(switch)
-    }
-
-    /// Makes Esc throw the switch wherever the focus is. Returns whether this desktop allows that.
-    #[cfg(feature = "desktop")]
-    pub(crate) fn watch_escape(&self) -> bool {
-        #[cfg(target_os = "linux")]
-        return super::x11_escape::watch(self.clone()).is_some();
-        #[cfg(not(target_os = "linux"))]
-        false
     }
 
     pub(crate) fn throw(&self) {
         self.thrown.store(true, SeqCst);
     }
 
-    pub(super) fn expect_own_escape(&self) {
-        self.own_escapes.fetch_add(1, SeqCst);
+    /// Lets new work start, unless the process has been asked to end.
+    pub(crate) fn reset(&self) {
+        self.thrown.store(false, SeqCst);
     }
 
-    pub(super) fn escape_pressed(&self) {
-        if self.own_escapes.fetch_update(SeqCst, SeqCst, |count| count.checked_sub(1)).is_err() {
-            self.throw();
-        }
+    pub(crate) fn is_ended(&self) -> bool {
+        self.ended.load(SeqCst)
+    }
+
+    /// Call it before typing `stroke`.
+    pub(super) fn expect(&self, stroke: &KeyStroke) {
+        self.own_escapes.fetch_add(usize::from(stroke.0.contains(&Key::Escape)), SeqCst);
+    }
+
+    /// Whether the bot has sent an Esc that this has not reported yet.
+    pub(super) fn take_own_escape(&self) -> bool {
+        self.own_escapes.fetch_update(SeqCst, SeqCst, |count| count.checked_sub(1)).is_ok()
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if self.thrown.load(SeqCst) {
+        if self.thrown.load(SeqCst) || self.is_ended() {
             return Err(Error::new(ErrorKind::Stopped, "stopped by the user"));
         }
         Ok(())

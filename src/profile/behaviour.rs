@@ -12,6 +12,8 @@ pub(crate) struct Behaviour {
     /// The program and its arguments. No shell sees them.
     pub launch: Vec<String>,
     pub window_class: Vec<String>,
+    /// The versions of the system that this game comes with, such as `5.1`.
+    system_versions: Vec<String>,
     pub first_click: FirstClick,
     /// The gestures that chord, if they are known.
     chord: Option<Vec<Chord>>,
@@ -32,6 +34,12 @@ pub(crate) struct Behaviour {
 }
 
 impl Behaviour {
+    /// `version` is such as `5.1.2600`. `None` if the profile names no version.
+    pub(crate) fn comes_with(&self, version: &str) -> Option<bool> {
+        let names = |start: &String| format!("{version}.").starts_with(&format!("{start}."));
+        (!self.system_versions.is_empty()).then(|| self.system_versions.iter().any(names))
+    }
+
     pub(crate) fn usual_mines(&self, size: Size) -> Option<usize> {
         self.sizes.iter().find(|setup| setup.size == size).map(|setup| setup.mines)
     }

@@ -8,6 +8,7 @@ use toml::{Table, Value};
 use super::schema::{self, FORMAT, Mistake};
 use super::{Geometry, Profile, Skin};
 use crate::error::{Error, Result};
+use crate::files::{line_at, newer_format};
 
 #[derive(Clone)]
 pub(crate) struct Source {
@@ -26,8 +27,8 @@ impl Source {
     fn place(&self, offset: Option<usize>) -> String {
         let file =
             self.path.as_ref().map_or_else(|| self.name.clone(), |path| path.display().to_string());
-        let breaks = |offset| self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        offset.map_or_else(|| file.clone(), |offset| format!("{file}: line {}", breaks(offset) + 1))
+        let with_line = |offset| format!("{file}: line {}", line_at(&self.text, offset));
+        offset.map_or_else(|| file.clone(), with_line)
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> Error {
@@ -65,10 +66,9 @@ impl Layer {
         match table.get("format").and_then(Value::as_integer) {
             Some(FORMAT) => {}
             Some(newer) if newer > FORMAT => {
-                let cause = format!(
-                    "format {newer} is newer than format {FORMAT}, which this version reads"
+                return Err(
+                    newer_format(newer, FORMAT).at(source.place(source.offset_of("format")))
                 );
-                return Err(source.error_at("format", cause).with_help("update minesight"));
             }
             _ => {
                 return Err(

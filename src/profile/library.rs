@@ -67,6 +67,19 @@ impl Profiles {
         self
     }
 
+    /// The game that comes with this version of the system.
+    pub(crate) fn native_to(&self, version: &str) -> Option<&Profile> {
+        self.0.iter().find(|profile| profile.behaviour.comes_with(version) == Some(true))
+    }
+
+    /// With the games of other versions of the system last, so that they lose a tie.
+    pub(crate) fn preferring(mut self, version: &str) -> Self {
+        if self.native_to(version).is_some() {
+            self.0.sort_by_key(|profile| profile.behaviour.comes_with(version) == Some(false));
+        }
+        self
+    }
+
     pub(crate) fn of(profile: Profile) -> Self {
         Self(vec![profile])
     }

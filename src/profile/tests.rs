@@ -1,10 +1,21 @@
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
+use proptest::prelude::*;
+use proptest::sample::Index;
 
 use super::*;
-use crate::board::Size;
+use crate::board::{Rule, Setup, Size};
+use crate::frame::Frame;
+use crate::game::{Look, Table, TableOptions};
+
+static PICTURE: LazyLock<Frame> = LazyLock::new(|| {
+    let (setup, rule, look) = (Setup::BEGINNER, Rule::Classic, Look::WindowsXp);
+    Table::new(TableOptions { setup, rule, seed: 1, look, filter: None })
+        .draw(std::time::Duration::ZERO)
+});
 
 /// Loads `name` with a user's folder that holds `files`.
 fn load(files: &[(&str, &str)], name: &str, system: &str) -> Result<Profile, String> {
@@ -101,4 +112,67 @@ fn profiles_that_extend_each_other_are_refused() {
     let files =
         [("a.toml", "format = 1\nextends = \"b\""), ("b.toml", "format = 1\nextends = \"a.toml\"")];
     assert!(load(&files, "a", "linux").unwrap_err().contains("in a circle"));
+}
+
+#[test]
+fn the_version_of_windows_puts_its_own_game_first() {
+    let order = |version: &str| {
+        let [xp, old] =
+            ["winxp", "win98"].map(|name| Profiles::of(load(&[], name, "windows").unwrap()));
+        let both = xp.and(old).preferring(version);
+        (both.all()[0].name.clone(), both.native_to(version).is_some())
+    };
+    let expected =
+        [("winxp", true), ("win98", true), ("win98", true), ("winxp", false), ("winxp", false)];
+    assert_eq!(
+        ["5.1.2600", "5.2.3790", "4.10.2222", "10.0.19045", "5.21.0"].map(order),
+        expected.map(|(name, is_native)| (name.to_owned(), is_native))
+    );
+}
+
+/// Values at and past every limit, and of the wrong kinds.
+const ODD_VALUES: [&str; 16] = [
+    "0",
+    "1",
+    "-1",
+    "33",
+    "255",
+    "65536",
+    "nan",
+    "-inf",
+    "1e30",
+    "\"\"",
+    "\"é\"",
+    "[]",
+    "[0, 255]",
+    "[\"\"]",
+    "[nan, 1e30, -1e30, 0]",
+    "{}",
+];
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(400))]
+
+    #[test]
+    fn a_damaged_profile_reads_a_picture_or_is_refused_by_name(
+        shipped in 0..library::SHIPPED.len(),
+        edits in prop::collection::vec((any::<Index>(), any::<Index>(), 0..6), 1..4),
+    ) {
+        let mut lines = library::SHIPPED[shipped].1.lines().map(str::to_owned).collect_vec();
+        for (line, choice, kind) in edits {
+            let keyed = lines.iter().positions(|line| !line.starts_with(' ')).collect_vec();
+            let line = &mut lines[*line.get(&keyed)];
+            let place = line.floor_char_boundary(choice.index(line.len() + 1));
+            match (kind, line.split_once('=')) {
+                (0, _) => line.clear(),
+                (1, _) => line.truncate(place),
+                (2, _) | (_, None) => line.insert(place, *choice.get(&['F', ' ', '9', 'é', '"'])),
+                (_, Some((key, _))) => *line = format!("{key}= {}", choice.get(&ODD_VALUES)),
+            }
+        }
+        match load(&[("mine.toml", &lines.join("\n"))], "mine", "windows") {
+            Ok(profile) => drop(crate::read(&PICTURE, &Profiles::of(profile))),
+            Err(error) => prop_assert!(error.starts_with("mine.toml: "), "{}", error),
+        }
+    }
 }

@@ -15,13 +15,18 @@ use crate::error::{Error, Result};
 use crate::files::{file_error, read_line};
 use crate::frame::Frame;
 use crate::profile::Profiles;
-use crate::solver::{GUESSING, Level, SolveOptions, solve};
+use crate::solver::{GUESSING, Level, Patterns, Solver};
 
 pub(super) const JOURNAL: &str = "recording.jsonl";
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub(super) enum Line {
+    /// A rules file that the solver was given.
+    Rules {
+        format: u32,
+        text: String,
+    },
     Step(Box<Step>),
     End {
         format: u32,
@@ -54,6 +59,7 @@ pub(super) struct Step {
 
 pub(crate) struct Recording {
     folder: PathBuf,
+    patterns: Patterns,
     pub(super) steps: Vec<Step>,
 }
 
@@ -65,7 +71,7 @@ impl Recording {
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(JOURNAL);
         let mut journal = BufReader::new(File::open(&path).map_err(file_error(&path))?);
-        let mut steps = Vec::new();
+        let (mut steps, mut patterns) = (Vec::new(), Patterns::default());
         for number in 1.. {
             let at_line = |error: Error| error.at(format!("{}: line {number}", path.display()));
             let bytes = match read_line(&mut journal).map_err(file_error(&path))? {
@@ -82,6 +88,9 @@ impl Recording {
                     )));
                 }
                 Ok(Line::Step(step)) => steps.push(*step),
+                Ok(Line::Rules { text, .. }) => {
+                    patterns = patterns.and(Patterns::parse(&text).map_err(at_line)?);
+                }
                 // A kill may cut the last line short.
                 Err(error) if line.ends_with('\n') && !line.trim().is_empty() => {
                     return Err(at_line(error));
@@ -92,7 +101,7 @@ impl Recording {
         if steps.is_empty() {
             return Err(Error::bad_input("the recording holds no step").at(path.display()));
         }
-        Ok(Self { folder: folder.to_owned(), steps })
+        Ok(Self { folder: folder.to_owned(), patterns, steps })
     }
 
     pub(super) fn picture(&self, step: &Step) -> Result<Frame> {
@@ -104,7 +113,7 @@ impl Recording {
         let mut all = Vec::new();
         for step in &self.steps {
             let mut differences = compare(&self.picture(step)?, &step.labels, profiles)?;
-            differences.extend(step.move_differences(profiles));
+            differences.extend(step.move_differences(profiles, &self.patterns));
             all.extend(
                 differences.iter().map(|difference| format!("{}: {difference}", step.picture)),
             );
@@ -114,7 +123,7 @@ impl Recording {
 }
 
 impl Step {
-    fn move_differences(&self, profiles: &Profiles) -> Vec<String> {
+    fn move_differences(&self, profiles: &Profiles, patterns: &Patterns) -> Vec<String> {
         if self.labels.board.is_lost() {
             return Vec::new();
         }
@@ -132,11 +141,11 @@ impl Step {
         };
         let mut board = self.labels.board.clone();
         board.set_mines(self.solved_with);
-        let solution =
-            match solve(&board, &SolveOptions { level, rule: self.rule, trust_flags: false }) {
-                Ok(solution) => solution,
-                Err(error) => return vec![error.to_string()],
-            };
+        let mut solver = Solver::new(level).with_patterns(patterns.clone());
+        let solution = match solver.solve(&board, self.rule, false) {
+            Ok(solution) => solution,
+            Err(error) => return vec![error.to_string()],
+        };
         let planned = plan(&board, &solution, self.style, &profile.behaviour);
         // Which cell a level guesses improves from version to version, and the better cell may be
         // the riskier. So another version's guess replays if it is a guess today too.
@@ -177,7 +186,8 @@ mod tests {
             "level": "basic", "guessing": guessing, "rule": "classic", "style": "open",
             "moves": [{"action": "guess", "cell": cell}],
         });
-        serde_json::from_value::<Step>(step).unwrap().move_differences(&Profiles::builtin()).len()
+        let step = serde_json::from_value::<Step>(step).unwrap();
+        step.move_differences(&Profiles::builtin(), &Patterns::default()).len()
     }
 
     #[test]

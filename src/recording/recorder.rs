@@ -71,12 +71,16 @@ impl<'a> Recorder<'a> {
     }
 
     fn write_step(&mut self, decision: &Decision) -> Result<()> {
-        let &Decision { target, picture: Some(picture), board, options, style, moves } = decision
+        let &Decision { target, picture: Some(picture), board, options, patterns, style, moves } =
+            decision
         else {
             return Ok(());
         };
         if self.journal.is_none() {
             self.journal = Some(self.start().map_err(file_error(&self.folder))?);
+            for text in patterns.texts() {
+                self.append(&Line::Rules { format: FORMAT, text: text.to_owned() })?;
+            }
         }
         self.step += 1;
         let name = picture_name(self.game, self.step);

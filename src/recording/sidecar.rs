@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::board::{Board, Cell, State};
 use crate::calibration::Reading;
 use crate::error::{Error, Result};
-use crate::files::read_text;
+use crate::files::{newer_format, read_text};
 use crate::frame::{Frame, Rect};
 
 pub(super) const FORMAT: u32 = 1;
@@ -61,10 +61,7 @@ pub(super) fn parse_versioned<T: DeserializeOwned>(text: &str) -> Result<T> {
     match serde_json::from_str::<Version>(text).map_err(invalid)?.format {
         FORMAT => serde_json::from_str(text).map_err(invalid),
         0 => Err(Error::bad_input("there is no format 0")),
-        newer => Err(Error::bad_input(format!(
-            "format {newer} is newer than format {FORMAT}, which this version reads"
-        ))
-        .with_help("update minesight")),
+        newer => Err(newer_format(newer.into(), FORMAT.into())),
     }
 }
 

@@ -139,6 +139,13 @@ impl Field {
         self.around(index, self.spots[index].unknown)
     }
 
+    /// The numbers that touch an unknown neighbour of `cell`, as a window around it.
+    pub(super) fn numbers_sharing(&self, cell: usize) -> around::Window {
+        self.unknown_around(cell).directed().fold(0, |sharing, (direction, neighbour)| {
+            sharing | around::window(self.spot(neighbour).numbers, around::bit_towards(direction))
+        })
+    }
+
     #[inline]
     pub(super) fn numbers_around(&self, index: usize) -> Around {
         self.around(index, self.spots[index].numbers)

@@ -217,7 +217,7 @@ impl Solver {
     }
 
     fn counts_layouts(&self) -> bool {
-        !matches!(self.level, Level::Basic | Level::Advanced)
+        self.level.effort().is_some()
     }
 
     /// One exact pass, whatever the level.

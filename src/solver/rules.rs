@@ -1,6 +1,6 @@
 //! The rules that players use: on one number, on the total, and on two numbers.
 
-use super::around::{MIDDLE, bit_towards, window, window_cells};
+use super::around::{MIDDLE, window, window_cells};
 use super::field::{Clash, Fact, Field, Spot};
 
 /// Applies the rules on one number and on the total until they give nothing more.
@@ -49,10 +49,8 @@ pub(super) fn apply_advanced(field: &mut Field) -> Result<(), Clash> {
 /// mines and the other's own cells are safe. With no cells of its own, this is the subset rule.
 fn compare_with_neighbours(field: &mut Field, number: usize) {
     let width = field.size().width;
-    let sharing = field.unknown_around(number).directed().fold(0, |sharing, (direction, cell)| {
-        sharing | window(field.spot(cell).numbers, bit_towards(direction))
-    });
-    for (bit, other) in window_cells(sharing & !(1 << MIDDLE), number, width) {
+    for (bit, other) in window_cells(field.numbers_sharing(number) & !(1 << MIDDLE), number, width)
+    {
         let (ours, theirs) = (field.spot(number), field.spot(other));
         let (our_cells, their_cells) = (window(ours.unknown, MIDDLE), window(theirs.unknown, bit));
         let (only_ours, only_theirs) = (our_cells & !their_cells, their_cells & !our_cells);

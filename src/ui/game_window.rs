@@ -1,21 +1,19 @@
 //! The built-in game in a real window.
 
-use std::num::NonZeroU32;
-use std::rc::Rc;
 use std::time::Instant;
 
-use softbuffer::{Context, Surface};
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{ElementState, MouseButton, StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::{Key, NamedKey};
-use winit::window::{Window, WindowId};
+use winit::window::WindowId;
 
+use super::canvas::{Canvas, desktop_scale, event_loop, refused};
 use crate::board::Setup;
 use crate::desktop::named_window;
-use crate::error::{Error, Result};
-use crate::frame::Pixel;
+use crate::error::Result;
+use crate::frame::{Colour, Pixel};
 use crate::game::{Finished, Table};
 use crate::input::Button;
 
@@ -28,8 +26,6 @@ Left click opens, right click marks, and the middle button or both buttons chord
 F2 or N: new game.  1, 2, 3: beginner, intermediate, expert.  + and -: zoom.
 M: question marks on or off.  Q: quit.";
 
-type Canvas = Surface<Rc<Window>, Rc<Window>>;
-
 struct GameWindow<'a> {
     table: Table,
     /// `None` until the monitor's own scale is known.
@@ -40,25 +36,12 @@ struct GameWindow<'a> {
     outcome: Result<()>,
 }
 
-fn refused(cause: impl std::fmt::Display) -> Error {
-    Error::desktop(format!("the game's window cannot be shown: {cause}"))
-        .with_help("on Linux it needs X11 or Xwayland, with libxkbcommon-x11, libxcursor and libxi")
-}
-
 /// Returns when the window is closed.
 pub(crate) fn show_game(
     table: Table,
     scale: Option<i32>,
     on_finished: &mut dyn FnMut(Finished) -> Result<()>,
 ) -> Result<()> {
-    // winit panics where a library that it loads at run time is missing.
-    let hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let event_loop = std::panic::catch_unwind(EventLoop::new);
-    std::panic::set_hook(hook);
-    let event_loop =
-        event_loop.map_err(|_| refused("a system library is missing"))?.map_err(refused)?;
-
     let mut game = GameWindow {
         table,
         scale,
@@ -67,7 +50,7 @@ pub(crate) fn show_game(
         on_finished,
         outcome: Ok(()),
     };
-    event_loop.run_app(&mut game).map_err(refused)?;
+    event_loop::<()>()?.run_app(&mut game).map_err(refused)?;
     game.outcome
 }
 
@@ -83,38 +66,17 @@ impl GameWindow<'_> {
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let monitor =
-            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-        self.scale = self.scale.or(monitor.map(|monitor| monitor.scale_factor().round() as i32));
+        self.scale = self.scale.or_else(|| Some(desktop_scale(event_loop).round() as i32));
         let attributes =
             named_window("minesight").with_inner_size(self.size()).with_resizable(false);
-        let window = Rc::new(event_loop.create_window(attributes).map_err(refused)?);
         // Without a window manager, nothing else would give it the keyboard.
-        window.focus_window();
-        let context = Context::new(Rc::clone(&window)).map_err(refused)?;
-        self.canvas = Some(Surface::new(&context, window).map_err(refused)?);
+        self.canvas.insert(Canvas::open(event_loop, attributes)?).window().focus_window();
         Ok(())
     }
 
     fn paint(&mut self) -> Result<()> {
         let picture = self.table.draw(self.opened_at.elapsed()).magnified(self.scale());
-        let Some(canvas) = &mut self.canvas else { return Ok(()) };
-        // A tiling window manager gives the window whatever size it likes.
-        let PhysicalSize { width, height } = canvas.window().inner_size();
-        let (Some(columns), Some(rows)) = (NonZeroU32::new(width), NonZeroU32::new(height)) else {
-            return Ok(());
-        };
-        canvas.resize(columns, rows).map_err(refused)?;
-        let mut buffer = canvas.buffer_mut().map_err(refused)?;
-        if (width, height) != (picture.width(), picture.height()) {
-            buffer.fill(0);
-        }
-        for (target, source) in
-            buffer.chunks_mut(width as usize).zip(picture.pixels().chunks(picture.width() as usize))
-        {
-            target.iter_mut().zip(source).for_each(|(pixel, colour)| *pixel = colour.0);
-        }
-        buffer.present().map_err(refused)
+        self.canvas.as_mut().map_or(Ok(()), |canvas| canvas.show(&picture, Colour::BLACK))
     }
 
     fn on_key(&mut self, event_loop: &ActiveEventLoop, key: &Key) {
@@ -169,6 +131,10 @@ impl GameWindow<'_> {
                 if event.state.is_pressed() =>
             {
                 self.on_key(event_loop, &event.logical_key);
+            }
+            // The system would stretch the window, and the game keeps its pixels.
+            WindowEvent::ScaleFactorChanged { mut inner_size_writer, .. } => {
+                let _ = inner_size_writer.request_inner_size(self.size());
             }
             WindowEvent::Resized(_) => {}
             _ => return Ok(()),

@@ -1,5 +1,7 @@
 //! One game, from the first look to its report.
 
+mod counting;
+mod sending;
 mod waiting;
 
 use std::collections::HashMap;
@@ -11,7 +13,6 @@ use super::thinking::{Thought, Total, may_be_won, steer_clear};
 use super::{Event, Move, Outcome, Report, Style};
 use crate::board::{Board, Cell};
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::Button;
 use crate::profile::FirstClick;
 
 const TRIES: u32 = 4;
@@ -56,7 +57,7 @@ impl Round {
         }
         let total = seat.options.mines.map_or(Total::Unknown, Total::Given);
         Ok(Self {
-            thought: total.think(&Board::covered(size, None), &seat.solve_options())?,
+            thought: seat.think(total, &Board::covered(size, None))?,
             total,
             report: Report {
                 outcome: Outcome::Stuck,
@@ -140,6 +141,7 @@ impl Round {
             seat.report_decision(self.believed(), &moves)?;
             moves.retain(|next| !self.in_flight.contains(next));
             self.hold_back(seat, &mut moves);
+            moves.truncate(if seat.options.one_step { 1 } else { usize::MAX });
             let Some(first) = moves.first() else { return Ok(Outcome::Won) };
             if seat.options.dry_run {
                 return Ok(Outcome::Stopped);
@@ -215,67 +217,17 @@ impl Round {
             {
                 return Ok(Outcome::Won);
             }
+            let opens = |made: &Move| matches!(made.action, Action::Open | Action::Guess);
+            if seat.options.one_step
+                && sent.iter().any(opens)
+                && self.thought.solution.best.is_some()
+            {
+                return Ok(Outcome::Stopped);
+            }
         }
     }
 
     fn tries_of(&self, next: Move) -> u32 {
         self.tries.get(&next.index(self.believed())).copied().unwrap_or_default()
-    }
-
-    /// An opening may win the game before a batch ends, and a dialog would get the rest.
-    fn hold_back(&self, seat: &Seat, moves: &mut Vec<Move>) {
-        let Thought { board, solution, .. } = &self.thought;
-        let may_win =
-            solution.safe.len() + solution.certain_mines.len() == board.count(Cell::is_closed);
-        let opens =
-            moves.iter().position(|next| matches!(next.action, Action::Open | Action::Chord));
-        if let Some(first) = opens.filter(|_| may_win && !seat.game().dialog_keys.is_empty()) {
-            moves.truncate(first + 1);
-        }
-    }
-
-    /// Sends those of `moves` that are still due when their turn comes, and returns them.
-    /// It stops early if the board or its window is no longer as believed.
-    ///
-    /// Cells whose numbers are known beforehand go last, and only until the game has painted the
-    /// others. They fill the time in which the bot would otherwise wait.
-    fn send(&mut self, seat: &mut Seat, moves: &[Move]) -> Result<Vec<Move>> {
-        let mut sent: Vec<Move> = Vec::new();
-        let (filler, telling): (Vec<Move>, Vec<Move>) =
-            moves.iter().partition(|&&next| self.thought.is_foregone(next));
-        for (nth, &next) in telling.iter().chain(&filler).enumerate() {
-            let is_painted = |made: &Move| made.has_worked(self.believed(), seat.seen());
-            if nth > telling.len() && !telling.is_empty() && telling.iter().all(is_painted) {
-                break;
-            }
-            let cell = next.index(self.believed());
-            if !seat.options.delay.is_zero() {
-                seat.desk.pause(seat.options.delay)?;
-            }
-            if !self.is_in_view(seat, cell)? {
-                break;
-            }
-            if !next.is_due(self.believed(), seat.seen()) {
-                continue;
-            }
-            let buttons = match (next.action, seat.game().chord()) {
-                (Action::Flag | Action::Unmark, _) => &[Button::Right],
-                (Action::Chord, Some(chord)) => chord.buttons(),
-                _ => &[Button::Left],
-            };
-            if !seat.click_cell(cell, buttons)? {
-                seat.obstructed()?;
-                break;
-            }
-            let now = seat.desk.now();
-            self.report.seconds =
-                now.saturating_sub(*seat.first_click_at.get_or_insert(now)).as_secs_f64();
-            self.report.clicks += 1;
-            *self.tries.entry(cell).or_default() += 1;
-            self.gamble = (next.action == Action::Guess).then_some(cell);
-            self.at_risk = self.thought.rests_on_assumption;
-            sent.push(next);
-        }
-        Ok(sent)
     }
 }

@@ -4,18 +4,18 @@ use std::time::Duration;
 
 use super::{Round, Seen};
 use crate::board::{Cell, Position};
-use crate::bot::belief::{Credence, assess, can_become, is_won_behind_message, may_be_held};
+use crate::bot::belief::{
+    Credence, STEADY, assess, can_become, is_won_behind_message, may_be_held,
+};
 use crate::bot::desk::POLL;
 use crate::bot::seat::{BOARD_PATIENCE, Context, Seat, abandoned};
-use crate::bot::thinking::{Thought, Total};
+use crate::bot::thinking::Thought;
 use crate::bot::{Action, Move, Style};
 use crate::error::{Error, Result};
 use crate::solver;
 
 /// How long a click gets to show its effect. It doubles with each try.
 const EFFECT_PATIENCE: Duration = Duration::from_millis(300);
-/// How long a doubtful frame must stay as it is. No click holds a cell down that long.
-const STEADY: Duration = Duration::from_millis(700);
 /// How long a half-drawn cell may hold up the next click of a batch.
 const REPAINT_PATIENCE: Duration = Duration::from_millis(30);
 /// How long the user's hand must rest before the bot takes the mouse back.
@@ -155,7 +155,7 @@ impl Round {
         let has_had_time = pending.is_empty() || steady_for > EFFECT_PATIENCE * (1 << tries) / 2;
         if self.is_credible(credence, steady_for) && has_had_time && watch.contradiction.is_none() {
             self.consult_counter(seat)?;
-            match self.total.think(seat.seen(), &seat.solve_options()) {
+            match seat.think(self.total, seat.seen()) {
                 Ok(thought)
                     if thought.solution.best.is_none()
                         && steady_for <= STEADY
@@ -179,57 +179,13 @@ impl Round {
         if !only_opens || !seat.riddles.is_empty() || !seat.game().dialog_keys.is_empty() {
             return None;
         }
-        let thought = self.total.think(seat.seen(), &seat.solve_options()).ok()?;
+        let thought = seat.think(self.total, seat.seen()).ok()?;
         let is_new = |&cell: &Position| {
             thought.board.get(cell) == Some(Cell::Covered)
                 && sent.iter().all(|made| made.cell != cell)
         };
         (!thought.rests_on_assumption && thought.solution.safe.iter().any(is_new))
             .then_some(thought)
-    }
-
-    /// Reads the counter until two looks agree, since it may be painted later than the cells.
-    fn consult_counter(&mut self, seat: &mut Seat) -> Result<()> {
-        if self.counter_looks_left == 0 || matches!(self.total, Total::Given(_)) {
-            return Ok(());
-        }
-        self.counter_looks_left -= 1;
-        let size = self.report.size;
-        self.total = match (seat.read_total()?, self.total) {
-            (Some(mines), Total::Assumed(same)) if mines == same && self.has_read_counter => {
-                self.counter_looks_left = 0;
-                seat.note(format!("the counter gives {mines} mines"))?;
-                Total::Counted(mines)
-            }
-            (Some(mines), _) => {
-                self.has_read_counter = true;
-                Total::Assumed(mines)
-            }
-            (None, Total::Unknown) => {
-                let usual = seat.game().usual_mines(size);
-                seat.note(usual.map_or_else(
-                    || "the total of mines is unknown; --mines would win more games".into(),
-                    |mines| {
-                        format!(
-                            "assuming the usual {mines} mines for {size}; --mines says otherwise"
-                        )
-                    },
-                ))?;
-                usual.map_or(Total::Unknown, Total::Assumed)
-            }
-            (None, total) => total,
-        };
-        Ok(())
-    }
-
-    /// Drops a total of the bot's own finding that the board contradicts. Any other contradiction ends the play.
-    fn give_up_total(&mut self, seat: &mut Seat, contradiction: Error) -> Result<()> {
-        solver::judge(seat.seen())?;
-        let (Total::Assumed(mines) | Total::Counted(mines)) = self.total else {
-            return Err(contradiction);
-        };
-        (self.total, self.counter_looks_left) = (Total::Unknown, 0);
-        seat.note(format!("this board does not have {mines} mines; playing on without a total"))
     }
 
     fn trouble(&self, seat: &Seat, credence: Credence) -> Error {

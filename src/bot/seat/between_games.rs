@@ -124,10 +124,10 @@ impl Seat<'_, '_> {
         // A loss may show tiles that the profile lacks. Its window vouches for the board then.
         let in_view = self.seen().count(|cell| cell == Cell::Unreadable) == 0
             || (self.seen().is_lost() && self.own_window().is_some());
+        // A key raises the window, which must not undo the one way to stop the bot.
+        let may_raise = self.own_window().is_some() && !self.desk.is_deaf_to_user()?;
         match *way {
-            NewGame::Key(ref stroke)
-                if (in_view || self.own_window().is_some()) && self.dialog()?.is_none() =>
-            {
+            NewGame::Key(ref stroke) if (in_view || may_raise) && self.dialog()?.is_none() => {
                 self.desk.type_into(window, stroke)
             }
             NewGame::Click([right, down]) if in_view => {

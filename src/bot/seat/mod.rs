@@ -2,31 +2,30 @@
 
 mod between_games;
 mod new_tiles;
+mod telling;
+mod trouble;
 
 use std::time::Duration;
 
 pub(super) use new_tiles::Context;
 
-use super::desk::POLL;
 use super::eye::{Block, Eye};
 use super::search::game_owns;
-use super::{Decision, Desk, Event, Move, Observer, PlayOptions, Search, Target};
-use crate::board::{Board, Rule};
-use crate::classifier::{counter_area, read_total};
+use super::thinking::{Thought, Total};
+use super::{Desk, Observer, PlayOptions, Search, Target};
+use crate::board::Board;
 use crate::desktop::Window;
 use crate::error::{Error, ErrorKind, Result};
-use crate::frame::{Frame, Pixel};
+use crate::frame::Pixel;
 use crate::input::Button;
 use crate::learning::Sample;
-use crate::profile::{Behaviour, FirstClick};
+use crate::profile::Behaviour;
 use crate::solver::SolveOptions;
 
 /// How long the board may be out of view or make no sense.
 pub(super) const BOARD_PATIENCE: Duration = Duration::from_secs(10);
-/// How long the board must be in trouble before the screen is searched for it again.
-const SEARCH_AGAIN: Duration = Duration::from_millis(250);
-/// The most that a title bar adds to a client area.
-const WINDOW_FRAME: i32 = 48;
+/// One frame of a usual display.
+const DISPLAY_FRAME: Duration = Duration::from_millis(16);
 
 pub(super) struct Seat<'s, 'a> {
     pub desk: &'s mut Desk,
@@ -35,6 +34,7 @@ pub(super) struct Seat<'s, 'a> {
     search: &'s Search<'a>,
     target: Target<'a>,
     eye: Eye,
+    looked_at: Duration,
     searched_at: Duration,
     obstructed_since: Option<Duration>,
     /// When the game in play got its first click.
@@ -67,6 +67,7 @@ impl<'s, 'a> Seat<'s, 'a> {
             eye: Eye::new(&target, Vec::new()),
             learned: Vec::new(),
             riddles: Vec::new(),
+            looked_at: Duration::ZERO,
             searched_at: desk.now(),
             dialogs_checked_at: desk.now(),
             obstructed_since: None,
@@ -83,83 +84,17 @@ impl<'s, 'a> Seat<'s, 'a> {
         }
     }
 
-    pub(super) fn announce(&mut self) -> Result<()> {
-        self.observer.observe(&Event::Found(&self.target))
-    }
-
-    /// Reports the moves planned on `board`, which is what the last look showed.
-    pub(super) fn report_decision(&mut self, board: &Board, moves: &[Move]) -> Result<()> {
-        let picture = self.observer.wants_pictures().then(|| self.picture_of_game()).transpose()?;
-        let (target, options, style) = (&self.target, &self.solve_options(), self.options.style);
-        self.observer.observe(&Event::Decided(&Decision {
-            target,
-            picture: picture.as_ref(),
-            board,
-            options,
-            style,
-            moves,
-        }))
-    }
-
-    /// The game's own pixels and no others: its client area, or else just the grid.
-    fn picture_of_game(&mut self) -> Result<Frame> {
-        let grid = self.target.grid.bounds();
-        let mut area = grid;
-        if let Some(game) = self.own_window().cloned() {
-            let windows = self.desk.windows.list()?;
-            let mut above = windows
-                .iter()
-                .take_while(|window| window.id != game.id)
-                .filter(|window| window.visible);
-            let is_clear = above.all(|window| {
-                window.client.grown(WINDOW_FRAME).intersection(game.client).is_none()
-            });
-            if is_clear && self.desk.windows.top_at(grid.centre())? == Some((game.id, game.client))
-            {
-                area = game.client.intersection(self.desk.screen.area()).unwrap_or(grid);
-            }
-        }
-        let mut picture = self.desk.screen.capture(area)?;
-        picture.paste(self.eye.picture());
-        Ok(picture)
-    }
-
     /// The total by the game's counter, for the board that the last look showed.
     pub(super) fn read_total(&mut self) -> Result<Option<usize>> {
-        let Some(counter) = &self.target.profile.counter else { return Ok(None) };
-        let mut area = Some(counter_area(counter, &self.target.grid));
-        if let Some(window) = &self.target.window {
-            area = area.and_then(|area| area.intersection(window.client));
-        }
-        let Some(area) = area else { return Ok(None) };
-        Ok(read_total(
-            &self.desk.screen.capture(area)?,
-            counter,
-            &self.target.grid,
-            self.eye.board(),
-        ))
+        self.target.read_total(&mut *self.desk.screen, self.eye.board())
     }
 
     pub(super) fn solve_options(&self) -> SolveOptions {
-        let promised = if self.game().first_click == FirstClick::Opening {
-            Rule::Modern
-        } else {
-            Rule::Classic
-        };
-        SolveOptions {
-            level: self.options.level,
-            rule: self.options.rule.unwrap_or(promised),
-            trust_flags: false,
-        }
+        self.options.for_solver(self.game())
     }
 
-    /// Tells the user something, once for all games.
-    pub(super) fn note(&mut self, text: String) -> Result<()> {
-        if !self.notes_given.contains(&text) {
-            self.observer.observe(&Event::Note(&text))?;
-            self.notes_given.push(text);
-        }
-        Ok(())
+    pub(super) fn think(&self, total: Total, board: &Board) -> Result<Thought> {
+        total.think(board, &self.solve_options(), &self.options.patterns)
     }
 
     pub(super) fn game(&self) -> &'a Behaviour {
@@ -177,20 +112,30 @@ impl<'s, 'a> Seat<'s, 'a> {
 
     /// Returns whether any cell reads differently than before.
     pub(super) fn look(&mut self) -> Result<bool> {
-        self.eye.look(&mut *self.desk.screen, &self.target)
+        let has_changed = self.eye.look(&mut *self.desk.screen, &self.target)?;
+        self.looked_at = self.desk.now();
+        Ok(has_changed)
     }
 
+    /// Brings the cells around `cell` up to date, and says which those are.
+    ///
+    /// Where a capture waits for the display, one serves for a frame's worth of clicks, if the
+    /// system can tell before each that it would go to the game's window.
     pub(super) fn glance(&mut self, cell: usize) -> Result<Block> {
-        self.eye.glance(&mut *self.desk.screen, &self.target, cell)
+        if !self.desk.screen.waits_for_display() || self.target.window.is_none() {
+            self.eye.glance(&mut *self.desk.screen, &self.target, cell)?;
+        } else if self.desk.since(self.looked_at) > DISPLAY_FRAME {
+            self.look()?;
+        }
+        Ok(self.eye.surroundings(cell))
     }
 
-    /// Takes the pointer off the grid, if the game would light up the cell under it.
+    /// Takes the pointer off the grid, if it would hide the cell under it or light it up.
     pub(super) fn park_pointer(&mut self) -> Result<()> {
-        if !self.game().hover || self.options.dry_run {
+        if self.options.dry_run || !(self.game().hover || self.desk.screen.shows_pointer()) {
             return Ok(());
         }
-        let bounds = self.target.grid.bounds();
-        self.desk.point_at(Pixel { x: bounds.centre().x, y: bounds.y - 3 })
+        self.desk.park_beside(self.target.grid.bounds())
     }
 
     /// Clicks a cell. Returns false, having sent nothing, if the game's window is not there.
@@ -201,6 +146,9 @@ impl<'s, 'a> Seat<'s, 'a> {
     fn click(&mut self, pixel: Pixel, buttons: &[Button]) -> Result<bool> {
         let is_sent = self.desk.click_in(self.target.window.as_ref(), pixel, buttons)?;
         self.obstructed_since.take_if(|_| is_sent);
+        if self.desk.screen.shows_pointer() {
+            self.park_pointer()?;
+        }
         Ok(is_sent)
     }
 
@@ -214,47 +162,5 @@ impl<'s, 'a> Seat<'s, 'a> {
     fn forget_riddles(&mut self) {
         self.riddles.clear();
         self.eye.riddles.clear();
-    }
-
-    /// Deals with what keeps the board from view since `trouble_began`: a dialog, or a move of
-    /// the window. The board must keep its size and its window. Its profile may
-    /// change, because a fresh board does not tell like skins apart.
-    pub(super) fn recover(&mut self, trouble_began: Duration) -> Result<()> {
-        if self.answer_dialog()?
-            || self.desk.since(trouble_began.max(self.searched_at)) < SEARCH_AGAIN
-        {
-            return Ok(());
-        }
-        let window = self.target.window.as_ref();
-        let search = Search { process: window.and_then(|window| window.process), ..*self.search };
-        let found = search.look(self.desk);
-        self.searched_at = self.desk.now();
-        let target = match found {
-            Err(error) if error.kind() == ErrorKind::NoBoard => return Ok(()),
-            found => found?,
-        };
-        let id = |target: &Target| target.window.as_ref().map(|window| window.id);
-        if id(&target) == id(&self.target) && target.grid.size() == self.target.grid.size() {
-            let has_moved = target.grid.bounds() != self.target.grid.bounds()
-                || target.profile.name != self.target.profile.name;
-            self.target = Target { others: Vec::new(), ..target };
-            self.refresh_eye();
-            if has_moved {
-                self.announce()?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Called when a click was held back although the cells looked right. The window has moved,
-    /// or something that does not show lies over it.
-    pub(super) fn obstructed(&mut self) -> Result<()> {
-        let since = *self.obstructed_since.get_or_insert(self.desk.now());
-        if self.desk.since(since) > BOARD_PATIENCE {
-            return Err(abandoned("another window lies over the game, and would get the clicks")
-                .with_help("move or close it"));
-        }
-        self.desk.pause(POLL)?;
-        self.recover(since)
     }
 }

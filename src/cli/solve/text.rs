@@ -96,17 +96,8 @@ pub(super) fn describe(
     }
     if let Some(Explanations { explanations, guess }) = reasons {
         lines.push(String::new());
-        lines.extend(explanations.iter().map(|each| {
-            format!(
-                "{} is {}: {}.",
-                each.cell,
-                if each.is_mine { "a mine" } else { "safe" },
-                each.text
-            )
-        }));
-        lines.extend(
-            guess.iter().map(|guess| format!("{} is the guess: {}.", guess.cell, guess.text)),
-        );
+        lines.extend(explanations.iter().map(ToString::to_string));
+        lines.extend(guess.iter().map(ToString::to_string));
     }
     lines.join("\n").trim_end().to_owned()
 }

@@ -2,7 +2,7 @@
 
 use super::{Reason, words};
 use crate::board::Board;
-use crate::solver::around::{MIDDLE, bit_towards, count, window, window_cells};
+use crate::solver::around::{MIDDLE, count, window, window_cells};
 use crate::solver::field::{Fact, Field};
 use crate::solver::patterns::Patterns;
 
@@ -83,11 +83,7 @@ impl Arguer<'_> {
         let (field, size) = (self.field, self.field.size());
         field.numbers_around(cell).find_map(|ours| {
             let our_cells = window(field.spot(ours).unknown, MIDDLE);
-            let sharing =
-                field.unknown_around(ours).directed().fold(0, |sharing, (direction, cell)| {
-                    sharing | window(field.spot(cell).numbers, bit_towards(direction))
-                });
-            window_cells(sharing, ours, size.width).find_map(|(bit, theirs)| {
+            window_cells(field.numbers_sharing(ours), ours, size.width).find_map(|(bit, theirs)| {
                 if field.numbers_around(cell).any(|number| number == theirs) {
                     return None;
                 }

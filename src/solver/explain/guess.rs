@@ -19,6 +19,12 @@ pub(crate) struct GuessExplanation {
     pub text: String,
 }
 
+impl std::fmt::Display for GuessExplanation {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} is the guess: {}.", self.cell, self.text)
+    }
+}
+
 impl Solver {
     /// `None` unless the solution's best move is a guess.
     pub(super) fn explain_guess(

@@ -7,6 +7,7 @@ mod tests;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use serde::Serialize;
 
@@ -44,6 +45,13 @@ pub(crate) struct Explanation {
     pub numbers: Vec<Position>,
     pub pattern: Option<String>,
     pub text: String,
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let what = if self.is_mine { "a mine" } else { "safe" };
+        write!(out, "{} is {what}: {}.", self.cell, self.text)
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

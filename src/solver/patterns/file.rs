@@ -1,15 +1,14 @@
 //! Reads a rules file, and proves each rule in it.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::Pattern;
 use super::shape::{Shape, Sign};
-use super::{Pattern, Patterns};
 use crate::board::{Board, Cell, Size};
 use crate::error::{Error, Result};
+use crate::files::{line_at, newer_format};
 use crate::solver::field::{Fact, Field};
 use crate::solver::{Level, Solver};
 
@@ -41,10 +40,8 @@ struct Drawn {
     pattern: Spanned<toml::Value>,
 }
 
-pub(super) fn parse(text: &str) -> Result<Patterns> {
-    let line_of =
-        |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-    let at = |offset, error: Error| error.at(format!("line {}", line_of(offset)));
+pub(super) fn parse(text: &str) -> Result<Vec<Pattern>> {
+    let at = |offset, error: Error| error.at(format!("line {}", line_at(text, offset)));
     let syntax = |error: toml::de::Error| {
         at(error.span().map_or(0, |span| span.start), Error::bad_input(error.message().trim()))
     };
@@ -53,11 +50,7 @@ pub(super) fn parse(text: &str) -> Result<Patterns> {
     let place = format.as_ref().map_or(0, |format| format.span().start);
     match format.and_then(|format| format.get_ref().as_integer()) {
         Some(FORMAT) => {}
-        Some(newer) if newer > FORMAT => {
-            let cause =
-                format!("format {newer} is newer than format {FORMAT}, which this version reads");
-            return Err(at(place, Error::bad_input(cause).with_help("update minesight")));
-        }
+        Some(newer) if newer > FORMAT => return Err(at(place, newer_format(newer, FORMAT))),
         _ => {
             return Err(at(
                 place,
@@ -76,9 +69,9 @@ pub(super) fn parse(text: &str) -> Result<Patterns> {
         let rows = signs(pattern.get_ref()).and_then(|rows| prove(&rows).map(|()| rows));
         let rows =
             rows.map_err(|error| at(pattern.span().start, error.at(format!("the rule `{name}`"))))?;
-        Ok(Arc::new(Pattern { name, shapes: Shape::orientations(&rows) }))
+        Ok(Pattern { name, shapes: Shape::orientations(&rows) })
     };
-    drawn.into_iter().map(pattern).try_collect().map(Patterns)
+    drawn.into_iter().map(pattern).try_collect()
 }
 
 /// From one string with a line for each row, or from a list of rows.

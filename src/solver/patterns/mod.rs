@@ -23,8 +23,13 @@ struct Pattern {
     shapes: Vec<Shape>,
 }
 
+struct RulesFile {
+    text: String,
+    patterns: Vec<Pattern>,
+}
+
 #[derive(Clone, Default)]
-pub(crate) struct Patterns(Vec<Arc<Pattern>>);
+pub(crate) struct Patterns(Vec<Arc<RulesFile>>);
 
 pub(super) struct Found<'a> {
     pub name: &'a str,
@@ -37,12 +42,25 @@ impl Patterns {
         if path == Path::new(WELL_KNOWN) {
             return Ok(Self::well_known());
         }
-        file::parse(&read_text(path)?).map_err(|error| error.at(path.display()))
+        Self::parse(&read_text(path)?).map_err(|error| error.at(path.display()))
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        Ok(Self(vec![Arc::new(RulesFile { text: text.to_owned(), patterns: file::parse(text)? })]))
+    }
+
+    /// The files that these came from.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|file| file.text.as_str())
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Pattern> {
+        self.0.iter().flat_map(|file| &file.patterns)
     }
 
     pub(super) fn well_known() -> Self {
         static SHIPPED: LazyLock<Patterns> = LazyLock::new(|| {
-            file::parse(include_str!("../../../rules/well-known.toml")).unwrap_or_default()
+            Patterns::parse(include_str!("../../../rules/well-known.toml")).unwrap_or_default()
         });
         SHIPPED.clone()
     }
@@ -53,11 +71,11 @@ impl Patterns {
     }
 
     pub(crate) fn names(&self) -> Vec<String> {
-        self.0.iter().map(|pattern| pattern.name.clone()).collect()
+        self.all().map(|pattern| pattern.name.clone()).collect()
     }
 
     fn shapes(&self) -> impl Iterator<Item = (&str, &Shape)> {
-        self.0.iter().flat_map(|pattern| pattern.shapes.iter().map(|shape| (&*pattern.name, shape)))
+        self.all().flat_map(|pattern| pattern.shapes.iter().map(|shape| (&*pattern.name, shape)))
     }
 
     /// Applies the patterns, and the basic rules after them. Returns whether that proved anything.

@@ -7,7 +7,9 @@ use crate::solver::{Level, Solution, Solver};
 use crate::testing::seeded;
 
 fn one_rule(pattern: &str) -> Result<Patterns> {
-    file::parse(&format!("format = 1\n\n[[rule]]\nname = 'mine'\npattern = '''\n{pattern}\n'''"))
+    Patterns::parse(&format!(
+        "format = 1\n\n[[rule]]\nname = 'mine'\npattern = '''\n{pattern}\n'''"
+    ))
 }
 
 fn solved(board: &Board, patterns: Patterns) -> Option<Solution> {
@@ -16,7 +18,10 @@ fn solved(board: &Board, patterns: Patterns) -> Option<Solution> {
 
 #[test]
 fn every_shipped_rule_is_sound() {
-    assert_eq!(file::parse(include_str!("../../../rules/well-known.toml")).unwrap().0.len(), 7);
+    assert_eq!(
+        Patterns::parse(include_str!("../../../rules/well-known.toml")).unwrap().names().len(),
+        7
+    );
 }
 
 #[test]
@@ -65,11 +70,14 @@ fn mistakes_name_their_line_and_cause() {
     assert!(failure(one_rule("#1#")).contains("an S or an M"));
     assert!(failure(one_rule("-S-\n-2-\n---")).contains("no layout"));
     assert!(failure(one_rule("S0######")).contains("at most 7"));
-    assert!(failure(file::parse("\nformat = 2\nnew = 1")).starts_with("line 2: format 2 is newer"));
     assert!(
-        failure(file::parse("format = 1\n[[rules]]")).starts_with("line 2: unknown field `rules`")
+        failure(Patterns::parse("\nformat = 2\nnew = 1")).starts_with("line 2: format 2 is newer")
     );
-    assert!(failure(file::parse("format = 1")).contains("not 0"));
+    assert!(
+        failure(Patterns::parse("format = 1\n[[rules]]"))
+            .starts_with("line 2: unknown field `rules`")
+    );
+    assert!(failure(Patterns::parse("format = 1")).contains("not 0"));
 }
 
 proptest! {
@@ -91,7 +99,7 @@ proptest! {
 
     #[test]
     fn no_drawing_and_no_text_makes_the_parser_panic(drawing in "[-#SM0-9é \n]{0,40}", text in "\\PC{0,60}") {
-        for error in [one_rule(&drawing), file::parse(&text)].into_iter().filter_map(Result::err) {
+        for error in [one_rule(&drawing), Patterns::parse(&text)].into_iter().filter_map(Result::err) {
             prop_assert!(error.to_string().starts_with("line "), "{error}");
         }
     }

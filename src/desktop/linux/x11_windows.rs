@@ -9,7 +9,7 @@ use x11rb::protocol::xproto::{
 use x11rb::{CURRENT_TIME, NONE};
 
 use super::x11::{Display, connect, lost};
-use super::{Window, WindowId, Windows};
+use crate::desktop::{Window, WindowId, Windows};
 use crate::error::Result;
 use crate::frame::{Pixel, Rect};
 

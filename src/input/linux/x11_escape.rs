@@ -5,8 +5,8 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{ConnectionExt as _, Device, EventMask, XIEventMask};
 use x11rb::protocol::xproto::ConnectionExt as _;
 
-use super::StopSwitch;
 use crate::desktop::x11::connect;
+use crate::input::StopSwitch;
 
 const ESCAPE_KEYSYM: u32 = 0xFF1B;
 
@@ -28,8 +28,10 @@ pub(super) fn watch(switch: StopSwitch) -> Option<()> {
         keys.filter(|(_, keysyms)| keysyms[0] == ESCAPE_KEYSYM).map(|(code, _)| code).collect();
     std::thread::spawn(move || {
         while let Ok(event) = display.connection.wait_for_event() {
-            if matches!(event, Event::XinputRawKeyPress(key) if escapes.contains(&key.detail)) {
-                switch.escape_pressed();
+            if matches!(event, Event::XinputRawKeyPress(key) if escapes.contains(&key.detail))
+                && !switch.take_own_escape()
+            {
+                switch.throw();
             }
         }
     });

@@ -1,0 +1,48 @@
+//! Linux: X11 or Wayland.
+
+pub(crate) mod wayland;
+mod wayland_windows;
+pub(crate) mod x11;
+mod x11_windows;
+
+use winit::platform::x11::WindowAttributesExtX11;
+use winit::window::WindowAttributes;
+
+use super::{Session, Windows};
+use crate::error::{Error, Result};
+use crate::frame::Monitor;
+
+fn is_set(name: &str) -> bool {
+    std::env::var_os(name).is_some_and(|value| !value.is_empty())
+}
+
+pub(super) fn session() -> Result<Session> {
+    if is_set("WAYLAND_DISPLAY") {
+        return Ok(if wayland::is_wlroots()? { Session::Wlroots } else { Session::Portal });
+    }
+    if !is_set("DISPLAY") {
+        return Err(Error::desktop("there is no display: DISPLAY is not set")
+            .with_help("run this on a desktop, or use `demo` or `play --launch` with --headless"));
+    }
+    x11::connect().map(|_| Session::X11)
+}
+
+pub(super) fn check_xwayland() -> Result<()> {
+    if is_set("DISPLAY") {
+        return x11::connect().map(drop);
+    }
+    Err(Error::desktop("this needs Xwayland, and DISPLAY is not set")
+        .with_help("install Xwayland, and turn it on in the compositor"))
+}
+
+pub(crate) fn desktop_windows(session: Session, monitors: &[Monitor]) -> Result<Box<dyn Windows>> {
+    Ok(match session {
+        Session::X11 => Box::new(x11_windows::X11Windows::open()?),
+        _ => Box::new(wayland_windows::WaylandWindows::open(monitors)?),
+    })
+}
+
+/// The attributes of a window of ours, which window lists file under `class`.
+pub(crate) fn named_window(class: &str) -> WindowAttributes {
+    WindowAttributes::default().with_title(class).with_name(class, class)
+}
