@@ -8,7 +8,8 @@ BUILD_PACKAGES=(gcc libc6-dev pkg-config libclang-dev libpipewire-0.3-dev libxcb
 # The built-in game's window, and the private display.
 RUN_PACKAGES=(libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 xkb-data xvfb)
 TEST_PACKAGES=(openbox xdotool procps fonts-dejavu-core python3-venv sgt-puzzles wine wine64
-    dbus gnome-mines libglib2.0-bin librsvg2-common kmines xbomb xdemineur xfonts-base xserver-xephyr)
+    dbus gnome-mines libglib2.0-bin librsvg2-common kmines xbomb xdemineur xfonts-base xserver-xephyr
+    sway weston xwayland x11-xserver-utils)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -36,6 +37,19 @@ require_packages() {
     "${as_root[@]}" apt-get update -qq >&2 || say "Some package lists could not be updated."
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs the packages named from conda-forge into a folder, unless that is there.
+require_conda() {
+    local folder=$1
+    shift
+    [[ -d $folder/bin ]] && return
+    if ! command -v micromamba >/dev/null; then
+        say "error: this needs $*. Install that, or micromamba to get it, and run this again."
+        exit 3
+    fi
+    say "Installing with micromamba, into $folder: $*"
+    micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "$@" >&2
 }
 
 prepare_to_run() {

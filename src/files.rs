@@ -125,6 +125,12 @@ pub(crate) fn read_line(source: &mut impl BufRead) -> io::Result<Option<Result<V
 /// Writes through a temporary file beside `path`, so that a kill leaves the old file or the new.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
+        // A rename would replace a device, a pipe or a link, where the user means what it leads to.
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let path =
+            if path.is_symlink() { &path.canonicalize().unwrap_or(path.into()) } else { path };
         let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
         // `File::create_new` honours the umask, where tempfile's own default is owner-only.
         let mut file = tempfile::Builder::new()
@@ -157,6 +163,23 @@ mod tests {
         ] {
             assert_eq!(text_from(bytes.as_slice()).unwrap(), text);
         }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_and_a_pipe_are_written_through() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link, pipe] = ["file", "link", "pipe"].map(|name| folder.path().join(name));
+        write_whole(&file, b"old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        write_whole(&link, b"new").unwrap();
+        assert_eq!((read_text(&file).unwrap().as_str(), link.is_symlink()), ("new", true));
+
+        assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let ends = File::options().read(true).write(true).open(&pipe).unwrap();
+        write_whole(&pipe, b"new").unwrap();
+        assert!(!pipe.is_file());
+        assert_eq!(io::read_to_string(ends.take(3)).unwrap(), "new");
     }
 
     #[test]

@@ -98,6 +98,12 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Whether such a game is open, in view or not.
+    pub(crate) fn finds_any(&self, desk: &mut Desk) -> Result<bool> {
+        let is_known = |window| self.profiles.iter().any(|profile| game_owns(profile, window));
+        Ok(desk.windows.list()?.iter().any(is_known) || self.look(desk).is_ok())
+    }
+
     fn admits(&self, window: &Window) -> bool {
         // Our own window is the assistant's, which shows a copy of the board.
         window.process.is_none_or(|actual| {

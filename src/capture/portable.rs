@@ -50,15 +50,24 @@ impl PortableScreen {
         if handles.is_empty() {
             return Err(super::no_monitor());
         }
-        let (mut shapes, mut images) = (Vec::new(), Vec::new());
+        let (mut shapes, mut images) = (Vec::<(PointerArea, _)>::new(), Vec::new());
         for handle in &handles {
+            // xcap's geometry is in pixels on some systems and in points on others. A capture tells.
+            let image = ask(session, || handle.capture_image())?;
+            let pixels = [image.width() as i32, image.height() as i32];
             let area = ask(session, || {
                 let size = [handle.width()?, handle.height()?].map(|side| side as i32);
                 Ok(Rect::new(handle.x()?, handle.y()?, size[0], size[1]))
-            })?;
-            // xcap's geometry is in pixels on some systems and in points on others. A capture tells.
-            let image = ask(session, || handle.capture_image())?;
-            shapes.push((PointerArea(area), [image.width() as i32, image.height() as i32]));
+            });
+            // xcap cannot measure on an older compositor. Nothing is clicked there, so a row will do.
+            let next_in_row = shapes.iter().map(|(area, _)| area.0.right()).max().unwrap_or(0);
+            let area = match area {
+                Err(_) if session == Session::Portal => {
+                    Rect::new(next_in_row, 0, pixels[0], pixels[1])
+                }
+                area => area?,
+            };
+            shapes.push((PointerArea(area), pixels));
             images.push(image);
         }
         let mut screen = Self { session, monitors: Vec::new(), sources: Vec::new() };

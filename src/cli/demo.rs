@@ -13,7 +13,7 @@ use super::play::BotArguments;
 use super::stage::Stage;
 use crate::board::{Rule, State};
 use crate::bot::{self, Outcome, PlayOptions, Search, Target};
-use crate::desktop::{Launched, Privacy, Session};
+use crate::desktop::{Extent, Launched, Privacy, Session};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Finished;
 use crate::profile::Profiles;
@@ -84,11 +84,18 @@ impl BuiltInGame {
         let program = std::env::current_exe().map_err(|cause| {
             Error::desktop(format!("minesight cannot find its own program: {cause}"))
         })?;
+        let anyones = Search { profiles: profiles.all(), region: None, process: None };
+        if stage.desk.windows.extent() == Extent::Unknown && anyones.finds_any(&mut stage.desk)? {
+            return Err(Error::desktop(
+                "a game like the built-in one is open, and Wayland does not tell them apart",
+            )
+            .with_help("close it, or add --nested"));
+        }
         let words = ["game", "--json", "--rule=modern", "--no-guess"].map(String::from);
         let mut game =
             Launched::start(program.as_os_str(), &[&words, arguments].concat(), Stdio::piped())?;
         let verdicts = verdicts(game.take_output());
-        let search = Search { profiles: profiles.all(), region: None, process: Some(game.id()) };
+        let search = Search { process: Some(game.id()), ..anyones };
         let target =
             stage.wait_for(game, "minesight game", |stage| search.bring_up(&mut stage.desk))?;
         Ok((Self { verdicts }, search, target))

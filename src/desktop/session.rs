@@ -98,7 +98,10 @@ pub(crate) fn system_name() -> String {
     let system = os_info::get();
     match system.edition() {
         Some(edition) if cfg!(windows) => format!("{edition} ({})", system.version()),
-        _ => format!("{} {}", system.os_type(), system.version()),
+        _ => {
+            let version = system.version().to_string();
+            format!("{} {}", system.os_type(), version.trim_end_matches(".0"))
+        }
     }
 }
 

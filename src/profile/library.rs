@@ -89,9 +89,11 @@ impl Profiles {
     }
 }
 
-/// The folder of the user's own profiles.
+/// The folder of the user's own profiles. `XDG_CONFIG_HOME` moves it on every system.
 pub(crate) fn user_folder() -> Option<PathBuf> {
-    Some(directories::BaseDirs::new()?.config_dir().join("minesight").join("profiles"))
+    let named = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from);
+    let usual = || Some(directories::BaseDirs::new()?.config_dir().to_owned());
+    Some(named.filter(|path| path.is_absolute()).or_else(usual)?.join("minesight").join("profiles"))
 }
 
 /// The places to look in. The user's profiles win over shipped ones of the same name.

@@ -4,6 +4,7 @@ mod calibrate;
 mod formats;
 #[path = "../common/labels.rs"]
 mod labels;
+mod manual;
 mod profiles;
 mod read;
 mod replay;

@@ -58,7 +58,10 @@ impl User {
     #[track_caller]
     pub(crate) fn pipe(&self, input: impl Into<Vec<u8>>, arguments: &str, code: i32) -> Said {
         let mut command = Command::new(env!("CARGO_BIN_EXE_minesight"));
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("XDG_CONFIG_HOME");
+        command
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .env("XDG_CONFIG_HOME", self.file(".config"));
         command.env("HOME", self.0.path()).current_dir(self.0.path());
         let output =
             command.args(arguments.split_whitespace()).write_stdin(input).output().unwrap();

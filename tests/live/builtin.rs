@@ -129,3 +129,19 @@ fn a_launch_command_goes_through_no_shell() {
         .says("starting: 'false;' touch made");
     assert!(!desktop.file("made").exists());
 }
+
+#[test]
+fn the_game_deals_the_layout_of_an_mbf_file() {
+    let mut desktop = Desktop::new();
+    desktop.write("two.mbf", [9, 8, 0, 2, 8, 0, 3, 7]);
+    desktop.start_game("minesight game --json --layout two.mbf");
+    assert_eq!(desktop.minesight("play").wins_of(1), 1);
+    let board = &desktop.board()["board"];
+    assert_eq!((&board[0], &board[7]), (&".......1F".into(), &"..1F1....".into()));
+}
+
+#[test]
+fn with_no_arguments_and_no_desktop_it_prints_the_help() {
+    let said = Desktop::none().line("minesight").output().unwrap();
+    assert!(String::from_utf8_lossy(&said.stderr).contains("Usage: minesight"));
+}

@@ -98,7 +98,7 @@ fn the_gtk_and_kde_games_are_launched_on_a_private_display() {
     }
 }
 
-const WINEMINE_KEY: &str = r"'HKCU\Software\Microsoft\WinMine'";
+pub(crate) const WINEMINE_KEY: &str = r"'HKCU\Software\Microsoft\WinMine'";
 
 /// Returns its level, from 0, and its mines.
 pub(crate) fn start_winemine(desktop: &mut Desktop) -> (u32, u32) {

@@ -114,6 +114,9 @@ pub(crate) struct Desktop {
     pub display: Option<String>,
     /// Where the last game that was started showed its cells.
     pub first_grid: Option<[i64; 4]>,
+    pub variables: Vec<(&'static str, String)>,
+    /// Who runs the programs, if not the user who runs the tests.
+    user: Option<u32>,
     home: TempDir,
 }
 
@@ -134,8 +137,23 @@ impl Desktop {
             programs: Vec::new(),
             display: None,
             first_grid: None,
+            variables: Vec::new(),
+            user: None,
             home: tempfile::tempdir().unwrap(),
         }
+    }
+
+    /// A fresh home for programs that refuse to run as root.
+    pub(crate) fn unprivileged() -> Self {
+        const NOBODY: u32 = 65534;
+        let mut desktop = Self::none();
+        if rustix::process::geteuid().is_root() {
+            // That user may have no way into the build folder.
+            desktop.run(&format!("cp '{MINESIGHT}' minesight"));
+            desktop.run(&format!("chown -R {NOBODY} ."));
+            desktop.user = Some(NOBODY);
+        }
+        desktop
     }
 
     /// Xvfb with stock openbox. Without a window manager, clicks that come too fast do not go astray.
@@ -186,7 +204,14 @@ impl Desktop {
 
     /// A command that knows nothing of the desktop that runs the tests.
     pub(crate) fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(if program == "minesight" { MINESIGHT } else { program });
+        let mut command = Command::new(match (program, self.user) {
+            ("minesight", Some(_)) => self.file(program),
+            ("minesight", None) => MINESIGHT.into(),
+            _ => program.into(),
+        });
+        if let Some(user) = self.user {
+            command.uid(user).gid(user);
+        }
         let path = format!("{}:/usr/games", std::env::var("PATH").unwrap());
         command.env_clear().current_dir(self.home.path()).stdin(Stdio::null());
         command.env("PATH", path).env("HOME", self.home.path()).env("LANG", "C.UTF-8");
@@ -196,6 +221,7 @@ impl Desktop {
             .env("NO_AT_BRIDGE", "1")
             .env("GSETTINGS_BACKEND", "keyfile");
         command.envs(self.display.iter().map(|display| ("DISPLAY", display)));
+        command.envs(self.variables.iter().cloned());
         command
     }
 

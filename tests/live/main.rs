@@ -1,6 +1,7 @@
 //! The bot against real windows. Each test starts its own display, and fails if it cannot.
 #![cfg(target_os = "linux")]
 
+mod assist;
 mod benchmarks;
 mod browser;
 mod builtin;
@@ -10,7 +11,11 @@ mod desktop;
 #[path = "../common/labels.rs"]
 mod labels;
 mod learning;
+mod monitors;
 mod obstacles;
+mod portal;
 mod recording;
 mod stopping;
+mod wayland;
 mod window_log;
+mod wine;

@@ -35,3 +35,13 @@ fn a_recording_replays_after_a_kill() {
     assert_eq!(bot.said().code, None);
     desktop.minesight("replay games").exits(0);
 }
+
+#[test]
+fn a_recording_keeps_the_rules_that_it_was_played_with() {
+    let desktop = Desktop::none();
+    desktop.minesight("demo --seed 1 --level basic --rules well-known --record games").wins_of(1);
+    desktop.minesight("replay games").exits(0);
+    let journal = std::fs::read_to_string(desktop.file("games/recording.jsonl")).unwrap();
+    desktop.write("games/recording.jsonl", journal.split_once('\n').unwrap().1);
+    desktop.minesight("replay games").exits(1);
+}

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::board::{Board, State};
+use crate::bot::search::game_owns;
 use crate::bot::{PlayOptions, Style, Target, plan};
 use crate::error::Result;
 use crate::frame::Rect;
@@ -13,6 +14,8 @@ pub(crate) struct Advice {
     pub grid: Rect,
     /// The game's window, where its place is known.
     pub window: Option<Rect>,
+    /// Whether that shows the game alone, which a browser's does not.
+    pub is_own_window: bool,
     /// With the total that the solution used.
     pub board: Board,
     /// Whether that is only the usual total for the board's size.
@@ -58,6 +61,7 @@ impl Advice {
             profile: target.profile.name.clone(),
             grid: target.grid.bounds(),
             window: target.window.as_ref().map(|window| window.client),
+            is_own_window: target.window.iter().any(|window| game_owns(target.profile, window)),
             is_total_assumed: board.mines().is_some() && board.mines() != options.mines.or(counted),
             unread: 0,
             reasons: None,

@@ -24,8 +24,11 @@ impl Display {
 pub(crate) fn connect() -> Result<Display> {
     let (connection, screen) = x11rb::connect(None).map_err(|cause| {
         let name = std::env::var("DISPLAY").unwrap_or_default();
-        Error::desktop(format!("the display `{name}` cannot be opened: {cause}"))
-            .with_help("check DISPLAY, or use `demo` or `play --launch` with --headless")
+        Error::desktop(format!(
+            "the display `{name}` cannot be opened: {}",
+            cause.to_string().replace('\n', "")
+        ))
+        .with_help("check DISPLAY, or use `demo` or `play --launch` with --headless")
     })?;
     Ok(Display { connection, screen })
 }

@@ -89,11 +89,24 @@ impl Panel<'_> {
 
     fn map(&mut self, map: &Grid, advice: &Advice, knowledge: &Knowledge) {
         let (board, cited) = (&advice.board, knowledge.cited());
+        let touches_number =
+            |cell| board.size().neighbours(cell).any(|other| board.at(other).is_open());
         self.frame.fill(map.bounds(), PAPER);
         self.outline(map.bounds().grown(1), 1, RULE);
         for (index, &cell) in board.cells().iter().enumerate() {
             let (place, hint) = (map.cell(index), Hint::of(board, &advice.solution, index));
             match (cell, hint.filter(|_| advice.state != State::Lost)) {
+                // Cells that touch no number all have one risk, which should not drown the rest.
+                (_, Some(hint @ Hint::Risk(risk))) if !touches_number(index) => {
+                    let (ground, ink) = hint.colours();
+                    hint.draw_shape(&mut self.frame, place);
+                    self.write_on(
+                        place,
+                        &whole_percent(risk).to_string(),
+                        false,
+                        ink.mixed(ground, 0.62),
+                    );
+                }
                 (_, Some(hint)) => self.hint(hint, place),
                 (Cell::Mine | Cell::MineHit, _) => self.hint(Hint::Mine, place),
                 (Cell::WrongFlag, _) => self.hint(Hint::WrongFlag, place),

@@ -17,6 +17,7 @@ pub(super) struct Scene {
     pub board: Size,
     pub grid: Rect,
     pub window: Option<Rect>,
+    pub is_own_window: bool,
     /// Units for each pixel of a design at scale 1.
     pub zoom: f64,
 }
@@ -67,9 +68,12 @@ impl Scene {
         let (large, small) =
             shapes.split_at(CELL_SIZES.partition_point(|&cell| cell >= LEAST_LEGIBLE));
         let (bare, grid) = (&[Shape { map: None }][..], self.grid.grown(border));
-        let tries = [large, small, bare]
-            .into_iter()
-            .flat_map(|shapes| [window, controls, grid].map(|game| (shapes, game)));
+        // A browser's window is mostly not the game, so a good map may go over the rest of it.
+        let sparing = [small, bare].map(|shapes| (shapes, window));
+        let sparing = sparing.into_iter().filter(|_| self.is_own_window);
+        let crowding =
+            [(large, controls), (small, controls), (large, grid), (small, grid), (bare, grid)];
+        let tries = [(large, window)].into_iter().chain(sparing).chain(crowding);
         for (shapes, game) in tries {
             for (&monitor, &shape) in itertools::iproduct!(&monitors, shapes) {
                 let mut areas = self.around(shape, game, monitor).into_iter();
@@ -95,7 +99,14 @@ mod tests {
 
     fn expert_at(x: i32, y: i32) -> Scene {
         let (board, grid) = (Size { width: 30, height: 16 }, Rect::new(x, y, 480, 256));
-        Scene { monitors: vec![SCREEN], board, grid, window: Some(grid.grown(20)), zoom: 1.0 }
+        Scene {
+            monitors: vec![SCREEN],
+            board,
+            grid,
+            window: Some(grid.grown(20)),
+            is_own_window: true,
+            zoom: 1.0,
+        }
     }
 
     #[test]
@@ -105,8 +116,15 @@ mod tests {
     }
 
     #[test]
+    fn the_map_shrinks_before_it_goes_over_the_games_window() {
+        let scene = Scene { window: Some(Rect::new(470, 200, 980, 700)), ..expert_at(500, 400) };
+        let Spot { shape, area } = scene.spot();
+        assert_eq!((shape.map.map(|(_, cell)| cell), area.x), (Some(12), 1456));
+    }
+
+    #[test]
     fn a_browser_that_fills_the_screen_is_covered_only_if_there_is_no_other_monitor() {
-        let alone = Scene { window: Some(SCREEN), ..expert_at(100, 300) };
+        let alone = Scene { window: Some(SCREEN), is_own_window: false, ..expert_at(100, 300) };
         assert_eq!(alone.spot().area.x, 100 + 480 + 4 * 16);
         let second = Rect::new(-1280, 0, 1280, 1024);
         assert!(second.encloses(Scene { monitors: vec![second, SCREEN], ..alone }.spot().area));
@@ -123,7 +141,7 @@ mod tests {
         ) {
             let grid = Rect::new(x, y, width as i32 * cell, height as i32 * cell);
             let (board, zoom) = (Size { width, height }, f64::from(quarters) / 4.0);
-            let spot = Scene { monitors: vec![SCREEN], board, grid, window: None, zoom }.spot();
+            let spot = Scene { monitors: vec![SCREEN], board, grid, window: None, is_own_window: false, zoom }.spot();
             prop_assert_eq!(spot.area.intersection(grid), None);
             prop_assert!(SCREEN.encloses(spot.area) || spot.shape.map.is_none());
         }

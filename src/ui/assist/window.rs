@@ -78,6 +78,7 @@ impl AssistWindow {
             board: advice.board.size(),
             grid: monitor.points_of(advice.grid).0,
             window: advice.window.map(|window| monitor.points_of(window).0),
+            is_own_window: advice.is_own_window,
             zoom: scale / self.density(scale),
         })
     }
