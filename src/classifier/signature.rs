@@ -29,10 +29,13 @@ pub(crate) fn tile_by_signature(
     skin.known.iter().find(|(known, _)| matches(known)).map(|&(_, tile)| tile)
 }
 
-/// Whether a cell starts at `corner` from top to bottom, by its anchor column.
+/// Whether a cell starts at `corner` from top to bottom, by its anchor column. Any column of that
+/// block will do, since a game that draws at this scale by itself smooths the slants of its bevels.
 pub(crate) fn has_anchor(frame: &Frame, skin: &Signatures, corner: Pixel, scale: i32) -> bool {
-    let x = corner.x + skin.anchor_column * scale;
-    let column = (0..skin.cell).filter_map(|row| frame.get(x, corner.y + row * scale));
-    holds_cell(frame, skin, corner, scale)
-        && skin.palette.scan(column).is_some_and(|line| skin.anchors.contains(&line))
+    let is_anchor = |within: i32| {
+        let x = corner.x + skin.anchor_column * scale + within;
+        let column = (0..skin.cell).filter_map(|row| frame.get(x, corner.y + row * scale));
+        skin.palette.scan(column).is_some_and(|line| skin.anchors.contains(&line))
+    };
+    holds_cell(frame, skin, corner, scale) && (0..scale).any(is_anchor)
 }

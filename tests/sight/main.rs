@@ -81,6 +81,18 @@ fn moved_scaled_compressed_and_tinted_pictures_are_read() {
 }
 
 #[test]
+fn a_game_that_draws_at_scale_2_is_found_to_the_pixel_wherever_it_lies() {
+    let picture =
+        image::open(format!("{PICTURES}/sgt-mines/drawn-at-scale-2.png")).unwrap().into_rgb8();
+    for (x, y) in itertools::iproduct!(0..4, 0..4) {
+        let mut screen = RgbImage::new(1000, 1000);
+        imageops::replace(&mut screen, &picture, x.into(), y.into());
+        let grid = read(&frame_of(screen), &Profiles::builtin()).unwrap().grid();
+        assert_eq!((grid.x, grid.y), (60 + x, 136 + y));
+    }
+}
+
+#[test]
 fn cells_of_11_and_of_128_pixels_are_read() {
     let pictures = labelled_pictures(PICTURES.as_ref());
     let classic = pictures

@@ -91,16 +91,17 @@ impl Arguer<'_> {
                 let own = |cells: u64, not_of: u64| (cells & !not_of).count_ones() as i32;
                 let (due, their_due) = (field.spot(ours).missing(), field.spot(theirs).missing());
                 let shared = window_cells(our_cells & their_cells, ours, size.width);
-                let shared = words::cells(size, shared.map(|(_, cell)| cell));
+                let among =
+                    if (our_cells & their_cells).is_power_of_two() { "at" } else { "among" };
+                let shared =
+                    format!("{among} {}", words::cells(size, shared.map(|(_, cell)| cell)));
                 let (us, them) = (self.name(ours), self.name(theirs));
                 let text = if their_due - own(their_cells, our_cells) == due {
                     let mines = words::mines(due as usize);
-                    format!(
-                        "{them} must have {mines} among {shared}, and that is all that {us} needs"
-                    )
+                    format!("{them} must have {mines} {shared}, and that is all that {us} needs")
                 } else if due - their_due == own(our_cells, their_cells) {
                     let (most, due) = (words::mines(their_due as usize), self.due(ours));
-                    format!("{us} needs {due}, and {them} allows at most {most} among {shared}")
+                    format!("{us} needs {due}, and {them} allows at most {most} {shared}")
                 } else {
                     return None;
                 };

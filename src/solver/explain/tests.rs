@@ -59,7 +59,7 @@ fn each_kind_of_reason_has_plain_words() {
         texts("5x1/1\n1#1##"),
         [
             "1,0: the 1 at 0,0 needs 1 mine, and has only 1,0 left",
-            "3,0: the 1 at 0,0 must have 1 mine among 1,0, and that is all that the 1 at 2,0 needs",
+            "3,0: the 1 at 0,0 must have 1 mine at 1,0, and that is all that the 1 at 2,0 needs",
             "4,0: it follows from the total of 1 mine, with the 1 at 2,0",
         ]
     );

@@ -107,6 +107,15 @@ impl Panel<'_> {
                         ink.mixed(ground, 0.62),
                     );
                 }
+                // A mine that has its flag asks for nothing more.
+                (Cell::Flag, Some(Hint::Mine)) => {
+                    self.hint(Hint::Mine, place);
+                    for (x, y) in
+                        itertools::iproduct!(place.x..place.right(), place.y..place.bottom())
+                    {
+                        self.frame.tint(x, y, PAPER, 0.65);
+                    }
+                }
                 (_, Some(hint)) => self.hint(hint, place),
                 (Cell::Mine | Cell::MineHit, _) => self.hint(Hint::Mine, place),
                 (Cell::WrongFlag, _) => self.hint(Hint::WrongFlag, place),

@@ -71,7 +71,8 @@ impl Mouse for Arcade {
     }
 
     fn position(&mut self) -> Result<Option<PointerPoint>> {
-        Ok(None)
+        let Pixel { x, y } = self.machine.borrow().pointer;
+        Ok(Some(PointerPoint { x, y }))
     }
 
     fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
