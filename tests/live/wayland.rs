@@ -57,16 +57,38 @@ fn native_sgt_mines_is_won_at_scale_1_and_2() {
 
 #[test]
 fn a_game_is_won_on_each_of_two_unlike_outputs() {
-    let outputs =
-        ["mode 1600x1200 scale 2 position 0 0", "mode 700x900 transform 90 position -900 50"];
-    let mut desktop = sway(&outputs, "");
-    for (output, pitch) in [(2, 20), (1, 40)] {
+    let turned = "mode 900x1200 transform 90 position -1200 50";
+    let desktop = sway(&["mode 1600x1200 scale 2 position 0 0", turned], "");
+    // sgt-mines draws itself too large on an output whose scale is not the highest.
+    for (output, game, place) in
+        [(1, "sgt-mines 16x16n40", "at 4"), (2, "dbus-run-session gnome-mines --small", "at -")]
+    {
         desktop.run(&format!("swaymsg focus output HEADLESS-{output}, seat - cursor set 1 1"));
-        assert_eq!(desktop.start_game("sgt-mines 16x16n40")["grid"][2], 16 * pitch);
-        wins_sgt_mines(&desktop, "flag");
-        desktop.run("swaymsg [app_id=sgt-mines] kill");
-        eventually("the game to go", || (desktop.minesight("read").code == Some(1)).then_some(()));
+        let said = desktop.minesight(&format!("play --games 6 --style flag --launch '{game}'"));
+        assert!(said.says(place).wins_of(6) > 0);
     }
+}
+
+#[test]
+fn the_dialogs_of_a_game_do_not_pass_for_the_users_stop() {
+    let desktop = sway(&["mode 1600x1000"], "xwayland force");
+    assert!(desktop.minesight("play --games 6 --launch 'dbus-run-session kmines'").wins_of(6) > 0);
+}
+
+#[test]
+fn the_assistant_is_tiled_beside_the_game() {
+    let mut desktop = sway(&["mode 1600x1000"], "xwayland force");
+    desktop.run("swaymsg for_window [title=.+] floating disable");
+    desktop.start_game("sgt-mines 9x9n10");
+    desktop.start("minesight assist");
+    let shows = |title: &str| desktop.run("swaymsg -t get_tree").contains(title).then_some(());
+    eventually("hints", || shows("New game"));
+    eventually("a narrower game", || {
+        (desktop.board()["grid"][2].as_i64() < Some(800)).then_some(())
+    });
+    eventually("hints again", || shows("New game"));
+    desktop.run("swaymsg seat - cursor set 400 500, seat - cursor press button1, seat - cursor release button1, seat - cursor set 1 1");
+    eventually("new hints", || shows("safe cell").or_else(|| shows("Won")));
 }
 
 #[test]

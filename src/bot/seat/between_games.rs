@@ -22,7 +22,7 @@ const CLOCK_TICK: Duration = Duration::from_secs(1);
 
 impl Seat<'_, '_> {
     /// The topmost dialog of the game, if its profile knows how to get past dialogs.
-    fn dialog(&mut self) -> Result<Option<WindowId>> {
+    pub(super) fn dialog(&mut self) -> Result<Option<WindowId>> {
         let game = self.own_window().filter(|_| !self.game().dialog_keys.is_empty());
         game.map(|game| game.id).map_or(Ok(None), |game| self.desk.dialog_of(game))
     }

@@ -9,6 +9,8 @@ use crate::error::{Error, ErrorKind, Result};
 
 /// How long the board must be in trouble before the screen is searched for it again.
 const SEARCH_AGAIN: Duration = Duration::from_millis(250);
+/// How long a game's own animation may make its board unreadable.
+const LONGEST_FLASH: Duration = Duration::from_millis(1500);
 
 impl Seat<'_, '_> {
     /// Deals with what keeps the board from view since `trouble_began`: a dialog, or a move of
@@ -28,10 +30,9 @@ impl Seat<'_, '_> {
             Err(error) if error.kind() == ErrorKind::NoBoard => None,
             found => Some(found?),
         };
-        // Hiding or moving the board is then the one way that the user has to say stop.
         let is_gone =
             found.as_ref().is_none_or(|now| now.grid.bounds() != self.target.grid.bounds());
-        if is_gone && self.desk.is_deaf_to_user()? {
+        if is_gone && self.is_told_to_stop(trouble_began)? {
             return Err(Error::new(
                 ErrorKind::Stopped,
                 "stopped, because the board went out of view",
@@ -49,6 +50,17 @@ impl Seat<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Where the user has no other way to say stop, whether it is they who took the board from
+    /// view. The game's own dialog did not, nor a short flash while it keeps the focus.
+    fn is_told_to_stop(&mut self, trouble_began: Duration) -> Result<bool> {
+        if !self.desk.is_deaf_to_user()? || self.dialog()?.is_some() {
+            return Ok(false);
+        }
+        let focus = self.desk.windows.focused()?;
+        let has_lost_focus = self.target.window.as_ref().is_some_and(|game| Some(game.id) != focus);
+        Ok(has_lost_focus || self.desk.since(trouble_began) > LONGEST_FLASH)
     }
 
     /// Called when a click was held back although the cells looked right. The window has moved,

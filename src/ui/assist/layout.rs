@@ -60,6 +60,14 @@ impl Layout {
         Self { scale, whole, headline, detail, map, legend, buttons, footer }
     }
 
+    /// For a window whose size the window manager may have chosen: the largest map that fits.
+    pub(super) fn within(wanted: Shape, scale: f64, [width, height]: [i32; 2]) -> Self {
+        let (room, layout) = (Rect::new(0, 0, width, height), Self::new(wanted, scale));
+        let shapes = CELL_SIZES.map(|cell| Shape { map: wanted.map.map(|(size, _)| (size, cell)) });
+        let mut others = shapes.into_iter().map(|shape| Self::new(shape, scale));
+        others.find(|other| layout.whole != room && room.encloses(other.whole)).unwrap_or(layout)
+    }
+
     pub(super) fn px(&self, length: i32) -> i32 {
         (f64::from(length) * self.scale).round() as i32
     }

@@ -21,6 +21,8 @@ pub(super) struct Knowledge {
     pub ways_to_stop: &'static str,
     pub sight: Option<Sight>,
     pub is_playing: bool,
+    /// Whether the window lies where the game was last seen.
+    pub is_over_game: bool,
     /// Why the last request was not carried out.
     pub failure: Option<Error>,
     /// The cell of the map, and the button, under the pointer.
@@ -132,6 +134,10 @@ impl Knowledge {
     pub(super) fn detail(&self) -> String {
         match (&self.sight, &self.failure, self.reason()) {
             _ if self.is_playing => format!("To stop, {}.", self.ways_to_stop),
+            (Some(Sight::Nothing(_)), ..) if self.is_over_game => {
+                "This window lies over the game, and could not move itself. Please move it aside."
+                    .into()
+            }
             (_, Some(error), _) | (Some(Sight::Nothing(error)), ..) => in_full(error),
             (.., Some((text, _))) => text,
             _ => "Hints appear here as you play. Nothing is clicked unless you ask.".into(),

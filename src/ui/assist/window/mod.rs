@@ -1,24 +1,25 @@
 //! The events of the assistant's window.
 
+mod placing;
+
 use std::sync::mpsc::Sender;
 
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalPosition, PhysicalPosition, PhysicalSize, Position};
 use winit::event::{ElementState, MouseButton, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
 use super::layout::{Layout, Shape};
-use super::placement::{Scene, Spot};
+use super::placement::Spot;
 use super::state::{BUTTONS, Knowledge};
 use super::{News, panel};
 use crate::bot::{Request, Sight};
-use crate::desktop::{Session, named_window};
+use crate::desktop::Session;
 use crate::error::{ErrorKind, Result};
 use crate::frame::{Monitor, Pixel, Rect};
 use crate::input::StopSwitch;
-use crate::ui::canvas::{Canvas, desktop_scale};
+use crate::ui::canvas::Canvas;
 
 pub(super) struct AssistWindow {
     session: Session,
@@ -65,71 +66,6 @@ impl AssistWindow {
         self.stop.throw();
     }
 
-    /// Pixels of the window for each unit of the pointer.
-    fn density(&self, scale: f64) -> f64 {
-        if self.session.has_logical_places() { scale } else { 1.0 }
-    }
-
-    fn scene(&self, scale: f64) -> Option<Scene> {
-        let advice = self.knowledge.advice()?;
-        let monitor = self.monitors.iter().find(|one| one.pixels.contains(advice.grid.centre()))?;
-        Some(Scene {
-            monitors: self.monitors.iter().map(|monitor| monitor.points.0).collect(),
-            board: advice.board.size(),
-            grid: monitor.points_of(advice.grid).0,
-            window: advice.window.map(|window| monitor.points_of(window).0),
-            is_own_window: advice.is_own_window,
-            zoom: scale / self.density(scale),
-        })
-    }
-
-    fn is_over(&self, grid: Rect) -> bool {
-        let Some(window) = self.canvas.as_ref().map(Canvas::window) else { return false };
-        let (corner, size) = (window.outer_position().unwrap_or_default(), window.outer_size());
-        let area = [corner.x, corner.y, size.width as i32, size.height as i32]
-            .map(|pixels| (f64::from(pixels) / self.density(window.scale_factor())) as i32);
-        Rect::from(area).intersection(grid).is_some()
-    }
-
-    /// Opens the window, and moves it if the game has moved or lies under it.
-    fn place(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let window = self.canvas.as_ref().map(Canvas::window);
-        let scale =
-            window.map_or_else(|| desktop_scale(event_loop), winit::window::Window::scale_factor);
-        let wanted = self.scene(scale).map(|scene| (scene.spot(), scene.grid)).or(self.placed);
-        let is_due = wanted != self.placed || wanted.is_some_and(|(_, grid)| self.is_over(grid));
-        self.placed = wanted;
-        self.layout =
-            Layout::new(wanted.map_or(Shape { map: None }, |(spot, _)| spot.shape), scale);
-        let size =
-            PhysicalSize::new(self.layout.whole.width as u32, self.layout.whole.height as u32);
-        let Pixel { x, y } = wanted.map(|(spot, _)| spot.area.corner()).unwrap_or_default();
-        let corner: Position = if self.session.has_logical_places() {
-            LogicalPosition::new(x, y).into()
-        } else {
-            PhysicalPosition::new(x, y).into()
-        };
-        if let Some(window) = window {
-            if window.inner_size() != size {
-                // The new size arrives as an event.
-                let _ = window.request_inner_size(size);
-            }
-            if is_due {
-                window.set_outer_position(corner);
-            }
-            return Ok(());
-        }
-        let mut attributes =
-            named_window("minesight-assist").with_inner_size(size).with_resizable(false);
-        attributes.position = wanted.map(|_| corner);
-        let canvas = self.canvas.insert(Canvas::open(event_loop, attributes)?);
-        // Some window managers choose the first place themselves.
-        if wanted.is_some() {
-            canvas.window().set_outer_position(corner);
-        }
-        Ok(())
-    }
-
     fn ask(&mut self, request: Option<Request>) {
         match (request, &self.asks) {
             _ if !self.knowledge.is_enabled(request) => {}
@@ -165,7 +101,7 @@ impl AssistWindow {
     }
 
     /// Buttons and keys act as they come up. A key that is still down would go on to the game.
-    fn on_event(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
+    fn on_event(&mut self, event: WindowEvent) -> Result<()> {
         match event {
             WindowEvent::RedrawRequested => return self.paint(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.quit(),
@@ -192,14 +128,7 @@ impl AssistWindow {
                     self.on_key(&event.logical_key);
                 }
             }
-            WindowEvent::Resized(_)
-                if self.canvas.as_ref().is_some_and(|canvas| {
-                    canvas.window().scale_factor().total_cmp(&self.layout.scale).is_ne()
-                }) =>
-            {
-                self.place(event_loop)?;
-            }
-            WindowEvent::Resized(_) => {}
+            WindowEvent::Resized(_) | WindowEvent::Moved(_) => {}
             _ => return Ok(()),
         }
         self.redraw();
@@ -240,9 +169,13 @@ impl AssistWindow {
     }
 
     fn paint(&mut self) -> Result<()> {
+        self.knowledge.is_over_game = self.is_over_game();
+        let shape = self.shape();
         let Some(canvas) = self.canvas.as_mut().filter(|_| self.asks.is_some()) else {
             return Ok(());
         };
+        let (size, scale) = (canvas.window().inner_size(), canvas.window().scale_factor());
+        self.layout = Layout::within(shape, scale, [size.width as i32, size.height as i32]);
         canvas.show(&panel::draw(&self.layout, &self.knowledge), panel::GROUND)?;
         canvas.window().set_title(&format!("{} - minesight", self.knowledge.headline()));
         Ok(())
@@ -264,8 +197,8 @@ impl ApplicationHandler<News> for AssistWindow {
         self.quit_on_failure(outcome);
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let outcome = self.on_event(event_loop, event);
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let outcome = self.on_event(event);
         self.quit_on_failure(outcome);
     }
 }
