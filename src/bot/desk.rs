@@ -1,7 +1,9 @@
 //! The screen, the mouse, the windows and the clock, with the user's right to stop them.
 
-use std::time::{Duration, Instant};
+use std::collections::VecDeque;
+use std::time::Duration;
 
+pub(super) use super::clock::Clock;
 use crate::capture::Screen;
 use crate::desktop::{Extent, Window, WindowId, Windows};
 use crate::error::{Error, ErrorKind, Result};
@@ -18,32 +20,11 @@ const TREMOR: i32 = 3;
 const ARROW: [f64; 2] = [6.0, 32.0];
 /// How long a hand must rest after it has pressed a button.
 const HAND_AT_REST: Duration = Duration::from_millis(150);
+/// How many moves late a system may report the pointer.
+const TRAIL: usize = 64;
 const POINTER_PATIENCE: Duration = Duration::from_millis(50);
 const FOCUS_PATIENCE: Duration = Duration::from_secs(2);
 const FOCUS_RETRY: Duration = Duration::from_millis(250);
-
-pub(crate) trait Clock {
-    fn now(&self) -> Duration;
-    fn sleep(&self, duration: Duration);
-}
-
-pub(crate) struct SystemClock(Instant);
-
-impl SystemClock {
-    pub(crate) fn new() -> Self {
-        Self(Instant::now())
-    }
-}
-
-impl Clock for SystemClock {
-    fn now(&self) -> Duration {
-        self.0.elapsed()
-    }
-
-    fn sleep(&self, duration: Duration) {
-        std::thread::sleep(duration);
-    }
-}
 
 pub(crate) struct Desk {
     pub screen: Box<dyn Screen>,
@@ -51,14 +32,18 @@ pub(crate) struct Desk {
     mouse: Box<dyn Mouse>,
     clock: Box<dyn Clock>,
     stop: StopSwitch,
-    /// Where the bot left the pointer. `None` while the mouse is the user's.
-    left_at: Option<PointerPoint>,
+    /// Where the bot has put the pointer, the latest last. Empty while the mouse is the user's.
+    trail: VecDeque<PointerPoint>,
     /// What had the focus after the last click on a game whose window is not known.
     focused_by_click: Option<WindowId>,
 }
 
 fn are_near(a: PointerPoint, b: PointerPoint) -> bool {
     (a.x - b.x).abs().max((a.y - b.y).abs()) <= TREMOR
+}
+
+fn mouse_was_moved() -> Error {
+    Error::new(ErrorKind::Stopped, "stopped, because the mouse was moved")
 }
 
 impl Desk {
@@ -69,7 +54,7 @@ impl Desk {
         clock: Box<dyn Clock>,
         stop: StopSwitch,
     ) -> Self {
-        Self { screen, windows, mouse, clock, stop, left_at: None, focused_by_click: None }
+        Self { screen, windows, mouse, clock, stop, trail: VecDeque::new(), focused_by_click: None }
     }
 
     pub(crate) fn now(&self) -> Duration {
@@ -81,8 +66,9 @@ impl Desk {
     }
 
     fn pointer_strays(&mut self) -> Result<bool> {
-        let Some(left_at) = self.left_at else { return Ok(false) };
-        Ok(self.mouse.position()?.is_some_and(|position| !are_near(position, left_at)))
+        let Some(&left_at) = self.trail.back() else { return Ok(false) };
+        let is_ours = |position| are_near(position, left_at) || self.trail.contains(&position);
+        Ok(self.mouse.position()?.is_some_and(|position| !is_ours(position)))
     }
 
     /// Whether the system keeps the user's mouse from the bot, so that it cannot stop it.
@@ -94,7 +80,7 @@ impl Desk {
     pub(super) fn check_stop(&mut self) -> Result<()> {
         self.stop.check()?;
         if self.pointer_strays()? {
-            return Err(Error::new(ErrorKind::Stopped, "stopped, because the mouse was moved"));
+            return Err(mouse_was_moved());
         }
         Ok(())
     }
@@ -123,11 +109,18 @@ impl Desk {
             })?;
         self.check_stop()?;
         self.mouse.move_to(point)?;
-        self.left_at = Some(point);
+        if self.trail.len() == TRAIL {
+            self.trail.pop_front();
+        }
+        self.trail.push_back(point);
         let start = self.now();
-        while self.pointer_strays()? {
+        while let Some(position) = self.mouse.position()?.filter(|&now| !are_near(now, point)) {
             if self.since(start) > POINTER_PATIENCE {
-                return self.check_stop();
+                return Err(mouse_was_moved());
+            }
+            // The late echo of an earlier move has taken it back.
+            if self.trail.contains(&position) {
+                self.mouse.move_to(point)?;
             }
             self.clock.sleep(POLL);
         }
@@ -217,7 +210,7 @@ impl Desk {
 
     /// From now until the next click, moving the mouse does not stop the bot.
     pub(crate) fn hand_over_mouse(&mut self) {
-        self.left_at = None;
+        self.trail.clear();
     }
 
     pub(super) fn wait_for_still_pointer(&mut self, stillness: Duration) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod assistant;
 mod belief;
+mod clock;
 mod desk;
 mod events;
 mod eye;
@@ -19,7 +20,8 @@ mod thinking;
 use std::time::Duration;
 
 pub(crate) use assistant::{Advice, Assistant, Request, Sight};
-pub(crate) use desk::{Desk, SystemClock};
+pub(crate) use clock::SystemClock;
+pub(crate) use desk::Desk;
 pub(crate) use events::{Decision, Event, Observer, Outcome, Report};
 pub(crate) use lesson::{Lore, Stranger, learn};
 pub(crate) use plan::{Action, Move, Style, plan};

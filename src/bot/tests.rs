@@ -323,3 +323,12 @@ fn a_dry_run_sends_nothing() {
         (true, 0, Pixel::default())
     );
 }
+
+#[test]
+fn a_late_echo_of_its_own_move_is_not_taken_for_the_user() {
+    let (mut world, mut earlier) = (fair_world("16x16/40"), None);
+    world.after_click = Some(Box::new(move |world| {
+        world.pointer = earlier.replace(world.pointer).unwrap_or(world.pointer);
+    }));
+    Run::new(world, &knowing(40)).assert_sound("an echo after each click");
+}

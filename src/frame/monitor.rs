@@ -90,6 +90,12 @@ impl Monitor {
 
 #[allow(dead_code, reason = "each serves one system, and is tested on all")]
 impl PointerArea {
+    pub(crate) fn around(monitors: &[Monitor]) -> Self {
+        Self(
+            monitors.iter().map(|monitor| monitor.points.0).reduce(Rect::union).unwrap_or_default(),
+        )
+    }
+
     /// In pixels of the monitor that has the most of it, as macOS shows a window.
     pub(crate) fn to_pixels(self, monitors: &[Monitor]) -> Rect {
         let share = |monitor: &&Monitor| monitor.points.0.intersection(self.0).map(Rect::area);
@@ -102,6 +108,12 @@ impl PointerArea {
         let Rect { x, y, width, height } = self.0;
         [2 * (point.x - x) + 1, 2 * (point.y - y) + 1, 2 * width, 2 * height]
             .map(|halves| halves.max(0) as u32)
+    }
+
+    /// The same share in 65,536ths, for Windows.
+    pub(crate) fn normalised(self, point: PointerPoint) -> [i32; 2] {
+        let [x, y, width, height] = self.share_of(point).map(|halves| halves as i32);
+        [rescaled(x, width, 1 << 16), rescaled(y, height, 1 << 16)]
     }
 }
 
@@ -158,6 +170,15 @@ mod tests {
     fn wayland_gets_the_middle_of_a_point_as_a_share_of_all_monitors() {
         let share = points(-1280, 0, 3200, 1080).share_of(PointerPoint { x: -1280, y: 1079 });
         assert_eq!(share, [1, 2159, 6400, 2160]);
+    }
+
+    #[test]
+    fn windows_turns_each_normalised_place_back_into_its_pixel() {
+        let all = points(-2560, -300, 8320, 2160);
+        for (x, y) in (-2560..5760).zip((-300..1860).cycle()) {
+            let [across, down] = all.normalised(PointerPoint { x, y });
+            assert_eq!((((across * 8320) >> 16) - 2560, ((down * 2160) >> 16) - 300), (x, y));
+        }
     }
 
     proptest! {

@@ -1,7 +1,9 @@
 //! The mouse and keyboard on Windows.
 
 use enigo::{Enigo, Keyboard as _, Mouse as _};
-use windows_sys::Win32::UI::Input::KeyboardAndMouse::{GetAsyncKeyState, VK_ESCAPE};
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
+    self as api, GetAsyncKeyState, INPUT, INPUT_0, INPUT_MOUSE, MOUSEINPUT, SendInput, VK_ESCAPE,
+};
 use windows_sys::Win32::UI::WindowsAndMessaging::{GetSystemMetrics, SM_SWAPBUTTON, SetCursorPos};
 
 use super::keys::Key;
@@ -9,15 +11,22 @@ use super::through_enigo::{self, direction, enigo_key, refused};
 use super::{Button, KeyStroke, Mouse, StopSwitch, hold_and_release, polled_escape};
 use crate::desktop::Session;
 use crate::error::Result;
-use crate::frame::{Monitor, PointerPoint};
+use crate::frame::{Monitor, PointerArea, PointerPoint};
 
 struct Win32Mouse {
     enigo: Enigo,
+    all_monitors: PointerArea,
+    aim: PointerPoint,
     stop: StopSwitch,
 }
 
-pub(crate) fn desktop_mouse(_: Session, _: &[Monitor], stop: StopSwitch) -> Result<Box<dyn Mouse>> {
-    Ok(Box::new(Win32Mouse { enigo: through_enigo::open()?, stop }))
+pub(crate) fn desktop_mouse(
+    _: Session,
+    monitors: &[Monitor],
+    stop: StopSwitch,
+) -> Result<Box<dyn Mouse>> {
+    let (all_monitors, aim) = (PointerArea::around(monitors), PointerPoint::default());
+    Ok(Box::new(Win32Mouse { enigo: through_enigo::open()?, all_monitors, aim, stop }))
 }
 
 /// Makes Esc throw the switch wherever the focus is. Returns whether this desktop allows that.
@@ -30,6 +39,7 @@ pub(crate) fn watch_escape(_: Session, stop: StopSwitch) -> bool {
 impl Mouse for Win32Mouse {
     /// enigo scales a move to the primary monitor, which misses the others, and at times a pixel.
     fn move_to(&mut self, point: PointerPoint) -> Result<()> {
+        self.aim = point;
         // SAFETY: it takes two numbers.
         if unsafe { SetCursorPos(point.x, point.y) } == 0 {
             return Err(refused(std::io::Error::last_os_error()));
@@ -37,17 +47,30 @@ impl Mouse for Win32Mouse {
         Ok(())
     }
 
+    /// Each event carries its place, so that a move that comes in between cannot divert it.
     fn click(&mut self, buttons: &[Button]) -> Result<()> {
         // SAFETY: it takes a constant.
         let is_left_handed = unsafe { GetSystemMetrics(SM_SWAPBUTTON) } != 0;
+        let [dx, dy] = self.all_monitors.normalised(self.aim);
         hold_and_release(buttons, |button, is_press| {
             // Windows swaps sent buttons as it does real ones.
-            let physical = match (button, is_left_handed) {
-                (Button::Middle, _) => enigo::Button::Middle,
-                (Button::Left, false) | (Button::Right, true) => enigo::Button::Left,
-                _ => enigo::Button::Right,
+            let [up, down] = match (button, is_left_handed) {
+                (Button::Middle, _) => [api::MOUSEEVENTF_MIDDLEUP, api::MOUSEEVENTF_MIDDLEDOWN],
+                (Button::Left, false) | (Button::Right, true) => {
+                    [api::MOUSEEVENTF_LEFTUP, api::MOUSEEVENTF_LEFTDOWN]
+                }
+                _ => [api::MOUSEEVENTF_RIGHTUP, api::MOUSEEVENTF_RIGHTDOWN],
             };
-            self.enigo.button(physical, direction(is_press)).map_err(refused)
+            let placed =
+                api::MOUSEEVENTF_MOVE | api::MOUSEEVENTF_ABSOLUTE | api::MOUSEEVENTF_VIRTUALDESK;
+            let flags = placed | if is_press { down } else { up };
+            let event = MOUSEINPUT { dx, dy, dwFlags: flags, ..MOUSEINPUT::default() };
+            let input = INPUT { r#type: INPUT_MOUSE, Anonymous: INPUT_0 { mi: event } };
+            // SAFETY: it reads one event, of the size that it is told.
+            if unsafe { SendInput(1, &raw const input, size_of::<INPUT>() as i32) } == 0 {
+                return Err(refused(std::io::Error::last_os_error()));
+            }
+            Ok(())
         })
     }
 

@@ -8,6 +8,7 @@ mod excerpt;
 mod explain;
 mod field;
 mod guess;
+mod level;
 mod patterns;
 mod player;
 mod rules;
@@ -25,58 +26,13 @@ use field::{Clash, Fact, Field};
 use guess::Guesser;
 use guess::network::Network;
 pub(crate) use guess::{Basis, Effort, Features, Guess, INPUTS, book_line, network};
+pub use level::Level;
 pub(crate) use patterns::Patterns;
 pub(crate) use player::{Player, Step};
 
 /// Raise this with any change to which cell a level guesses, such as new weights or a new book.
 /// Recordings keep it, so that their guesses are compared only with the same solver's.
 pub(crate) const GUESSING: u32 = 1;
-
-/// How hard the solver thinks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Level {
-    /// Rules on one number, and on the total. Guesses naively.
-    Basic,
-    /// Adds the rules on two numbers.
-    Advanced,
-    /// Exact probabilities, and one move of look-ahead from a few of the safest cells.
-    Fast,
-    /// Wider and deeper look-ahead, and perfect play in the endgame.
-    #[default]
-    Strong,
-    /// The most wins that tens of milliseconds a game can buy.
-    Best,
-}
-
-impl Level {
-    /// As the command line and recordings name them.
-    pub(crate) const NAMES: &[(&str, Self)] = &[
-        ("basic", Self::Basic),
-        ("advanced", Self::Advanced),
-        ("fast", Self::Fast),
-        ("strong", Self::Strong),
-        ("best", Self::Best),
-    ];
-
-    /// `None` for the levels that count no layouts.
-    fn effort(self) -> Option<Effort> {
-        match self {
-            Self::Basic | Self::Advanced => None,
-            Self::Fast => Some(Effort::FAST),
-            Self::Strong => Some(Effort::STRONG),
-            Self::Best => Some(Effort::BEST),
-        }
-    }
-
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::NAMES.iter().find(|(known, _)| *known == name).map(|&(_, level)| level)
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|&&(_, level)| level == self).map_or("", |(name, _)| name)
-    }
-}
 
 /// Options of [`solve`]. Start from `SolveOptions::default()` and set what you need.
 #[derive(Clone, Debug, Default)]

@@ -16,7 +16,7 @@ use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_v1:
 
 use crate::desktop::wayland::{Compositor, ignore_events, lost};
 use crate::error::Result;
-use crate::frame::{Monitor, PointerArea, PointerPoint, Rect};
+use crate::frame::{Monitor, PointerArea, PointerPoint};
 use crate::input::keys::Key;
 use crate::input::{Button, KeyStroke, Mouse, hold_and_release};
 
@@ -77,12 +77,11 @@ impl VirtualMouse {
         let pointer = pointers.create_virtual_pointer(Some(&seat), &compositor.handle(), ());
         let keyboard = plug_in_keyboard(&compositor, &seat);
         compositor.synchronise()?;
-        let around = monitors.iter().map(|monitor| monitor.points.0).reduce(Rect::union);
         Ok(Self {
             compositor,
             pointer,
             keyboard,
-            all_monitors: PointerArea(around.unwrap_or_default()),
+            all_monitors: PointerArea::around(monitors),
             aim: PointerPoint::default(),
             opened_at: Instant::now(),
         })
