@@ -77,6 +77,14 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     Input::open(path)?.into_text()
 }
 
+/// Without what copying from a web page adds, and with line ends that TOML knows. Every line keeps
+/// its number.
+pub(crate) fn read_toml(path: &Path) -> Result<String> {
+    let text = read_text(path)?.replace("\r\n", "\n").replace('\r', "\n").replace('\u{A0}', " ");
+    let unfenced = |line| if str::starts_with(line, "```") { "\n" } else { line };
+    Ok(text.split_inclusive('\n').map(unfenced).collect())
+}
+
 /// Reads UTF-8, UTF-16 or Latin-1 text, and drops any byte-order mark.
 fn text_from(source: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
@@ -180,6 +188,13 @@ mod tests {
         write_whole(&pipe, b"new").unwrap();
         assert!(!pipe.is_file());
         assert_eq!(io::read_to_string(ends.take(3)).unwrap(), "new");
+    }
+
+    #[test]
+    fn toml_from_a_web_page_keeps_its_lines_and_loses_the_rest() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "```toml\r\nformat\u{A0}= 1\rname = 'a'\n```").unwrap();
+        assert_eq!(read_toml(file.path()).unwrap(), "\nformat = 1\nname = 'a'\n\n");
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::foothold::Lineup;
 use super::lattice::{self, Seed};
 use super::{FEWEST_CELLS, Family, Sighting, by_signature, growth};
 use crate::board::Cell;
-use crate::classifier::Classifier;
+use crate::classifier::{Classifier, Tint};
 use crate::frame::{Frame, Grid, Rect};
 
 /// Seeds that may fail in one frame, and in one stretch of like seeds. They bound the time that a
@@ -186,7 +186,8 @@ fn with_second_opinion<'a>(
     lineup: &Lineup<'a>,
     families: &[Family<'a>],
 ) -> Option<Sighting<'a>> {
-    let is_poor = best.misfit > 2.0 * GOOD_FIT || !best.sighting.is_all_read();
+    let has_unread = !best.sighting.is_all_read();
+    let is_poor = best.misfit > 2.0 * GOOD_FIT || has_unread;
     let is_ambiguous = best.sighting.board.is_unopened() && !best.sighting.border_fits;
     let deserves_look = |family: &Family| {
         is_poor || (is_ambiguous && family.iter().any(|game| !game.geometry.border.is_empty()))
@@ -195,12 +196,11 @@ fn with_second_opinion<'a>(
     let others =
         families.iter().enumerate().filter(|(_, family)| deserves_look(family)).filter_map(
             |(skin, family)| {
-                Candidate::new(
-                    frame,
-                    grid.clone(),
-                    Classifier { tint, ..lineup.classifier(skin).clone() },
-                    family,
-                )
+                // The tint may only have made up for the wrong skin.
+                [tint, Tint::NONE].into_iter().take(1 + usize::from(has_unread)).find_map(|tint| {
+                    let classifier = Classifier { tint, ..lineup.classifier(skin).clone() };
+                    Candidate::new(frame, grid.clone(), classifier, family)
+                })
             },
         );
     Candidate::best(others.chain([best])).map(|best| best.sighting)

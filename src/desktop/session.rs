@@ -43,7 +43,7 @@ impl Session {
     /// Fails where minesight cannot show a window of its own.
     pub(crate) fn check_windows() -> Result<()> {
         #[cfg(target_os = "linux")]
-        if Self::current()? != Self::X11 {
+        if system::is_wayland() {
             return system::check_xwayland();
         }
         Self::current().map(drop)

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::Profile;
 use super::layer::{Layer, Source, combine};
 use crate::error::{Error, Result};
-use crate::files::{file_error, read_text};
+use crate::files::{file_error, read_toml};
 
 macro_rules! shipped {
     ($($name:literal),* $(,)?) => {
@@ -108,8 +108,7 @@ fn is_toml(path: &Path) -> bool {
 }
 
 pub(crate) fn from_file(path: &Path) -> Result<Source> {
-    // TOML knows no lone carriage return.
-    Ok(Source::of_file(path, read_text(path)?.replace("\r\n", "\n").replace('\r', "\n")))
+    Ok(Source::of_file(path, read_toml(path)?))
 }
 
 fn shipped() -> impl Iterator<Item = Source> {

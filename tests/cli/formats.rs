@@ -35,7 +35,7 @@ fn a_profile_of_format_1_reads_its_picture() {
 #[test]
 fn a_sidecar_and_a_recording_of_format_1_replay() {
     let cases = minesight::replay(sample("formats/v1"), &minesight::Profiles::builtin()).unwrap();
-    assert_eq!(cases.iter().map(minesight::Replayed::passed).collect::<Vec<_>>(), [true, true]);
+    assert_eq!(cases.iter().map(minesight::Replayed::passed).collect::<Vec<_>>(), [true; 3]);
 }
 
 #[test]

@@ -16,8 +16,12 @@ fn is_set(name: &str) -> bool {
     std::env::var_os(name).is_some_and(|value| !value.is_empty())
 }
 
+pub(super) fn is_wayland() -> bool {
+    is_set("WAYLAND_DISPLAY")
+}
+
 pub(super) fn session() -> Result<Session> {
-    if is_set("WAYLAND_DISPLAY") {
+    if is_wayland() {
         return Ok(if wayland::is_wlroots()? { Session::Wlroots } else { Session::Portal });
     }
     if !is_set("DISPLAY") {

@@ -54,7 +54,7 @@ impl<S: Dispatch<WlRegistry, GlobalListContents> + 'static> Compositor<S> {
         let connection = Connection::connect_to_env().map_err(|cause| {
             let name = std::env::var("WAYLAND_DISPLAY").unwrap_or_default();
             Error::desktop(format!("the Wayland display `{name}` cannot be opened: {cause}"))
-                .with_help("check WAYLAND_DISPLAY and XDG_RUNTIME_DIR, or unset the first for X11")
+                .with_help("check WAYLAND_DISPLAY, unset it for X11, or add --nested and --launch")
         })?;
         let (globals, queue) = registry_queue_init(&connection).map_err(lost)?;
         Ok(Self { globals, queue, state })

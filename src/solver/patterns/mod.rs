@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 use super::field::{Clash, Fact, Field, Spot};
 use super::rules;
 use crate::error::Result;
-use crate::files::read_text;
+use crate::files::read_toml;
 use shape::Shape;
 
 /// What `--rules` calls the shipped rules.
@@ -42,7 +42,7 @@ impl Patterns {
         if path == Path::new(WELL_KNOWN) {
             return Ok(Self::well_known());
         }
-        Self::parse(&read_text(path)?).map_err(|error| error.at(path.display()))
+        Self::parse(&read_toml(path)?).map_err(|error| error.at(path.display()))
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self> {

@@ -50,7 +50,7 @@ fn summary(advice: &Advice) -> String {
     let (safe, mines) = (&advice.solution.safe, &advice.solution.certain_mines);
     let counts = [
         (safe.len(), "safe cell"),
-        (mines.len() - flagged(mines), "unflagged mine"),
+        (mines.len() - flagged(mines), "new mine"),
         (flagged(safe), "wrong flag"),
     ];
     let counts = counts.into_iter().filter(|&(count, _)| count > 0);
