@@ -152,8 +152,12 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sightin
     }
     let mut found = by_patches::sightings(frame, &families);
     let learned = families.iter().filter(|family| family[0].skin.by_edges).collect_vec();
-    let is_whole = |sighting: &Sighting| sighting.hidden_side.is_none() && sighting.is_all_read();
-    if !learned.is_empty() && !found.iter().any(is_whole) {
+    // Covered tiles alone can leave a learned skin's grid too far off for its digits.
+    let is_settled = |sighting: &Sighting| {
+        let is_placed = sighting.classifier.exact_scale.is_some() || !sighting.classifier.skin.by_edges;
+        is_placed && sighting.hidden_side.is_none() && sighting.is_all_read()
+    };
+    if !learned.is_empty() && !found.iter().any(is_settled) {
         // In front, so that it wins a tie with a part of the same board.
         found.splice(0..0, by_edges::sightings(frame, &learned));
     }

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::board::{Board, Cell, Position};
+use crate::board::{Board, Cell, Position, Rule};
 use crate::bot::thinking::steer_clear;
 use crate::learning::{Findings, Hint, Page, study};
-use crate::solver::{self, Level, Solution, SolveOptions};
+use crate::solver::{Level, Solver};
 
 /// In levels. A cell that is as near to how it began is still covered.
 const UNCHANGED: f32 = 1.0;
@@ -122,8 +122,7 @@ impl Game {
 
     pub(super) fn outlook(&self) -> Option<Outlook> {
         let (board, size) = (self.plain_board(), self.page.size);
-        let options = SolveOptions { level: Level::Fast, ..SolveOptions::default() };
-        let mut solution: Solution = solver::solve(&board, &options).ok()?;
+        let mut solution = Solver::new(Level::Fast).solve(&board, Rule::default(), false).ok()?;
         let is_decided =
             solution.safe.len() + solution.certain_mines.len() == board.count(Cell::is_closed);
         let barred =

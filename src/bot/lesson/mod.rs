@@ -182,7 +182,9 @@ impl Lesson<'_> {
 
     fn into_lore(self) -> Result<Lore> {
         let in_play = self.samples_in_play();
-        if !in_play.iter().any(|sample| matches!(sample.cell, Cell::Open(1..))) {
+        // A few numbers fit the rules by chance, even on a grid that is cut wrongly.
+        let findings = study(&self.past.iter().collect_vec(), &|_| false);
+        if !(0..self.past.len()).any(|page| findings.is_convincing(page)) {
             return Err(no_game("it showed no numbers that obey the rules"));
         }
         let mut habits = Habits { first_click: self.first_click(), ..self.habits.clone() };

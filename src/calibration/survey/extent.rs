@@ -20,12 +20,12 @@ const WITNESSES: usize = 12;
 /// How far a line may be from where the last one puts it, in cells.
 const LEEWAY: f32 = 0.05;
 /// The share of the lines that must go on. The pointer may hide some.
-const GOES_ON: f32 = 0.72;
+pub(super) const GOES_ON: f32 = 0.72;
 /// If this share of the lines goes on exactly in step, something may hide the others.
-const MAY_GO_ON: f32 = 0.34;
+pub(super) const MAY_GO_ON: f32 = 0.34;
 
 /// Each as a direction and whether it is at the end, in the order of [`Side::ALL`].
-const SIDES: [(usize, bool); 4] = [(0, false), (1, false), (0, true), (1, true)];
+pub(super) const SIDES: [(usize, bool); 4] = [(0, false), (1, false), (0, true), (1, true)];
 
 /// Where cells begin along `direction`, from the edges around `seed` folded onto one cell.
 fn phase(frame: &Frame, seed: &Seed, direction: usize) -> f32 {

@@ -12,10 +12,14 @@ use crate::frame::{Axis, Frame, Grid, Span};
 
 /// Lines are placed one by one only if that makes their edges agree this much better.
 const UNEVEN_GAIN: f32 = 1.15;
+/// Against lines on whole pixels less will do, since those lose nothing by lying between two.
+const WHOLE_GAIN: f32 = 1.03;
 /// By what share the cells of one board may differ, if that is more than a pixel.
 const UNEVEN_CELLS: f32 = 0.025;
 /// A pitch is whole if that moves the last line by less than this many pixels.
 const WHOLE_DRIFT: f32 = 0.75;
+/// The pixels within an outer line that place it.
+const RIM: i32 = 4;
 
 /// The edges around each inner line of one direction, summed along the line.
 struct Comb {
@@ -108,15 +112,42 @@ fn fitted_axis(frame: &Frame, direction: usize, axis: &Axis, other: &Axis) -> Ax
     let rough = &axis.0[1..axis.cells()];
     let even = comb.even_lines(rough);
     let own = comb.own_lines(&comb.own_lines(rough, axis.pitch()), axis.pitch());
-    let strays = own.iter().zip(&even).map(|(own, even)| own - even);
-    let strays = strays.minmax().into_option().is_some_and(|(low, high)| high - low > 1.2);
-    let is_uneven = strays && comb.agreement(&own) > UNEVEN_GAIN * comb.agreement(&even);
+    let is_whole = even.iter().all(|line| line.fract() == 0.0);
+    let gain = if is_whole { WHOLE_GAIN } else { UNEVEN_GAIN };
+    let sizes = own.iter().tuple_windows().map(|(a, b)| (b - a) as i32);
+    let is_uneven =
+        !sizes.clone().all_equal() && comb.agreement(&own) > gain * comb.agreement(&even);
+    let sizes = sizes.sorted().dedup().collect_vec();
     let lines = if is_uneven { own } else { even };
     let middle = middle_of_band(0.0, comb.reach, |offset| comb.folded(&lines, offset));
     let last = lines.len() - 1;
     let (before, after) = (2.0 * lines[0] - lines[1], 2.0 * lines[last] - lines[last - 1]);
     let all = [before].into_iter().chain(lines).chain([after]);
-    Axis(all.map(|line| line + middle.unwrap_or_default().floor()).collect())
+    let mut axis = Axis(all.map(|line| line + middle.unwrap_or_default().floor()).collect());
+    if is_uneven {
+        let cells = axis.cells();
+        for (outer, inner, way) in [(0, 1, -1), (cells, cells - 1, 1)] {
+            let from = axis.0[inner] as i32;
+            let places = sizes.iter().map(|size| from + way * size);
+            let misfit = |&line: &i32| unlikeness(frame, direction, [line, from], -way, other);
+            axis.0[outer] = places.min_by_key(misfit).map_or(axis.0[outer], |line| line as f32);
+        }
+    }
+    axis
+}
+
+/// How much the first pixels differ that lie `way` from each of two `lines`. Only the inner side
+/// of an outer line is like that of the others.
+fn unlikeness(frame: &Frame, direction: usize, lines: [i32; 2], way: i32, other: &Axis) -> u32 {
+    let depths = if way > 0 { 0..RIM } else { -RIM..0 };
+    let along = other.0[0] as i32..other.0[other.cells()] as i32;
+    let difference = |(depth, along): (i32, i32)| {
+        let [a, b] = lines.map(|line| {
+            if direction == 0 { frame.get(line + depth, along) } else { frame.get(along, line + depth) }
+        });
+        a.zip(b).map_or(u8::MAX, |(a, b)| a.distance(b))
+    };
+    itertools::iproduct!(depths, along).map(difference).map(u32::from).sum()
 }
 
 /// A cell that is cut out a pixel off holds a strip of its neighbour, and so has more variants.

@@ -1,5 +1,6 @@
 //! Finds grids with no profile, by the edges between their cells.
 
+mod chequer;
 mod edges;
 mod extent;
 mod fit;
@@ -48,11 +49,17 @@ impl Lattice {
     fn at(frame: &Frame, seed: &Seed) -> Option<Self> {
         let (rough, hidden_side) = extent::grow(frame, seed);
         let is_large = |grid: &Grid| grid.size().width.min(grid.size().height) >= LEAST_SIDE;
-        if !is_large(&rough) {
-            let grid = repeats::grid(frame, seed).filter(is_large)?;
-            return Some(Self { hidden_side: cropped_side(frame, &grid), grid, has_lines: false });
-        }
-        let grid = fit::fitted(frame, &rough);
+        let chequer = chequer::grow(frame, seed)
+            .filter(|(grid, _)| is_large(grid) && grid.size().area() > rough.size().area());
+        let (grid, hidden_side) = match chequer {
+            Some(found) => found,
+            None if is_large(&rough) => (fit::fitted(frame, &rough), hidden_side),
+            None => {
+                let grid = repeats::grid(frame, seed).filter(is_large)?;
+                let hidden_side = cropped_side(frame, &grid);
+                return Some(Self { grid, hidden_side, has_lines: false });
+            }
+        };
         (1.0 / SQUARE..SQUARE).contains(&(grid.columns.pitch() / grid.rows.pitch())).then(|| Self {
             hidden_side: hidden_side
                 .or_else(|| cut_side(frame, &grid))
@@ -60,6 +67,16 @@ impl Lattice {
             grid,
             has_lines: true,
         })
+    }
+
+    /// Whether `other` lies in this grid, with cells that are too large to be parts of these.
+    /// Edges that beat against a false pitch make such a lattice.
+    fn overrules(&self, other: &Self) -> bool {
+        let (bounds, pitch) = (other.grid.bounds(), other.grid.pitch());
+        self.explains(bounds, pitch)
+            || (self.has_lines
+                && self.grid.bounds().grown(pitch as i32).encloses(bounds)
+                && pitch > self.grid.pitch() * 0.6)
     }
 
     /// Whether cells of `pitch` in `area` would be these cells, or blocks of them.
@@ -109,7 +126,7 @@ pub(crate) fn survey(frame: &Frame, region: Option<Rect>) -> Vec<Lattice> {
     for lattice in found {
         let (bounds, pitch) = (lattice.grid.bounds(), lattice.grid.pitch());
         if region.is_none_or(|region| region.grown(pitch as i32 / 4).encloses(bounds))
-            && distinct.iter().all(|kept| !kept.explains(bounds, pitch))
+            && distinct.iter().all(|kept| !kept.overrules(&lattice))
         {
             distinct.push(lattice);
         }

@@ -42,15 +42,25 @@ fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool) -> bool {
         cell => cell.is_open() && !only_blanks,
     };
     let firsts = samples.iter().filter(wanted).unique_by(|sample| sample.cell).collect_vec();
+    // Under a gradient, a blank tile in one place can be nearest to the other in another.
+    let looks = |first: &Sample| {
+        let all = samples.iter().filter(|sample| sample.cell == first.cell);
+        all.take(if first.look.is_blank() { usize::MAX } else { 1 }).collect_vec()
+    };
     iproduct!(&firsts, &firsts).filter(|(known, seen)| known.cell != seen.cell).all(
         |(known, seen)| {
             let mut matcher = Matcher::new(skin);
-            matcher.add(Tile::Of(known.cell), &known.look.features);
+            for known in looks(known) {
+                matcher.add(Tile::Of(known.cell), &known.look.features);
+            }
             let is_digit_on_empty = known.cell.is_open() && seen.cell == Cell::Open(0);
             // Only while it lacks some digits can a profile take one for another.
             let least =
                 if is_digit_on_empty && firsts.len() < 10 { APART_FROM_EMPTY } else { APART };
-            matcher.by_patch(&seen.look.features).is_some_and(|found| found.misfit >= least)
+            let is_apart = |seen: &Sample| {
+                matcher.by_patch(&seen.look.features).is_some_and(|found| found.misfit >= least)
+            };
+            if known.look.is_blank() { looks(seen).into_iter().all(is_apart) } else { is_apart(seen) }
         },
     )
 }

@@ -89,7 +89,7 @@ fn pips(cover: &Plane) -> Option<u8> {
                 || long * 6 <= cover.width as i32 && long - short <= 1
                 || (long - 1) * 6 <= short * 7
                 && long * 3 <= cover.width as i32
-                && blob.len() * 5 >= dot.area() * 3
+                && blob.len() * 2 >= dot.area()
                 // A tiny digit is a blot too, but has gaps.
                 && iproduct!(dot.x + 1..dot.right() - 1, dot.y + 1..dot.bottom() - 1)
                     .filter(|&(x, y)| cover.at(x, y) < 0.8)

@@ -153,17 +153,14 @@ impl Look {
 
 /// The looks met so far. Cells with the same pixels share one.
 #[derive(Default)]
-pub(crate) struct Album(FxHashMap<Vec<Colour>, Rc<Look>>);
+pub(crate) struct Album(FxHashMap<(u32, Vec<Colour>), Rc<Look>>);
 
 impl Album {
     pub(crate) fn look(&mut self, frame: &Frame, grid: &Grid, cell: usize) -> Rc<Look> {
         let pixels = frame.cropped(grid.cell(cell));
-        if let Some(known) = self.0.get(pixels.pixels()) {
-            return known.clone();
-        }
-        let look = Rc::new(Look::new(pixels, &features_at(frame, grid.spans(cell), Tint::NONE)));
-        self.0.insert(look.pixels.pixels().to_vec(), look.clone());
-        look
+        let known = self.0.entry((pixels.width(), pixels.pixels().to_vec()));
+        let new = || Look::new(pixels, &features_at(frame, grid.spans(cell), Tint::NONE));
+        known.or_insert_with(|| Rc::new(new())).clone()
     }
 
     pub(crate) fn looks(&mut self, frame: &Frame, grid: &Grid) -> Vec<Rc<Look>> {

@@ -60,7 +60,7 @@ pub(super) struct Machine {
     pub now: Duration,
     chance: Dealer,
     pub truth: Option<Layout>,
-    board: Board,
+    pub board: Board,
     pub state: State,
     pub has_dialog: bool,
     pub pointer: Pixel,

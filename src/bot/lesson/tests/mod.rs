@@ -5,7 +5,6 @@ mod invention;
 mod lettering;
 mod machine;
 
-use std::ops::Range;
 use std::path::Path;
 
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
@@ -25,11 +24,15 @@ use machine::{Machine, Manners, flood};
 
 const SHELF: Shelf = Shelf { user_folder: None, offers_shipped: false };
 
-/// `MINESIGHT_SKINS=FIRST..END` tries others.
-fn seeds() -> Range<u64> {
-    let range = std::env::var("MINESIGHT_SKINS").unwrap_or_else(|_| "0..200".into());
-    let (first, end) = range.split_once("..").expect("a range of seeds");
-    first.parse().unwrap()..end.parse().unwrap()
+/// `MINESIGHT_SKINS=7,200..400` tries others.
+fn seeds(usual: &str) -> Vec<u64> {
+    let list = std::env::var("MINESIGHT_SKINS").unwrap_or_else(|_| usual.into());
+    let number = |text: &str| text.parse::<u64>().expect("a seed, or a range of seeds");
+    let seeds = |item: &str| match item.split_once("..") {
+        Some((first, end)) => number(first)..number(end),
+        None => number(item)..number(item) + 1,
+    };
+    list.split(',').flat_map(seeds).collect()
 }
 
 fn machine(seed: u64) -> Machine {
@@ -74,8 +77,9 @@ fn in_progress(setup: Setup, tenths: usize, seed: u64) -> Board {
     board
 }
 
-#[derive(Default)]
 struct Log {
+    arcade: Arcade,
+    mislearned: Vec<(Cell, Cell)>,
     outcomes: Vec<(Outcome, bool)>,
     learned: Vec<Cell>,
 }
@@ -85,7 +89,15 @@ impl Observer for Log {
         match event {
             Event::GameOver(report) => self.outcomes.push((report.outcome, report.lost_on_guess)),
             Event::Learned(_, samples) => {
-                self.learned.extend(samples.iter().map(|sample| sample.cell));
+                let machine = self.arcade.machine.borrow();
+                let grid = machine.grid();
+                for sample in *samples {
+                    let middle = sample.look.pixels.area().centre();
+                    let place = (0..grid.size().area()).find(|&at| grid.cell(at).contains(middle));
+                    let is = machine.board.at(place.unwrap());
+                    self.mislearned.extend((is != sample.cell).then_some((is, sample.cell)));
+                    self.learned.push(sample.cell);
+                }
             }
             _ => {}
         }
@@ -93,14 +105,17 @@ impl Observer for Log {
     }
 }
 
-/// Plays with `profile`. Fails unless the game itself saw the same wins, and losses on guesses only.
+/// Plays with `profile`. Fails unless the game itself saw the same wins, and losses on guesses
+/// only, and every tile that was learned on the way has its true name.
 fn play_with(
     arcade: &Arcade,
     profile: &Profile,
     games: usize,
     learns: bool,
 ) -> std::result::Result<Log, String> {
-    let (mut desk, mut log) = (arcade.desk(), Log::default());
+    let mut desk = arcade.desk();
+    let (mislearned, outcomes, learned) = Default::default();
+    let mut log = Log { arcade: arcade.clone(), mislearned, outcomes, learned };
     let search = Search { profiles: std::slice::from_ref(profile), region: None, process: None };
     let mines = Some(arcade.machine.borrow().manners.setup.mines);
     let options = PlayOptions {
@@ -114,6 +129,9 @@ fn play_with(
     let played = search
         .look(&mut desk)
         .and_then(|target| play(&mut desk, &search, target, &options, &mut log));
+    if let Some((is, name)) = log.mislearned.first() {
+        return Err(format!("play learned {is:?} as {name:?}"));
+    }
     played.map_err(|error| format!("play: {error}"))?;
     let expected = |&state: &State| {
         if state == State::Won { (Outcome::Won, false) } else { (Outcome::Lost, true) }
@@ -194,15 +212,22 @@ fn fault_in_reading(seed: u64) -> std::result::Result<(), String> {
     }
 }
 
-fn assert_95_in_100(fault: fn(u64) -> std::result::Result<(), String>) {
+/// Prints the faults. Returns how many seeds have one, and how many were tried.
+fn faults(usual: &str, fault: fn(u64) -> std::result::Result<(), String>) -> (usize, usize) {
+    let seeds = seeds(usual);
+    let count = seeds.len();
     let faults: Vec<_> =
-        seeds().into_par_iter().filter_map(|seed| Some((seed, fault(seed).err()?))).collect();
+        seeds.into_par_iter().filter_map(|seed| Some((seed, fault(seed).err()?))).collect();
     for (seed, fault) in &faults {
         println!("seed {seed}: {fault}\n    {:.0?}", machine(*seed).skin);
     }
-    let count = seeds().count();
     println!("{} of {count}", count - faults.len());
-    assert!(faults.len() * 20 <= count);
+    (faults.len(), count)
+}
+
+fn assert_95_in_100(fault: fn(u64) -> std::result::Result<(), String>) {
+    let (faults, count) = faults("0..200", fault);
+    assert!(faults * 20 <= count);
 }
 
 #[test]
@@ -252,28 +277,21 @@ fn an_unusual_key_is_found_only_if_it_is_named() {
     }
 }
 
-/// A tile that neither the rules nor its shape can name stops the play, with the cell's place.
+/// Why play does not complete a profile that has only covered, empty, 1 and 2.
+fn fault_in_completing(seed: u64) -> std::result::Result<(), String> {
+    let arcade = Arcade::new(machine(seed));
+    let lore = lesson(&arcade, None).map_err(|error| error.to_string())?;
+    let mut samples = lore.samples.clone();
+    samples.retain(|sample| matches!(sample.cell, Cell::Covered | Cell::Open(..=2)));
+    let profile = profile_of(&lore, &samples);
+    let refusal = play_with(&Arcade::new(machine(seed)), &profile, 25, false).err();
+    assert!(refusal.is_some_and(|stop| stop.contains("could not be read")), "seed {seed}");
+    let learned = play_with(&arcade, &profile, 25, true)?.learned;
+    assert!(learned.contains(&Cell::Open(3)), "seed {seed}: {learned:?}");
+    Ok(())
+}
+
 #[test]
-fn play_learns_the_tiles_that_its_profile_lacks_on_most_skins_unless_told_not_to() {
-    let plays_on = |&seed: &u64| {
-        let arcade = Arcade::new(machine(seed));
-        let lore = lesson(&arcade, None).unwrap();
-        let mut samples = lore.samples.clone();
-        samples.retain(|sample| matches!(sample.cell, Cell::Covered | Cell::Open(..=2)));
-        let profile = profile_of(&lore, &samples);
-        let refusal =
-            play_with(&Arcade::new(machine(seed)), &profile, 25, false).map(drop).unwrap_err();
-        assert!(refusal.contains("could not be read"), "seed {seed}: {refusal}");
-        let played = play_with(&arcade, &profile, 25, true);
-        match &played {
-            Ok(log) => {
-                assert!(log.learned.contains(&Cell::Open(3)), "seed {seed}: {:?}", log.learned);
-            }
-            Err(stop) => assert!(stop.contains("could not be read"), "seed {seed}: {stop}"),
-        }
-        played.is_ok()
-    };
-    let played = (0..6).into_par_iter().filter(plays_on).count();
-    println!("{played} of 6");
-    assert!(played > 3);
+fn play_learns_the_tiles_that_its_profile_lacks_unless_told_not_to() {
+    assert_eq!(faults("0..20", fault_in_completing).0, 0);
 }
