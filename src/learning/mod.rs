@@ -1,6 +1,7 @@
 //! Works a skin out from pictures and the rules of the game, and writes its profile.
 
 mod draft;
+mod kinship;
 mod look;
 mod loss;
 mod naming;
@@ -10,6 +11,7 @@ mod reading;
 mod sheet;
 
 pub(crate) use draft::{Draft, Habits, Shot, sighting_of};
+pub(crate) use kinship::unlikely_digits;
 pub(crate) use look::{Album, Look};
 pub(crate) use loss::Loss;
 pub(crate) use naming::{Doubt, Findings, study};

@@ -1,5 +1,6 @@
 //! Reads a picture in a skin that no profile describes, or with tiles that its profile lacks.
 
+use super::kinship::unlikely_digits;
 use super::look::Album;
 use super::naming::{Findings, study};
 use super::page::Page;
@@ -84,7 +85,10 @@ fn with_new_digits(frame: &Frame, mut reading: Reading, profiles: &Profiles) -> 
         return reading;
     }
     let page = Page::new(&mut Album::default(), frame, &reading.grid).labelled(reading.board());
-    let named = study(&[&page], &has_digit).boards.remove(0);
+    let unread = reading.board().indices(|cell| cell == Cell::Unreadable);
+    let unread: Vec<_> = unread.map(|cell| &*page.looks[cell]).collect();
+    let unlikely = unlikely_digits(&profile.skin, &[], &unread);
+    let named = study(&[&page], &|digit| unlikely.contains(&digit)).boards.remove(0);
     let is_new = |cell| matches!(cell, Cell::Open(digit @ 1..) if !has_digit(digit));
     reading.fill_in(named.indices(is_new).map(|index| (index, named.at(index))));
     reading

@@ -9,8 +9,7 @@ use crate::board::{Board, Cell};
 use crate::bot::{Action, Event, Move};
 use crate::error::Result;
 use crate::frame::Frame;
-use crate::learning::{Album, Hint, Loss, Page, Sample, study};
-use crate::profile::Tile;
+use crate::learning::{Album, Hint, Loss, Page, Sample, study, unlikely_digits};
 
 /// How long the pixels must stay as they are, so that no step of an animation is learned.
 const STILL: Duration = Duration::from_millis(120);
@@ -28,15 +27,19 @@ pub(in crate::bot) struct Context<'a> {
 impl Context<'_> {
     fn hint(&self, seen: &Board, page: &Page, cell: usize) -> Hint {
         let action = self.sent.iter().find(|made| made.index(seen) == cell).map(|made| made.action);
+        let look = &page.looks[cell];
+        // A new opening has opened the cell, but a message may lie over it in colours of its own.
+        let is_opened_by = |empty: usize| {
+            let is_new = self.believed.at(empty).is_closed() && self.believed.at(cell) == Cell::Covered;
+            seen.at(empty) == Cell::Open(0)
+                && (look.resembles_digit()
+                    || is_new && !look.is_blank() && look.has_ground_of(&page.looks[empty]))
+        };
         match (action, self.believed.at(cell)) {
             (Some(Action::Flag), _) => Hint::Is(Cell::Flag),
             (Some(Action::Unmark), Cell::Flag) => Hint::Is(Cell::Question),
             (Some(Action::Open | Action::Guess), _) => Hint::Opened,
-            _ if page.looks[cell].resembles_digit()
-                && seen.size().neighbours(cell).any(|other| seen.at(other) == Cell::Open(0)) =>
-            {
-                Hint::Opened
-            }
+            _ if seen.size().neighbours(cell).any(is_opened_by) => Hint::Opened,
             _ => Hint::None,
         }
     }
@@ -102,12 +105,9 @@ impl Seat<'_, '_> {
                 hint => hint,
             };
         }
-        let skin = self.target.classifier.skin;
-        let has_digit = |digit| {
-            let cell = Cell::Open(digit);
-            skin.knows(Tile::Of(cell)) || self.learned.iter().any(|sample| sample.cell == cell)
-        };
-        let findings = study(&[&page], &has_digit);
+        let looks = unread.iter().map(|&cell| &*page.looks[cell]).collect_vec();
+        let unlikely = unlikely_digits(self.target.classifier.skin, &self.learned, &looks);
+        let findings = study(&[&page], &|digit| unlikely.contains(&digit));
         let board = &findings.boards[0];
         let is_nearly_covered = |cell: usize| {
             let mut covered = seen.indices(|cell| cell == Cell::Covered);

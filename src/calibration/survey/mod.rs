@@ -79,6 +79,14 @@ impl Lattice {
                 && pitch > self.grid.pitch() * 0.6)
     }
 
+    /// Whether these cells are only blocks of a `field` that repeats more finely. True lines would
+    /// have kept it from repeating.
+    fn is_blocks_of(&self, field: &Self) -> bool {
+        let bounds = self.grid.bounds();
+        let shared = field.grid.bounds().intersection(bounds).map_or(0, Rect::area);
+        field.grid.pitch() < self.grid.pitch() * 0.6 && shared * 5 > bounds.area() * 4
+    }
+
     /// Whether cells of `pitch` in `area` would be these cells, or blocks of them.
     fn explains(&self, area: Rect, pitch: f32) -> bool {
         let shared = self.grid.bounds().intersection(area);
@@ -121,6 +129,8 @@ pub(crate) fn survey(frame: &Frame, region: Option<Rect>) -> Vec<Lattice> {
             break;
         }
     }
+    let fields: Vec<Lattice> = found.iter().filter(|one| !one.has_lines).cloned().collect();
+    found.retain(|lattice| !fields.iter().any(|field| lattice.is_blocks_of(field)));
     found.sort_by_key(|lattice| Reverse((lattice.has_lines, lattice.grid.size().area())));
     let mut distinct: Vec<Lattice> = Vec::new();
     for lattice in found {

@@ -75,8 +75,12 @@ pub(super) fn choices(blank: &Skin, samples: &[Sample]) -> Vec<Skin> {
     {
         let skins =
             LADDER.map(|(noise, slack)| Skin { noise, slack, shading, rim, ..blank.clone() });
-        // Where nothing keeps covered from empty with ease, the strictest way is the last resort.
-        if keeps_apart(&skins[1], samples, true) || (rim >= 1.0 && shading == 0) {
+        // Where nothing keeps covered from empty with ease, the whole rim is the last resort. If
+        // only a bevel parts the two, shading keeps their brightness from choosing between them.
+        let is_last_resort = || {
+            rim >= 1.0 && (shading == 0 || keeps_apart(&skins[LADDER.len() - 1], samples, true))
+        };
+        if keeps_apart(&skins[1], samples, true) || is_last_resort() {
             let safe = skins.iter().position(|skin| keeps_apart(skin, samples, false));
             let usable = skins[..=safe.unwrap_or(LADDER.len() - 1)].iter().rev().cloned();
             choices.extend((usize::from(safe.is_none())..).zip(usable));

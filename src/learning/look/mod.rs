@@ -114,6 +114,10 @@ impl Look {
         apart(self.ground, other.ground) / GROUND_LEVELS
     }
 
+    pub(crate) fn has_ground_of(&self, other: &Self) -> bool {
+        self.ground_distance(other) < 0.5
+    }
+
     /// Between the whole cells, in levels as a root mean square.
     pub(crate) fn levels_from(&self, other: &Self) -> f32 {
         let difference: Features = std::array::from_fn(|at| self.soft[at] - other.soft[at]);

@@ -98,6 +98,7 @@ impl<'a> Costs<'a> {
     pub(super) fn new(
         pages: &[&Page],
         groups: &'a [Group],
+        keenness: f32,
         has_digit: &dyn Fn(u8) -> bool,
     ) -> Self {
         let mut group_at = pages.iter().map(|page| vec![None; page.size.area()]).collect_vec();
@@ -121,7 +122,8 @@ impl<'a> Costs<'a> {
             own.push(own_costs(group, beside_ink, has_digit));
         }
         let pair = |later: usize, earlier: usize| Pair {
-            distance: groups[later].distance(&groups[earlier], Look::drawing_distance),
+            distance: groups[later].distance(&groups[earlier], Look::drawing_distance)
+                * if groups[later].is_blank() { 1.0 } else { keenness },
             grounds: groups[later].distance(&groups[earlier], Look::ground_distance),
             touching: [touching[later][earlier], touching[earlier][later]],
         };

@@ -19,6 +19,10 @@ const MANY: usize = 20;
 const MAX_LEADERS: usize = 1500;
 /// How much a plain digit resembles its model, and by how much more than any other.
 const PLAIN: (f32, f32) = (0.82, 0.06);
+/// Where tiles are drawn alike to the pixel, a difference between drawings counts this much more.
+const KEEN: f32 = 20.0;
+/// The cells that must share a look to show that.
+const WITNESSES: usize = 12;
 /// Members that vote on what a group resembles.
 const VOTERS: usize = 5;
 
@@ -62,6 +66,29 @@ impl Group {
     }
 }
 
+/// How much a difference between two drawings counts. Tiny digits on a large sign are nearly
+/// alike, but in a skin whose tiles never vary, any difference is another tile.
+pub(super) fn keenness(pages: &[&Page]) -> f32 {
+    let looks = || pages.iter().flat_map(|page| &page.looks);
+    let counts = looks().counts_by(Rc::as_ptr);
+    let count = |look: &Rc<Look>| counts[&Rc::as_ptr(look)];
+    let (blank, inked): (Vec<_>, Vec<_>) =
+        looks().unique_by(|look| Rc::as_ptr(look)).partition(|look| look.is_blank());
+    let Some(&common) = blank.iter().max_by_key(|look| count(look)) else { return 1.0 };
+    let variants = blank.iter().filter(|look| look.is_like(common)).map(|look| count(look));
+    // Each colour of a chequer is even in itself.
+    let has_pair = |page: &&Page| {
+        let mut pairs = page.looks.chunks(page.size.width).flat_map(|row| row.windows(2));
+        pairs.any(|pair| pair.iter().all(|look| Rc::ptr_eq(look, common)))
+    };
+    let never_varies = count(common) >= WITNESSES
+        && variants.sum::<usize>() == count(common)
+        && pages.iter().any(has_pair)
+        && inked.len() <= MANY
+        && inked.iter().map(|look| count(look)).sum::<usize>() >= 2 * inked.len();
+    if never_varies { KEEN } else { 1.0 }
+}
+
 /// For each leader, the first one that a chain of links joins it to.
 fn clusters(count: usize, links: &[(usize, usize, f32)], limit: f32) -> Vec<usize> {
     fn root(roots: &[usize], mut at: usize) -> usize {
@@ -80,7 +107,8 @@ fn clusters(count: usize, links: &[(usize, usize, f32)], limit: f32) -> Vec<usiz
     (0..count).map(|at| root(&roots, at)).collect()
 }
 
-fn groups_of(pages: &[&Page], are_blank: bool) -> Vec<Group> {
+fn groups_of(pages: &[&Page], are_blank: bool, keenness: f32) -> Vec<Group> {
+    let distance = |a: &Look, b: &Look| (a.drawing_distance(b) * keenness).max(a.ground_distance(b));
     let mut leaders: Vec<&Look> = Vec::new();
     let mut leader_of: FxHashMap<*const Look, Option<usize>> = FxHashMap::default();
     let mut members = Vec::new();
@@ -90,7 +118,7 @@ fn groups_of(pages: &[&Page], are_blank: bool) -> Vec<Group> {
                 continue;
             }
             let leader = leader_of.entry(Rc::as_ptr(look)).or_insert_with(|| {
-                leaders.iter().position(|leader| leader.distance(look) < SAME).or_else(|| {
+                leaders.iter().position(|leader| distance(leader, look) < SAME).or_else(|| {
                     (leaders.len() < MAX_LEADERS).then(|| {
                         leaders.push(look);
                         leaders.len() - 1
@@ -101,7 +129,7 @@ fn groups_of(pages: &[&Page], are_blank: bool) -> Vec<Group> {
         }
     }
     let pairs = (0..leaders.len()).tuple_combinations();
-    let links = pairs.map(|(a, b)| (a, b, leaders[a].distance(leaders[b])));
+    let links = pairs.map(|(a, b)| (a, b, distance(leaders[a], leaders[b])));
     let links = links.filter(|link| link.2 <= LINKS[LINKS.len() - 1]).collect_vec();
     let clusterings = LINKS.into_iter().map(|limit| clusters(leaders.len(), &links, limit));
     let roots = clusterings.find_or_last(|roots| roots.iter().unique().count() <= MANY);
@@ -127,8 +155,8 @@ fn groups_of(pages: &[&Page], are_blank: bool) -> Vec<Group> {
 }
 
 /// Those that are known come first, and then the largest.
-pub(super) fn groups(pages: &[&Page]) -> Vec<Group> {
-    let all = [true, false].into_iter().flat_map(|are_blank| groups_of(pages, are_blank));
+pub(super) fn groups(pages: &[&Page], keenness: f32) -> Vec<Group> {
+    let all = groups_of(pages, true, 1.0).into_iter().chain(groups_of(pages, false, keenness));
     all.sorted_by_key(|group| {
         (!matches!(group.hint, Hint::Is(_)), Reverse(group.cells.len()), group.cells[0])
     })

@@ -76,14 +76,15 @@ fn is_misnamed(group: &Group, names: &[Name]) -> bool {
 
 /// `has_digit` says which digits have a known look already, so that a new look is likelier another.
 pub(crate) fn study(pages: &[&Page], has_digit: &dyn Fn(u8) -> bool) -> Findings {
-    let mut groups = groups::groups(pages);
+    let keenness = groups::keenness(pages);
+    let mut groups = groups::groups(pages, keenness);
     groups.truncate(MAX_GROUPS);
     let unread =
         |page: &&Page| Board::from_cells(page.size, vec![Cell::Unreadable; page.size.area()], None);
     let boards = pages.iter().map(unread).collect();
     let mut findings = Findings { boards, doubts: Vec::new(), breaks_rules: false };
-    let Some(verdict) = search::search(pages, &groups, &Costs::new(pages, &groups, has_digit))
-    else {
+    let costs = Costs::new(pages, &groups, keenness, has_digit);
+    let Some(verdict) = search::search(pages, &groups, &costs) else {
         return Findings { breaks_rules: true, ..findings };
     };
     let named = || groups.iter().zip(&verdict.names);
