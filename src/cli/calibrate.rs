@@ -141,7 +141,10 @@ impl Arguments {
                 by_symbol.map_or_else(|| Tile::try_from(answer.to_lowercase()).map(Tile::cell), Ok);
             match name {
                 _ if answer.is_empty() || name == Ok(Cell::Unreadable) => passed.push(cells[0]),
-                Ok(name) => portfolio.settle(&cells, name).unwrap_or_else(say),
+                Ok(name) => portfolio.settle(&cells, name).unwrap_or_else(|error| {
+                    say(&error);
+                    error.help().into_iter().for_each(say);
+                }),
                 Err(mistake) => say(mistake),
             }
         }

@@ -172,7 +172,7 @@ impl<'a> Portfolio<'a> {
     }
 
     /// Takes the user's word for the cells of a doubt, and thinks the others over. Changes nothing
-    /// if the rules refuse it.
+    /// if the rules refuse it, or allow it only by giving up tiles that have their names.
     pub(crate) fn settle(&mut self, cells: &[(usize, usize)], name: Cell) -> Result<()> {
         let mut pages = self.pages.clone();
         for &(page, cell) in cells {
@@ -180,9 +180,20 @@ impl<'a> Portfolio<'a> {
         }
         let findings =
             study(&pages.iter().collect_vec(), &|digit| self.known_digits.contains(&digit));
-        if findings.breaks_rules {
-            let message = format!("no layout of mines explains a `{}` there", name.symbol());
-            return Err(Error::new(ErrorKind::Contradiction, message));
+        let unexplained = |findings: &Findings| {
+            let doubts = findings.doubts.iter().filter(|doubt| doubt.options.is_empty());
+            doubts.map(|doubt| doubt.cells.len()).sum::<usize>()
+        };
+        let undoes_a_number = self.findings.boards.iter().zip(&findings.boards).any(|(old, new)| {
+            old.indices(Cell::is_open).any(|cell| new.at(cell) != old.at(cell))
+        });
+        if findings.breaks_rules
+            || undoes_a_number
+            || unexplained(&findings) > unexplained(&self.findings)
+        {
+            let message = format!("a `{}` there does not fit the other tiles", name.symbol());
+            return Err(Error::new(ErrorKind::Contradiction, message)
+                .with_help("if it is right, name the whole board with --labels"));
         }
         (self.pages, self.findings) = (pages, findings);
         Ok(())

@@ -109,6 +109,59 @@ fn two_namings_are_reported_and_a_text_board_settles_them() {
     assert_eq!(rows(&read()).join("\n"), truth);
 }
 
+/// Runs minesight on a terminal, and types what `answer` makes of each question. Returns the exit
+/// code and all that the terminal showed.
+#[cfg(target_os = "linux")]
+fn in_terminal(
+    user: &User,
+    arguments: &str,
+    mut answer: impl FnMut(&str) -> String,
+) -> (Option<i32>, String) {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+
+    let line = format!("\"$MINESIGHT\" {arguments}");
+    let mut script = Command::new("script");
+    script.args(["--quiet", "--return", "--command", &line, "/dev/null"]);
+    script.env_clear().env("MINESIGHT", env!("CARGO_BIN_EXE_minesight"));
+    script.env("HOME", user.file("")).current_dir(user.file(""));
+    let mut script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut keys, screen) = (script.stdin.take().unwrap(), script.stdout.take().unwrap());
+    let mut shown: Vec<String> = Vec::new();
+    for line in BufReader::new(screen).lines().map(Result::unwrap) {
+        if line.starts_with("Its name") {
+            write!(keys, "{}", answer(shown.last().unwrap())).unwrap();
+        }
+        shown.push(line);
+        assert!(shown.len() < 200, "the questions do not end: {shown:#?}");
+    }
+    (script.wait().unwrap().code(), shown.join("\n"))
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn two_namings_are_settled_by_answers_in_a_terminal() {
+    const PICTURE: &str = "sgt-mines/every-tile";
+    const CALIBRATE: &str = "calibrate --out own.toml bars.png --force";
+    let (user, truth) = (User::new(), rows(&labels(PICTURE)));
+    redrawn(&user, PICTURE, "bars.png", as_colour);
+    // No name for any tile, and then Ctrl-D.
+    for keys in ["\n", "\x04"] {
+        let (code, shown) = in_terminal(&user, CALIBRATE, |_| keys.into());
+        assert!(code == Some(1) && shown.contains("Its name") && shown.contains("left out"), "{shown}");
+    }
+    let mut slips = ["seven\n", "empty\n"].into_iter();
+    let (code, shown) = in_terminal(&user, CALIBRATE, |question| {
+        let place = question.split(' ').find_map(|word| word.split_once(',')).unwrap();
+        let [column, row] = [place.0, place.1].map(|at| at.parse::<usize>().unwrap());
+        slips.next().map_or_else(|| format!("{}\n", &truth[row][column..=column]), Into::into)
+    });
+    assert_eq!(code, Some(0), "{shown}");
+    assert!(shown.contains("is not a tile") && shown.contains("does not fit"), "{shown}");
+    let read = user.run("read bars.png --json --no-learn --profile own.toml", 0).json();
+    assert_eq!(rows(&read), truth);
+}
+
 #[test]
 fn calibrating_again_adds_tiles_and_keeps_every_line() {
     let user = user_with(&[("pygame-minesweeper/lost", "a")]);

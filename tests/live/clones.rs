@@ -174,14 +174,17 @@ fn gnome_mines_is_not_played_while_its_board_is_scrolled() {
     );
 }
 
+/// At the level `short`, unless this is a soak.
+pub(crate) fn start_kmines(desktop: &mut Desktop, short: &str) {
+    let level = by_length(short, "Hard");
+    desktop.write(".config/kminesrc", format!("[KgDifficulty]\nLevel={level}\n"));
+    desktop.start_game("dbus-run-session kmines");
+}
+
 #[test]
 fn kmines_is_played_past_its_dialogs() {
     let mut desktop = Desktop::new();
-    desktop.write(
-        ".config/kminesrc",
-        format!("[KgDifficulty]\nLevel={}\n", by_length("Medium", "Hard")),
-    );
-    desktop.start_game("dbus-run-session kmines");
+    start_kmines(&mut desktop, "Medium");
     let windows = WindowLog::start(&desktop);
     let (wins, _) = play(&desktop, "kmines", "", 8);
     // The game confirms each win with its score dialog.

@@ -9,8 +9,8 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt as _, CreateGCAux, Rectangle};
 
 use crate::click_log::ClickLog;
-use crate::clones::{by_length, soak_games, start_winemine};
-use crate::desktop::{Desktop, eventually};
+use crate::clones::{by_length, soak_games, start_kmines, start_winemine};
+use crate::desktop::{Desktop, MINESIGHT, eventually};
 
 const ALONE: &str = "--no-builtin-profiles";
 
@@ -97,11 +97,7 @@ fn gnome_mines_is_learned() {
 #[test]
 fn kmines_is_learned() {
     let mut desktop = Desktop::new();
-    desktop.write(
-        ".config/kminesrc",
-        format!("[KgDifficulty]\nLevel={}\n", by_length("Easy", "Hard")),
-    );
-    desktop.start_game("dbus-run-session kmines");
+    start_kmines(&mut desktop, "Easy");
     learn_and_play(
         &desktop,
         "kmines",
@@ -157,7 +153,7 @@ fn play_saves_a_tile_that_its_profile_lacked() {
 }
 
 #[test]
-fn an_unknown_grid_gets_no_click_unless_it_is_named_and_then_only_one() {
+fn an_unknown_grid_gets_no_click_unless_it_is_named_or_allowed_and_then_only_one() {
     let desktop = Desktop::new();
     // Squared paper, drawn on the desktop itself.
     let (connection, root) = desktop.connect();
@@ -183,5 +179,19 @@ fn an_unknown_grid_gets_no_click_unless_it_is_named_and_then_only_one() {
         .exits(1)
         .says("does not behave like Minesweeper");
     assert_eq!(clicks.presses().len(), 1);
+    for (keys, presses, outcome) in [
+        ("\n", 0, "may not be Minesweeper"),
+        ("no\n", 0, "may not be Minesweeper"),
+        ("\x04", 0, "may not be Minesweeper"),
+        ("Y\n", 1, "does not behave like Minesweeper"),
+    ] {
+        desktop.write("keys", keys);
+        let mut terminal = desktop.line("script --quiet --return /dev/null --command");
+        terminal.arg("\"$MINESIGHT\" play").env("MINESIGHT", MINESIGHT);
+        let said = terminal.stdin(fs::File::open(desktop.file("keys")).unwrap()).output().unwrap();
+        let shown = String::from_utf8_lossy(&said.stdout);
+        assert!(shown.contains("Click on it") && shown.contains(outcome), "{shown}");
+        assert_eq!((said.status.code(), clicks.presses().len()), (Some(1), presses), "{shown}");
+    }
     assert!(!desktop.file(".config/minesight").exists());
 }

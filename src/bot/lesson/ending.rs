@@ -108,6 +108,9 @@ impl Lesson<'_> {
             self.wreck = Some(Wreck { fatal, mines: loss.shown_mines() });
             "lost"
         } else {
+            // A game with nothing left to find out may have been won, in a look that is not known.
+            let is_decided = outlook.as_ref().is_some_and(|outlook| outlook.is_decided);
+            self.muddled += usize::from(!is_decided && !self.is_out_of_time());
             "left unfinished"
         };
         if game.is_sound {

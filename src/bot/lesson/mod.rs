@@ -18,7 +18,7 @@ pub(crate) use stranger::Stranger;
 
 use super::Desk;
 use crate::board::{Cell, Position, Setup};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid};
 use crate::input::KeyStroke;
 use crate::learning::{Habits, Page, Sample, study};
@@ -37,6 +37,8 @@ const FOR_DIGITS: Duration = Duration::from_secs(8);
 const FOR_A_WIN: Duration = Duration::from_secs(24);
 const LAST_CALL: Duration = Duration::from_secs(36);
 const TIME_UP: Duration = Duration::from_secs(45);
+/// With this many muddled games and no win, the tiles have been misnamed.
+const MUDDLED: usize = 3;
 /// Rarer digits are left for `play` to learn.
 const COMMON_DIGITS: u8 = 4;
 /// A window whose grid takes up less than this share shows other things too, as a browser's does.
@@ -68,6 +70,8 @@ struct Lesson<'d> {
     first_clicks: Vec<Option<bool>>,
     opens_itself: bool,
     has_lost_on_purpose: bool,
+    /// Games that stopped making sense well before their end.
+    muddled: usize,
     /// Of the last game, if it was lost.
     wreck: Option<Wreck>,
     way: Option<NewGame>,
@@ -187,6 +191,14 @@ impl Lesson<'_> {
         if !(0..self.past.len()).any(|page| findings.is_convincing(page)) {
             return Err(no_game("it showed no numbers that obey the rules"));
         }
+        if self.muddled >= MUDDLED && self.habits.win_needs_flags.is_none() {
+            let message = format!(
+                "the tiles could not be told apart: {} games stopped obeying the rules",
+                self.muddled
+            );
+            return Err(Error::new(ErrorKind::Unreadable, message)
+                .with_help("enlarge the game's cells, or calibrate from pictures with --labels"));
+        }
         let mut habits = Habits { first_click: self.first_click(), ..self.habits.clone() };
         if self.chords.len() == GESTURES.len() {
             let working = GESTURES.into_iter().zip(&self.chords).filter(|&(_, &works)| works);
@@ -240,6 +252,7 @@ pub(crate) fn learn(
         first_clicks: Vec::new(),
         opens_itself: false,
         has_lost_on_purpose: false,
+        muddled: 0,
         wreck: None,
         way,
         replaying: Vec::new(),

@@ -22,6 +22,8 @@ const LEGIBLE: i32 = 7;
 const DOUBT_A_PIXEL: f32 = 0.05;
 /// How much a drawing resembles its count, if it is made of like dots.
 const COUNTED: f32 = 0.97;
+/// The same for one dot, which any small digit can blur into.
+const BLOT: f32 = 0.76;
 
 /// What can be drawn on a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +110,7 @@ pub(in crate::learning) struct Resemblance(Vec<(Symbol, f32)>);
 impl Resemblance {
     pub(super) fn new(cover: &Plane) -> Self {
         if let Some(count) = pips(cover) {
-            return Self(vec![(Symbol::Digit(count), COUNTED)]);
+            return Self(vec![(Symbol::Digit(count), if count == 1 { BLOT } else { COUNTED })]);
         }
         let (seen, height) =
             (outline(cover), cover.solid_bounds().map_or(0, |bounds| bounds.height));

@@ -24,6 +24,8 @@ const SHAPE_ANGLE: f32 = 0.26;
 const SIZE_RATIO: f32 = 0.16;
 const INK_SHARE: f32 = 0.3;
 const GROUND_LEVELS: f32 = 30.0;
+/// Cells with no pixel this many levels apart are one tile, and that far apart at most.
+const SAME_PIXELS: (u8, f32) = (14, 0.15);
 /// A drawing that resembles a symbol this much is taken for it, where nothing better is known.
 pub(super) const RESEMBLES: f32 = 0.68;
 
@@ -124,6 +126,26 @@ impl Look {
         (dot(&difference, &difference) / PATCH_LENGTH as f32).sqrt()
     }
 
+    /// The largest difference between pixels inside the rim, unless one is beyond `limit`.
+    fn pixels_from(&self, other: &Self, limit: u8) -> Option<u8> {
+        let (mine, theirs) = (self.pixels.area(), other.pixels.area());
+        if (mine.width, mine.height) != (theirs.width, theirs.height) {
+            return None;
+        }
+        let rim = mine.width / 8;
+        // From the middle down, where two glyphs soon differ.
+        let rows = (mine.height / 2..mine.height - rim).chain(rim..mine.height / 2);
+        let pairs = rows.flat_map(|down| {
+            let [a, b] = [(self, mine), (other, theirs)].map(|(look, area)| {
+                look.pixels.run(area.x + rim, area.y + down, area.width - 2 * rim)
+            });
+            a.iter().zip(b)
+        });
+        pairs.map(|(a, b)| a.distance(*b)).try_fold(0, |most: u8, levels| {
+            (levels <= limit).then_some(most.max(levels))
+        })
+    }
+
     /// Between the drawings, whatever they lie on, or between two blank cells.
     pub(super) fn drawing_distance(&self, other: &Self) -> f32 {
         match (&self.ink, &other.ink) {
@@ -134,7 +156,12 @@ impl Look {
                     .max(60.0);
                 let colour = apart(a.drawing.colour, b.drawing.colour) / contrast / INK_SHARE;
                 let shape = (2.0 - 2.0 * dot(&a.shape, &b.shape)).max(0.0).sqrt() / SHAPE_ANGLE;
-                colour.hypot(shape).max((a.size - b.size).abs() / a.size.max(b.size) / SIZE_RATIO)
+                let size = (a.size - b.size).abs() / a.size.max(b.size) / SIZE_RATIO;
+                // On a decorated tile, a backdrop that shines through changes what passes for ink.
+                let by_pixels = self.pixels_from(other, SAME_PIXELS.0).map_or(f32::INFINITY, |levels| {
+                    SAME_PIXELS.1 * f32::from(levels) / f32::from(SAME_PIXELS.0)
+                });
+                colour.hypot(shape).max(size).min(by_pixels)
             }
             _ => f32::INFINITY,
         }
