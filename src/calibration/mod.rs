@@ -154,7 +154,8 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sightin
     let learned = families.iter().filter(|family| family[0].skin.by_edges).collect_vec();
     // Covered tiles alone can leave a learned skin's grid too far off for its digits.
     let is_settled = |sighting: &Sighting| {
-        let is_placed = sighting.classifier.exact_scale.is_some() || !sighting.classifier.skin.by_edges;
+        let is_placed =
+            sighting.classifier.exact_scale.is_some() || !sighting.classifier.skin.by_edges;
         is_placed && sighting.hidden_side.is_none() && sighting.is_all_read()
     };
     if !learned.is_empty() && !found.iter().any(is_settled) {

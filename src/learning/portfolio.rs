@@ -184,9 +184,10 @@ impl<'a> Portfolio<'a> {
             let doubts = findings.doubts.iter().filter(|doubt| doubt.options.is_empty());
             doubts.map(|doubt| doubt.cells.len()).sum::<usize>()
         };
-        let undoes_a_number = self.findings.boards.iter().zip(&findings.boards).any(|(old, new)| {
-            old.indices(Cell::is_open).any(|cell| new.at(cell) != old.at(cell))
-        });
+        let undoes_a_number =
+            self.findings.boards.iter().zip(&findings.boards).any(|(old, new)| {
+                old.indices(Cell::is_open).any(|cell| new.at(cell) != old.at(cell))
+            });
         if findings.breaks_rules
             || undoes_a_number
             || unexplained(&findings) > unexplained(&self.findings)

@@ -148,7 +148,10 @@ fn two_namings_are_settled_by_answers_in_a_terminal() {
     // No name for any tile, and then Ctrl-D.
     for keys in ["\n", "\x04"] {
         let (code, shown) = in_terminal(&user, CALIBRATE, |_| keys.into());
-        assert!(code == Some(1) && shown.contains("Its name") && shown.contains("left out"), "{shown}");
+        assert!(
+            code == Some(1) && shown.contains("Its name") && shown.contains("left out"),
+            "{shown}"
+        );
     }
     let mut slips = ["seven\n", "empty\n"].into_iter();
     let (code, shown) = in_terminal(&user, CALIBRATE, |question| {

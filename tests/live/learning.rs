@@ -105,6 +105,18 @@ fn kmines_is_learned() {
     );
 }
 
+/// Its digits are a few pixels on a sign, and its empty cells have a sign too.
+#[test]
+fn kmines_is_learned_in_a_theme_that_no_shipped_profile_knows() {
+    let desktop = Desktop::none();
+    desktop.write(
+        ".config/kminesrc",
+        "[KgDifficulty]\nLevel=Medium\n[KgTheme]\nTheme=themes/green.desktop\n",
+    );
+    let line = format!("play --launch 'dbus-run-session kmines' --headless --games 4 {ALONE}");
+    desktop.minesight(&line).says("learning the 16x16").wins_of(4);
+}
+
 #[test]
 fn xbomb_is_learned() {
     let _turn = crate::clones::XBOMB_TURN.lock();

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::board::{Board, Cell, Position, Rule};
 use crate::bot::thinking::steer_clear;
-use crate::learning::{Findings, Hint, Page, study};
+use crate::learning::{Findings, Hint, Page, Sample, study};
 use crate::solver::{Level, Solver};
 
 /// In levels. A cell that is as near to how it began is still covered.
@@ -69,6 +69,15 @@ impl Game {
         };
         game.see(page, past);
         game
+    }
+
+    /// The cells that are covered here, and were so in the very same look as `earlier` began.
+    /// The ends of games need not show every corner covered.
+    pub(super) fn covered_as_in(&self, earlier: &Self) -> Vec<Sample> {
+        let covered = self.board.indices(|cell| cell == Cell::Covered);
+        let same = covered.filter(|&cell| earlier.is_untouched(&self.page, cell));
+        same.map(|cell| Sample { cell: Cell::Covered, look: self.page.looks[cell].clone() })
+            .collect()
     }
 
     pub(super) fn note(&mut self, cell: usize, deed: Hint) {

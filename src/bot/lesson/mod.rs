@@ -17,7 +17,7 @@ use itertools::Itertools;
 pub(crate) use stranger::Stranger;
 
 use super::Desk;
-use crate::board::{Cell, Position, Setup};
+use crate::board::{Board, Cell, Position, Setup};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid};
 use crate::input::KeyStroke;
@@ -37,8 +37,8 @@ const FOR_DIGITS: Duration = Duration::from_secs(8);
 const FOR_A_WIN: Duration = Duration::from_secs(24);
 const LAST_CALL: Duration = Duration::from_secs(36);
 const TIME_UP: Duration = Duration::from_secs(45);
-/// With this many muddled games and no win, the tiles have been misnamed.
-const MUDDLED: usize = 3;
+/// With no win, and one game in this many muddled, the tiles have been misnamed.
+const MUDDLED: usize = 4;
 /// Rarer digits are left for `play` to learn.
 const COMMON_DIGITS: u8 = 4;
 /// A window whose grid takes up less than this share shows other things too, as a browser's does.
@@ -64,6 +64,8 @@ struct Lesson<'d> {
     /// The flag first.
     marks: Vec<Sample>,
     after_loss: Vec<Sample>,
+    /// Of the latest new game.
+    covered: Vec<Sample>,
     /// For each of [`GESTURES`] that was tried, whether it chords.
     chords: Vec<bool>,
     /// For each first click, whether it made an opening. `None` if it lost.
@@ -144,6 +146,7 @@ impl Lesson<'_> {
             let last = self.wreck.take();
             let has_met_loss = last.is_some();
             let first = last.as_ref().map_or(middle, |wreck| wreck.fatal);
+            let begun = game.clone();
             let end = self.play(&mut game, first, self.wants_another_win())?;
             tell(&format!("game {number}: {}", self.conclude(game, &end)?));
             let is_replay = last.zip(self.wreck.as_ref()).is_some_and(|(last, now)| {
@@ -156,6 +159,9 @@ impl Lesson<'_> {
             }
             let Some(next) = self.restart()? else { break };
             game = next;
+            if game.board.is_unopened() {
+                self.covered = game.covered_as_in(&begun);
+            }
             self.opens_itself = !game.board.is_unopened();
             let has_seen_loss = self.has_lost_on_purpose
                 || self.elapsed() > LAST_CALL && !self.after_loss.is_empty();
@@ -184,21 +190,28 @@ impl Lesson<'_> {
         }
     }
 
-    fn into_lore(self) -> Result<Lore> {
-        let in_play = self.samples_in_play();
-        // A few numbers fit the rules by chance, even on a grid that is cut wrongly.
+    /// Fails unless the games have borne the names of the tiles out.
+    fn check_names(&self) -> Result<()> {
         let findings = study(&self.past.iter().collect_vec(), &|_| false);
+        // A few numbers fit the rules by chance, even on a grid that is cut wrongly.
         if !(0..self.past.len()).any(|page| findings.is_convincing(page)) {
             return Err(no_game("it showed no numbers that obey the rules"));
         }
-        if self.muddled >= MUDDLED && self.habits.win_needs_flags.is_none() {
-            let message = format!(
-                "the tiles could not be told apart: {} games stopped obeying the rules",
-                self.muddled
-            );
+        let cells = || findings.boards.iter().flat_map(Board::cells);
+        let named = cells().filter(|cell| matches!(cell, Cell::Open(1..))).count();
+        let unnamed = cells().filter(|&&cell| cell == Cell::Unreadable).count();
+        let is_muddled = self.muddled * MUDDLED >= self.past.len() || unnamed * 2 > named;
+        if is_muddled && self.habits.win_needs_flags.is_none() {
+            let message = "the tiles could not be told apart well enough to play a game through";
             return Err(Error::new(ErrorKind::Unreadable, message)
                 .with_help("enlarge the game's cells, or calibrate from pictures with --labels"));
         }
+        Ok(())
+    }
+
+    fn into_lore(self) -> Result<Lore> {
+        self.check_names()?;
+        let in_play = self.samples_in_play();
         let mut habits = Habits { first_click: self.first_click(), ..self.habits.clone() };
         if self.chords.len() == GESTURES.len() {
             let working = GESTURES.into_iter().zip(&self.chords).filter(|&(_, &works)| works);
@@ -221,7 +234,7 @@ impl Lesson<'_> {
                 }
             }
         }
-        let samples = [in_play, self.marks, self.after_loss].concat();
+        let samples = [in_play, self.covered, self.marks, self.after_loss].concat();
         Ok(Lore { grid: self.hands.grid, samples, shots: self.shots, habits })
     }
 }
@@ -248,6 +261,7 @@ pub(crate) fn learn(
         shots: Vec::new(),
         marks: Vec::new(),
         after_loss: Vec::new(),
+        covered: Vec::new(),
         chords: Vec::new(),
         first_clicks: Vec::new(),
         opens_itself: false,

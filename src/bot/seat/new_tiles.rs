@@ -30,7 +30,8 @@ impl Context<'_> {
         let look = &page.looks[cell];
         // A new opening has opened the cell, but a message may lie over it in colours of its own.
         let is_opened_by = |empty: usize| {
-            let is_new = self.believed.at(empty).is_closed() && self.believed.at(cell) == Cell::Covered;
+            let is_new =
+                self.believed.at(empty).is_closed() && self.believed.at(cell) == Cell::Covered;
             seen.at(empty) == Cell::Open(0)
                 && (look.resembles_digit()
                     || is_new && !look.is_blank() && look.has_ground_of(&page.looks[empty]))

@@ -17,6 +17,8 @@ const FAINTEST: f32 = 3.0;
 const STRONGEST: f32 = 24.0;
 /// Cells each way that decide whether there is a chequer at all.
 const FIRST_CELLS: i8 = 3;
+/// How many cells along a side another of the same colour may be.
+const KIN: isize = 6;
 /// A cell's ground is the median of this many samples each way.
 const SAMPLES: usize = 7;
 
@@ -38,11 +40,11 @@ fn alternation(frame: &Frame, direction: usize, line: i32, sides: &[Span], lag: 
     steps.iter().zip(&steps[lag..]).map(|(&a, &b)| apart(a, b).min(STRONGEST)).sum()
 }
 
-/// The lines of a few cells around `seed`.
 fn first_lines(frame: &Frame, seed: &Seed, direction: usize) -> Vec<f32> {
     let (centre, pitch) = (seed.window.centre(), seed.pitch);
     let [at, other] = if direction == 0 { [centre.x, centre.y] } else { [centre.y, centre.x] };
-    let half_cell = |nth: i8| Span::centred(other as f32 + f32::from(nth) * pitch / 2.0, pitch / 2.0);
+    let half_cell =
+        |nth: i8| Span::centred(other as f32 + f32::from(nth) * pitch / 2.0, pitch / 2.0);
     let sides = (-FIRST_CELLS..=FIRST_CELLS).map(half_cell).collect_vec();
     let lines = |first: i32| {
         (0..=FIRST_CELLS).map(move |nth| first + (f32::from(nth) * pitch).round() as i32)
@@ -112,17 +114,18 @@ impl Chequer<'_> {
         };
         let places = pixels_near(outer + step, 1.0).filter(|line| (first..=end).contains(line));
         let (_, line) = places.map(fit).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let new = self.grounds(direction, Span { start: line.min(outer), length: (line - outer).abs() });
+        let new =
+            self.grounds(direction, Span { start: line.min(outer), length: (line - outer).abs() });
         let old = self.grounds(direction, axis.span(last));
         let is_cell = |&cell: &usize| {
             let is_like = |among: &[Rgb], by: isize| {
                 let other = cell.checked_add_signed(by).and_then(|other| among.get(other));
                 other.is_some_and(|&other| apart(new[cell], other) < self.alike)
             };
+            // The nearest cells of its colour may be opened while it is covered, or the reverse.
+            let has_kin = |by: isize| by != 0 && is_like(if by % 2 == 0 { &new } else { &old }, by);
             ![(&new, -1), (&new, 1), (&old, 0)].into_iter().any(|(among, by)| is_like(among, by))
-                && [(&new, -2), (&new, 2), (&old, -1), (&old, 1)]
-                    .into_iter()
-                    .any(|(among, by)| is_like(among, by))
+                && (-KIN..=KIN).any(has_kin)
         };
         Some((line, (0..new.len()).filter(is_cell).count() as f32 / new.len() as f32))
     }
@@ -139,9 +142,15 @@ impl Chequer<'_> {
     }
 }
 
-/// The chequer around `seed`, and a side on which it may go on behind something else.
-pub(super) fn grow(frame: &Frame, seed: &Seed) -> Option<(Grid, Option<Side>)> {
-    let axes = [0, 1].map(|direction| Axis(first_lines(frame, seed, direction)));
+/// A few cells around `seed`, placed as if they were of a chequer.
+pub(super) fn first_cells(frame: &Frame, seed: &Seed) -> Grid {
+    let [columns, rows] = [0, 1].map(|direction| Axis(first_lines(frame, seed, direction)));
+    Grid { columns, rows }
+}
+
+/// The chequer that `part` is of, and a side on which it may go on behind something else.
+pub(super) fn grow(frame: &Frame, part: &Grid) -> Option<(Grid, Option<Side>)> {
+    let axes = [part.columns.clone(), part.rows.clone()];
     let mut chequer = Chequer { frame, axes, alike: 0.0 };
     chequer.alike = chequer.half_contrast()?;
     while SIDES.into_iter().filter(|&side| chequer.extend(side)).count() > 0 {}

@@ -143,7 +143,11 @@ fn unlikeness(frame: &Frame, direction: usize, lines: [i32; 2], way: i32, other:
     let along = other.0[0] as i32..other.0[other.cells()] as i32;
     let difference = |(depth, along): (i32, i32)| {
         let [a, b] = lines.map(|line| {
-            if direction == 0 { frame.get(line + depth, along) } else { frame.get(along, line + depth) }
+            if direction == 0 {
+                frame.get(line + depth, along)
+            } else {
+                frame.get(along, line + depth)
+            }
         });
         a.zip(b).map_or(u8::MAX, |(a, b)| a.distance(b))
     };

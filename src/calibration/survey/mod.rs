@@ -49,16 +49,17 @@ impl Lattice {
     fn at(frame: &Frame, seed: &Seed) -> Option<Self> {
         let (rough, hidden_side) = extent::grow(frame, seed);
         let is_large = |grid: &Grid| grid.size().width.min(grid.size().height) >= LEAST_SIDE;
-        let chequer = chequer::grow(frame, seed)
-            .filter(|(grid, _)| is_large(grid) && grid.size().area() > rough.size().area());
-        let (grid, hidden_side) = match chequer {
-            Some(found) => found,
-            None if is_large(&rough) => (fit::fitted(frame, &rough), hidden_side),
-            None => {
-                let grid = repeats::grid(frame, seed).filter(is_large)?;
-                let hidden_side = cropped_side(frame, &grid);
-                return Some(Self { grid, hidden_side, has_lines: false });
-            }
+        let by_edges = is_large(&rough).then(|| (fit::fitted(frame, &rough), hidden_side));
+        // The edges of a chequer can be too faint to lead to all of it, or to any.
+        let first_cells = chequer::first_cells(frame, seed);
+        let parts = by_edges.iter().map(|(grid, _)| grid).chain([&first_cells]);
+        let chequer = parts
+            .filter_map(|part| chequer::grow(frame, part))
+            .filter(|(grid, _)| is_large(grid) && grid.size().area() > rough.size().area())
+            .max_by_key(|(grid, _)| grid.size().area());
+        let Some((grid, hidden_side)) = chequer.or(by_edges) else {
+            let grid = repeats::grid(frame, seed).filter(is_large)?;
+            return Some(Self { hidden_side: cropped_side(frame, &grid), grid, has_lines: false });
         };
         (1.0 / SQUARE..SQUARE).contains(&(grid.columns.pitch() / grid.rows.pitch())).then(|| Self {
             hidden_side: hidden_side

@@ -39,6 +39,25 @@ pub(crate) struct Draft<'a> {
     document: DocumentMut,
 }
 
+/// Up to [`MAX_LOOKS`] of `all`, each the furthest from those before it, so that no corner of a
+/// shaded board is left out.
+fn spread<'s>(all: &[&'s Sample]) -> Vec<&'s Sample> {
+    if all.len() <= MAX_LOOKS {
+        return all.to_vec();
+    }
+    let (mut chosen, mut gaps) = (Vec::new(), vec![f32::INFINITY; all.len()]);
+    while chosen.len() < MAX_LOOKS
+        && let Some(next) = gaps.iter().position_min_by(|a, b| b.total_cmp(a))
+    {
+        for (gap, sample) in gaps.iter_mut().zip(all) {
+            *gap = gap.min(sample.look.levels_from(&all[next].look));
+        }
+        gaps[next] = f32::NEG_INFINITY;
+        chosen.push(all[next]);
+    }
+    chosen
+}
+
 /// Each look once, by tile. A mark that looks like an earlier tile is left out.
 fn distinct(samples: &[Sample]) -> Vec<Sample> {
     let unique = samples.iter().unique_by(|sample| Rc::as_ptr(&sample.look));
@@ -49,8 +68,7 @@ fn distinct(samples: &[Sample]) -> Vec<Sample> {
         let is_own = |sample: &&Sample| {
             cell.is_open() || kept.iter().all(|other| other.look.levels_from(&sample.look) > TWINS)
         };
-        let own = all.iter().copied().step_by(all.len().div_ceil(MAX_LOOKS)).filter(is_own);
-        let own = own.cloned().collect_vec();
+        let own = spread(&all).into_iter().filter(is_own).cloned().collect_vec();
         kept.extend(own);
     }
     kept
@@ -175,7 +193,7 @@ impl<'a> Draft<'a> {
         }
         let blank = self.profile()?.skin;
         let signatures = signatures.filter(|exact| exact.cell == blank.cell);
-        let mut drafts = Vec::new();
+        let (mut drafts, mut can_part_blanks) = (Vec::new(), false);
         for skin in tolerance::choices(&blank, samples) {
             let mut draft = self.clone();
             draft.write_tolerances(&skin);
@@ -183,9 +201,13 @@ impl<'a> Draft<'a> {
             draft.write_patches(&draft.profile()?.skin, samples);
             let profile = draft.profile()?;
             let missed = shots.iter().map(|&shot| misses(&profile, shot, samples)).sum::<usize>();
-            let faults = (missed, profile.skin.patches.len().max(MAX_PATCHES));
+            // A long profile is better than one that takes an empty cell for a covered one.
+            let parts_blanks = tolerance::parts_blanks(&skin, samples);
+            let is_rash = can_part_blanks && !parts_blanks;
+            can_part_blanks |= parts_blanks && missed == 0;
+            let faults = (missed, is_rash, profile.skin.patches.len().max(MAX_PATCHES));
             drafts.push((faults, draft));
-            if faults == (0, MAX_PATCHES) {
+            if faults == (0, false, MAX_PATCHES) {
                 break;
             }
         }

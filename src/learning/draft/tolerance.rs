@@ -35,8 +35,8 @@ fn shading(samples: &[Sample]) -> u8 {
     if range < LEAST_SHADING { 0 } else { (range * 0.6).min(MOST_SHADING).ceil() as u8 }
 }
 
-/// Whether `skin`'s tolerances keep the covered and the opened tiles well apart.
-fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool) -> bool {
+/// Whether `skin`'s tolerances keep the covered and the opened tiles `times` their allowance apart.
+fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool, times: f32) -> bool {
     let wanted = |sample: &&Sample| match sample.cell {
         Cell::Covered | Cell::Open(0) => true,
         cell => cell.is_open() && !only_blanks,
@@ -56,13 +56,22 @@ fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool) -> bool {
             let is_digit_on_empty = known.cell.is_open() && seen.cell == Cell::Open(0);
             // Only while it lacks some digits can a profile take one for another.
             let least =
-                if is_digit_on_empty && firsts.len() < 10 { APART_FROM_EMPTY } else { APART };
+                if is_digit_on_empty && firsts.len() < 10 { APART_FROM_EMPTY } else { times };
             let is_apart = |seen: &Sample| {
                 matcher.by_patch(&seen.look.features).is_some_and(|found| found.misfit >= least)
             };
-            if known.look.is_blank() { looks(seen).into_iter().all(is_apart) } else { is_apart(seen) }
+            if known.look.is_blank() {
+                looks(seen).into_iter().all(is_apart)
+            } else {
+                is_apart(seen)
+            }
         },
     )
+}
+
+/// Whether `skin`'s tolerances keep covered cells from passing for empty ones, and the reverse.
+pub(super) fn parts_blanks(skin: &Skin, samples: &[Sample]) -> bool {
+    keeps_apart(skin, samples, true, 1.0)
 }
 
 /// `blank` with each tolerance to try. The loosest that are safe come first, and then looser ones,
@@ -75,13 +84,9 @@ pub(super) fn choices(blank: &Skin, samples: &[Sample]) -> Vec<Skin> {
     {
         let skins =
             LADDER.map(|(noise, slack)| Skin { noise, slack, shading, rim, ..blank.clone() });
-        // Where nothing keeps covered from empty with ease, the whole rim is the last resort. If
-        // only a bevel parts the two, shading keeps their brightness from choosing between them.
-        let is_last_resort = || {
-            rim >= 1.0 && (shading == 0 || keeps_apart(&skins[LADDER.len() - 1], samples, true))
-        };
-        if keeps_apart(&skins[1], samples, true) || is_last_resort() {
-            let safe = skins.iter().position(|skin| keeps_apart(skin, samples, false));
+        // Where nothing keeps covered from empty with ease, the strictest way is the last resort.
+        if keeps_apart(&skins[1], samples, true, APART) || (rim >= 1.0 && shading == 0) {
+            let safe = skins.iter().position(|skin| keeps_apart(skin, samples, false, APART));
             let usable = skins[..=safe.unwrap_or(LADDER.len() - 1)].iter().rev().cloned();
             choices.extend((usize::from(safe.is_none())..).zip(usable));
         }

@@ -141,9 +141,9 @@ impl Look {
             });
             a.iter().zip(b)
         });
-        pairs.map(|(a, b)| a.distance(*b)).try_fold(0, |most: u8, levels| {
-            (levels <= limit).then_some(most.max(levels))
-        })
+        pairs
+            .map(|(a, b)| a.distance(*b))
+            .try_fold(0, |most: u8, levels| (levels <= limit).then_some(most.max(levels)))
     }
 
     /// Between the drawings, whatever they lie on, or between two blank cells.
@@ -158,9 +158,10 @@ impl Look {
                 let shape = (2.0 - 2.0 * dot(&a.shape, &b.shape)).max(0.0).sqrt() / SHAPE_ANGLE;
                 let size = (a.size - b.size).abs() / a.size.max(b.size) / SIZE_RATIO;
                 // On a decorated tile, a backdrop that shines through changes what passes for ink.
-                let by_pixels = self.pixels_from(other, SAME_PIXELS.0).map_or(f32::INFINITY, |levels| {
-                    SAME_PIXELS.1 * f32::from(levels) / f32::from(SAME_PIXELS.0)
-                });
+                let by_pixels =
+                    self.pixels_from(other, SAME_PIXELS.0).map_or(f32::INFINITY, |levels| {
+                        SAME_PIXELS.1 * f32::from(levels) / f32::from(SAME_PIXELS.0)
+                    });
                 colour.hypot(shape).max(size).min(by_pixels)
             }
             _ => f32::INFINITY,

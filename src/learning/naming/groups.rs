@@ -108,7 +108,8 @@ fn clusters(count: usize, links: &[(usize, usize, f32)], limit: f32) -> Vec<usiz
 }
 
 fn groups_of(pages: &[&Page], are_blank: bool, keenness: f32) -> Vec<Group> {
-    let distance = |a: &Look, b: &Look| (a.drawing_distance(b) * keenness).max(a.ground_distance(b));
+    let distance =
+        |a: &Look, b: &Look| (a.drawing_distance(b) * keenness).max(a.ground_distance(b));
     let mut leaders: Vec<&Look> = Vec::new();
     let mut leader_of: FxHashMap<*const Look, Option<usize>> = FxHashMap::default();
     let mut members = Vec::new();

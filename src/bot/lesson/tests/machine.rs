@@ -53,6 +53,8 @@ pub(super) struct Machine {
     pub manners: Manners,
     /// A grid that only looks like a game: a click marks a cell as this, and no more.
     pub impostor: Option<Cell>,
+    /// A digit that is drawn as a 1.
+    pub disguised: Option<u8>,
     pub results: Vec<State>,
     pub clicks: usize,
     pub stray_clicks: usize,
@@ -86,6 +88,7 @@ impl Machine {
             skin,
             manners,
             impostor: None,
+            disguised: None,
             results: Vec::new(),
             clicks: 0,
             stray_clicks: 0,
@@ -114,8 +117,12 @@ impl Machine {
     }
 
     fn show(&mut self, board: Board) {
+        let mut drawn = board.clone();
         for cell in (0..board.size().area()).filter(|&cell| board.at(cell) != self.board.at(cell)) {
-            self.skin.draw_cell(&mut self.shown, &mut self.tiles, &board, cell);
+            if self.disguised.map(Cell::Open) == Some(board.at(cell)) {
+                drawn.set(cell, Cell::Open(1));
+            }
+            self.skin.draw_cell(&mut self.shown, &mut self.tiles, &drawn, cell);
         }
         self.board = board;
     }

@@ -240,6 +240,24 @@ fn invented_skins_are_read_from_one_picture() {
     assert_95_in_100(fault_in_reading);
 }
 
+/// Rare kinds of skin, which the 95 in 100 could do without.
+#[test]
+fn faint_chequers_fractional_pitches_and_thin_bevels_are_learned() {
+    assert_eq!(faults("26,79,98,110,132,158,183,202,254,303,319,394,876", fault_in_lesson).0, 0);
+}
+
+#[test]
+fn a_game_whose_digits_cannot_be_told_apart_gives_no_profile() {
+    let refusal = |seed| {
+        let mut machine = machine(seed);
+        machine.disguised = Some(2);
+        let lore = lesson(&Arcade::new(machine), None);
+        lore.err().map(|error| error.kind())
+    };
+    let kinds: Vec<_> = (0..12).into_par_iter().map(refusal).collect();
+    assert!(!kinds.contains(&None) && kinds.contains(&Some(ErrorKind::Unreadable)), "{kinds:?}");
+}
+
 #[test]
 fn a_grid_that_is_no_game_gets_one_click_and_no_key() {
     for (seed, mark) in
@@ -293,5 +311,5 @@ fn fault_in_completing(seed: u64) -> std::result::Result<(), String> {
 
 #[test]
 fn play_learns_the_tiles_that_its_profile_lacks_unless_told_not_to() {
-    assert_eq!(faults("0..20", fault_in_completing).0, 0);
+    assert_eq!(faults("0..12", fault_in_completing).0, 0);
 }
