@@ -10,7 +10,7 @@ use super::{Lesson, STILL};
 use crate::board::{Cell, Setup};
 use crate::bot::thinking::may_be_won;
 use crate::error::Result;
-use crate::learning::{Hint, Loss, Page};
+use crate::learning::{Hint, Look, Loss, Page};
 
 /// How long a game gets to open a dialog, and to stop flashing.
 const AFTERMATH: Duration = Duration::from_millis(600);
@@ -43,6 +43,17 @@ impl Lesson<'_> {
         is_won.then_some((won, has_marked))
     }
 
+    /// Whether the game has flagged covered cells itself, and shows no mine. That is a win even
+    /// if the last click has opened a digit that resembles nothing.
+    fn has_flagged_the_rest(&self, game: &Game, page: &Page) -> bool {
+        let changed = game.changes(page).into_iter();
+        let looks = changed.filter(|&cell| game.board.at(cell) == Cell::Covered);
+        let is_flag = |look: &&Look| self.marks.first().is_some_and(|flag| flag.look.is_like(look));
+        let (flags, others): (Vec<_>, Vec<_>) =
+            looks.map(|cell| &*page.looks[cell]).partition(is_flag);
+        flags.len() > others.len() && others.iter().filter(|look| look.resembles_mine()).count() < 2
+    }
+
     /// A game that is won takes no more flags. One that takes them gets them all.
     fn needs_flags(&mut self, game: &mut Game) -> Result<Option<bool>> {
         let unflagged = game.board.indices(|cell| cell == Cell::Covered).collect_vec();
@@ -66,7 +77,9 @@ impl Lesson<'_> {
         let outlook = game.outlook();
         let mines = outlook.as_ref().map_or(&[][..], |outlook| &outlook.mines);
         let risked = if let End::Risked { cell, .. } = *end { Some(cell) } else { None };
-        let won = self.as_won(&game, page.clone(), mines).filter(|(won, _)| {
+        let won = self.as_won(&game, page.clone(), mines);
+        let may_be_won = won.is_some() && risked.is_some_and(|cell| !mines.contains(&cell));
+        let won = won.filter(|(won, _)| {
             risked.is_none_or(|cell| {
                 let look = &page.looks[cell];
                 !mines.contains(&cell)
@@ -92,6 +105,11 @@ impl Lesson<'_> {
             self.habits.win_needs_flags.get_or_insert(false);
             self.habits.setup = Some(Setup { size: page.size, mines: mines.len() });
             "won"
+        } else if risked.is_some_and(|cell| !mines.contains(&cell))
+            && self.has_flagged_the_rest(&game, &page)
+        {
+            self.habits.win_needs_flags.get_or_insert(false);
+            "won"
         } else if let End::Risked { cell: fatal, wrong_flag } = *end
             && !game.is_untouched(&page, fatal)
         {
@@ -104,7 +122,10 @@ impl Lesson<'_> {
                 proven_mines: mines,
                 wrong_flag,
             };
-            self.after_loss.extend(loss.samples().into_iter().chain(loss.redrawn(&game.page)));
+            // The one new look of a game that may as well be won could be a rare digit.
+            if !may_be_won || page.looks[fatal].resembles_mine() || !loss.shown_mines().is_empty() {
+                self.after_loss.extend(loss.samples().into_iter().chain(loss.redrawn(&game.page)));
+            }
             self.wreck = Some(Wreck { fatal, mines: loss.shown_mines() });
             "lost"
         } else {
