@@ -1,5 +1,6 @@
 //! Finds grids with no profile, by the edges between their cells.
 
+mod chequer;
 mod edges;
 mod extent;
 mod fit;
@@ -48,11 +49,18 @@ impl Lattice {
     fn at(frame: &Frame, seed: &Seed) -> Option<Self> {
         let (rough, hidden_side) = extent::grow(frame, seed);
         let is_large = |grid: &Grid| grid.size().width.min(grid.size().height) >= LEAST_SIDE;
-        if !is_large(&rough) {
+        let by_edges = is_large(&rough).then(|| (fit::fitted(frame, &rough), hidden_side));
+        // The edges of a chequer can be too faint to lead to all of it, or to any.
+        let first_cells = chequer::first_cells(frame, seed);
+        let parts = by_edges.iter().map(|(grid, _)| grid).chain([&first_cells]);
+        let chequer = parts
+            .filter_map(|part| chequer::grow(frame, part))
+            .filter(|(grid, _)| is_large(grid) && grid.size().area() > rough.size().area())
+            .max_by_key(|(grid, _)| grid.size().area());
+        let Some((grid, hidden_side)) = chequer.or(by_edges) else {
             let grid = repeats::grid(frame, seed).filter(is_large)?;
             return Some(Self { hidden_side: cropped_side(frame, &grid), grid, has_lines: false });
-        }
-        let grid = fit::fitted(frame, &rough);
+        };
         (1.0 / SQUARE..SQUARE).contains(&(grid.columns.pitch() / grid.rows.pitch())).then(|| Self {
             hidden_side: hidden_side
                 .or_else(|| cut_side(frame, &grid))
@@ -60,6 +68,24 @@ impl Lattice {
             grid,
             has_lines: true,
         })
+    }
+
+    /// Whether `other` lies in this grid, with cells that are too large to be parts of these.
+    /// Edges that beat against a false pitch make such a lattice.
+    fn overrules(&self, other: &Self) -> bool {
+        let (bounds, pitch) = (other.grid.bounds(), other.grid.pitch());
+        self.explains(bounds, pitch)
+            || (self.has_lines
+                && self.grid.bounds().grown(pitch as i32).encloses(bounds)
+                && pitch > self.grid.pitch() * 0.6)
+    }
+
+    /// Whether these cells are only blocks of a `field` that repeats more finely. True lines would
+    /// have kept it from repeating.
+    fn is_blocks_of(&self, field: &Self) -> bool {
+        let bounds = self.grid.bounds();
+        let shared = field.grid.bounds().intersection(bounds).map_or(0, Rect::area);
+        field.grid.pitch() < self.grid.pitch() * 0.6 && shared * 5 > bounds.area() * 4
     }
 
     /// Whether cells of `pitch` in `area` would be these cells, or blocks of them.
@@ -104,12 +130,14 @@ pub(crate) fn survey(frame: &Frame, region: Option<Rect>) -> Vec<Lattice> {
             break;
         }
     }
+    let fields: Vec<Lattice> = found.iter().filter(|one| !one.has_lines).cloned().collect();
+    found.retain(|lattice| !fields.iter().any(|field| lattice.is_blocks_of(field)));
     found.sort_by_key(|lattice| Reverse((lattice.has_lines, lattice.grid.size().area())));
     let mut distinct: Vec<Lattice> = Vec::new();
     for lattice in found {
         let (bounds, pitch) = (lattice.grid.bounds(), lattice.grid.pitch());
         if region.is_none_or(|region| region.grown(pitch as i32 / 4).encloses(bounds))
-            && distinct.iter().all(|kept| !kept.explains(bounds, pitch))
+            && distinct.iter().all(|kept| !kept.overrules(&lattice))
         {
             distinct.push(lattice);
         }

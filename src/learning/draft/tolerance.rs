@@ -35,24 +35,43 @@ fn shading(samples: &[Sample]) -> u8 {
     if range < LEAST_SHADING { 0 } else { (range * 0.6).min(MOST_SHADING).ceil() as u8 }
 }
 
-/// Whether `skin`'s tolerances keep the covered and the opened tiles well apart.
-fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool) -> bool {
+/// Whether `skin`'s tolerances keep the covered and the opened tiles `times` their allowance apart.
+fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool, times: f32) -> bool {
     let wanted = |sample: &&Sample| match sample.cell {
         Cell::Covered | Cell::Open(0) => true,
         cell => cell.is_open() && !only_blanks,
     };
     let firsts = samples.iter().filter(wanted).unique_by(|sample| sample.cell).collect_vec();
+    // Under a gradient, a blank tile in one place can be nearest to the other in another.
+    let looks = |first: &Sample| {
+        let all = samples.iter().filter(|sample| sample.cell == first.cell);
+        all.take(if first.look.is_blank() { usize::MAX } else { 1 }).collect_vec()
+    };
     iproduct!(&firsts, &firsts).filter(|(known, seen)| known.cell != seen.cell).all(
         |(known, seen)| {
             let mut matcher = Matcher::new(skin);
-            matcher.add(Tile::Of(known.cell), &known.look.features);
+            for known in looks(known) {
+                matcher.add(Tile::Of(known.cell), &known.look.features);
+            }
             let is_digit_on_empty = known.cell.is_open() && seen.cell == Cell::Open(0);
             // Only while it lacks some digits can a profile take one for another.
             let least =
-                if is_digit_on_empty && firsts.len() < 10 { APART_FROM_EMPTY } else { APART };
-            matcher.by_patch(&seen.look.features).is_some_and(|found| found.misfit >= least)
+                if is_digit_on_empty && firsts.len() < 10 { APART_FROM_EMPTY } else { times };
+            let is_apart = |seen: &Sample| {
+                matcher.by_patch(&seen.look.features).is_some_and(|found| found.misfit >= least)
+            };
+            if known.look.is_blank() {
+                looks(seen).into_iter().all(is_apart)
+            } else {
+                is_apart(seen)
+            }
         },
     )
+}
+
+/// Whether `skin`'s tolerances keep covered cells from passing for empty ones, and the reverse.
+pub(super) fn parts_blanks(skin: &Skin, samples: &[Sample]) -> bool {
+    keeps_apart(skin, samples, true, 1.0)
 }
 
 /// `blank` with each tolerance to try. The loosest that are safe come first, and then looser ones,
@@ -66,8 +85,8 @@ pub(super) fn choices(blank: &Skin, samples: &[Sample]) -> Vec<Skin> {
         let skins =
             LADDER.map(|(noise, slack)| Skin { noise, slack, shading, rim, ..blank.clone() });
         // Where nothing keeps covered from empty with ease, the strictest way is the last resort.
-        if keeps_apart(&skins[1], samples, true) || (rim >= 1.0 && shading == 0) {
-            let safe = skins.iter().position(|skin| keeps_apart(skin, samples, false));
+        if keeps_apart(&skins[1], samples, true, APART) || (rim >= 1.0 && shading == 0) {
+            let safe = skins.iter().position(|skin| keeps_apart(skin, samples, false, APART));
             let usable = skins[..=safe.unwrap_or(LADDER.len() - 1)].iter().rev().cloned();
             choices.extend((usize::from(safe.is_none())..).zip(usable));
         }
