@@ -62,6 +62,30 @@ pub(super) fn assess(believed: &Board, seen: &Board, guessed: Option<usize>) -> 
     credence
 }
 
+/// `seen` with question marks for the cells that a person may be holding down or pointing at, for
+/// as long as they like. Those look empty, and are a small patch that has not opened all around it.
+/// With `even_alone`, so is any single empty cell.
+pub(super) fn without_held_cells(seen: &Board, even_alone: bool) -> Board {
+    const CHORD: usize = 9;
+    let (size, mut board) = (seen.size(), seen.clone());
+    for start in seen.indices(|cell| cell == Cell::Open(0)) {
+        let (mut patch, mut next, mut is_unfinished) = (vec![start], 0, false);
+        while let Some(&cell) = patch.get(next).filter(|_| patch.len() <= CHORD) {
+            next += 1;
+            for other in size.neighbours(cell) {
+                is_unfinished |= seen.at(other).is_closed();
+                if seen.at(other) == Cell::Open(0) && !patch.contains(&other) {
+                    patch.push(other);
+                }
+            }
+        }
+        if (is_unfinished && patch.len() <= CHORD) || (even_alone && patch.len() == 1) {
+            board.set(start, Cell::Question);
+        }
+    }
+    board
+}
+
 /// Whether the last of `sent` may still be held down: it shows nothing that a held cell would not.
 /// That misleads only about a win, which the game has then not counted yet.
 pub(super) fn may_be_held(believed: &Board, seen: &Board, sent: &[Move]) -> bool {
@@ -105,6 +129,15 @@ mod tests {
         assert_eq!(credence("1F#F", "1F.F", None), Credence::Doubtful);
         assert_eq!(credence("#1#1#", "#1.1#", Some(2)), Credence::Doubtful);
         assert_eq!(credence("#1#1#", "#1.1#", None), Credence::Sound);
+    }
+
+    #[test]
+    fn a_small_unfinished_opening_is_taken_for_held_cells() {
+        let cleaned =
+            |seen: &str, even_alone| without_held_cells(&seen.parse().unwrap(), even_alone).rows();
+        assert_eq!(cleaned("..1#...#1.1", false), ["..1#???#1.1"]);
+        assert_eq!(cleaned("..1#1.1", true), ["..1#1?1"]);
+        assert_eq!(cleaned("..........F", true), ["..........F"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-pub(super) use super::clock::Clock;
+use super::clock::Clock;
 use crate::capture::Screen;
 use crate::desktop::{Extent, Window, WindowId, Windows};
 use crate::error::{Error, ErrorKind, Result};
@@ -169,6 +169,14 @@ impl Desk {
         {
             return Ok(false);
         }
+        // A game that is known by neither its place nor its name is the one that took the focus.
+        if window.is_none()
+            && self.windows.extent() == Extent::Unknown
+            && self.focused_by_click.is_some()
+            && self.windows.focused()? != self.focused_by_click
+        {
+            return Err(Error::new(ErrorKind::Stopped, "stopped, because the game lost the focus"));
+        }
         self.mouse.click(buttons)?;
         if window.is_none() {
             self.focused_by_click = self.windows.focused()?;
@@ -211,6 +219,7 @@ impl Desk {
     /// From now until the next click, moving the mouse does not stop the bot.
     pub(crate) fn hand_over_mouse(&mut self) {
         self.trail.clear();
+        self.focused_by_click = None;
     }
 
     pub(super) fn wait_for_still_pointer(&mut self, stillness: Duration) -> Result<()> {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::Desk;
-use super::desk::Clock;
+use super::clock::Clock;
 use crate::capture::Screen;
 use crate::desktop::{Window, WindowId, Windows};
 use crate::error::Result;

@@ -17,7 +17,7 @@ pub(crate) use grid::{Axis, Grid};
 pub(crate) use lettering::{DIGIT_SEGMENTS, MINUS_SEGMENTS, glyph_dots};
 pub(crate) use monitor::{Monitor, PointerArea, PointerPoint};
 pub(crate) use picture::is_picture;
-pub(crate) use resample::{Rgb, Span, luma};
+pub(crate) use resample::{Rgb, Span, apart, luma};
 
 use crate::error::{Error, Result};
 

@@ -11,6 +11,11 @@ pub(crate) fn luma([red, green, blue]: Rgb) -> f32 {
     0.299 * red + 0.587 * green + 0.114 * blue
 }
 
+/// The largest difference in any one channel.
+pub(crate) fn apart(a: Rgb, b: Rgb) -> f32 {
+    (a[0] - b[0]).abs().max((a[1] - b[1]).abs()).max((a[2] - b[2]).abs())
+}
+
 /// A stretch along one direction, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Span {

@@ -114,3 +114,13 @@ fn it_waits_for_a_game_keeps_off_it_and_obeys_its_keys() {
     type_key("q");
     assistant.said().exits(0);
 }
+
+#[test]
+fn a_cell_that_lights_up_under_the_pointer_is_not_taken_for_an_empty_one() {
+    let mut desktop = Desktop::new();
+    let board = desktop.start_game("dbus-run-session gnome-mines --small");
+    desktop.run(&format!("xdotool mousemove {}", middle_of(&board, 4, 4)));
+    eventually("the light", || (desktop.minesight("read").code == Some(1)).then_some(()));
+    desktop.start("minesight assist");
+    wait_for_headline(&desktop, "New game");
+}

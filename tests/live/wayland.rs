@@ -138,3 +138,11 @@ fn what_needs_xwayland_says_so() {
     }
     assert_eq!(desktop.minesight("demo --board 9x9/10").says("playing headless").wins_of(1), 1);
 }
+
+#[test]
+fn an_unknown_game_is_learned_though_the_pointer_shows() {
+    let mut desktop = sway(&["mode 1280x800"], "");
+    desktop.start_game("sgt-mines 16x16n40");
+    let said = desktop.minesight("play --no-builtin-profiles --yes --games 2");
+    assert_eq!(said.says("right click: flag").says("new game: n").wins_of(2), 2);
+}

@@ -10,10 +10,10 @@ use std::time::Duration;
 pub(crate) use advice::Advice;
 pub(crate) use errand::Request;
 
-use super::belief::{Credence, STEADY, assess};
+use super::belief::{STEADY, without_held_cells};
 use super::eye::Eye;
 use super::{Desk, PlayOptions, Search, Target};
-use crate::board::{Board, Cell};
+use crate::board::Cell;
 use crate::error::{Error, ErrorKind, Result};
 use crate::solver::unreadable_cells;
 
@@ -46,7 +46,6 @@ pub(crate) struct Assistant<'a> {
 struct Watched<'a> {
     target: Target<'a>,
     eye: Eye,
-    believed: Board,
     changed_at: Duration,
     is_told: bool,
 }
@@ -99,7 +98,6 @@ impl<'a> Assistant<'a> {
         let same = old.filter(|old| is_well && place(&old.target) == place(&target));
         self.watched = Some(same.unwrap_or_else(|| Watched {
             eye: Eye::new(&target, Vec::new()),
-            believed: Board::covered(target.grid.size(), None),
             changed_at: desk.now(),
             is_told: false,
             target,
@@ -133,31 +131,21 @@ impl Watched<'_> {
         for cell in self.eye.board().indices(|cell| cell == Cell::Unreadable) {
             seen.set(cell, Cell::Question);
         }
-        if !self.is_credible(&seen, is_steady) {
-            return Ok(None);
-        }
         let counted = self.target.read_total(&mut *desk.screen, &seen)?;
-        let advice = Advice::explained(&self.target, &seen, counted, options);
-        // A mine that is held down looks like an empty cell, which no layout explains.
+        let advise = |even_alone| {
+            Advice::explained(
+                &self.target,
+                &without_held_cells(&seen, even_alone),
+                counted,
+                options,
+            )
+        };
+        let advice = advise(false).or_else(|error| advise(true).map_err(|_| error));
+        // The game may not have finished drawing.
         if advice.is_err() && !is_steady {
             return Ok(None);
         }
         self.is_told = true;
-        let advice = advice?;
-        self.believed = seen;
-        Ok(Some(Advice { unread: self.unread(), ..advice }))
-    }
-
-    /// A person may hold a cell down for as long as they like.
-    fn is_credible(&self, seen: &Board, is_steady: bool) -> bool {
-        let fresh = Board::covered(seen.size(), None);
-        let is_same_game = assess(&self.believed, seen, None) != Credence::Broken;
-        let before = if is_same_game { &self.believed } else { &fresh };
-        let mut numbers = seen.indices(|cell| matches!(cell, Cell::Open(1..)));
-        match assess(before, seen, None) {
-            Credence::Doubtful => is_steady,
-            Credence::Unfinished => is_steady && numbers.any(|cell| before.at(cell).is_closed()),
-            Credence::Sound | Credence::Lost | Credence::Broken => true,
-        }
+        Ok(Some(Advice { unread: self.unread(), ..advice? }))
     }
 }

@@ -67,7 +67,7 @@ fn it_follows_the_user_and_never_clicks_unasked() {
 }
 
 #[test]
-fn a_cell_that_is_held_down_for_long_gives_no_advice() {
+fn a_cell_that_is_held_down_for_long_is_not_taken_for_an_opened_one() {
     let mut session = Session::new(fair_world("16x16/40"));
     session.advice();
     {
@@ -77,7 +77,7 @@ fn a_cell_that_is_held_down_for_long_gives_no_advice() {
         world.table.press(Button::Left);
         world.shown = world.table.draw(world.now);
     }
-    assert!(session.news().is_none());
+    assert!(session.advice().board.is_unopened());
 }
 
 #[test]

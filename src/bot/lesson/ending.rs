@@ -78,7 +78,7 @@ impl Lesson<'_> {
         let mines = outlook.as_ref().map_or(&[][..], |outlook| &outlook.mines);
         let risked = if let End::Risked { cell, .. } = *end { Some(cell) } else { None };
         let won = self.as_won(&game, page.clone(), mines);
-        let may_be_won = won.is_some() && risked.is_some_and(|cell| !mines.contains(&cell));
+        let is_perhaps_won = won.is_some() && risked.is_some_and(|cell| !mines.contains(&cell));
         let won = won.filter(|(won, _)| {
             risked.is_none_or(|cell| {
                 let look = &page.looks[cell];
@@ -123,7 +123,10 @@ impl Lesson<'_> {
                 wrong_flag,
             };
             // The one new look of a game that may as well be won could be a rare digit.
-            if !may_be_won || page.looks[fatal].resembles_mine() || !loss.shown_mines().is_empty() {
+            if !is_perhaps_won
+                || page.looks[fatal].resembles_mine()
+                || !loss.shown_mines().is_empty()
+            {
                 self.after_loss.extend(loss.samples().into_iter().chain(loss.redrawn(&game.page)));
             }
             self.wreck = Some(Wreck { fatal, mines: loss.shown_mines() });

@@ -73,11 +73,9 @@ impl<'d> Hands<'d> {
         self.desk.screen.capture(around.intersection(screen).unwrap_or(screen))
     }
 
-    /// Takes the pointer off the grid, where it might light a cell up.
+    /// Takes the pointer off the grid, where it might hide a cell or light it up.
     pub(super) fn park(&mut self) -> Result<()> {
-        let (bounds, screen) = (self.grid.bounds(), self.desk.screen.area());
-        let y = if bounds.y - 3 >= screen.y { bounds.y - 3 } else { bounds.bottom() + 2 };
-        self.desk.point_at(Pixel { x: bounds.centre().x, y: y.min(screen.bottom() - 1) })
+        self.desk.park_beside(self.grid.bounds())
     }
 
     /// The cells, once they have stayed as they are for `stillness`.
@@ -146,6 +144,9 @@ impl<'d> Hands<'d> {
     /// Returns false, having sent nothing, if a dialog of the game is open.
     pub(super) fn click(&mut self, pixel: Pixel, buttons: &[Button]) -> Result<bool> {
         if self.desk.click_in(self.window.as_ref(), pixel, buttons)? {
+            if self.desk.screen.shows_pointer() {
+                self.park()?;
+            }
             return Ok(true);
         }
         // A dialog is on top before the window list has it.

@@ -77,7 +77,7 @@ impl Seat<'_, '_> {
         if let Some(window) = &self.target.window {
             for place in cells.iter().map(|&cell| self.target.grid.cell(cell)) {
                 for pixel in place.corners() {
-                    if self.desk.windows.top_at(pixel)? != Some((window.id, window.client)) {
+                    if !self.desk.is_on_top(window, pixel)? {
                         return Ok(None);
                     }
                 }

@@ -8,7 +8,7 @@ use super::extent::{GOES_ON, MAY_GO_ON, SIDES};
 use crate::board::Size;
 use crate::calibration::growth::median;
 use crate::calibration::lattice::Seed;
-use crate::frame::{Axis, Frame, Grid, Rgb, Span};
+use crate::frame::{Axis, Frame, Grid, Rgb, Span, apart};
 use crate::profile::Side;
 
 /// The levels by which the two colours differ at least.
@@ -21,10 +21,6 @@ const FIRST_CELLS: i8 = 3;
 const KIN: isize = 6;
 /// A cell's ground is the median of this many samples each way.
 const SAMPLES: usize = 7;
-
-fn apart(a: Rgb, b: Rgb) -> f32 {
-    a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
-}
 
 /// How much the step across `line` differs between each of `sides` and the one `lag` further on.
 fn alternation(frame: &Frame, direction: usize, line: i32, sides: &[Span], lag: usize) -> f32 {

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::plane::Plane;
-use crate::frame::{Frame, Rect, Rgb, Span};
+use crate::frame::{Frame, Rect, Rgb, Span, apart};
 
 /// Larger cells are scaled down to this many pixels a side.
 const MAX_SIDE: i32 = 48;
@@ -17,11 +17,6 @@ const PLAINEST: f32 = 64.0;
 const RIM: f32 = 0.22;
 /// A ground that varies by more is a texture, and is blurred until it does not.
 const SMOOTH: f32 = 14.0;
-
-/// The largest difference in any one channel.
-pub(super) fn apart(a: Rgb, b: Rgb) -> f32 {
-    (a[0] - b[0]).abs().max((a[1] - b[1]).abs()).max((a[2] - b[2]).abs())
-}
 
 fn weighted_mean(colours: impl Iterator<Item = (Rgb, f32)>) -> Rgb {
     let (sums, total) =

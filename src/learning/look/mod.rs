@@ -13,9 +13,9 @@ use rustc_hash::FxHashMap;
 pub(super) use glyph::{Resemblance, Symbol};
 
 use crate::classifier::{Features, LUMA_LENGTH, Tint, dot, features_at, soften};
-use crate::frame::{Colour, Frame, Grid, Rgb, Span};
+use crate::frame::{Colour, Frame, Grid, Rgb, Span, apart};
 use crate::profile::{PATCH_LENGTH, PATCH_SIDE};
-use ink::{Drawing, apart};
+use ink::Drawing;
 use plane::normalise;
 
 /// Each is a distance of 1, at which two looks are probably still one tile.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::machine::Machine;
 use crate::board::State;
 use crate::bot::Desk;
-use crate::bot::desk::Clock;
+use crate::bot::clock::Clock;
 use crate::capture::Screen;
 use crate::desktop::{Window, WindowId, Windows};
 use crate::error::Result;
