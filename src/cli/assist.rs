@@ -1,7 +1,7 @@
 //! `minesight assist`.
 
 use std::sync::mpsc::RecvTimeoutError;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::Args;
 
@@ -17,8 +17,6 @@ use crate::ui::{Line, News, show_assistant};
 
 /// Between two looks at the game.
 const LOOK_INTERVAL: Duration = Duration::from_millis(40);
-/// Drawing takes time from the game, so a board in play is shown no more often than this.
-const SHOW_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -72,20 +70,8 @@ fn serve(
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
         };
-        let mut shown_at = Instant::now();
-        let outcome = assistant.obey(&mut stage.desk, request, &mut |advice| {
-            if shown_at.elapsed() > SHOW_INTERVAL {
-                shown_at = Instant::now();
-                line.tell(News::Seen(Sight::Board(Box::new(advice))));
-            }
-        });
-        // The second look gives the board as it was left, which the buttons must go by.
-        for _ in 0..2 {
-            std::thread::sleep(LOOK_INTERVAL);
-            if let Some(sight) = assistant.watch(&mut stage.desk)? {
-                line.tell(News::Seen(with_remedy(sight)));
-            }
-        }
+        let show = &mut |sight| line.tell(News::Seen(sight));
+        let outcome = assistant.obey(&mut stage.desk, request, show);
         line.tell(News::Done(outcome));
     }
     Err(Error::new(ErrorKind::Stopped, "stopped by the user"))

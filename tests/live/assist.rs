@@ -3,6 +3,7 @@
 use x11rb::protocol::xproto::{ImageFormat, get_image};
 
 use crate::click_log::ClickLog;
+use crate::clones::start_kmines;
 use crate::desktop::{Desktop, eventually, middle_of};
 use crate::monitors::{move_game, set_xft_dpi};
 
@@ -116,11 +117,41 @@ fn it_waits_for_a_game_keeps_off_it_and_obeys_its_keys() {
 }
 
 #[test]
-fn a_cell_that_lights_up_under_the_pointer_is_not_taken_for_an_empty_one() {
+fn a_game_that_lights_cells_up_and_pauses_without_the_focus_is_followed_and_played() {
     let mut desktop = Desktop::new();
-    let board = desktop.start_game("dbus-run-session gnome-mines --small");
+    let board = desktop.start_game("dbus-run-session gnome-mines --medium");
     desktop.run(&format!("xdotool mousemove {}", middle_of(&board, 4, 4)));
     eventually("the light", || (desktop.minesight("read").code == Some(1)).then_some(()));
     desktop.start("minesight assist");
     wait_for_headline(&desktop, "New game");
+    press(&desktop, 1, 1);
+    eventually("hints on the paused game", || {
+        let title = ask(&desktop, &format!("{ASSISTANT} getwindowname"));
+        (title.starts_with("Last seen") && !title.contains("New game")).then_some(())
+    });
+    press(&desktop, 3, 1);
+    eventually("the end", || {
+        let title = ask(&desktop, &format!("{ASSISTANT} getwindowname"));
+        (title.contains("Won") || title.contains("Lost")).then_some(())
+    });
+}
+
+#[test]
+fn a_new_game_is_started_from_behind_the_score_dialog() {
+    let mut desktop = Desktop::new();
+    start_kmines(&mut desktop, "Easy");
+    desktop.start("minesight assist");
+    wait_for_headline(&desktop, "New game");
+    // The dialog comes when the user wins, which another bot does here, without answering it.
+    desktop.write("deaf.toml", "format = 1\nextends = \"kmines\"\n[game]\ndialog_keys = []");
+    eventually("a win", || {
+        let said = desktop.minesight("play --profile deaf.toml --no-guess --no-learn");
+        let scores = ask(&desktop, "xdotool search --onlyvisible --name Scores");
+        if scores.is_empty() && said.lines[0]["result"] == "stuck" {
+            desktop.run("xdotool key ctrl+n sleep 0.5 key Return");
+        }
+        (!scores.is_empty()).then_some(())
+    });
+    press(&desktop, 0, 1);
+    eventually("a new game", || (covered_cells(&desktop) == 81).then_some(()));
 }

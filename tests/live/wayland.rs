@@ -1,6 +1,6 @@
 //! Native games on headless sway.
 
-use crate::desktop::{Desktop, eventually};
+use crate::desktop::{Desktop, eventually, grid_of};
 
 /// A home whose programs look for their compositor there.
 pub(crate) fn wayland_home() -> Desktop {
@@ -83,10 +83,10 @@ fn the_assistant_is_tiled_beside_the_game() {
     desktop.start("minesight assist");
     let shows = |title: &str| desktop.run("swaymsg -t get_tree").contains(title).then_some(());
     eventually("hints", || shows("New game"));
-    eventually("a narrower game", || {
-        (desktop.board()["grid"][2].as_i64() < Some(800)).then_some(())
+    eventually("the game to make room", || {
+        let [x, _, width, _] = grid_of(&desktop.board());
+        (x + width < 800).then_some(())
     });
-    eventually("hints again", || shows("New game"));
     desktop.run("swaymsg seat - cursor set 400 500, seat - cursor press button1, seat - cursor release button1, seat - cursor set 1 1");
     eventually("new hints", || shows("safe cell").or_else(|| shows("Won")));
 }

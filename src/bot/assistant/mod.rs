@@ -37,6 +37,7 @@ pub(crate) struct Assistant<'a> {
     search: Search<'a>,
     options: PlayOptions,
     watched: Option<Watched<'a>>,
+    last_seen: Option<Target<'a>>,
     searched_at: Option<Duration>,
     search_time: Duration,
     /// The reason for the last [`Sight::Nothing`], unless a board came after it.
@@ -53,7 +54,15 @@ struct Watched<'a> {
 impl<'a> Assistant<'a> {
     pub(crate) fn new(search: Search<'a>, options: PlayOptions) -> Self {
         let search_time = Duration::ZERO;
-        Self { search, options, watched: None, searched_at: None, search_time, trouble: None }
+        Self {
+            search,
+            options,
+            watched: None,
+            last_seen: None,
+            searched_at: None,
+            search_time,
+            trouble: None,
+        }
     }
 
     /// Takes one look, and sends nothing. `None` if there is no news.
@@ -87,6 +96,7 @@ impl<'a> Assistant<'a> {
         let (found, old) = (self.search.look(desk), self.watched.take());
         (self.searched_at, self.search_time) = (Some(desk.now()), desk.since(start));
         let target = found?;
+        self.last_seen = Some(target.clone());
         let place = |target: &Target| {
             (
                 target.grid.bounds(),

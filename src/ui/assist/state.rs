@@ -19,7 +19,10 @@ pub(super) const BUTTONS: [(Option<Request>, &str, &str); 5] = [
 pub(super) struct Knowledge {
     pub system: String,
     pub ways_to_stop: &'static str,
-    pub sight: Option<Sight>,
+    /// It stays while the board is hidden, since some games hide it whenever they lose the focus.
+    advice: Option<Box<Advice>>,
+    /// Why the board is not seen now.
+    trouble: Option<Error>,
     pub is_playing: bool,
     /// Whether the window lies where the game was last seen.
     pub is_over_game: bool,
@@ -68,7 +71,23 @@ fn summary(advice: &Advice) -> String {
 
 impl Knowledge {
     pub(super) fn advice(&self) -> Option<&Advice> {
-        if let Some(Sight::Board(advice)) = &self.sight { Some(advice) } else { None }
+        self.advice.as_deref()
+    }
+
+    pub(super) fn take_in(&mut self, sight: Sight) {
+        match sight {
+            Sight::Board(now) => {
+                // A failure is shown until the user plays on.
+                let has_changed =
+                    self.advice().is_some_and(|old| old.board.cells() != now.board.cells());
+                self.failure.take_if(|_| has_changed);
+                (self.advice, self.trouble) = (Some(now), None);
+            }
+            Sight::Nothing(error) => {
+                self.advice.take_if(|_| error.kind() == ErrorKind::Contradiction);
+                self.trouble = Some(error);
+            }
+        }
     }
 
     pub(super) fn is_enabled(&self, request: Option<Request>) -> bool {
@@ -91,15 +110,17 @@ impl Knowledge {
     }
 
     pub(super) fn headline(&self) -> String {
-        match (&self.sight, self.advice().map(|advice| advice.state)) {
+        let of_board = self.advice().map(|advice| match advice.state {
+            State::Won => "Won".into(),
+            State::Lost => "Lost".into(),
+            State::Playing => summary(advice),
+        });
+        match (of_board, self.trouble.as_ref().map(Error::kind)) {
             _ if self.is_playing => "Playing".into(),
-            (_, Some(State::Won)) => "Won".into(),
-            (_, Some(State::Lost)) => "Lost".into(),
-            (Some(Sight::Board(advice)), _) => summary(advice),
-            (Some(Sight::Nothing(error)), _) if error.kind() != ErrorKind::NoBoard => {
-                "The board makes no sense".into()
-            }
-            _ => "Looking for a game".into(),
+            (Some(headline), None) => headline,
+            (Some(headline), Some(_)) => format!("Last seen: {headline}"),
+            (None, Some(ErrorKind::Contradiction)) => "The board makes no sense".into(),
+            (None, _) => "Looking for a game".into(),
         }
     }
 
@@ -132,13 +153,18 @@ impl Knowledge {
     }
 
     pub(super) fn detail(&self) -> String {
-        match (&self.sight, &self.failure, self.reason()) {
+        match (&self.trouble, &self.failure, self.reason()) {
             _ if self.is_playing => format!("To stop, {}.", self.ways_to_stop),
-            (Some(Sight::Nothing(_)), ..) if self.is_over_game => {
+            (Some(_), ..) if self.is_over_game => {
                 "This window lies over the game, and could not move itself. Please move it aside."
                     .into()
             }
-            (_, Some(error), _) | (Some(Sight::Nothing(error)), ..) => in_full(error),
+            (.., Some((text, _))) if self.pointed_cell.is_some() => text,
+            (Some(_), None, _) if self.advice.is_some() => {
+                "The board is hidden now. A game may pause while another window has the focus."
+                    .into()
+            }
+            (_, Some(error), _) | (Some(error), ..) => in_full(error),
             (.., Some((text, _))) => text,
             _ => "Hints appear here as you play. Nothing is clicked unless you ask.".into(),
         }

@@ -14,7 +14,7 @@ use super::layout::{Layout, Shape};
 use super::placement::Spot;
 use super::state::{BUTTONS, Knowledge};
 use super::{News, panel};
-use crate::bot::{Request, Sight};
+use crate::bot::Request;
 use crate::desktop::Session;
 use crate::error::{ErrorKind, Result};
 use crate::frame::{Monitor, Pixel, Rect};
@@ -143,13 +143,7 @@ impl AssistWindow {
                     (system, ways_to_stop, monitors);
             }
             News::Seen(sight) => {
-                // A failure is shown until the user plays on.
-                if let (Sight::Board(now), Some(before)) = (&sight, known.advice())
-                    && now.board.cells() != before.board.cells()
-                {
-                    known.failure = None;
-                }
-                known.sight = Some(sight);
+                known.take_in(sight);
                 self.place(event_loop)?;
             }
             News::Done(outcome) => {
