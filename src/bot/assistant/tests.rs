@@ -10,6 +10,8 @@ struct Session {
     rehearsal: Rehearsal,
     desk: Desk,
     assistant: Assistant<'static>,
+    /// What the last errand showed last.
+    shown: Option<Sight>,
 }
 
 impl Session {
@@ -17,7 +19,7 @@ impl Session {
         let search = Search { profiles: CLASSIC.all(), region: None, process: None };
         let rehearsal = Rehearsal::new(world);
         let assistant = Assistant::new(search, PlayOptions::default());
-        Self { desk: rehearsal.desk(), rehearsal, assistant }
+        Self { desk: rehearsal.desk(), rehearsal, assistant, shown: None }
     }
 
     fn world(&self) -> std::cell::RefMut<'_, World> {
@@ -26,7 +28,7 @@ impl Session {
 
     /// The last news of three seconds.
     fn news(&mut self) -> Option<Sight> {
-        let mut last = None;
+        let mut last = self.shown.take();
         for _ in 0..30 {
             self.desk.pause(Duration::from_millis(100)).unwrap();
             last = self.assistant.watch(&mut self.desk).unwrap().or(last);
@@ -43,7 +45,8 @@ impl Session {
     /// The clicks that it took.
     fn ask(&mut self, request: Request) -> usize {
         let before = self.world().clicks.len();
-        self.assistant.obey(&mut self.desk, request, &mut drop).unwrap();
+        let show = &mut |sight| self.shown = Some(sight);
+        self.assistant.obey(&mut self.desk, request, show).unwrap();
         self.world().clicks.len() - before
     }
 }

@@ -28,6 +28,8 @@ pub(super) struct Invention {
     inks: [Rgb; 8],
     font: usize,
     marks: usize,
+    /// A digit that is drawn as a cross.
+    pub scrawled: Option<u8>,
     /// As a share of the cell.
     glyph_height: f32,
     slant: f32,
@@ -89,6 +91,7 @@ impl Invention {
             inks: if chance.below(3) == 0 { [inks[0]; 8] } else { inks },
             font: chance.below(FONTS),
             marks: chance.below(4),
+            scrawled: None,
             glyph_height: between(chance, 0.5, 0.7),
             slant: sometimes(chance, 6, 0.18),
             gradient: sometimes(chance, 3, 24.0),
@@ -140,7 +143,9 @@ impl Invention {
     }
 
     fn tile(&self, cell: Cell, place: Rect, is_odd: bool) -> Vec<Rgb> {
-        let glyph = Glyph::of(cell, self.font, self.marks);
+        let drawn =
+            if self.scrawled.map(Cell::Open) == Some(cell) { Cell::WrongFlag } else { cell };
+        let glyph = Glyph::of(drawn, self.font, self.marks);
         let ground_level = luma(if cell.is_closed() { self.covered } else { self.opened });
         let (ink, slant) = match cell {
             Cell::Open(digit @ 1..) => (self.inks[usize::from(digit) - 1], self.slant),

@@ -132,6 +132,12 @@ impl Machine {
         self.show(Board::covered(self.board.size(), None));
     }
 
+    /// Shows a game in progress, on a board of any size.
+    pub(super) fn resume(&mut self, truth: Layout, board: Board) {
+        self.shown = self.skin.draw(&mut self.tiles, &board);
+        (self.truth, self.board) = (Some(truth), board);
+    }
+
     fn act(&mut self, cell: usize, buttons: &[Button]) {
         let (mut board, Manners { setup, rule, .. }) = (self.board.clone(), &self.manners);
         let around = setup.size.neighbours(cell);

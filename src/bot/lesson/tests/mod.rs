@@ -1,6 +1,7 @@
 //! Invented games, learned in memory.
 
 mod arcade;
+mod endings;
 mod invention;
 mod lettering;
 mod machine;
@@ -41,10 +42,14 @@ fn machine(seed: u64) -> Machine {
 }
 
 fn lesson(arcade: &Arcade, way: Option<NewGame>) -> Result<Lore> {
+    lesson_told(arcade, way, &mut |_| ())
+}
+
+fn lesson_told(arcade: &Arcade, way: Option<NewGame>, tell: &mut dyn FnMut(&str)) -> Result<Lore> {
     let (mut desk, search) = (arcade.desk(), Search { profiles: &[], region: None, process: None });
     let stranger = Stranger::find(&mut desk, &search, &[])?
         .ok_or_else(|| crate::calibration::no_board(&[]))?;
-    learn(&mut desk, stranger, way, &mut |_| ())
+    learn(&mut desk, stranger, way, tell)
 }
 
 fn profile_of(lore: &Lore, samples: &[Sample]) -> Profile {
