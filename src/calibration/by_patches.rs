@@ -19,6 +19,8 @@ const GOOD_FIT: f32 = 0.12;
 const WORST_FIT: f32 = 0.42;
 /// Once there is a board, a second is looked for only where the lattice is this clear.
 const CLEAR_SEED: f32 = 1.0;
+/// A clean row of a blank tile has no more colours: its face, a line and two bevels.
+const CLEAN_COLOURS: usize = 5;
 
 pub(super) fn sightings<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<Sighting<'a>> {
     let lineup = Lineup::new(families.iter().map(|family| &family[0].skin));
@@ -50,11 +52,36 @@ pub(super) fn sightings<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<Sight
 fn is_noisy(frame: &Frame, sighting: &Sighting) -> bool {
     let is_speckled = |cell| {
         let Rect { x, y, width, height } = sighting.grid.cell(cell);
-        !(width / 4..width * 3 / 4).map(|right| frame.get(x + right, y + height / 2)).all_equal()
+        let row = (0..width).filter_map(|right| frame.get(x + right, y + height / 2)).collect_vec();
+        // In a large cell the speckles keep near the edges.
+        !row[row.len() / 4..row.len() * 3 / 4].iter().all_equal()
+            || row.iter().dedup().count() > CLEAN_COLOURS
     };
     let blanks =
         sighting.board.indices(|cell| matches!(cell, Cell::Covered | Cell::Open(0))).collect_vec();
     blanks.iter().filter(|&&cell| is_speckled(cell)).count() * 4 > blanks.len()
+}
+
+/// The board on a grid that has its skin's signatures. Above scale 1 they leave the grid a pixel
+/// of play, which the border settles.
+fn exact_sighting<'a>(
+    frame: &Frame,
+    grid: &Grid,
+    scale: i32,
+    classifier: &Classifier<'a>,
+    family: &Family<'a>,
+) -> Option<Sighting<'a>> {
+    let at = |(right, down)| {
+        let classifier = Classifier { exact_scale: Some(scale), ..classifier.clone() };
+        Sighting::new(frame, grid.moved(0, right).moved(1, down), classifier, family)
+    };
+    let found = at((0, 0))?;
+    if scale == 1 || found.hidden_side.is_none() {
+        return Some(found);
+    }
+    let mut nearby = itertools::iproduct!(-1..=1, -1..=1).filter_map(at);
+    let is_whole = |one: &Sighting| one.hidden_side.is_none() && one.border_fits;
+    Some(nearby.find(|one| is_whole(one) && one.readable() >= found.readable()).unwrap_or(found))
 }
 
 /// A board as one skin reads it.
@@ -76,19 +103,14 @@ impl<'a> Candidate<'a> {
             return None;
         }
         let signatures = classifier.skin.signatures.as_ref();
-        let exact = signatures.and_then(|skin| by_signature::snap(frame, skin, &grid)).and_then(
-            |(grid, scale)| {
-                Sighting::new(
-                    frame,
-                    grid,
-                    Classifier { exact_scale: Some(scale), ..classifier.clone() },
-                    family,
-                )
-            },
-        );
+        let exact = signatures
+            .and_then(|skin| by_signature::snap(frame, skin, &grid))
+            .and_then(|(grid, scale)| exact_sighting(frame, &grid, scale, &classifier, family));
+        let is_clean =
+            |exact: &Sighting| !classifier.tint.is_noticeable() && !is_noisy(frame, exact);
         let sighting = match exact {
-            Some(exact) if exact.is_all_read() || !is_noisy(frame, &exact) => exact,
-            // A JPEG keeps the signatures of its plain cells only.
+            Some(exact) if exact.is_all_read() || is_clean(&exact) => exact,
+            // A JPEG keeps the signatures of its plain cells only, and a mild tint of its dark ones.
             Some(exact) => Sighting::new(frame, grid, classifier, family)
                 .filter(Sighting::is_all_read)
                 .unwrap_or(exact),
@@ -139,9 +161,8 @@ fn exact_at<'a>(
             continue;
         }
         for grid in by_signature::grids_touching(frame, seed.window, signatures, scale) {
-            let classifier =
-                Classifier { exact_scale: Some(scale), ..lineup.classifier(skin).clone() };
-            candidates.extend(Sighting::new(frame, grid, classifier, family).map(Candidate::exact));
+            let sighting = exact_sighting(frame, &grid, scale, lineup.classifier(skin), family);
+            candidates.extend(sighting.map(Candidate::exact));
             if candidates.last().is_some_and(Candidate::is_vouched_for) {
                 return candidates;
             }

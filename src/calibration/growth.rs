@@ -4,10 +4,10 @@
 use itertools::Itertools;
 
 use super::foothold::{Foothold, settle};
-use crate::board::Size;
+use crate::board::{Cell, Size};
 use crate::classifier::{Classifier, Features, Tint, dot, features_at, misplacement, ripple};
 use crate::frame::{Axis, Frame, Grid, Span};
-use crate::profile::Skin;
+use crate::profile::{PATCH_SIDE, Skin};
 
 /// Cells of a line that decide where it lies.
 const WITNESSES: usize = 4;
@@ -18,11 +18,29 @@ const FLAT: f32 = 1.5;
 const FAINT: f32 = 40.0;
 /// How near a cell must be to such a patch to extend the grid.
 const CLOSE_FIT: f32 = 0.6;
+/// In levels, the [`line_depth`] from which a tile's lines must show, and the share of it that must.
+const BOLD_LINES: f32 = 60.0;
+const LEAST_LINES: f32 = 0.2;
 
 /// The mean square of what varies in a cell along `direction`.
 fn ripple_energy(features: &Features, direction: usize) -> f32 {
     let ripple = ripple(features, direction);
     dot(&ripple, &ripple) / ripple.len() as f32
+}
+
+/// How much darker than its ground a cell is along the two edges that run in `direction`. It is
+/// taken near the corners, which no digit reaches.
+fn line_depth(features: &Features, direction: usize) -> f32 {
+    let at = |along: usize, across: usize| {
+        let (x, y) = if direction == 0 { (along, across) } else { (across, along) };
+        features[y * PATCH_SIDE + x]
+    };
+    let last = PATCH_SIDE - 1;
+    let depth = |along| {
+        let both = |inward: usize| at(along, inward) + at(along, last - inward);
+        2.0 * both(2) - both(1) - both(0)
+    };
+    [1, 2, last - 2, last - 1].map(depth).iter().sum::<f32>() / 4.0
 }
 
 struct Growth<'a> {
@@ -63,6 +81,15 @@ impl Growth<'_> {
         let energy = dot(&known, &known);
         if energy < FLAT * known.len() as f32 {
             return found.misfit < CLOSE_FIT;
+        }
+        // Text beside the grid can be like a digit, but lacks the lines around it.
+        let [lines, known_lines] =
+            [features, &found.template.features].map(|cell| line_depth(cell, direction));
+        if matches!(found.tile.cell(), Cell::Open(1..))
+            && known_lines > BOLD_LINES
+            && lines < LEAST_LINES * known_lines
+        {
+            return false;
         }
         // A faint tile is near any plain ground of its colour, but only a tile has its lines.
         found.misfit < 1.0 && dot(&seen, &known) > 0.4 * energy

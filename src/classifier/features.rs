@@ -57,6 +57,11 @@ impl Tint {
     /// Night lights leave red alone. A wider range would let a grey tile pass for a white one.
     const LIMITS: [(f32, f32); 3] = [(0.88, 1.04), (0.65, 1.04), (0.4, 1.04)];
 
+    /// Whether it is more than the error of fitting one.
+    pub(crate) fn is_noticeable(self) -> bool {
+        self.0.iter().any(|&gain| gain < 0.97)
+    }
+
     pub(crate) fn applied_to(self, colour: Colour) -> Colour {
         Colour::of(std::array::from_fn(|channel| {
             (f32::from(colour.channels()[channel]) * self.0[channel]) as u8
