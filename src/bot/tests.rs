@@ -332,3 +332,16 @@ fn a_late_echo_of_its_own_move_is_not_taken_for_the_user() {
     }));
     Run::new(world, &knowing(40)).assert_sound("an echo after each click");
 }
+
+#[test]
+fn the_first_click_of_a_game_makes_no_double_click_with_the_last_of_the_game_before() {
+    // With one safe cell, the first click wins.
+    let mut world = world(table("9x9/80", 1));
+    let moments = std::rc::Rc::new(std::cell::RefCell::new(Vec::new()));
+    let log = moments.clone();
+    world.after_click =
+        Some(Box::new(move |world| log.borrow_mut().push((world.now, world.pointer))));
+    Run::new(world, &PlayOptions { games: 2, ..PlayOptions::default() }).assert_sound("");
+    let [(first, place), (second, same_place)] = moments.take().try_into().unwrap();
+    assert!(place == same_place && second > first + Duration::from_millis(500));
+}

@@ -33,6 +33,9 @@ use surround::BorderFit;
 /// Fewer cells than this could be a few buttons, unless a game's border is around them.
 const FEWEST_CELLS: usize = 12;
 
+/// No more cells than these look empty because a chord holds them down.
+const HELD_CELLS: usize = 9;
+
 /// Room around a region for the game's border and counter.
 const SURROUND: i32 = 256;
 
@@ -64,6 +67,16 @@ impl<'a> Sighting<'a> {
 
     fn is_all_read(&self) -> bool {
         self.readable() == self.grid.size().area()
+    }
+
+    /// Whether the grid of a learned skin has grown over a ground that looks like its empty tile.
+    /// Such cells lie beside covered ones, all along a side.
+    fn has_spilt(&self) -> bool {
+        let (board, size) = (&self.board, self.grid.size());
+        let is_false =
+            |&cell: &usize| size.neighbours(cell).any(|at| board.at(at) == Cell::Covered);
+        self.classifier.skin.by_edges
+            && board.indices(|cell| cell == Cell::Open(0)).filter(is_false).count() > HELD_CELLS
     }
 
     pub(crate) fn readable(&self) -> usize {
@@ -156,7 +169,10 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sightin
     let is_settled = |sighting: &Sighting| {
         let is_placed =
             sighting.classifier.exact_scale.is_some() || !sighting.classifier.skin.by_edges;
-        is_placed && sighting.hidden_side.is_none() && sighting.is_all_read()
+        is_placed
+            && sighting.hidden_side.is_none()
+            && sighting.is_all_read()
+            && !sighting.has_spilt()
     };
     if !learned.is_empty() && !found.iter().any(is_settled) {
         // In front, so that it wins a tie with a part of the same board.
@@ -174,7 +190,8 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sightin
         }
     }
     let mut distinct: Vec<Sighting> = Vec::new();
-    for sighting in found.into_iter().sorted_by_key(|sighting| Reverse(sighting.readable())) {
+    found.sort_by_cached_key(|sighting| (sighting.has_spilt(), Reverse(sighting.readable())));
+    for sighting in found {
         let bounds = sighting.grid.bounds();
         if distinct.iter().all(|kept| kept.grid.bounds().intersection(bounds).is_none()) {
             distinct.push(sighting);

@@ -73,6 +73,10 @@ impl Lesson<'_> {
     /// Learns from the end of `game`, and says how it went.
     pub(super) fn conclude(&mut self, mut game: Game, end: &End) -> Result<&'static str> {
         let had_dialog = self.hands.dismiss_dialogs(AFTERMATH)?;
+        if self.hands.has_quit {
+            self.past.extend(game.is_sound.then_some(game.page));
+            return Ok("over");
+        }
         let page = self.hands.page(STILL)?;
         let outlook = game.outlook();
         let mines = outlook.as_ref().map_or(&[][..], |outlook| &outlook.mines);

@@ -28,8 +28,10 @@ pub(super) fn no_game(cause: &str) -> Error {
 impl Lesson<'_> {
     pub(super) fn test_hover(&mut self, game: &Game, cell: usize) -> Result<()> {
         self.hands.desk.point_at(self.hands.grid.cell(cell).centre())?;
+        // A tip beside the pointer hides other cells than the one under it.
+        let cells = (0..game.page.size.area()).collect_vec();
         self.habits.hover =
-            self.hands.wait_for_change(&game.page, &[cell], self.hands.no_effect())?;
+            self.hands.wait_for_change(&game.page, &cells, self.hands.no_effect())?;
         self.hands.page(FADE).map(drop)
     }
 
@@ -61,7 +63,9 @@ impl Lesson<'_> {
     pub(super) fn right_click(&mut self, page: &Page, cell: usize) -> Result<Option<Page>> {
         let patience =
             if self.marks.is_empty() { self.hands.no_effect() * 2 } else { self.hands.no_effect() };
-        if !(self.hands.shows(page, cell)? && self.hands.click_cell(cell, &[Button::Right])?) {
+        if self.hands.has_menu
+            || !(self.hands.shows(page, cell)? && self.hands.click_cell(cell, &[Button::Right])?)
+        {
             return Ok(None);
         }
         let start = self.hands.desk.now();
@@ -71,6 +75,9 @@ impl Lesson<'_> {
             && self.hands.dialog()?.is_none()
         {
             let after = self.hands.page(if self.habits.hover { FADE } else { SETTLED })?;
+            if self.hands.close_menu(cell)? {
+                return self.hands.page(STILL).map(|_| None);
+            }
             if !self.hands.shows(page, cell)? {
                 return Ok(Some(after));
             }

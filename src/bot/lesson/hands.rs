@@ -30,6 +30,10 @@ pub(super) struct Hands<'d> {
     pub window: Option<Window>,
     /// Those that have closed a dialog.
     pub dialog_keys: Vec<KeyStroke>,
+    /// Whether a right click has opened a menu, as on a web page that marks cells in another way.
+    pub has_menu: bool,
+    /// Whether the game took an answer to its dialog for a wish to quit.
+    pub has_quit: bool,
     album: Album,
     slowest: Duration,
 }
@@ -37,7 +41,8 @@ pub(super) struct Hands<'d> {
 impl<'d> Hands<'d> {
     pub(super) fn new(desk: &'d mut Desk, grid: Grid, window: Option<Window>) -> Self {
         let (album, dialog_keys) = (Album::default(), Vec::new());
-        Self { desk, grid, window, album, dialog_keys, slowest: Duration::ZERO }
+        let (has_menu, has_quit) = (false, false);
+        Self { desk, grid, window, album, dialog_keys, has_menu, has_quit, slowest: Duration::ZERO }
     }
 
     /// How long to wait before saying that something has no effect.
@@ -170,6 +175,39 @@ impl<'d> Hands<'d> {
         self.window.as_ref().map_or(Ok(None), |game| self.desk.dialog_of(game.id))
     }
 
+    /// Whether something that is no dialog lies over a corner of `cell`.
+    fn is_overlaid(&mut self, cell: usize) -> Result<bool> {
+        let Some(window) = self.window.clone() else { return Ok(false) };
+        for corner in self.grid.cell(cell).grown(-2).corners() {
+            if !self.desk.is_on_top(&window, corner)? {
+                // A menu leaves the focus where it is. Another program's window takes it.
+                return Ok(
+                    self.dialog()?.is_none() && self.desk.windows.focused()? == Some(window.id)
+                );
+            }
+        }
+        Ok(false)
+    }
+
+    /// Closes the menu that a right click on `cell` has opened. Returns whether there was one.
+    pub(super) fn close_menu(&mut self, cell: usize) -> Result<bool> {
+        if !self.is_overlaid(cell)? {
+            return Ok(false);
+        }
+        self.has_menu = true;
+        self.type_key(&KeyStroke::named("Escape"))?;
+        let start = self.desk.now();
+        while self.is_overlaid(cell)? && self.desk.since(start) < DIALOG_PATIENCE {
+            self.desk.pause(POLL)?;
+        }
+        Ok(true)
+    }
+
+    fn is_closed(&mut self) -> Result<bool> {
+        let Some(game) = &self.window else { return Ok(false) };
+        Ok(self.desk.windows.list()?.iter().all(|window| window.id != game.id))
+    }
+
     fn closes(&mut self, dialog: WindowId, stroke: &KeyStroke) -> Result<bool> {
         self.desk.type_into(Some(dialog), stroke)?;
         let start = self.desk.now();
@@ -185,6 +223,10 @@ impl<'d> Hands<'d> {
         loop {
             let Some(dialog) = self.dialog()? else {
                 if self.desk.since(since) >= quiet {
+                    if closed > 0 && self.is_closed()? {
+                        self.has_quit = true;
+                        self.dialog_keys.clear();
+                    }
                     return Ok(closed > 0);
                 }
                 self.desk.pause(POLL)?;

@@ -149,6 +149,10 @@ impl Lesson<'_> {
             let begun = game.clone();
             let end = self.play(&mut game, first, self.wants_another_win())?;
             tell(&format!("game {number}: {}", self.conclude(game, &end)?));
+            if self.hands.has_quit {
+                tell("the game quit when its dialog was answered, so its dialogs are left to you");
+                break;
+            }
             let is_replay = last.zip(self.wreck.as_ref()).is_some_and(|(last, now)| {
                 last.fatal == now.fatal && last.mines.iter().all(|mine| now.mines.contains(mine))
             });
@@ -226,7 +230,9 @@ impl Lesson<'_> {
         if let Some(window) = self.hands.window.as_ref().filter(|_| self.has_own_window()) {
             habits.window_class = window.classes.iter().take(1).cloned().collect();
             // The dialog of a win has not been seen if there was no win.
-            let usual = DIALOG_KEYS.into_iter().filter(|_| habits.win_needs_flags.is_none());
+            let usual = DIALOG_KEYS
+                .into_iter()
+                .filter(|_| habits.win_needs_flags.is_none() && !self.hands.has_quit);
             for stroke in self.hands.dialog_keys.iter().cloned().chain(usual.map(KeyStroke::named))
             {
                 if !habits.dialog_keys.contains(&stroke) {

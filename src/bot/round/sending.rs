@@ -39,6 +39,7 @@ impl Round {
             if !seat.options.delay.is_zero() {
                 seat.desk.pause(seat.options.delay)?;
             }
+            seat.avoid_double_click(cell)?;
             if !self.is_in_view(seat, cell)? {
                 break;
             }

@@ -24,6 +24,8 @@ use crate::solver::SolveOptions;
 
 /// How long the board may be out of view or make no sense.
 pub(super) const BOARD_PATIENCE: Duration = Duration::from_secs(10);
+/// Two clicks on one place within this time are a double click, which selects text on a web page.
+const DOUBLE_CLICK: Duration = Duration::from_millis(520);
 /// One frame of a usual display.
 const DISPLAY_FRAME: Duration = Duration::from_millis(16);
 
@@ -39,6 +41,7 @@ pub(super) struct Seat<'s, 'a> {
     obstructed_since: Option<Duration>,
     /// When the game in play got its first click.
     pub first_click_at: Option<Duration>,
+    last_click: Option<(Pixel, Duration)>,
     /// The board as the game before ended.
     last_ending: Option<Board>,
     deals_by_clock: bool,
@@ -72,6 +75,7 @@ impl<'s, 'a> Seat<'s, 'a> {
             dialogs_checked_at: desk.now(),
             obstructed_since: None,
             first_click_at: None,
+            last_click: None,
             last_ending: None,
             deals_by_clock: false,
             dialog_keys_typed: 0,
@@ -138,6 +142,18 @@ impl<'s, 'a> Seat<'s, 'a> {
         self.desk.park_beside(self.target.grid.bounds())
     }
 
+    /// Keeps a game's first click, on `cell`, from making a pair with the last game's last.
+    pub(super) fn avoid_double_click(&mut self, cell: usize) -> Result<()> {
+        match self.last_click {
+            Some((pixel, moment))
+                if self.first_click_at.is_none() && self.target.grid.cell(cell).contains(pixel) =>
+            {
+                self.desk.pause(DOUBLE_CLICK.saturating_sub(self.desk.since(moment)))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Clicks a cell. Returns false, having sent nothing, if the game's window is not there.
     pub(super) fn click_cell(&mut self, cell: usize, buttons: &[Button]) -> Result<bool> {
         self.click(self.target.grid.cell(cell).centre(), buttons)
@@ -145,7 +161,9 @@ impl<'s, 'a> Seat<'s, 'a> {
 
     fn click(&mut self, pixel: Pixel, buttons: &[Button]) -> Result<bool> {
         let is_sent = self.desk.click_in(self.target.window.as_ref(), pixel, buttons)?;
-        self.obstructed_since.take_if(|_| is_sent);
+        if is_sent {
+            (self.obstructed_since, self.last_click) = (None, Some((pixel, self.desk.now())));
+        }
         if self.desk.screen.shows_pointer() {
             self.park_pointer()?;
         }

@@ -1,5 +1,7 @@
 //! Parts a cell into its ground and what is drawn on it.
 
+use std::ops::Range;
+
 use itertools::{Itertools, iproduct};
 
 use super::plane::Plane;
@@ -15,6 +17,8 @@ const FAINTEST: f32 = 26.0;
 const PLAINEST: f32 = 64.0;
 /// How deep lines, gaps and bevels reach into a cell.
 const RIM: f32 = 0.22;
+/// The depths at which a cell is mostly ground.
+const MARGIN: Range<f32> = 0.085..0.2;
 /// A ground that varies by more is a texture, and is blurred until it does not.
 const SMOOTH: f32 = 14.0;
 
@@ -53,43 +57,73 @@ impl Square {
         Self { side: self.side, colours: iproduct!(0..self.side, 0..self.side).map(blur).collect() }
     }
 
+    /// The pixels whose depth from the edge, as a share of the side, is in `depths`.
+    fn band(&self, depths: Range<f32>) -> impl Iterator<Item = (Rgb, f32)> {
+        iproduct!(0..self.side, 0..self.side).filter_map(move |(y, x)| {
+            let depth = (x.min(y).min(self.side - 1 - x.max(y)) as f32 + 0.5) / self.side as f32;
+            depths.contains(&depth).then(|| (self.at(x, y), depth))
+        })
+    }
+
+    fn share_of(&self, colour: Rgb, depths: Range<f32>) -> f32 {
+        let like = self.band(depths.clone()).filter(|&(one, _)| apart(one, colour) <= SAME_GROUND);
+        like.count() as f32 / self.band(depths).count().max(1) as f32
+    }
+
     /// The commonest colour. A bold glyph can fill half the middle, so its margin counts more.
     fn ground(&self) -> Rgb {
-        let weigh = |(y, x): (i32, i32)| {
-            let depth = (x.min(y).min(self.side - 1 - x.max(y)) as f32 + 0.5) / self.side as f32;
-            let weight = if depth < 0.2 { 1.0 } else { 0.45 };
-            (depth > 0.085).then(|| (self.at(x, y), weight))
-        };
-        let pixels = iproduct!(0..self.side, 0..self.side).filter_map(weigh).collect_vec();
+        let weigh = |(colour, depth)| (colour, if depth < MARGIN.end { 1.0 } else { 0.45 });
+        let pixels = self.band(MARGIN.start..1.0).map(weigh).collect_vec();
         let near = |centre: Rgb| {
             pixels.iter().copied().filter(move |&(colour, _)| apart(colour, centre) <= SAME_GROUND)
         };
         let tried = pixels.iter().step_by((pixels.len() / 24) | 1);
         let support =
             tried.map(|&(colour, _)| (near(colour).map(|(_, weight)| weight).sum::<f32>(), colour));
-        let (_, commonest) = support.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-        weighted_mean(near(commonest))
+        let ranked = support.sorted_by(|a, b| a.0.total_cmp(&b.0)).rev().collect_vec();
+        let (most, commonest) = ranked.first().copied().unwrap_or_default();
+        // The boldest fill the margin too. Then the ground is around them and between their strokes.
+        let outermost = || MARGIN.start..MARGIN.start + 1.0 / self.side as f32;
+        let surrounds = |&&(_, colour): &&(f32, Rgb)| {
+            apart(colour, commonest) > PLAINEST
+                && self.share_of(colour, outermost()) > 2.0 * self.share_of(commonest, outermost())
+                && self.share_of(colour, MARGIN.end..1.0) > 0.2
+        };
+        let rival = ranked.iter().take_while(|rival| rival.0 > 0.6 * most).find(surrounds);
+        weighted_mean(near(rival.map_or(commonest, |rival| rival.1)))
     }
 
     /// Inside the lines, gaps and bevels, which run the length of a side.
     fn inside(&self, ground: Rgb) -> Rect {
         let (side, last) = (self.side, self.side - 1);
-        let depth = |pixel: &dyn Fn(i32, i32) -> Rgb| {
-            let is_line = |&depth: &i32| {
-                let along = side / 7..side - side / 7;
-                let off =
-                    along.clone().filter(|&at| apart(pixel(depth, at), ground) > FAINTEST * 0.6);
-                off.count() * 20 >= along.len() * 19
+        // How deep the lines reach, and how deep those that no ground parts from the edge.
+        let depths = |pixel: &dyn Fn(i32, i32) -> Rgb| {
+            let along = side / 7..side - side / 7;
+            let off = |depth: i32| {
+                let is_off = |&at: &i32| apart(pixel(depth, at), ground) > FAINTEST * 0.6;
+                along.clone().filter(is_off).count()
             };
-            let deepest = (0..(side as f32 * RIM).round() as i32).rev().find(is_line);
-            deepest.map_or(0, |depth| depth + 1).max((side + 8) / 16)
+            let reach = |limit: i32| {
+                let deepest = (0..limit).rev().find(|&depth| off(depth) * 20 >= along.len() * 19);
+                deepest.map_or(0, |depth| depth + 1).max((side + 8) / 16)
+            };
+            let limit = (side as f32 * RIM).round() as i32;
+            [limit, (0..limit).find(|&depth| off(depth) * 20 <= along.len()).unwrap_or(limit)]
+                .map(reach)
         };
-        Rect::between(
-            depth(&|depth, at| self.at(depth, at)),
-            depth(&|depth, at| self.at(at, depth)),
-            side - depth(&|depth, at| self.at(last - depth, at)),
-            side - depth(&|depth, at| self.at(at, last - depth)),
-        )
+        let sides = [
+            depths(&|depth, at| self.at(depth, at)),
+            depths(&|depth, at| self.at(at, depth)),
+            depths(&|depth, at| self.at(last - depth, at)),
+            depths(&|depth, at| self.at(at, last - depth)),
+        ];
+        // An outline goes round the corners. A deep bar that does not is a stroke of a bold digit.
+        let [left, top, right, bottom] = std::array::from_fn(|at| {
+            let ([all, joined], beside) =
+                (sides[at], sides[(at + 1) % 4][0].max(sides[(at + 3) % 4][0]));
+            if all * 6 > side && all > beside + 1 { joined } else { all }
+        });
+        Rect::between(left, top, side - right, side - bottom)
     }
 
     /// How far each pixel of `inside` is from the ground, which may slope.
@@ -184,5 +218,29 @@ pub(super) fn part(cell: &Frame) -> (Rgb, Option<Drawing>) {
                 }
             });
         return (ground, drawing);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Resemblance, Symbol};
+    use super::*;
+    use crate::frame::Colour;
+
+    #[test]
+    fn a_bold_digit_that_fills_its_cell_is_neither_its_ground_nor_its_lines() {
+        let (grey, green) = (Colour(0x00B9_B9B9), Colour(0x0000_8000));
+        let mut cell = Frame::filled(Rect::new(0, 0, 24, 24), Colour(0x008C_8C8C));
+        cell.fill(Rect::new(1, 1, 22, 22), grey);
+        let bars = [[3, 3, 18, 4], [3, 7, 4, 1], [16, 7, 5, 3], [3, 17, 18, 4]];
+        let slant = (0..7).map(|step| [13 - step * 5 / 3, 10 + step, 7, 1]);
+        for [x, y, width, height] in bars.into_iter().chain(slant) {
+            cell.fill(Rect::new(x, y, width, height), green);
+        }
+        let (ground, drawing) = part(&cell);
+        assert!(apart(ground, [185.0; 3]) < 1.0, "{ground:?}");
+        let cover = drawing.unwrap().cover;
+        assert_eq!(cover.solid_bounds(), Some(Rect::new(3, 3, 18, 18)));
+        assert_eq!(Resemblance::new(&cover).symbol(0.6, 0.0), Some(Symbol::Digit(2)));
     }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::machine::Machine;
+use super::machine::{Machine, Quirk};
 use crate::board::State;
 use crate::bot::Desk;
 use crate::bot::clock::Clock;
@@ -16,6 +16,7 @@ use crate::input::{Button, KeyStroke, Mouse, StopSwitch};
 
 const GAME: WindowId = WindowId(1);
 const DIALOG: WindowId = WindowId(2);
+const MENU: WindowId = WindowId(3);
 
 /// Every part of the desk, looking into one machine.
 #[derive(Clone)]
@@ -50,7 +51,10 @@ impl Screen for Arcade {
                 Colour(if machine.state == State::Playing { 0x0030_90E0 } else { 0x00E0_3090 }),
             );
         }
-        machine.dialog().into_iter().for_each(|dialog| frame.fill(dialog, Colour(0x00EE_EEEE)));
+        let gone = machine.has_quit.then_some(area);
+        for cover in [machine.dialog(), machine.menu, machine.tip(), gone].into_iter().flatten() {
+            frame.fill(cover, Colour(0x00EE_EEEE));
+        }
         Ok(frame)
     }
 
@@ -78,8 +82,11 @@ impl Mouse for Arcade {
     fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
         let mut machine = self.machine.borrow_mut();
         machine.keys += 1;
-        if machine.has_dialog {
+        if machine.menu.is_some() {
+            machine.menu.take_if(|_| *stroke == KeyStroke::named("Escape"));
+        } else if machine.has_dialog {
             machine.has_dialog = machine.manners.dialog_key.as_ref() != Some(stroke);
+            machine.has_quit = !machine.has_dialog && machine.quirk == Some(Quirk::Quits);
         } else if machine.manners.new_game.as_ref() == Some(stroke) {
             machine.start_anew(None);
         } else if machine.manners.replay.as_ref() == Some(stroke) {
@@ -102,16 +109,20 @@ impl Windows for Arcade {
             visible: true,
         };
         let dialog = machine.dialog().map(|client| window(DIALOG, client, Some(GAME)));
-        Ok(dialog.into_iter().chain([window(GAME, machine.shown.area(), None)]).collect())
+        let game = (!machine.has_quit).then(|| window(GAME, machine.shown.area(), None));
+        Ok(dialog.into_iter().chain(game).collect())
     }
 
     fn top_at(&mut self, pixel: Pixel) -> Result<Option<(WindowId, Rect)>> {
+        if let Some(menu) = self.machine.borrow().menu.filter(|menu| menu.contains(pixel)) {
+            return Ok(Some((MENU, menu)));
+        }
         let top = self.list()?.into_iter().find(|window| window.client.contains(pixel));
         Ok(top.map(|window| (window.id, window.client)))
     }
 
     fn focused(&mut self) -> Result<Option<WindowId>> {
-        Ok(Some(self.list()?[0].id))
+        Ok(self.list()?.first().map(|window| window.id))
     }
 }
 

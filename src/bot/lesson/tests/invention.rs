@@ -100,6 +100,11 @@ impl Invention {
         }
     }
 
+    /// Small flat tiles on a page that has the colour of an opened cell.
+    pub(super) fn on_bare_page(self) -> Self {
+        Self { style: Style::Gaps, pitch: 20.0, rim: 1.0, page: self.opened, gradient: 0.0, ..self }
+    }
+
     /// With room for a face above.
     pub(super) fn grid(&self, size: Size) -> Grid {
         let axis = |start: f32, cells: usize| {

@@ -48,6 +48,17 @@ impl Manners {
     }
 }
 
+/// What real clones have been seen to do.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Quirk {
+    /// A right click opens the browser's menu.
+    Menu,
+    /// A tip beside the pointer hides cells.
+    Tip,
+    /// Its dialog asks whether to play again, and Escape says no.
+    Quits,
+}
+
 pub(super) struct Machine {
     pub skin: Invention,
     pub manners: Manners,
@@ -55,6 +66,10 @@ pub(super) struct Machine {
     pub impostor: Option<Cell>,
     /// A digit that is drawn as a 1.
     pub disguised: Option<u8>,
+    pub quirk: Option<Quirk>,
+    /// What a right click has opened.
+    pub menu: Option<Rect>,
+    pub has_quit: bool,
     pub results: Vec<State>,
     pub clicks: usize,
     pub stray_clicks: usize,
@@ -89,6 +104,9 @@ impl Machine {
             manners,
             impostor: None,
             disguised: None,
+            quirk: None,
+            menu: None,
+            has_quit: false,
             results: Vec::new(),
             clicks: 0,
             stray_clicks: 0,
@@ -193,9 +211,23 @@ impl Machine {
         self.has_dialog.then(|| self.grid().bounds().grown(-2 * self.grid().pitch() as i32))
     }
 
+    pub(super) fn tip(&self) -> Option<Rect> {
+        let (Pixel { x, y }, pitch) = (self.pointer, self.grid().pitch() as i32);
+        (self.quirk == Some(Quirk::Tip) && self.grid().bounds().contains(self.pointer))
+            .then(|| Rect::new(x + 2 * pitch, y + pitch, 2 * pitch, pitch))
+    }
+
     pub(super) fn click(&mut self, buttons: &[Button]) {
         self.clicks += 1;
         let grid = self.grid();
+        if self.has_quit || self.menu.is_some() {
+            self.stray_clicks += 1;
+            return;
+        }
+        if self.quirk == Some(Quirk::Menu) && buttons == [Button::Right] {
+            self.menu = Some(Rect::new(self.pointer.x, self.pointer.y, 120, 150));
+            return;
+        }
         match (0..grid.size().area()).find(|&cell| grid.cell(cell).contains(self.pointer)) {
             _ if self.dialog().is_some_and(|dialog| dialog.contains(self.pointer)) => {
                 self.stray_clicks += 1;

@@ -5,6 +5,7 @@ mod endings;
 mod invention;
 mod lettering;
 mod machine;
+mod quirks;
 
 use std::path::Path;
 
