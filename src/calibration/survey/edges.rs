@@ -24,6 +24,8 @@ pub(super) struct Crossing {
     first: i32,
     /// From 0, no edge, towards 1.
     strengths: Vec<f32>,
+    /// Whether each edge runs on into the corners.
+    long: Vec<bool>,
 }
 
 impl Crossing {
@@ -62,12 +64,20 @@ impl Crossing {
             let is_edge = straight >= FAINTEST + ABOVE_TEXTURE * texture;
             f32::from(is_edge) * straight / (straight + HALF_STRENGTH) * evenness.max(SHORT)
         };
-        Self { first, strengths: steps.iter().map(strength).collect() }
+        let long = steps.iter().map(|step| step.evenness > SHORT).collect();
+        Self { first, strengths: steps.iter().map(strength).collect(), long }
     }
 
     pub(super) fn at(&self, pixel: i32) -> f32 {
         let index = usize::try_from(pixel - self.first).ok();
         index.and_then(|index| self.strengths.get(index)).copied().unwrap_or_default()
+    }
+
+    /// Whether the edge at `pixel` goes on from one of `other`. A stroke of a letter is too short
+    /// to go on from a whole line.
+    pub(super) fn continues(&self, other: &Self, pixel: i32) -> bool {
+        let is_long = |edges: &Self| edges.long[(pixel - edges.first) as usize];
+        self.at(pixel) > 0.0 && other.at(pixel) > 0.0 && (is_long(self) || !is_long(other))
     }
 
     pub(super) fn has_edge_near(&self, line: f32, reach: f32) -> bool {

@@ -216,7 +216,7 @@ impl Extent<'_> {
         // Only edges that continue those of the outer cells count.
         let continued = through.iter().zip(&within).filter(|((line, beyond), (_, inside))| {
             let pixels = || pixels_near(*line, BAND * self.first_pitch);
-            let shared = pixels().filter(|&at| beyond.at(at) > 0.0 && inside.at(at) > 0.0).count();
+            let shared = pixels().filter(|&at| beyond.continues(inside, at)).count();
             shared * 3 > pixels().filter(|&at| beyond.at(at) > 0.0).count() * 2
         });
         continued.count() as f32 >= (MAY_GO_ON * through.len() as f32).max(4.0)

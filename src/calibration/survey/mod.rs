@@ -144,3 +144,29 @@ pub(crate) fn survey(frame: &Frame, region: Option<Rect>) -> Vec<Lattice> {
     }
     distinct
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Colour;
+
+    /// The hidden side of 10x10 cells, with strokes of `height` below five of their lines.
+    fn hidden_above_strokes(height: i32) -> Option<Side> {
+        let mut frame = Frame::filled(Rect::new(0, 0, 320, 340), Colour(0x00DD_DDDD));
+        for line in (40..=280).step_by(24) {
+            frame.fill(Rect::new(line, 40, 1, 241), Colour::BLACK);
+            frame.fill(Rect::new(40, line, 241, 1), Colour::BLACK);
+        }
+        for line in (88..).step_by(24).take(5) {
+            frame.fill(Rect::new(line, 292 - height / 2, 1, height), Colour::BLACK);
+        }
+        let found = survey(&frame, None).swap_remove(0);
+        assert_eq!(found.grid.size().area(), 100);
+        found.hidden_side
+    }
+
+    #[test]
+    fn letters_below_a_grid_are_no_hidden_row_but_lines_that_go_on_are() {
+        assert_eq!([12, 24].map(hidden_above_strokes), [None, Some(Side::Bottom)]);
+    }
+}
