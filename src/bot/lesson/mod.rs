@@ -199,6 +199,12 @@ impl Lesson<'_> {
         let findings = study(&self.past.iter().collect_vec(), &|_| false);
         // A few numbers fit the rules by chance, even on a grid that is cut wrongly.
         if !(0..self.past.len()).any(|page| findings.is_convincing(page)) {
+            if self.habits.new_game.is_none() && (self.wreck.is_some() || self.hands.has_quit) {
+                let message =
+                    "the game ended too soon to learn from, and no new one could be started";
+                return Err(super::seat::abandoned(message)
+                    .with_help("start one by hand and try again, or say how with --new-game"));
+            }
             return Err(no_game("it showed no numbers that obey the rules"));
         }
         let cells = || findings.boards.iter().flat_map(Board::cells);

@@ -2,7 +2,7 @@
 
 use super::arcade::Arcade;
 use super::machine::flood;
-use super::{lesson_told, machine};
+use super::{lesson, lesson_told, machine};
 use crate::board::{Board, Cell, Setup, State};
 use crate::game::Layout;
 use crate::input::KeyStroke;
@@ -33,7 +33,9 @@ fn last_guess(mine: char, win_shows_flags: bool) -> (State, String, bool) {
     (machine.manners.setup, machine.manners.win_needs_flags) = (setup, false);
     machine.manners.dialog_key = win_shows_flags.then(|| KeyStroke::named("Escape"));
     let (truth, mut board) = (Layout::new(setup.size, &mines), Board::covered(setup.size, None));
-    places(&['.']).into_iter().for_each(|cell| flood(&mut board, &truth, cell));
+    for cell in places(&['.']) {
+        flood(&mut board, &truth, cell);
+    }
     machine.resume(truth, board);
 
     let (arcade, mut said) = (Arcade::new(machine), Vec::new());
@@ -56,4 +58,16 @@ fn a_win_on_a_strange_digit_is_not_learned_as_a_loss() {
         assert!(said == "game 1: won" || !win_shows_flags, "{said}");
         assert_eq!(lost, (State::Lost, "game 1: lost".into(), true));
     }
+}
+
+#[test]
+fn an_early_loss_with_no_way_to_a_new_game_is_named_as_the_cause() {
+    let mut machine = machine(1);
+    (machine.manners.setup, machine.manners.new_game) =
+        ("9x9/10".parse().unwrap(), Some(KeyStroke::named("Alt+G")));
+    let size = machine.manners.setup.size;
+    let mines: Vec<usize> = (0..10).map(|nth| nth * 8).collect();
+    machine.resume(Layout::new(size, &mines), Board::covered(size, None));
+    let error = lesson(&Arcade::new(machine), None).map(drop).unwrap_err();
+    assert!(error.to_string().contains("no new one could be started"), "{error}");
 }
