@@ -81,6 +81,18 @@ fn moved_scaled_compressed_and_tinted_pictures_are_read() {
 }
 
 #[test]
+fn a_change_that_leaves_some_signatures_whole_hides_no_cell() {
+    let pictures = labelled_pictures(PICTURES.as_ref());
+    let named = |name| pictures.iter().find(|picture| picture.path.ends_with(name)).unwrap();
+    let cases = [
+        (named("winemine/playing.png"), Change::Tint(0.976, 0.948)),
+        (named("winemine/playing.png"), Change::Tint(0.959, 0.908)),
+        (named("sgt-mines/drawn-at-scale-2.png"), Change::Jpeg(80)),
+    ];
+    assert!(share_read_exactly(&cases) > 0.99);
+}
+
+#[test]
 fn a_game_that_draws_at_scale_2_is_found_to_the_pixel_wherever_it_lies() {
     let picture =
         image::open(format!("{PICTURES}/sgt-mines/drawn-at-scale-2.png")).unwrap().into_rgb8();
