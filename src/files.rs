@@ -174,23 +174,6 @@ mod tests {
     }
 
     #[test]
-    #[cfg(unix)]
-    fn a_link_and_a_pipe_are_written_through() {
-        let folder = tempfile::tempdir().unwrap();
-        let [file, link, pipe] = ["file", "link", "pipe"].map(|name| folder.path().join(name));
-        write_whole(&file, b"old").unwrap();
-        std::os::unix::fs::symlink(&file, &link).unwrap();
-        write_whole(&link, b"new").unwrap();
-        assert_eq!((read_text(&file).unwrap().as_str(), link.is_symlink()), ("new", true));
-
-        assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-        let ends = File::options().read(true).write(true).open(&pipe).unwrap();
-        write_whole(&pipe, b"new").unwrap();
-        assert!(!pipe.is_file());
-        assert_eq!(io::read_to_string(ends.take(3)).unwrap(), "new");
-    }
-
-    #[test]
     fn toml_from_a_web_page_keeps_its_lines_and_loses_the_rest() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "```toml\r\nformat\u{A0}= 1\rname = 'a'\n```").unwrap();

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::plan::{Action, Move};
 use crate::board::{Board, Cell};
+use crate::calibration::HELD_CELLS;
 
 /// How long a doubtful frame must stay as it is. No click holds a cell down that long.
 pub(super) const STEADY: Duration = Duration::from_millis(700);
@@ -66,11 +67,10 @@ pub(super) fn assess(believed: &Board, seen: &Board, guessed: Option<usize>) -> 
 /// as long as they like. Those look empty, and are a small patch that has not opened all around it.
 /// With `even_alone`, so is any single empty cell.
 pub(super) fn without_held_cells(seen: &Board, even_alone: bool) -> Board {
-    const CHORD: usize = 9;
     let (size, mut board) = (seen.size(), seen.clone());
     for start in seen.indices(|cell| cell == Cell::Open(0)) {
         let (mut patch, mut next, mut is_unfinished) = (vec![start], 0, false);
-        while let Some(&cell) = patch.get(next).filter(|_| patch.len() <= CHORD) {
+        while let Some(&cell) = patch.get(next).filter(|_| patch.len() <= HELD_CELLS) {
             next += 1;
             for other in size.neighbours(cell) {
                 is_unfinished |= seen.at(other).is_closed();
@@ -79,7 +79,7 @@ pub(super) fn without_held_cells(seen: &Board, even_alone: bool) -> Board {
                 }
             }
         }
-        if (is_unfinished && patch.len() <= CHORD) || (even_alone && patch.len() == 1) {
+        if (is_unfinished && patch.len() <= HELD_CELLS) || (even_alone && patch.len() == 1) {
             board.set(start, Cell::Question);
         }
     }

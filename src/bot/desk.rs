@@ -156,6 +156,16 @@ impl Desk {
         Ok(self.windows.top_at(pixel)? == Some((window.id, window.client)))
     }
 
+    /// The same at every corner of `area`.
+    pub(super) fn is_on_top_of(&mut self, window: &Window, area: Rect) -> Result<bool> {
+        for corner in area.corners() {
+            if !self.is_on_top(window, corner)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Returns false, having sent nothing, if `window` has moved or is not on top there.
     pub(super) fn click_in(
         &mut self,

@@ -34,7 +34,7 @@ use surround::BorderFit;
 const FEWEST_CELLS: usize = 12;
 
 /// No more cells than these look empty because a chord holds them down.
-const HELD_CELLS: usize = 9;
+pub(crate) const HELD_CELLS: usize = 9;
 
 /// Room around a region for the game's border and counter.
 const SURROUND: i32 = 256;

@@ -128,6 +128,26 @@ fn a_saved_mine_file_opens_as_the_same_position() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_and_a_pipe_are_written_through() {
+    use std::io::Read;
+
+    const SAVED: &str = "2x1x1\n1H\n";
+    let user = User::new();
+    let [file, link, pipe] = ["file", "link", "pipe"].map(|name| user.file(name));
+    user.write("file", "old");
+    std::os::unix::fs::symlink(&file, &link).unwrap();
+    user.pipe("2x1/1\n1#", "solve --save link", 0);
+    assert_eq!((std::fs::read_to_string(file).unwrap().as_str(), link.is_symlink()), (SAVED, true));
+
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let ends = std::fs::File::options().read(true).write(true).open(&pipe).unwrap();
+    user.pipe("2x1/1\n1#", "solve --save pipe", 0);
+    assert!(!pipe.is_file());
+    assert_eq!(std::io::read_to_string(ends.take(SAVED.len() as u64)).unwrap(), SAVED);
+}
+
+#[test]
 fn rules_make_the_basic_level_stronger_and_an_unsound_one_is_refused() {
     let user = User::new();
     let wins = |rules: &str| {

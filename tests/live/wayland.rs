@@ -87,6 +87,7 @@ fn the_assistant_is_tiled_beside_the_game() {
         let [x, _, width, _] = grid_of(&desktop.board());
         (x + width < 800).then_some(())
     });
+    eventually("hints again", || shows("New game"));
     desktop.run("swaymsg seat - cursor set 400 500, seat - cursor press button1, seat - cursor release button1, seat - cursor set 1 1");
     eventually("new hints", || shows("safe cell").or_else(|| shows("Won")));
 }

@@ -97,7 +97,7 @@ impl<'a> Assistant<'a> {
             ..self.options.clone()
         };
         let mut commentary = Commentary { options, show, shown_at: Instant::now(), is_over };
-        let hidden = self.behind_dialog(desk)?.filter(|_| request == Request::NewGame);
+        let hidden = if request == Request::NewGame { self.behind_dialog(desk)? } else { None };
         let target = hidden.map_or_else(|| self.search.bring_up(desk), Ok)?;
         let mut seat = Seat::new(desk, &self.search, target, options, &mut commentary);
         if request == Request::NewGame {

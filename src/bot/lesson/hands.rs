@@ -177,16 +177,11 @@ impl<'d> Hands<'d> {
 
     /// Whether something that is no dialog lies over a corner of `cell`.
     fn is_overlaid(&mut self, cell: usize) -> Result<bool> {
-        let Some(window) = self.window.clone() else { return Ok(false) };
-        for corner in self.grid.cell(cell).grown(-2).corners() {
-            if !self.desk.is_on_top(&window, corner)? {
-                // A menu leaves the focus where it is. Another program's window takes it.
-                return Ok(
-                    self.dialog()?.is_none() && self.desk.windows.focused()? == Some(window.id)
-                );
-            }
-        }
-        Ok(false)
+        let Some(window) = &self.window else { return Ok(false) };
+        // A menu leaves the focus where it is. Another program's window takes it.
+        Ok(!self.desk.is_on_top_of(window, self.grid.cell(cell).grown(-2))?
+            && self.desk.dialog_of(window.id)?.is_none()
+            && self.desk.windows.focused()? == Some(window.id))
     }
 
     /// Closes the menu that a right click on `cell` has opened. Returns whether there was one.

@@ -75,11 +75,9 @@ impl Seat<'_, '_> {
             return Ok(None);
         }
         if let Some(window) = &self.target.window {
-            for place in cells.iter().map(|&cell| self.target.grid.cell(cell)) {
-                for pixel in place.corners() {
-                    if !self.desk.is_on_top(window, pixel)? {
-                        return Ok(None);
-                    }
+            for &cell in cells {
+                if !self.desk.is_on_top_of(window, self.target.grid.cell(cell))? {
+                    return Ok(None);
                 }
             }
         }
