@@ -22,6 +22,7 @@ mod calibration;
 mod capture;
 mod classifier;
 mod cli;
+mod debug;
 mod desktop;
 mod error;
 mod files;

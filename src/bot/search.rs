@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Desk;
 use crate::board::{Board, Cell};
-use crate::calibration::{self, Sighting};
+use crate::calibration::{self, LocatedBoard};
 use crate::capture::Screen;
 use crate::classifier::{Classifier, counter_area, read_total};
 use crate::desktop::{Extent, Window};
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
         let frame = desk.screen.capture(screen)?;
         let (windows, extent) = (desk.windows.list()?, desk.windows.extent());
         let mut found = Vec::new();
-        for sighting in calibration::sightings(&frame, self.region, self.profiles) {
+        for sighting in calibration::locate_boards(&frame, self.region, self.profiles) {
             let in_view =
                 sighting.board.indices(|cell| cell != Cell::Unreadable).next().unwrap_or_default();
             let top = desk.windows.top_at(sighting.grid.cell(in_view).centre())?;
@@ -149,7 +149,7 @@ impl<'a> Search<'a> {
 /// Chooses among profiles with the same tiles by the window's class and client area, and checks
 /// that the window holds no more of the board than is seen.
 fn profile_for<'a>(
-    sighting: &Sighting<'a>,
+    sighting: &LocatedBoard<'a>,
     window: &Window,
     extent: Extent,
     screen: Rect,

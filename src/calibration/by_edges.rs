@@ -3,7 +3,7 @@
 
 use super::growth::refit;
 use super::survey::survey;
-use super::{Family, Sighting};
+use super::{Family, LocatedBoard};
 use crate::classifier::Classifier;
 use crate::frame::{Frame, Grid};
 
@@ -12,7 +12,7 @@ const MAX_SHIFT: i32 = 3;
 /// A grid whose cells are on average further from their patches is in some other skin.
 const WORST_FIT: f32 = 0.8;
 
-pub(super) fn sightings<'a>(frame: &Frame, families: &[&Family<'a>]) -> Vec<Sighting<'a>> {
+pub(super) fn locate_boards<'a>(frame: &Frame, families: &[&Family<'a>]) -> Vec<LocatedBoard<'a>> {
     let mut found = Vec::new();
     for lattice in survey(frame, None) {
         for family in families {
@@ -27,10 +27,10 @@ pub(super) fn sightings<'a>(frame: &Frame, families: &[&Family<'a>]) -> Vec<Sigh
                 }
             }
             if let (..WORST_FIT, grid) = best
-                && let Some(sighting) = Sighting::new(frame, grid, classifier, family)
+                && let Some(sighting) = LocatedBoard::new(frame, grid, classifier, family)
             {
                 let hidden_side = sighting.hidden_side.or(lattice.hidden_side);
-                found.push(Sighting { hidden_side, ..sighting });
+                found.push(LocatedBoard { hidden_side, ..sighting });
             }
         }
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::foothold::Lineup;
 use super::lattice::{self, Seed};
-use super::{FEWEST_CELLS, Family, Sighting, by_signature, growth};
+use super::{FEWEST_CELLS, Family, LocatedBoard, by_signature, growth};
 use crate::board::Cell;
 use crate::classifier::{Classifier, Tint};
 use crate::frame::{Frame, Grid, Rect};
@@ -22,9 +22,9 @@ const CLEAR_SEED: f32 = 1.0;
 /// A clean row of a blank tile has no more colours: its face, a line and two bevels.
 const CLEAN_COLOURS: usize = 5;
 
-pub(super) fn sightings<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<Sighting<'a>> {
+pub(super) fn locate_boards<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<LocatedBoard<'a>> {
     let lineup = Lineup::new(families.iter().map(|family| &family[0].skin));
-    let mut found: Vec<Sighting> = Vec::new();
+    let mut found: Vec<LocatedBoard> = Vec::new();
     let mut failures: Vec<Seed> = Vec::new();
     for seed in lattice::seeds(frame) {
         if !found.is_empty() && seed.score < CLEAR_SEED {
@@ -32,7 +32,7 @@ pub(super) fn sightings<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<Sight
         }
         let is_near = |failed: &&Seed| failed.is_near(&seed);
         let is_explained =
-            |sighting: &Sighting| sighting.grid.bounds().intersection(seed.window).is_some();
+            |sighting: &LocatedBoard| sighting.grid.bounds().intersection(seed.window).is_some();
         if found.iter().any(is_explained)
             || failures.iter().filter(is_near).count() >= MAX_FAILURES_NEARBY
         {
@@ -49,7 +49,7 @@ pub(super) fn sightings<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<Sight
 
 /// Whether blank cells are speckled, as compression leaves them. On a clean picture, a cell that
 /// lacks its signature is hidden.
-fn is_noisy(frame: &Frame, sighting: &Sighting) -> bool {
+fn is_noisy(frame: &Frame, sighting: &LocatedBoard) -> bool {
     let is_speckled = |cell| {
         let Rect { x, y, width, height } = sighting.grid.cell(cell);
         let row = (0..width).filter_map(|right| frame.get(x + right, y + height / 2)).collect_vec();
@@ -70,23 +70,23 @@ fn exact_sighting<'a>(
     scale: i32,
     classifier: &Classifier<'a>,
     family: &Family<'a>,
-) -> Option<Sighting<'a>> {
+) -> Option<LocatedBoard<'a>> {
     let at = |(right, down)| {
         let classifier = Classifier { exact_scale: Some(scale), ..classifier.clone() };
-        Sighting::new(frame, grid.moved(0, right).moved(1, down), classifier, family)
+        LocatedBoard::new(frame, grid.moved(0, right).moved(1, down), classifier, family)
     };
     let found = at((0, 0))?;
     if scale == 1 || found.hidden_side.is_none() {
         return Some(found);
     }
     let mut nearby = itertools::iproduct!(-1..=1, -1..=1).filter_map(at);
-    let is_whole = |one: &Sighting| one.hidden_side.is_none() && one.border_fits;
+    let is_whole = |one: &LocatedBoard| one.hidden_side.is_none() && one.border_fits;
     Some(nearby.find(|one| is_whole(one) && one.readable() >= found.readable()).unwrap_or(found))
 }
 
 /// A board as one skin reads it.
 struct Candidate<'a> {
-    sighting: Sighting<'a>,
+    sighting: LocatedBoard<'a>,
     misfit: f32,
 }
 
@@ -107,20 +107,20 @@ impl<'a> Candidate<'a> {
             .and_then(|skin| by_signature::snap(frame, skin, &grid))
             .and_then(|(grid, scale)| exact_sighting(frame, &grid, scale, &classifier, family));
         let is_clean =
-            |exact: &Sighting| !classifier.tint.is_noticeable() && !is_noisy(frame, exact);
+            |exact: &LocatedBoard| !classifier.tint.is_noticeable() && !is_noisy(frame, exact);
         let sighting = match exact {
             Some(exact) if exact.is_all_read() || is_clean(&exact) => exact,
             // A JPEG keeps the signatures of its plain cells only, and a mild tint of its dark ones.
-            Some(exact) => Sighting::new(frame, grid, classifier, family)
-                .filter(Sighting::is_all_read)
+            Some(exact) => LocatedBoard::new(frame, grid, classifier, family)
+                .filter(LocatedBoard::is_all_read)
                 .unwrap_or(exact),
-            None => Sighting::new(frame, grid, classifier, family)?,
+            None => LocatedBoard::new(frame, grid, classifier, family)?,
         };
         Some(Self { sighting, misfit })
     }
 
     /// A board found by its signatures. If some cells lack theirs, patches may do better.
-    fn exact(sighting: Sighting<'a>) -> Self {
+    fn exact(sighting: LocatedBoard<'a>) -> Self {
         Self { misfit: if sighting.is_all_read() { 0.0 } else { WORST_FIT }, sighting }
     }
 
@@ -176,7 +176,7 @@ fn best_at<'a>(
     seed: &Seed,
     lineup: &Lineup<'a>,
     families: &[Family<'a>],
-) -> Option<Sighting<'a>> {
+) -> Option<LocatedBoard<'a>> {
     let mut candidates = exact_at(frame, seed, lineup, families);
     if let Some(exact) = candidates.pop_if(|exact| exact.is_vouched_for()) {
         return Some(exact.sighting);
@@ -206,7 +206,7 @@ fn with_second_opinion<'a>(
     best: Candidate<'a>,
     lineup: &Lineup<'a>,
     families: &[Family<'a>],
-) -> Option<Sighting<'a>> {
+) -> Option<LocatedBoard<'a>> {
     let has_unread = !best.sighting.is_all_read();
     let is_poor = best.misfit > 2.0 * GOOD_FIT || has_unread;
     let is_ambiguous = best.sighting.board.is_unopened() && !best.sighting.border_fits;

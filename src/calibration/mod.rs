@@ -44,7 +44,7 @@ type Family<'a> = Vec<&'a Profile>;
 
 /// A board in a frame.
 #[derive(Clone)]
-pub(crate) struct Sighting<'a> {
+pub(crate) struct LocatedBoard<'a> {
     pub grid: Grid,
     pub classifier: Classifier<'a>,
     pub board: Board,
@@ -56,7 +56,7 @@ pub(crate) struct Sighting<'a> {
     pub hidden_side: Option<Side>,
 }
 
-impl<'a> Sighting<'a> {
+impl<'a> LocatedBoard<'a> {
     pub(crate) fn profile(&self) -> &'a Profile {
         self.profiles[0]
     }
@@ -141,11 +141,11 @@ impl<'a> Sighting<'a> {
 }
 
 /// Every board in `frame`, or in `region` of it, the one with the most cells first.
-pub(crate) fn sightings<'a>(
+pub(crate) fn locate_boards<'a>(
     frame: &Frame,
     region: Option<Rect>,
     profiles: &'a [Profile],
-) -> Vec<Sighting<'a>> {
+) -> Vec<LocatedBoard<'a>> {
     let Some(region) = region else { return sightings_anywhere(frame, profiles) };
     let around = frame.cropped(region.grown(SURROUND).intersection(frame.area()).unwrap_or(region));
     let mut found = sightings_anywhere(&around, profiles);
@@ -155,7 +155,7 @@ pub(crate) fn sightings<'a>(
     found
 }
 
-fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sighting<'a>> {
+fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<LocatedBoard<'a>> {
     let mut families: Vec<Family> = Vec::new();
     for profile in profiles {
         match families.iter_mut().find(|family| family[0].skin == profile.skin) {
@@ -163,10 +163,10 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sightin
             None => families.push(vec![profile]),
         }
     }
-    let mut found = by_patches::sightings(frame, &families);
+    let mut found = by_patches::locate_boards(frame, &families);
     let learned = families.iter().filter(|family| family[0].skin.by_edges).collect_vec();
     // Covered tiles alone can leave a learned skin's grid too far off for its digits.
-    let is_settled = |sighting: &Sighting| {
+    let is_settled = |sighting: &LocatedBoard| {
         let is_placed =
             sighting.classifier.exact_scale.is_some() || !sighting.classifier.skin.by_edges;
         is_placed
@@ -176,7 +176,7 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sightin
     };
     if !learned.is_empty() && !found.iter().any(is_settled) {
         // In front, so that it wins a tie with a part of the same board.
-        found.splice(0..0, by_edges::sightings(frame, &learned));
+        found.splice(0..0, by_edges::locate_boards(frame, &learned));
     }
     // A scan for signatures is slow. It finds what is too small to repeat, and skins without patches.
     let is_empty = found.iter().all(|sighting| sighting.hidden_side.is_some());
@@ -186,10 +186,10 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Sightin
             skin.signatures.iter().flat_map(|signatures| by_signature::grids(frame, signatures))
         {
             let classifier = Classifier { exact_scale: Some(scale), ..Classifier::new(skin) };
-            found.extend(Sighting::new(frame, grid, classifier, family));
+            found.extend(LocatedBoard::new(frame, grid, classifier, family));
         }
     }
-    let mut distinct: Vec<Sighting> = Vec::new();
+    let mut distinct: Vec<LocatedBoard> = Vec::new();
     found.sort_by_cached_key(|sighting| (sighting.has_spilt(), Reverse(sighting.readable())));
     for sighting in found {
         let bounds = sighting.grid.bounds();

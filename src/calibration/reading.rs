@@ -1,6 +1,6 @@
 //! A picture in, a checked board out.
 
-use super::{no_board, sightings};
+use super::{locate_boards, no_board};
 use crate::board::{Board, Cell, State};
 use crate::error::{Error, Result};
 use crate::frame::{Frame, Grid, Rect};
@@ -40,7 +40,7 @@ pub fn read(frame: &Frame, profiles: &Profiles) -> Result<Reading> {
 
 /// Like [`read`], for a board that lies in `region`.
 pub(crate) fn read_in(frame: &Frame, region: Option<Rect>, profiles: &Profiles) -> Result<Reading> {
-    let mut found = sightings(frame, region, profiles.all()).into_iter();
+    let mut found = locate_boards(frame, region, profiles.all()).into_iter();
     let sighting = found.next().ok_or_else(|| no_board(profiles.all()))?;
     let total = sighting.total(frame);
     let sighting = sighting.whole(total)?;

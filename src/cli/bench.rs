@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::output::Output;
 use crate::board::{Board, Setup};
-use crate::calibration::{no_board, read, sightings};
+use crate::calibration::{locate_boards, no_board, read};
 use crate::classifier::Classifier;
 use crate::error::{Error, Result};
 use crate::files::read_text;
@@ -75,7 +75,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     let profiles = Profiles::builtin();
     for path in &arguments.pictures {
         let frame = Frame::open(path)?;
-        let found = sightings(&frame, None, profiles.all()).into_iter().next();
+        let found = locate_boards(&frame, None, profiles.all()).into_iter().next();
         let found = found.ok_or_else(|| no_board(profiles.all()).at(path.display()))?;
         let again =
             |classifier: &Classifier| median_ms(101, || classifier.read_board(&frame, &found.grid));

@@ -14,7 +14,9 @@ use crate::board::{Board, Cell};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{read_text, write_whole};
 use crate::frame::Frame;
-use crate::learning::{Doubt, Draft, Look, Picture, Portfolio, Sample, Shot, sheet, sighting_of};
+use crate::learning::{
+    Appearance, Doubt, Draft, Picture, Portfolio, Sample, Shot, sheet, sighting_of,
+};
 use crate::profile::{Shelf, Tile, from_file};
 use crate::solver;
 
@@ -51,7 +53,7 @@ pub(super) struct Harvest<'a> {
     pub samples: &'a [Sample],
     pub shots: &'a [Shot<'a>],
     /// For each look that has no name, where it is, what it may be, and how it looks.
-    pub doubts: Vec<(String, &'a Doubt, &'a Look)>,
+    pub doubts: Vec<(String, &'a Doubt, &'a Appearance)>,
 }
 
 fn tile_names(cells: &[Cell]) -> Vec<String> {

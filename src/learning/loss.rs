@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::look::Look;
-use super::page::{Page, Sample};
+use super::appearance::Appearance;
+use super::snapshot::{Sample, Snapshot};
 use crate::board::{Board, Cell};
 
 /// Of the cells of one tile, the share that must change for it to be how a loss redraws that
@@ -14,7 +14,7 @@ const REDRAWN: f32 = 2.0;
 
 pub(crate) struct Loss<'a> {
     pub before: &'a Board,
-    pub after: &'a Page,
+    pub after: &'a Snapshot,
     /// The cells that no longer look as they did.
     pub changed: &'a [usize],
     pub fatal: usize,
@@ -66,13 +66,13 @@ impl Loss<'_> {
     }
 
     /// The tiles that the loss has drawn anew but left what they were, given their `old` looks.
-    pub(crate) fn redrawn(&self, old: &Page) -> Vec<Sample> {
+    pub(crate) fn redrawn(&self, old: &Snapshot) -> Vec<Sample> {
         let mines = self.shown_mines();
         let stays = |&cell: &usize| {
             cell != self.fatal && Some(cell) != self.wrong_flag && !mines.contains(&cell)
         };
         let empties = self.before.indices(|cell| cell == Cell::Open(0)).take(8);
-        let empties: Vec<&Look> = empties.map(|cell| &*self.after.looks[cell]).collect();
+        let empties: Vec<&Appearance> = empties.map(|cell| &*self.after.looks[cell]).collect();
         let is_redrawn = |&cell: &usize| {
             let (was, is) = (&old.looks[cell], &self.after.looks[cell]);
             let may_be_opened = self.before.at(cell).is_closed()

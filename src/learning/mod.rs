@@ -1,21 +1,21 @@
 //! Works a skin out from pictures and the rules of the game, and writes its profile.
 
+mod appearance;
 mod draft;
-mod kinship;
-mod look;
+mod excluded_digits;
 mod loss;
 mod naming;
-mod page;
 mod portfolio;
 mod reading;
 mod sheet;
+mod snapshot;
 
+pub(crate) use appearance::{Appearance, AppearanceCache};
 pub(crate) use draft::{Draft, Habits, Shot, sighting_of};
-pub(crate) use kinship::unlikely_digits;
-pub(crate) use look::{Album, Look};
+pub(crate) use excluded_digits::unlikely_digits;
 pub(crate) use loss::Loss;
-pub(crate) use naming::{Doubt, Findings, study};
-pub(crate) use page::{Hint, Page, Sample};
+pub(crate) use naming::{Doubt, Findings, label_tiles};
 pub(crate) use portfolio::{Picture, Portfolio, other_skin};
 pub(crate) use reading::{Discovery, NO_PROFILE, read_or_learn};
 pub(crate) use sheet::sheet;
+pub(crate) use snapshot::{Hint, Sample, Snapshot};

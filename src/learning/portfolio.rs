@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
+use super::appearance::AppearanceCache;
 use super::draft::{Draft, Shot, sighting_of};
-use super::look::Album;
-use super::naming::{Findings, study};
-use super::page::{Hint, Page, Sample};
+use super::naming::{Findings, label_tiles};
 use super::reading::Discovery;
+use super::snapshot::{Hint, Sample, Snapshot};
 use crate::board::{Board, Cell};
-use crate::calibration::{sightings, survey};
+use crate::calibration::{locate_boards, survey};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid, Rect};
 use crate::profile::{Profile, Tile};
@@ -50,7 +50,7 @@ impl Picture {
 
     /// The grid and the board as a profile that is to be extended sees them.
     fn read_with(&self, profile: &Profile) -> Result<(Grid, Board)> {
-        let found = sightings(&self.frame, self.region, std::slice::from_ref(profile));
+        let found = locate_boards(&self.frame, self.region, std::slice::from_ref(profile));
         let sighting = found.into_iter().next().ok_or_else(|| other_skin(profile))?.whole(None)?;
         if self.labels.as_ref().is_some_and(|labels| labels.size() != sighting.grid.size()) {
             return Err(self.misfit(&sighting.grid));
@@ -69,7 +69,7 @@ pub(crate) fn other_skin(profile: &Profile) -> Error {
 pub(crate) struct Portfolio<'a> {
     pub pictures: &'a [Picture],
     grids: Vec<Grid>,
-    pub pages: Vec<Page>,
+    pub pages: Vec<Snapshot>,
     known_digits: Vec<u8>,
     pub findings: Findings,
 }
@@ -109,9 +109,9 @@ impl<'a> Portfolio<'a> {
                 .map(|picture| picture.read_with(profile).map_err(|error| error.at(&picture.name)))
                 .collect::<Result<_>>()?,
         };
-        let mut album = Album::default();
+        let mut album = AppearanceCache::default();
         let page = |(at, picture): (usize, &Picture)| {
-            let page = Page::new(&mut album, &picture.frame, &grids[at]);
+            let page = Snapshot::new(&mut album, &picture.frame, &grids[at]);
             // A reading that breaks the rules has taken a new tile for a known one.
             let reading = readings.get(at).filter(|board| solver::judge(board).is_ok());
             match picture.labels.as_ref().or(reading) {
@@ -122,7 +122,8 @@ impl<'a> Portfolio<'a> {
         let pages = pictures.iter().enumerate().map(page).collect_vec();
         let knows = |digit| profile.iter().any(|old| old.skin.knows(Tile::Of(Cell::Open(digit))));
         let known_digits = (1..=8).filter(|&digit| knows(digit)).collect_vec();
-        let findings = study(&pages.iter().collect_vec(), &|digit| known_digits.contains(&digit));
+        let findings =
+            label_tiles(&pages.iter().collect_vec(), &|digit| known_digits.contains(&digit));
         let portfolio = Self { pictures, grids, pages, known_digits, findings };
         portfolio.check_labels()?;
         portfolio.check_rules()?;
@@ -179,7 +180,7 @@ impl<'a> Portfolio<'a> {
             pages[page].hints[cell] = Hint::Is(name);
         }
         let findings =
-            study(&pages.iter().collect_vec(), &|digit| self.known_digits.contains(&digit));
+            label_tiles(&pages.iter().collect_vec(), &|digit| self.known_digits.contains(&digit));
         let unexplained = |findings: &Findings| {
             let doubts = findings.doubts.iter().filter(|doubt| doubt.options.is_empty());
             doubts.map(|doubt| doubt.cells.len()).sum::<usize>()

@@ -1,11 +1,11 @@
 //! Reads a picture in a skin that no profile describes, or with tiles that its profile lacks.
 
-use super::kinship::unlikely_digits;
-use super::look::Album;
-use super::naming::{Findings, study};
-use super::page::Page;
+use super::appearance::AppearanceCache;
+use super::excluded_digits::unlikely_digits;
+use super::naming::{Findings, label_tiles};
+use super::snapshot::Snapshot;
 use crate::board::Cell;
-use crate::calibration::{Lattice, Reading, read_in, sightings, survey};
+use crate::calibration::{Lattice, Reading, locate_boards, read_in, survey};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Rect};
 use crate::profile::{Profiles, Tile};
@@ -20,14 +20,14 @@ const POOR_FIT: usize = 12;
 /// A board that was found and read with no profile.
 pub(crate) struct Discovery {
     pub lattice: Lattice,
-    pub page: Page,
+    pub page: Snapshot,
     pub findings: Findings,
 }
 
 impl Discovery {
     pub(crate) fn new(frame: &Frame, lattice: Lattice) -> Self {
-        let page = Page::new(&mut Album::default(), frame, &lattice.grid);
-        Self { findings: study(&[&page], &|_| false), lattice, page }
+        let page = Snapshot::new(&mut AppearanceCache::default(), frame, &lattice.grid);
+        Self { findings: label_tiles(&[&page], &|_| false), lattice, page }
     }
 
     pub(crate) fn obeys_rules(&self) -> bool {
@@ -84,11 +84,12 @@ fn with_new_digits(frame: &Frame, mut reading: Reading, profiles: &Profiles) -> 
     if (1..=8).all(has_digit) {
         return reading;
     }
-    let page = Page::new(&mut Album::default(), frame, &reading.grid).labelled(reading.board());
+    let page = Snapshot::new(&mut AppearanceCache::default(), frame, &reading.grid)
+        .labelled(reading.board());
     let unread = reading.board().indices(|cell| cell == Cell::Unreadable);
     let unread: Vec<_> = unread.map(|cell| &*page.looks[cell]).collect();
     let unlikely = unlikely_digits(&profile.skin, &[], &unread);
-    let named = study(&[&page], &|digit| unlikely.contains(&digit)).boards.remove(0);
+    let named = label_tiles(&[&page], &|digit| unlikely.contains(&digit)).boards.remove(0);
     let is_new = |cell| matches!(cell, Cell::Open(digit @ 1..) if !has_digit(digit));
     reading.fill_in(named.indices(is_new).map(|index| (index, named.at(index))));
     reading
@@ -122,7 +123,7 @@ pub(crate) fn read_or_learn(
         }
         Err(error) => {
             // A profile that finds its board cut off knows better, unless the whole is larger.
-            let seen = sightings(frame, region, profiles.all());
+            let seen = locate_boards(frame, region, profiles.all());
             let seen = seen.first().map(|sighting| sighting.grid.size().area());
             match (discover(), seen) {
                 (Some(learned), None) => learned,

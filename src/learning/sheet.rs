@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::look::Look;
-use super::page::Sample;
+use super::appearance::Appearance;
+use super::snapshot::Sample;
 use crate::board::Cell;
 use crate::calibration::label;
 use crate::classifier::patch_picture;
@@ -20,9 +20,9 @@ const SAME: f32 = 3.0;
 
 /// A row for each tile of `skin`, as `samples` show it or else as its patches do, and then a row
 /// marked `~` for each of `doubts`.
-pub(crate) fn sheet(skin: &Skin, samples: &[Sample], doubts: &[&Look]) -> Frame {
+pub(crate) fn sheet(skin: &Skin, samples: &[Sample], doubts: &[&Appearance]) -> Frame {
     let looks = |tile: Tile| {
-        let mut shown: Vec<&Look> = Vec::new();
+        let mut shown: Vec<&Appearance> = Vec::new();
         for Sample { look, .. } in samples.iter().filter(|sample| Tile::Of(sample.cell) == tile) {
             if shown.len() < LOOKS_SHOWN && shown.iter().all(|other| other.levels_from(look) > SAME)
             {

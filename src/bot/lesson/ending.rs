@@ -10,7 +10,7 @@ use super::{Lesson, STILL};
 use crate::board::{Cell, Setup};
 use crate::bot::thinking::may_be_won;
 use crate::error::Result;
-use crate::learning::{Hint, Look, Loss, Page};
+use crate::learning::{Appearance, Hint, Loss, Snapshot};
 
 /// How long a game gets to open a dialog, and to stop flashing.
 const AFTERMATH: Duration = Duration::from_millis(600);
@@ -23,7 +23,7 @@ pub(super) struct Wreck {
 
 impl Lesson<'_> {
     /// `game` as `page` shows it, if that is a win. Also whether the game has marked mines itself.
-    fn as_won(&self, game: &Game, mut page: Page, mines: &[usize]) -> Option<(Game, bool)> {
+    fn as_won(&self, game: &Game, mut page: Snapshot, mines: &[usize]) -> Option<(Game, bool)> {
         let (mut won, mut has_marked) = (game.clone(), false);
         for cell in game.changes(&page) {
             if !game.board.at(cell).is_closed() {
@@ -45,10 +45,11 @@ impl Lesson<'_> {
 
     /// Whether the game has flagged covered cells itself, and shows no mine. That is a win even
     /// if the last click has opened a digit that resembles nothing.
-    fn has_flagged_the_rest(&self, game: &Game, page: &Page) -> bool {
+    fn has_flagged_the_rest(&self, game: &Game, page: &Snapshot) -> bool {
         let changed = game.changes(page).into_iter();
         let looks = changed.filter(|&cell| game.board.at(cell) == Cell::Covered);
-        let is_flag = |look: &&Look| self.marks.first().is_some_and(|flag| flag.look.is_like(look));
+        let is_flag =
+            |look: &&Appearance| self.marks.first().is_some_and(|flag| flag.look.is_like(look));
         let (flags, others): (Vec<_>, Vec<_>) =
             looks.map(|cell| &*page.looks[cell]).partition(is_flag);
         flags.len() > others.len() && others.iter().filter(|look| look.resembles_mine()).count() < 2

@@ -10,7 +10,7 @@ use super::{Lesson, SETTLED, STILL};
 use crate::board::Cell;
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::Button;
-use crate::learning::{Hint, Page, Sample};
+use crate::learning::{Hint, Sample, Snapshot};
 use crate::profile::Chord;
 
 /// The gesture that cannot be taken for a plain click comes first.
@@ -37,7 +37,7 @@ impl Lesson<'_> {
 
     /// The first click on a grid that may be anything. Fails unless it shows a number, an opening
     /// whose numbers obey the rules, or the mines.
-    pub(super) fn probe(&mut self, game: &mut Game, cell: usize) -> Result<Page> {
+    pub(super) fn probe(&mut self, game: &mut Game, cell: usize) -> Result<Snapshot> {
         let before = self.hands.capture()?;
         self.open(game, &[cell])?;
         self.hands.page(STILL)?;
@@ -60,7 +60,7 @@ impl Lesson<'_> {
     }
 
     /// The page after a right click on `cell`, if that changes the cell.
-    pub(super) fn right_click(&mut self, page: &Page, cell: usize) -> Result<Option<Page>> {
+    pub(super) fn right_click(&mut self, page: &Snapshot, cell: usize) -> Result<Option<Snapshot>> {
         let patience =
             if self.marks.is_empty() { self.hands.no_effect() * 2 } else { self.hands.no_effect() };
         if self.hands.has_menu
@@ -87,7 +87,7 @@ impl Lesson<'_> {
 
     /// Right clicks a covered cell until it is covered again, and learns the marks on the way.
     /// Returns whether the game took them, which one that is over does not.
-    pub(super) fn cycle_marks(&mut self, game: &Game, page: &Page) -> Result<bool> {
+    pub(super) fn cycle_marks(&mut self, game: &Game, page: &Snapshot) -> Result<bool> {
         let cells = page.size.scattered(page.size.area());
         let Some(cell) = cells.into_iter().find(|&cell| game.is_untouched(page, cell)) else {
             return Ok(false);

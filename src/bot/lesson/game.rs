@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::board::{Board, Cell, Position, Rule};
 use crate::bot::thinking::steer_clear;
-use crate::learning::{Findings, Hint, Page, Sample, study};
+use crate::learning::{Findings, Hint, Sample, Snapshot, label_tiles};
 use crate::solver::{Level, Solver};
 
 /// In levels. A cell that is as near to how it began is still covered.
@@ -13,10 +13,10 @@ const UNCHANGED: f32 = 1.0;
 #[derive(Clone)]
 pub(super) struct Game {
     /// The game as it began, with its covered cells known.
-    first: Page,
+    first: Snapshot,
     /// The cells that the bot has opened and marked.
     deeds: Vec<Hint>,
-    pub page: Page,
+    pub page: Snapshot,
     pub board: Board,
     /// Whether every look has a name that could be right, and every opening is whole.
     pub is_sound: bool,
@@ -34,7 +34,7 @@ pub(super) struct Outlook {
 }
 
 /// On a board with too few numbers to go by, the covered cells are those that look like most.
-fn most_alike(page: &Page) -> Vec<bool> {
+fn most_alike(page: &Snapshot) -> Vec<bool> {
     let blank = page.looks.iter().map(|look| look.is_blank()).collect_vec();
     if blank.iter().filter(|&&blank| blank).count() * 2 > blank.len() {
         return blank;
@@ -45,12 +45,12 @@ fn most_alike(page: &Page) -> Vec<bool> {
     sets.max_by_key(|set| set.iter().filter(|&&is_in| is_in).count()).unwrap_or(blank)
 }
 
-fn study_with(past: &[Page], page: &Page) -> Findings {
-    study(&[page].into_iter().chain(past).collect_vec(), &|_| false)
+fn study_with(past: &[Snapshot], page: &Snapshot) -> Findings {
+    label_tiles(&[page].into_iter().chain(past).collect_vec(), &|_| false)
 }
 
 impl Game {
-    pub(super) fn begin(mut page: Page, past: &[Page]) -> Self {
+    pub(super) fn begin(mut page: Snapshot, past: &[Snapshot]) -> Self {
         let findings = study_with(past, &page);
         let is_covered = if findings.is_convincing(0) {
             findings.boards[0].cells().iter().map(|&cell| cell == Cell::Covered).collect()
@@ -84,12 +84,12 @@ impl Game {
         self.deeds[cell] = deed;
     }
 
-    pub(super) fn is_untouched(&self, page: &Page, cell: usize) -> bool {
+    pub(super) fn is_untouched(&self, page: &Snapshot, cell: usize) -> bool {
         self.first.hints[cell] == Hint::Is(Cell::Covered)
             && self.first.looks[cell].levels_from(&page.looks[cell]) < UNCHANGED
     }
 
-    pub(super) fn see(&mut self, mut page: Page, past: &[Page]) {
+    pub(super) fn see(&mut self, mut page: Snapshot, past: &[Snapshot]) {
         let hint = |cell: usize| match self.deeds[cell] {
             _ if self.is_untouched(&page, cell) => Hint::Is(Cell::Covered),
             Hint::None
@@ -118,7 +118,7 @@ impl Game {
     }
 
     /// The cells that look like another tile on `page` than they did.
-    pub(super) fn changes(&self, page: &Page) -> Vec<usize> {
+    pub(super) fn changes(&self, page: &Snapshot) -> Vec<usize> {
         let cells = 0..page.size.area();
         cells.filter(|&cell| !self.page.looks[cell].is_like(&page.looks[cell])).collect()
     }

@@ -9,7 +9,7 @@ use crate::desktop::{Window, WindowId};
 use crate::error::Result;
 use crate::frame::{Frame, Grid, Pixel, Rect};
 use crate::input::{Button, KeyStroke};
-use crate::learning::{Album, Page};
+use crate::learning::{AppearanceCache, Snapshot};
 
 const POLL: Duration = Duration::from_millis(8);
 /// The least wait for an effect that may not come, and how many times the slowest so far it is.
@@ -34,13 +34,13 @@ pub(super) struct Hands<'d> {
     pub has_menu: bool,
     /// Whether the game took an answer to its dialog for a wish to quit.
     pub has_quit: bool,
-    album: Album,
+    album: AppearanceCache,
     slowest: Duration,
 }
 
 impl<'d> Hands<'d> {
     pub(super) fn new(desk: &'d mut Desk, grid: Grid, window: Option<Window>) -> Self {
-        let (album, dialog_keys) = (Album::default(), Vec::new());
+        let (album, dialog_keys) = (AppearanceCache::default(), Vec::new());
         let (has_menu, has_quit) = (false, false);
         Self { desk, grid, window, album, dialog_keys, has_menu, has_quit, slowest: Duration::ZERO }
     }
@@ -56,7 +56,7 @@ impl<'d> Hands<'d> {
 
     /// A fresh board hardly shows where one tile ends and the next begins, but a change does. Moves
     /// the grid to where the change since `before` touches the fewest cells, and cuts `before` anew.
-    pub(super) fn realign(&mut self, before: &Frame) -> Result<Page> {
+    pub(super) fn realign(&mut self, before: &Frame) -> Result<Snapshot> {
         let (now, reach) = (self.capture()?, ((self.grid.pitch() / 8.0) as i32).min(MAX_SHIFT));
         for direction in [0, 1] {
             let moved = (-reach..=reach).map(|by| (self.grid.moved(direction, by), by.abs()));
@@ -68,7 +68,7 @@ impl<'d> Hands<'d> {
             let best = moved.min_by_key(|(grid, shift)| (touched(grid), *shift));
             self.grid = best.map_or(self.grid.clone(), |(grid, _)| grid);
         }
-        Ok(Page::new(&mut self.album, before, &self.grid))
+        Ok(Snapshot::new(&mut self.album, before, &self.grid))
     }
 
     /// The grid and all that a face above it could take up.
@@ -84,7 +84,7 @@ impl<'d> Hands<'d> {
     }
 
     /// The cells, once they have stayed as they are for `stillness`.
-    pub(super) fn page(&mut self, stillness: Duration) -> Result<Page> {
+    pub(super) fn page(&mut self, stillness: Duration) -> Result<Snapshot> {
         self.park()?;
         let start = self.desk.now();
         let (mut frame, mut since) = (self.capture()?, start);
@@ -95,15 +95,15 @@ impl<'d> Hands<'d> {
                 (frame, since) = (next, self.desk.now());
             }
         }
-        Ok(Page::new(&mut self.album, &frame, &self.grid))
+        Ok(Snapshot::new(&mut self.album, &frame, &self.grid))
     }
 
-    fn differs(&self, frame: &Frame, page: &Page, cell: usize) -> bool {
+    fn differs(&self, frame: &Frame, page: &Snapshot, cell: usize) -> bool {
         frame.cropped(self.grid.cell(cell)).pixels() != page.looks[cell].pixels.pixels()
     }
 
     /// Whether `cell` still has the pixels that it has on `page`.
-    pub(super) fn shows(&mut self, page: &Page, cell: usize) -> Result<bool> {
+    pub(super) fn shows(&mut self, page: &Snapshot, cell: usize) -> Result<bool> {
         let frame = self.desk.screen.capture(self.grid.cell(cell))?;
         Ok(!self.differs(&frame, page, cell))
     }
@@ -111,7 +111,7 @@ impl<'d> Hands<'d> {
     /// Waits for any of `cells` to differ from `page`, or for a dialog. Returns whether it came.
     pub(super) fn wait_for_change(
         &mut self,
-        page: &Page,
+        page: &Snapshot,
         cells: &[usize],
         patience: Duration,
     ) -> Result<bool> {
@@ -134,7 +134,7 @@ impl<'d> Hands<'d> {
     /// Like [`Hands::wait_for_change`], with the pointer out of the way.
     pub(super) fn effect_on(
         &mut self,
-        page: &Page,
+        page: &Snapshot,
         cells: &[usize],
         patience: Duration,
     ) -> Result<bool> {

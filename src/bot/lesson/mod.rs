@@ -21,7 +21,7 @@ use crate::board::{Board, Cell, Position, Setup};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid};
 use crate::input::KeyStroke;
-use crate::learning::{Habits, Page, Sample, study};
+use crate::learning::{Habits, Sample, Snapshot, label_tiles};
 use crate::profile::{FirstClick, NewGame};
 use ending::Wreck;
 use experiments::{GESTURES, no_game};
@@ -59,7 +59,7 @@ struct Lesson<'d> {
     habits: Habits,
     is_minesweeper: bool,
     /// The last sound page of each game.
-    past: Vec<Page>,
+    past: Vec<Snapshot>,
     shots: Vec<Frame>,
     /// The flag first.
     marks: Vec<Sample>,
@@ -96,7 +96,7 @@ impl Lesson<'_> {
     }
 
     fn samples_in_play(&self) -> Vec<Sample> {
-        let findings = study(&self.past.iter().collect_vec(), &|_| false);
+        let findings = label_tiles(&self.past.iter().collect_vec(), &|_| false);
         let samples =
             self.past.iter().zip(&findings.boards).flat_map(|(page, board)| page.samples(board));
         samples.collect()
@@ -196,7 +196,7 @@ impl Lesson<'_> {
 
     /// Fails unless the games have borne the names of the tiles out.
     fn check_names(&self) -> Result<()> {
-        let findings = study(&self.past.iter().collect_vec(), &|_| false);
+        let findings = label_tiles(&self.past.iter().collect_vec(), &|_| false);
         // A few numbers fit the rules by chance, even on a grid that is cut wrongly.
         if !(0..self.past.len()).any(|page| findings.is_convincing(page)) {
             if self.habits.new_game.is_none() && (self.wreck.is_some() || self.hands.has_quit) {

@@ -7,7 +7,7 @@ use super::{LAST_CALL, Lesson, SETTLED, STILL};
 use crate::board::Cell;
 use crate::error::Result;
 use crate::input::Button;
-use crate::learning::{Hint, Page};
+use crate::learning::{Hint, Snapshot};
 
 /// How a game came to its end.
 pub(super) enum End {
@@ -20,7 +20,7 @@ pub(super) enum End {
 impl Lesson<'_> {
     /// Clicks those of `cells` that still look as they did, and returns the page after that.
     /// `None` if the game does not react.
-    pub(super) fn open(&mut self, game: &Game, cells: &[usize]) -> Result<Option<Page>> {
+    pub(super) fn open(&mut self, game: &Game, cells: &[usize]) -> Result<Option<Snapshot>> {
         let mut last = None;
         for &cell in cells {
             if self.hands.shows(&game.page, cell)? {
@@ -44,7 +44,7 @@ impl Lesson<'_> {
     }
 
     /// Takes `page` in. Returns false if the game has ended, or makes no sense even when still.
-    fn follow(&mut self, game: &mut Game, mut page: Page, mines: &[usize]) -> Result<bool> {
+    fn follow(&mut self, game: &mut Game, mut page: Snapshot, mines: &[usize]) -> Result<bool> {
         for is_last_look in [false, true] {
             let shows_mines = game.changes(&page).iter().any(|cell| mines.contains(cell));
             if self.hands.dialog()?.is_some() {

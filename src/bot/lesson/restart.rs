@@ -10,7 +10,7 @@ use crate::calibration::survey;
 use crate::error::Result;
 use crate::frame::{Frame, Grid, Pixel, Rect};
 use crate::input::{Button, KeyStroke};
-use crate::learning::Page;
+use crate::learning::Snapshot;
 use crate::profile::NewGame;
 
 /// Tried in this order, with the face after the first. Where `n` starts a game `s` may solve it,
@@ -53,7 +53,7 @@ fn face(grid: &Grid, client: Rect, before: Option<&Frame>, now: &Frame) -> Optio
 
 impl Lesson<'_> {
     /// The game that `page` shows, if it is a new one.
-    fn as_new_game(&mut self, old: &Page, page: Page) -> Result<Option<Game>> {
+    fn as_new_game(&mut self, old: &Snapshot, page: Snapshot) -> Result<Option<Game>> {
         let is_gone = |cell: usize| {
             !old.looks[cell].is_blank() && !old.looks[cell].is_like(&page.looks[cell])
         };

@@ -1,7 +1,7 @@
 //! A grid on the screen that no profile knows.
 
 use crate::bot::{Desk, Search};
-use crate::calibration::{sightings, survey};
+use crate::calibration::{locate_boards, survey};
 use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::Grid;
@@ -23,7 +23,7 @@ impl Stranger {
     ) -> Result<Option<Self>> {
         let screen = desk.screen.area();
         let frame = desk.screen.capture(screen)?;
-        let known = sightings(&frame, search.region, search.profiles);
+        let known = locate_boards(&frame, search.region, search.profiles);
         let mut lattices = Vec::new();
         for lattice in survey(&frame, search.region) {
             let bounds = lattice.grid.bounds();

@@ -9,7 +9,9 @@ use crate::board::{Board, Cell};
 use crate::bot::{Action, Event, Move};
 use crate::error::Result;
 use crate::frame::Frame;
-use crate::learning::{Album, Hint, Loss, Page, Sample, study, unlikely_digits};
+use crate::learning::{
+    AppearanceCache, Hint, Loss, Sample, Snapshot, label_tiles, unlikely_digits,
+};
 
 /// How long the pixels must stay as they are, so that no step of an animation is learned.
 const STILL: Duration = Duration::from_millis(120);
@@ -25,7 +27,7 @@ pub(in crate::bot) struct Context<'a> {
 }
 
 impl Context<'_> {
-    fn hint(&self, seen: &Board, page: &Page, cell: usize) -> Hint {
+    fn hint(&self, seen: &Board, page: &Snapshot, cell: usize) -> Hint {
         let action = self.sent.iter().find(|made| made.index(seen) == cell).map(|made| made.action);
         let look = &page.looks[cell];
         // A new opening has opened the cell, but a message may lie over it in colours of its own.
@@ -46,7 +48,7 @@ impl Context<'_> {
     }
 
     /// The mines, if a guess has shown something that is no number, and is a mine or not alone.
-    fn mines(&self, page: &Page, unread: &[usize]) -> Option<Vec<Sample>> {
+    fn mines(&self, page: &Snapshot, unread: &[usize]) -> Option<Vec<Sample>> {
         let fatal = self.gamble.filter(|cell| unread.contains(cell))?;
         let (look, proven_mines) = (&page.looks[fatal], self.proven_mines);
         let loss = Loss {
@@ -88,7 +90,7 @@ impl Seat<'_, '_> {
     /// cannot be accounted for, since then something hides the board.
     fn name(
         &self,
-        mut page: Page,
+        mut page: Snapshot,
         unread: &[usize],
         context: &Context,
     ) -> Option<(Vec<Sample>, Vec<usize>)> {
@@ -106,7 +108,7 @@ impl Seat<'_, '_> {
         }
         let looks = unread.iter().map(|&cell| &*page.looks[cell]).collect_vec();
         let unlikely = unlikely_digits(self.target.classifier.skin, &self.learned, &looks);
-        let findings = study(&[&page], &|digit| unlikely.contains(&digit));
+        let findings = label_tiles(&[&page], &|digit| unlikely.contains(&digit));
         let board = &findings.boards[0];
         let is_nearly_covered = |cell: usize| {
             let mut covered = seen.indices(|cell| cell == Cell::Covered);
@@ -155,11 +157,11 @@ impl Seat<'_, '_> {
             return Ok(false);
         }
         let Some(frame) = self.clear_view(&unread)? else { return Ok(false) };
-        let mut page =
-            Page::new(&mut Album::default(), &frame, &self.target.grid).labelled(self.seen());
+        let mut page = Snapshot::new(&mut AppearanceCache::default(), &frame, &self.target.grid)
+            .labelled(self.seen());
         for &cell in &unread {
             // Equal pixels may still lie differently under the grid, by a fraction of one.
-            page.looks[cell] = Album::default().look(&frame, &self.target.grid, cell);
+            page.looks[cell] = AppearanceCache::default().look(&frame, &self.target.grid, cell);
         }
         let found = match context.mines(&page, &unread) {
             Some(mines) => Some((mines, self.riddles.clone())),

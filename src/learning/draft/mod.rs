@@ -14,8 +14,8 @@ use toml_edit::{Array, DocumentMut};
 
 pub(crate) use habits::Habits;
 
-use super::page::Sample;
-use crate::calibration::{Sighting, cover, odd_side, sightings};
+use super::snapshot::Sample;
+use crate::calibration::{LocatedBoard, cover, locate_boards, odd_side};
 use crate::classifier::{Matcher, to_patch};
 use crate::error::{Error, Result};
 use crate::frame::{Colour, Frame, Grid};
@@ -91,8 +91,11 @@ fn patches_for(skin: &Skin, samples: &[Sample]) -> Vec<(Tile, Patch)> {
 }
 
 /// The board that `profile` finds where `grid` lies, whole and in the same size.
-pub(crate) fn sighting_of<'a>(profile: &'a Profile, (frame, grid): Shot) -> Option<Sighting<'a>> {
-    let found = sightings(frame, Some(grid.bounds()), std::slice::from_ref(profile));
+pub(crate) fn sighting_of<'a>(
+    profile: &'a Profile,
+    (frame, grid): Shot,
+) -> Option<LocatedBoard<'a>> {
+    let found = locate_boards(frame, Some(grid.bounds()), std::slice::from_ref(profile));
     found.into_iter().find(|seen| seen.grid.size() == grid.size() && seen.hidden_side.is_none())
 }
 

@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use crate::board::Cell;
 use crate::frame::{Colour, Frame, Grid};
-use crate::learning::page::Sample;
+use crate::learning::snapshot::Sample;
 use crate::profile::{Palette, Scanline, Signatures, Tile};
 
 /// A tile with more variants is not drawn pixel for pixel.

@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 
 use crate::board::Cell;
 use crate::classifier::{LUMA_LENGTH, Matcher};
-use crate::learning::page::Sample;
+use crate::learning::snapshot::Sample;
 use crate::profile::{Skin, Tile};
 
 /// Levels of noise and shares of slack, from the profile's defaults down.

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::groups::Group;
 use crate::board::Cell;
-use crate::learning::look::{Look, RESEMBLES, Resemblance, Symbol};
-use crate::learning::page::{Hint, Page};
+use crate::learning::appearance::{Appearance, RESEMBLES, Resemblance, Symbol};
+use crate::learning::snapshot::{Hint, Snapshot};
 
 /// A number whose glyph says nothing.
 const UNKNOWN_GLYPH: f32 = 4.0;
@@ -96,7 +96,7 @@ fn own_costs(group: &Group, beside_ink: f32, has_digit: &dyn Fn(u8) -> bool) -> 
 
 impl<'a> Costs<'a> {
     pub(super) fn new(
-        pages: &[&Page],
+        pages: &[&Snapshot],
         groups: &'a [Group],
         keenness: f32,
         has_digit: &dyn Fn(u8) -> bool,
@@ -122,9 +122,9 @@ impl<'a> Costs<'a> {
             own.push(own_costs(group, beside_ink, has_digit));
         }
         let pair = |later: usize, earlier: usize| Pair {
-            distance: groups[later].distance(&groups[earlier], Look::drawing_distance)
+            distance: groups[later].distance(&groups[earlier], Appearance::drawing_distance)
                 * if groups[later].is_blank() { 1.0 } else { keenness },
-            grounds: groups[later].distance(&groups[earlier], Look::ground_distance),
+            grounds: groups[later].distance(&groups[earlier], Appearance::ground_distance),
             touching: [touching[later][earlier], touching[earlier][later]],
         };
         let pairs = (0..groups.len()).map(|later| (0..later).map(|at| pair(later, at)).collect());

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::learning::look::{Look, RESEMBLES, Resemblance, Symbol};
-use crate::learning::page::{Hint, Page};
+use crate::learning::appearance::{Appearance, RESEMBLES, Resemblance, Symbol};
+use crate::learning::snapshot::{Hint, Snapshot};
 
 /// Looks this near are not told apart at all.
 const SAME: f32 = 0.1;
@@ -30,14 +30,14 @@ pub(super) struct Group {
     /// Each as a page and an index.
     pub cells: Vec<(usize, usize)>,
     /// A few of them, spread over the group.
-    pub looks: Vec<Rc<Look>>,
+    pub looks: Vec<Rc<Appearance>>,
     pub hint: Hint,
     /// `None` for blank cells.
     pub resemblance: Option<Resemblance>,
 }
 
 impl Group {
-    fn new(pages: &[&Page], cells: Vec<(usize, usize)>, hint: Hint) -> Self {
+    fn new(pages: &[&Snapshot], cells: Vec<(usize, usize)>, hint: Hint) -> Self {
         let voters = cells.iter().step_by(cells.len().div_ceil(VOTERS));
         let looks = voters.map(|&(page, cell)| pages[page].looks[cell].clone()).collect_vec();
         let votes = looks.iter().filter_map(|look| look.resemblance()).collect_vec();
@@ -60,7 +60,11 @@ impl Group {
     }
 
     /// Between the nearest members.
-    pub(super) fn distance(&self, other: &Self, between: fn(&Look, &Look) -> f32) -> f32 {
+    pub(super) fn distance(
+        &self,
+        other: &Self,
+        between: fn(&Appearance, &Appearance) -> f32,
+    ) -> f32 {
         let pairs = itertools::iproduct!(&self.looks, &other.looks);
         pairs.map(|(a, b)| between(a, b)).fold(f32::INFINITY, f32::min)
     }
@@ -68,16 +72,16 @@ impl Group {
 
 /// How much a difference between two drawings counts. Tiny digits on a large sign are nearly
 /// alike, but in a skin whose tiles never vary, any difference is another tile.
-pub(super) fn keenness(pages: &[&Page]) -> f32 {
+pub(super) fn keenness(pages: &[&Snapshot]) -> f32 {
     let looks = || pages.iter().flat_map(|page| &page.looks);
     let counts = looks().counts_by(Rc::as_ptr);
-    let count = |look: &Rc<Look>| counts[&Rc::as_ptr(look)];
+    let count = |look: &Rc<Appearance>| counts[&Rc::as_ptr(look)];
     let (blank, inked): (Vec<_>, Vec<_>) =
         looks().unique_by(|look| Rc::as_ptr(look)).partition(|look| look.is_blank());
     let Some(&common) = blank.iter().max_by_key(|look| count(look)) else { return 1.0 };
     let variants = blank.iter().filter(|look| look.is_like(common)).map(|look| count(look));
     // Each colour of a chequer is even in itself.
-    let has_pair = |page: &&Page| {
+    let has_pair = |page: &&Snapshot| {
         let mut pairs = page.looks.chunks(page.size.width).flat_map(|row| row.windows(2));
         pairs.any(|pair| pair.iter().all(|look| Rc::ptr_eq(look, common)))
     };
@@ -107,11 +111,12 @@ fn clusters(count: usize, links: &[(usize, usize, f32)], limit: f32) -> Vec<usiz
     (0..count).map(|at| root(&roots, at)).collect()
 }
 
-fn groups_of(pages: &[&Page], are_blank: bool, keenness: f32) -> Vec<Group> {
-    let distance =
-        |a: &Look, b: &Look| (a.drawing_distance(b) * keenness).max(a.ground_distance(b));
-    let mut leaders: Vec<&Look> = Vec::new();
-    let mut leader_of: FxHashMap<*const Look, Option<usize>> = FxHashMap::default();
+fn groups_of(pages: &[&Snapshot], are_blank: bool, keenness: f32) -> Vec<Group> {
+    let distance = |a: &Appearance, b: &Appearance| {
+        (a.drawing_distance(b) * keenness).max(a.ground_distance(b))
+    };
+    let mut leaders: Vec<&Appearance> = Vec::new();
+    let mut leader_of: FxHashMap<*const Appearance, Option<usize>> = FxHashMap::default();
     let mut members = Vec::new();
     for (number, page) in pages.iter().enumerate() {
         for (cell, look) in page.looks.iter().enumerate() {
@@ -156,7 +161,7 @@ fn groups_of(pages: &[&Page], are_blank: bool, keenness: f32) -> Vec<Group> {
 }
 
 /// Those that are known come first, and then the largest.
-pub(super) fn groups(pages: &[&Page], keenness: f32) -> Vec<Group> {
+pub(super) fn groups(pages: &[&Snapshot], keenness: f32) -> Vec<Group> {
     let all = groups_of(pages, true, 1.0).into_iter().chain(groups_of(pages, false, keenness));
     all.sorted_by_key(|group| {
         (!matches!(group.hint, Hint::Is(_)), Reverse(group.cells.len()), group.cells[0])

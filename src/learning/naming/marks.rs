@@ -4,10 +4,10 @@
 use itertools::Itertools;
 
 use super::groups::Group;
-use super::ledger::Ledger;
+use super::propagator::Propagator;
 use crate::board::Cell;
-use crate::learning::look::{Look, RESEMBLES, Symbol};
-use crate::learning::page::Hint;
+use crate::learning::appearance::{Appearance, RESEMBLES, Symbol};
+use crate::learning::snapshot::Hint;
 
 /// By how much a mark must resemble one symbol more than any other.
 const LEAD: f32 = 0.03;
@@ -22,7 +22,7 @@ struct Marks<'a> {
     /// The largest first.
     groups: Vec<&'a Group>,
     names: Vec<Option<Cell>>,
-    ledgers: &'a [Ledger],
+    ledgers: &'a [Propagator],
 }
 
 impl Marks<'_> {
@@ -55,10 +55,10 @@ impl Marks<'_> {
         }
         let is_like = |a: &Group, b: &Group| {
             if a.is_blank() && b.is_blank() {
-                a.distance(b, Look::ground_distance) < 1.0
-                    && a.distance(b, Look::distance) < OTHER_BLANK
+                a.distance(b, Appearance::ground_distance) < 1.0
+                    && a.distance(b, Appearance::distance) < OTHER_BLANK
             } else {
-                a.distance(b, Look::distance) < 1.1
+                a.distance(b, Appearance::distance) < 1.1
             }
         };
         loop {
@@ -71,7 +71,7 @@ impl Marks<'_> {
     }
 
     fn ground_distance(&self, a: usize, b: usize) -> f32 {
-        self.groups[a].distance(self.groups[b], Look::ground_distance)
+        self.groups[a].distance(self.groups[b], Appearance::ground_distance)
     }
 
     fn name_covered(&mut self) {
@@ -103,7 +103,7 @@ impl Marks<'_> {
         let usual = self.named(Cell::Mine).or(self.named(Cell::Covered));
         let hits = lone.into_iter().filter(|&at| {
             let is_common = |other: &&Group| {
-                other.cells.len() > 3 && other.distance(self.groups[at], Look::distance) < 1.5
+                other.cells.len() > 3 && other.distance(self.groups[at], Appearance::distance) < 1.5
             };
             self.names[at].is_none()
                 && !self.groups.iter().any(is_common)
@@ -141,7 +141,7 @@ impl Marks<'_> {
 }
 
 /// What each of the `closed` groups shows, where that can be told.
-pub(super) fn name_closed(closed: Vec<&Group>, ledgers: &[Ledger]) -> Vec<Option<Cell>> {
+pub(super) fn name_closed(closed: Vec<&Group>, ledgers: &[Propagator]) -> Vec<Option<Cell>> {
     let known = |group: &&Group| if let Hint::Is(cell) = group.hint { Some(cell) } else { None };
     let mut marks = Marks { names: closed.iter().map(known).collect(), groups: closed, ledgers };
     marks.name_covered();

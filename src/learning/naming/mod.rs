@@ -3,14 +3,14 @@
 
 mod costs;
 mod groups;
-mod ledger;
 mod marks;
+mod propagator;
 mod search;
 
 use itertools::Itertools;
 
-use super::look::Symbol;
-use super::page::{Hint, Page};
+use super::appearance::Symbol;
+use super::snapshot::{Hint, Snapshot};
 use crate::board::{Board, Cell};
 use costs::{Costs, Name};
 use groups::Group;
@@ -75,12 +75,13 @@ fn is_misnamed(group: &Group, names: &[Name]) -> bool {
 }
 
 /// `has_digit` says which digits have a known look already, so that a new look is likelier another.
-pub(crate) fn study(pages: &[&Page], has_digit: &dyn Fn(u8) -> bool) -> Findings {
+pub(crate) fn label_tiles(pages: &[&Snapshot], has_digit: &dyn Fn(u8) -> bool) -> Findings {
     let keenness = groups::keenness(pages);
     let mut groups = groups::groups(pages, keenness);
     groups.truncate(MAX_GROUPS);
-    let unread =
-        |page: &&Page| Board::from_cells(page.size, vec![Cell::Unreadable; page.size.area()], None);
+    let unread = |page: &&Snapshot| {
+        Board::from_cells(page.size, vec![Cell::Unreadable; page.size.area()], None)
+    };
     let boards = pages.iter().map(unread).collect();
     let mut findings = Findings { boards, doubts: Vec::new(), breaks_rules: false };
     let costs = Costs::new(pages, &groups, keenness, has_digit);

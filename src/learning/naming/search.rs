@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::costs::{Costs, Name};
 use super::groups::Group;
-use super::ledger::Ledger;
+use super::propagator::Propagator;
 use crate::board::{Board, Cell};
-use crate::learning::page::Page;
+use crate::learning::snapshot::Snapshot;
 use crate::solver;
 
 /// Namings that are carried from one group to the next, and how far they may trail the best.
@@ -22,7 +22,7 @@ const SMALL: usize = 2;
 struct Naming {
     names: Vec<Name>,
     cost: f32,
-    ledgers: Vec<Ledger>,
+    ledgers: Vec<Propagator>,
 }
 
 impl Naming {
@@ -38,7 +38,7 @@ impl Naming {
         Some(Self { names: [&self.names[..], &[name]].concat(), cost, ledgers })
     }
 
-    fn obeys_rules(&self, pages: &[&Page], groups: &[Group]) -> bool {
+    fn obeys_rules(&self, pages: &[&Snapshot], groups: &[Group]) -> bool {
         let mut boards = pages.iter().map(|page| Board::covered(page.size, None)).collect_vec();
         for (group, &name) in groups.iter().zip(&self.names) {
             if let Name::Number(number) = name {
@@ -53,7 +53,7 @@ pub(super) struct Verdict {
     /// For each group, its likeliest name and then the others that are not ruled out.
     pub names: Vec<Vec<Name>>,
     /// What the likeliest names prove.
-    pub ledgers: Vec<Ledger>,
+    pub ledgers: Vec<Propagator>,
 }
 
 impl Verdict {
@@ -71,8 +71,8 @@ impl Verdict {
 }
 
 /// `None` if no naming that was tried obeys the rules.
-pub(super) fn search(pages: &[&Page], groups: &[Group], costs: &Costs) -> Option<Verdict> {
-    let ledgers = pages.iter().map(|page| Ledger::new(page.size)).collect();
+pub(super) fn search(pages: &[&Snapshot], groups: &[Group], costs: &Costs) -> Option<Verdict> {
+    let ledgers = pages.iter().map(|page| Propagator::new(page.size)).collect();
     let mut beam = vec![Naming { names: Vec::new(), cost: 0.0, ledgers }];
     // Close rivals for which the beam had no room.
     let mut crowded_out = Vec::new();

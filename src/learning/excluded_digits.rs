@@ -1,7 +1,7 @@
 //! Whether a look that a profile cannot read may yet be one of its digits.
 
-use super::look::Look;
-use super::page::Sample;
+use super::appearance::Appearance;
+use super::snapshot::Sample;
 use crate::board::Cell;
 use crate::classifier::Matcher;
 use crate::profile::{Skin, Tile};
@@ -14,7 +14,7 @@ const SHADING: u8 = 30;
 /// The digits that `skin` or `learned` has, and that none of the `unread` looks comes near. A new
 /// look is unlikely to be one of these. Of the others that cannot be said, and saying it would
 /// turn a 4 in a new shade into the 5 that the profile lacks.
-pub(crate) fn unlikely_digits(skin: &Skin, learned: &[Sample], unread: &[&Look]) -> Vec<u8> {
+pub(crate) fn unlikely_digits(skin: &Skin, learned: &[Sample], unread: &[&Appearance]) -> Vec<u8> {
     let mut matcher =
         Matcher::new(&Skin { noise: NOISE, slack: SLACK, shading: SHADING, ..skin.clone() });
     for sample in learned {

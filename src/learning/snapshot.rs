@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::look::{Album, Look};
+use super::appearance::{Appearance, AppearanceCache};
 use crate::board::{Board, Cell, Size};
 use crate::frame::{Frame, Grid};
 
@@ -33,14 +33,14 @@ impl Hint {
 
 /// One board at one moment.
 #[derive(Clone)]
-pub(crate) struct Page {
+pub(crate) struct Snapshot {
     pub size: Size,
-    pub looks: Vec<Rc<Look>>,
+    pub looks: Vec<Rc<Appearance>>,
     pub hints: Vec<Hint>,
 }
 
-impl Page {
-    pub(crate) fn new(album: &mut Album, frame: &Frame, grid: &Grid) -> Self {
+impl Snapshot {
+    pub(crate) fn new(album: &mut AppearanceCache, frame: &Frame, grid: &Grid) -> Self {
         let size = grid.size();
         Self { size, looks: album.looks(frame, grid), hints: vec![Hint::None; size.area()] }
     }
@@ -63,5 +63,5 @@ impl Page {
 #[derive(Clone)]
 pub(crate) struct Sample {
     pub cell: Cell,
-    pub look: Rc<Look>,
+    pub look: Rc<Appearance>,
 }

@@ -58,7 +58,7 @@ impl Ink {
     }
 }
 
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     pub pixels: Frame,
     pub features: Features,
     soft: Features,
@@ -66,7 +66,7 @@ pub(crate) struct Look {
     ink: Option<Ink>,
 }
 
-impl Look {
+impl Appearance {
     fn new(pixels: Frame, features: &Features) -> Self {
         let (ground, drawing) = ink::part(&pixels);
         let mut soft = *features;
@@ -185,17 +185,17 @@ impl Look {
 
 /// The looks met so far. Cells with the same pixels share one.
 #[derive(Default)]
-pub(crate) struct Album(FxHashMap<(u32, Vec<Colour>), Rc<Look>>);
+pub(crate) struct AppearanceCache(FxHashMap<(u32, Vec<Colour>), Rc<Appearance>>);
 
-impl Album {
-    pub(crate) fn look(&mut self, frame: &Frame, grid: &Grid, cell: usize) -> Rc<Look> {
+impl AppearanceCache {
+    pub(crate) fn look(&mut self, frame: &Frame, grid: &Grid, cell: usize) -> Rc<Appearance> {
         let pixels = frame.cropped(grid.cell(cell));
         let known = self.0.entry((pixels.width(), pixels.pixels().to_vec()));
-        let new = || Look::new(pixels, &features_at(frame, grid.spans(cell), Tint::NONE));
+        let new = || Appearance::new(pixels, &features_at(frame, grid.spans(cell), Tint::NONE));
         known.or_insert_with(|| Rc::new(new())).clone()
     }
 
-    pub(crate) fn looks(&mut self, frame: &Frame, grid: &Grid) -> Vec<Rc<Look>> {
+    pub(crate) fn looks(&mut self, frame: &Frame, grid: &Grid) -> Vec<Rc<Appearance>> {
         (0..grid.size().area()).map(|cell| self.look(frame, grid, cell)).collect()
     }
 }

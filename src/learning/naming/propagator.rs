@@ -15,12 +15,12 @@ struct Entry {
 }
 
 #[derive(Clone)]
-pub(super) struct Ledger {
+pub(super) struct Propagator {
     size: Size,
     entries: Vec<Entry>,
 }
 
-impl Ledger {
+impl Propagator {
     pub(super) fn new(size: Size) -> Self {
         let entry = |cell| {
             let undecided = size.neighbours(cell).count() as u8;
