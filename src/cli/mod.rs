@@ -17,6 +17,7 @@ mod keeping;
 mod launching;
 #[cfg(feature = "desktop")]
 mod lesson;
+mod logging;
 mod manual;
 #[cfg(feature = "desktop")]
 mod narrator;
@@ -39,6 +40,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
+use logging::LoggingArguments;
 use output::Output;
 
 /// A Minesweeper bot that plays by sight: it reads the screen and uses the mouse.
@@ -54,6 +56,8 @@ struct CommandLine {
     /// Print JSON alone on stdout
     #[arg(long, global = true, display_order = 100)]
     json: bool,
+    #[command(flatten)]
+    logging: LoggingArguments,
 }
 
 #[derive(Subcommand)]
@@ -166,18 +170,21 @@ fn words() -> impl Iterator<Item = OsString> {
 #[must_use]
 pub fn run_command_line() -> ExitCode {
     let wants_json = || std::env::args_os().any(|argument| argument == "--json");
-    let (mut output, command) = match CommandLine::try_parse_from(words()) {
-        Ok(line) => (Output::new(line.json), Ok(line.command)),
+    let (mut output, logging, command) = match CommandLine::try_parse_from(words()) {
+        Ok(line) => (Output::new(line.json), line.logging, Ok(line.command)),
         Err(usage) if usage.use_stderr() && wants_json() => {
             let text = usage.to_string();
             let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-            (Output::new(true), Err(Error::bad_input(cause.trim())))
+            (Output::new(true), LoggingArguments::default(), Err(Error::bad_input(cause.trim())))
         }
         Err(usage) => usage.exit(),
     };
-    match command.and_then(|command| run(command, &mut output)) {
+    match logging.start().and(command).and_then(|command| run(command, &mut output)) {
         Err(error) if !output.is_closed() => {
             output.failure(&error);
+            if let Some(hint) = logging.hint_for(&error) {
+                output::say(format_args!("  more: {hint}"));
+            }
             ExitCode::from(exit_code(error.kind()))
         }
         // A reader that has had enough, such as `head`, is no failure.
