@@ -48,4 +48,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use frame::{Frame, Rect};
 pub use profile::Profiles;
 pub use recording::{Replayed, replay};
-pub use solver::{Level, Solution, SolveOptions, solve};
+pub use simulation::{SimulateOptions, Simulated, simulate};
+pub use solver::{
+    Explanation, Explanations, GuessExplanation, Level, Reason, Solution, SolveOptions, Style,
+    explain, solve,
+};

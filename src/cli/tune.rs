@@ -10,7 +10,7 @@ use super::output::say;
 use crate::board::{Rule, Setup};
 use crate::error::Result;
 use crate::files::write_whole;
-use crate::simulation::{Terms, tuning};
+use crate::simulation::{GameSettings, tuning};
 use crate::solver::Level;
 
 /// A position is in the book if this share of all games reaches it.
@@ -70,8 +70,10 @@ fn book(boards: &[Setup]) -> Result<String> {
     let mut text = String::from("# Made by `minesight tune book`.\n");
     // Under the modern rule, hardly two games reach the same position.
     for &setup in boards {
-        let lines =
-            tuning::book_lines(Terms::new(setup, Rule::Classic, None, Level::Best)?, BOOK_SHARE);
+        let lines = tuning::book_lines(
+            GameSettings::new(setup, Rule::Classic, None, Level::Best)?,
+            BOOK_SHARE,
+        );
         say(format_args!("{setup}: {} positions", lines.len()));
         text.extend(lines.into_iter().map(|line| line + "\n"));
     }

@@ -3,6 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use super::openings::Openings;
 use crate::board::{Rule, Setup, Size};
 
 const MINE: u8 = u8::MAX;
@@ -29,6 +30,18 @@ impl Layout {
     /// The number that the cell shows when opened, or `None` for a mine.
     pub(crate) fn count(&self, index: usize) -> Option<u8> {
         Some(self.truth[index]).filter(|&count| count != MINE)
+    }
+
+    /// The 3BV: the fewest left clicks that win. Each opening takes one, and so does each number
+    /// that touches no opening.
+    pub(crate) fn three_bv(&self, size: Size) -> usize {
+        let is_empty = |cell: usize| self.truth[cell] == 0;
+        let opened = (0..size.area()).filter(|&cell| is_empty(cell));
+        let mut needs_click: Vec<bool> = self.truth.iter().map(|&n| n != MINE && n > 0).collect();
+        for cell in opened.flat_map(|cell| size.neighbours(cell)) {
+            needs_click[cell] = false;
+        }
+        Openings::new(size, is_empty).count() + needs_click.iter().filter(|&&lone| lone).count()
     }
 }
 
@@ -75,4 +88,23 @@ pub(crate) fn mine_places(setup: Setup, rule: Rule, first: usize) -> Vec<usize> 
         clear.truncate(1);
     }
     (0..setup.size.area()).filter(|cell| !clear.contains(cell)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_3bv_counts_openings_and_the_numbers_that_touch_none() {
+        let three_bv = |width, height, mines: &[usize]| {
+            let size = Size { width, height };
+            Layout::new(size, mines).three_bv(size)
+        };
+        assert_eq!(three_bv(3, 3, &[]), 1);
+        assert_eq!(three_bv(3, 3, &[4]), 8);
+        // The row is `. 1 * 2 * 1 .`, with two openings and the 2 between the mines.
+        assert_eq!(three_bv(7, 1, &[2, 4]), 3);
+        // Empty cells that meet only at a corner are one opening, and each mine hides no number.
+        assert_eq!(three_bv(4, 4, &[3, 12]), 1);
+    }
 }

@@ -11,4 +11,5 @@ mod table;
 pub(crate) use drawing::Look;
 pub(crate) use layout::{Dealer, Layout, mine_places};
 pub(crate) use mbf::open_layout;
+pub(crate) use rules::Game;
 pub(crate) use table::{Finished, Table, TableOptions};

@@ -57,6 +57,10 @@ impl Openings {
         self.parents[a.max(b)] = a.min(b);
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.parents.iter().enumerate().filter(|&(run, &parent)| run == parent).count()
+    }
+
     /// The cells of the region that holds `cell`, which must take part.
     pub(super) fn cells_with(&self, cell: usize) -> impl Iterator<Item = usize> {
         let region = self.parents[self.runs.partition_point(|run| run.end <= cell)];

@@ -28,8 +28,8 @@ impl Game {
         }
     }
 
-    #[cfg(test)]
-    fn on(setup: Setup, layout: Layout) -> Self {
+    /// A game whose mines are placed before the first click.
+    pub(crate) fn on(setup: Setup, layout: Layout) -> Self {
         Self { truth: Some(layout), ..Self::new(setup) }
     }
 

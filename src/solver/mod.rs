@@ -1,6 +1,7 @@
 //! A board in; certain moves, probabilities and the best guess out. No pixels and no clock.
 
 mod around;
+mod efficient;
 mod engine;
 mod estimate;
 mod evidence;
@@ -9,6 +10,7 @@ mod explain;
 mod field;
 mod guess;
 mod level;
+mod moves;
 mod patterns;
 mod player;
 mod rules;
@@ -21,12 +23,15 @@ use std::sync::Arc;
 use crate::board::{Board, Cell, Position, Rule, State};
 use crate::error::{Error, ErrorKind, Result};
 use engine::{Census, Engine};
-pub(crate) use explain::{Explanations, with_culprits};
+pub(crate) use explain::with_culprits;
+pub use explain::{Explanation, Explanations, GuessExplanation, Reason, explain};
 use field::{Clash, Fact, Field};
 use guess::Guesser;
 use guess::network::Network;
 pub(crate) use guess::{Basis, Effort, Features, Guess, INPUTS, book_line, network};
 pub use level::Level;
+pub use moves::Style;
+pub(crate) use moves::{Action, ClickRules, Move, plan};
 pub(crate) use patterns::Patterns;
 pub(crate) use player::{Player, Step};
 

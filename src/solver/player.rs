@@ -1,7 +1,7 @@
 //! The solver in one game, move by move. It keeps what it has proven, and learns nothing but the
 //! numbers that it is shown.
 
-use super::field::{Clash, Fact, Field};
+use super::field::{Fact, Field};
 use super::guess::{Appraisal, Features, Guess, Regions, book_name};
 use super::{Solver, rules};
 use crate::board::{Board, Setup};
@@ -32,24 +32,40 @@ impl<'a> Player<'a> {
         self.field.open(cell, number);
     }
 
+    pub(crate) fn has_seen(&self, cell: usize) -> bool {
+        self.field.spot(cell).fact == Fact::Number
+    }
+
+    pub(crate) fn unseen_around(&self, cell: usize) -> impl Iterator<Item = usize> + use<> {
+        let spot = self.field.spot(cell);
+        self.field.around(cell, spot.on_board & !spot.numbers)
+    }
+
+    /// Puts in `cells`, row by row, all the safe cells that the level can prove and has not
+    /// handed out before. `None` if no layout explains the numbers seen.
+    pub(crate) fn all_safe_cells(&mut self, cells: &mut Vec<usize>) -> Option<()> {
+        self.solver.weigh(&mut self.field).ok()?;
+        cells.extend(std::iter::from_fn(|| self.next_safe_cell()));
+        cells.sort_unstable();
+        Some(())
+    }
+
     /// Uses the cheapest reasoning that finds a safe cell, and guesses only when none does.
     /// `None` if no layout explains the numbers seen.
     pub(crate) fn next(&mut self) -> Option<Step> {
-        self.try_next().ok()
+        rules::apply_basic(&mut self.field).ok()?;
+        if let Some(cell) = self.next_safe_cell() {
+            return Some(Step::Safe(cell));
+        }
+        self.solver.weigh(&mut self.field).ok()?;
+        self.next_safe_cell().map(Step::Safe).or_else(|| self.guess())
     }
 
-    fn try_next(&mut self) -> Result<Step, Clash> {
-        rules::apply_basic(&mut self.field)?;
-        if let Some(cell) = self.next_safe_cell() {
-            return Ok(Step::Safe(cell));
-        }
-        self.solver.weigh(&mut self.field)?;
-        if let Some(cell) = self.next_safe_cell() {
-            return Ok(Step::Safe(cell));
-        }
-        let guess = self.solver.guess(&mut self.field)?;
+    /// The step to take when [`Player::all_safe_cells`] has just found none.
+    pub(crate) fn guess(&mut self) -> Option<Step> {
+        let guess = self.solver.guess(&mut self.field).ok()?;
         self.guessed_at = self.field.moment();
-        Ok(guess.map_or(Step::Finished, Step::Guess))
+        Some(guess.map_or(Step::Finished, Step::Guess))
     }
 
     fn next_safe_cell(&mut self) -> Option<usize> {

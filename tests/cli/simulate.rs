@@ -104,3 +104,53 @@ fn impossible_requests_name_their_cause() {
     user.run("simulate --all-layouts", 2).says("layouts");
     user.run("simulate --from 18446744073709551615", 2).says("the last of a seed");
 }
+
+#[test]
+fn every_style_wins_the_same_games_and_the_efficient_one_takes_the_fewest_clicks() {
+    let [flag, chord, efficient] = ["flag", "chord", "efficient"].map(|style| {
+        let games = "--board intermediate --games 300 --level fast --against-style open";
+        let both = User::new().run(&format!("simulate --json {games} --style {style}"), 0).json();
+        assert_eq!(both["wins"], both["against"]["wins"]);
+        assert_eq!(both["wins"], both["against"]["won_by_both"]);
+        let [low, mean, high, open] =
+            ["/efficiency_ci95/0", "/efficiency", "/efficiency_ci95/1", "/against/efficiency"]
+                .map(|key| both.pointer(key).unwrap().as_f64().unwrap());
+        assert!(low < mean && mean < high && (0.6..1.0).contains(&open), "{both}");
+        mean
+    });
+    assert!(flag < chord && chord < 1.0 && efficient > 1.05, "{flag} {chord} {efficient}");
+}
+
+#[test]
+fn efficiency_is_the_3bv_over_the_clicks() {
+    // One mine in the middle of 3x3 makes a 3BV of 8. Flagging it is a ninth click.
+    let user = User::new();
+    user.write("a.mbf", [3, 3, 0, 1, 1, 1]);
+    let efficiency = |style| {
+        let run = user.run(&format!("simulate --json --layout a.mbf --style {style}"), 0);
+        run.json()["efficiency"].as_f64().unwrap()
+    };
+    assert!((efficiency("open") - 1.0).abs() < 1e-12);
+    assert!((efficiency("flag") - 8.0 / 9.0).abs() < 1e-12);
+}
+
+#[test]
+fn efficiencies_add_up_and_a_result_without_one_still_does() {
+    let user = User::new();
+    let run = |range: &str| user.run(&format!("simulate --json --board 9x9/10 {range}"), 0).json();
+    let (mut first, whole) = (run("--games 40"), run("--games 100"));
+    user.write("a.json", first.to_string())
+        .write("b.json", run("--from 40 --games 60").to_string());
+    let sum = user.run("simulate --json --sum a.json b.json", 0).json();
+    for key in ["/efficiency", "/efficiency_ci95/0"] {
+        let [added, played] =
+            [&sum, &whole].map(|json| json.pointer(key).unwrap().as_f64().unwrap());
+        assert!((added - played).abs() < 1e-9, "{key}");
+    }
+    first
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| !key.starts_with("efficiency") && key != "style");
+    let sum = user.write("a.json", first.to_string()).run("simulate --json --sum a.json b.json", 0);
+    assert_eq!((&sum.json()["wins"], sum.json()["efficiency"].is_null()), (&whole["wins"], true));
+}

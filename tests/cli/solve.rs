@@ -160,3 +160,18 @@ fn rules_make_the_basic_level_stronger_and_an_unsound_one_is_refused() {
     user.pipe("#1#", "solve --rules bad.toml", 2)
         .says("bad.toml: line 4: the rule `hope`: it is unsound");
 }
+
+#[test]
+fn a_style_adds_the_clicks_to_make() {
+    let user = User::new();
+    let request =
+        |style: &str| format!(r##"{{"board": ["#1#", "#F#", "111"], "mines": 1{style}}}"##);
+    let answer = |style| user.pipe(request(style), "solve --stream", 0).json();
+    let chord = serde_json::json!([{"action": "chord", "cell": [1, 0]}]);
+    assert_eq!(answer(r#", "style": "efficient""#)["moves"], chord);
+    assert_eq!(answer(r#", "style": "open""#)["moves"].as_array().unwrap().len(), 4);
+    assert!(answer("").get("moves").is_none());
+    assert!(answer(r#", "style": "quick""#)["error"].as_str().unwrap().contains("efficient"));
+    let text = user.pipe("3x3/1\n#1#\n###\n111", "solve --style efficient", 0).out;
+    assert!(text.contains("moves: flag 1,1; chord 1,0"), "{text}");
+}

@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::files::write_whole;
 use crate::frame::is_picture;
 use crate::hints::{LEGIBLE_CELL, draw_hints};
-use crate::solver::{Explanations, Solution, Solver, with_culprits};
+use crate::solver::{ClickRules, Explanations, Move, Solution, Solver, Style, plan, with_culprits};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -34,6 +34,9 @@ pub(super) struct Arguments {
     /// What the game promises about the first click
     #[arg(long, value_parser = one_of(RULES), default_value = "classic")]
     rule: Rule,
+    /// Also give the next clicks in this style. The board's flags count as already placed
+    #[arg(long, value_parser = one_of(Style::NAMES))]
+    style: Option<Style>,
     /// Take flags for mines, not for opinions
     #[arg(long)]
     trust_flags: bool,
@@ -57,6 +60,7 @@ pub(super) struct Arguments {
 
 struct Answer {
     solution: Solution,
+    moves: Option<Vec<Move>>,
     reasons: Option<Explanations>,
     with_probabilities: bool,
 }
@@ -65,6 +69,8 @@ impl Serialize for Answer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Json<'a> {
+            #[serde(skip_serializing_if = "Option::is_none")]
+            moves: Option<&'a [Move]>,
             exact: bool,
             safe: &'a [Position],
             certain_mines: &'a [Position],
@@ -76,18 +82,25 @@ impl Serialize for Answer {
         }
         let Solution { exact, safe, certain_mines, best, probabilities } = &self.solution;
         let probabilities = self.with_probabilities.then_some(probabilities.as_slice());
-        let reasons = self.reasons.as_ref();
-        Json { exact: *exact, safe, certain_mines, best: *best, probabilities, reasons }
+        let (moves, reasons) = (self.moves.as_deref(), self.reasons.as_ref());
+        Json { moves, exact: *exact, safe, certain_mines, best: *best, probabilities, reasons }
             .serialize(serializer)
     }
 }
 
 impl Arguments {
-    fn answer(&self, solver: &mut Solver, board: &Board, rule: Rule) -> Result<Answer> {
+    fn answer(
+        &self,
+        solver: &mut Solver,
+        board: &Board,
+        rule: Rule,
+        style: Option<Style>,
+    ) -> Result<Answer> {
         let solution = solver.solve(board, rule, self.trust_flags);
         let solution = solution.map_err(|error| with_culprits(error, board, self.trust_flags))?;
         let reasons = self.explain.then(|| solver.explain(board, &solution, self.trust_flags));
-        Ok(Answer { solution, reasons, with_probabilities: true })
+        let moves = style.map(|style| plan(board, &solution, style, ClickRules::default()));
+        Ok(Answer { solution, moves, reasons, with_probabilities: true })
     }
 }
 
@@ -111,7 +124,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
         (input.into_text()?.parse::<Board>().map_err(|error| error.at(name))?, None)
     };
     board.set_mines(arguments.total.mines.or(board.mines()));
-    let answer = arguments.answer(&mut solver, &board, arguments.rule)?;
+    let answer = arguments.answer(&mut solver, &board, arguments.rule, arguments.style)?;
     if let Some(path) = &arguments.save {
         write_whole(path, board.to_mine_file()?.as_bytes())?;
     }
@@ -120,5 +133,5 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
         draw_hints(&mut frame, &board, &answer.solution, place);
         frame.save_png(path)?;
     }
-    output.result(&answer, || text::describe(&board, &answer.solution, answer.reasons.as_ref()))
+    output.result(&answer, || text::describe(&board, &answer))
 }

@@ -10,13 +10,14 @@ use crate::board::{Board, Rule};
 use crate::cli::output::Output;
 use crate::error::{Error, Result};
 use crate::files::read_line;
-use crate::solver::Solver;
+use crate::solver::{Solver, Style};
 
 #[derive(Deserialize)]
 struct Question {
     board: Vec<String>,
     mines: Option<usize>,
     rule: Option<Rule>,
+    style: Option<Style>,
     probabilities: Option<bool>,
 }
 
@@ -42,7 +43,9 @@ fn answer(line: &[u8], arguments: &Arguments, solver: &mut Solver) -> Result<Ans
         serde_json::from_slice(line).map_err(|cause| Error::bad_input(cause.to_string()))?;
     let mut board = Board::from_rows(&question.board)?;
     board.set_mines(question.mines.or(arguments.total.mines));
-    let mut answer = arguments.answer(solver, &board, question.rule.unwrap_or(arguments.rule))?;
+    let (rule, style) =
+        (question.rule.unwrap_or(arguments.rule), question.style.or(arguments.style));
+    let mut answer = arguments.answer(solver, &board, rule, style)?;
     answer.with_probabilities = question.probabilities.unwrap_or(true);
     Ok(answer)
 }

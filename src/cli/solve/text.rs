@@ -6,6 +6,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Color, RgbColor, Style};
 use itertools::Itertools;
 
+use super::Answer;
 use crate::board::{Board, Cell, Position};
 use crate::frame::Colour;
 use crate::hints::{Hint, whole_percent};
@@ -61,11 +62,8 @@ fn table(board: &Board, solution: &Solution) -> String {
     text
 }
 
-pub(super) fn describe(
-    board: &Board,
-    solution: &Solution,
-    reasons: Option<&Explanations>,
-) -> String {
+pub(super) fn describe(board: &Board, answer: &Answer) -> String {
+    let Answer { solution, moves, reasons, .. } = answer;
     let list = |cells: &[Position]| {
         if cells.is_empty() { "none".to_owned() } else { cells.iter().join(" ") }
     };
@@ -86,6 +84,10 @@ pub(super) fn describe(
             Some((best, _)) => format!("best: {best}, which is safe"),
         },
     );
+    if let Some(moves) = moves {
+        let clicks = if moves.is_empty() { "none".to_owned() } else { moves.iter().join("; ") };
+        lines.push(format!("moves: {clicks}"));
+    }
     if !solution.exact {
         let cause = if board.mines().is_none() {
             ", because the total of mines is unknown (--mines)"

@@ -6,7 +6,7 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::FIRST_SEED;
 use crate::game::Layout;
-use crate::simulation::Terms;
+use crate::simulation::GameSettings;
 use crate::solver::network::Network;
 use crate::solver::{Effort, Player, Solver, Step, book_line};
 
@@ -17,22 +17,23 @@ const GLANCE: Effort =
 /// The opened cells with their numbers.
 type Seen = Vec<(usize, u8)>;
 
-/// The lines of the book for `terms`, from the positions that at least `share` of all games reach.
-pub(crate) fn book_lines(terms: Terms, share: f64) -> Vec<String> {
+/// The lines of the book for `settings`, from the positions that at least `share` of all games reach.
+pub(crate) fn book_lines(settings: GameSettings, share: f64) -> Vec<String> {
     let mut book = BTreeMap::new();
     let mut solver = Solver::custom(GLANCE, Network::shipped());
     loop {
         let mut reached: BTreeMap<String, (Seen, u64)> = BTreeMap::new();
-        for layout in terms.deals(FIRST_SEED, 0..SAMPLE) {
-            if let Some((name, seen)) = leave_book(terms, &mut solver, &layout, &book) {
+        for layout in settings.deals(FIRST_SEED, 0..SAMPLE) {
+            if let Some((name, seen)) = leave_book(settings, &mut solver, &layout, &book) {
                 reached.entry(name).or_insert((seen, 0)).1 += 1;
             }
         }
         reached.retain(|_, &mut (_, games)| games as f64 >= share * SAMPLE as f64);
-        let search = |(name, (seen, _)): (String, (Seen, u64))| Some((name, guess(terms, &seen)?));
+        let search =
+            |(name, (seen, _)): (String, (Seen, u64))| Some((name, guess(settings, &seen)?));
         let entries: Vec<_> = reached.into_par_iter().filter_map(search).collect();
         if entries.is_empty() {
-            let size = terms.setup.size;
+            let size = settings.setup.size;
             return book.iter().map(|(name, &cell)| book_line(name, size.position(cell))).collect();
         }
         book.extend(entries);
@@ -41,13 +42,13 @@ pub(crate) fn book_lines(terms: Terms, share: f64) -> Vec<String> {
 
 /// The first position of a game that needs a guess and is not in the book, if it could be.
 fn leave_book(
-    terms: Terms,
+    settings: GameSettings,
     solver: &mut Solver,
     layout: &Layout,
     book: &BTreeMap<String, usize>,
 ) -> Option<(String, Seen)> {
-    let mut player = Player::new(solver, terms.setup);
-    let (mut seen, mut cell) = (Seen::new(), terms.first);
+    let mut player = Player::new(solver, settings.setup);
+    let (mut seen, mut cell) = (Seen::new(), settings.first);
     loop {
         let number = layout.count(cell)?;
         player.see(cell, number);
@@ -61,9 +62,9 @@ fn leave_book(
     }
 }
 
-fn guess(terms: Terms, seen: &Seen) -> Option<usize> {
+fn guess(settings: GameSettings, seen: &Seen) -> Option<usize> {
     let mut solver = Solver::custom(Effort::BOOK, Network::shipped());
-    let mut player = Player::new(&mut solver, terms.setup);
+    let mut player = Player::new(&mut solver, settings.setup);
     for &(cell, number) in seen {
         player.see(cell, number);
     }

@@ -104,8 +104,8 @@ impl Fitter {
     }
 }
 
-fn add<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], factor: f32) {
-    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term * factor);
+fn add<const N: usize>(sums: &mut [f32; N], settings: &[f32; N], factor: f32) {
+    sums.iter_mut().zip(settings).for_each(|(sum, term)| *sum += term * factor);
 }
 
 #[cfg(test)]

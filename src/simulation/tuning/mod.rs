@@ -56,11 +56,11 @@ pub(crate) fn train(rounds: u64, games: u64, mut report: impl FnMut(Round)) -> N
 fn practise(network: &Arc<Network>, seed: u64, games: u64) -> Vec<Lesson> {
     let play = |solver: &mut Solver, game| {
         let mut dealer = Dealer::new(seed, game);
-        let Some(terms) = self_play::random_terms(&mut dealer) else { return Vec::new() };
-        let layout = dealer.deal(terms.setup, terms.rule, terms.first);
+        let Some(settings) = self_play::random_settings(&mut dealer) else { return Vec::new() };
+        let layout = dealer.deal(settings.setup, settings.rule, settings.first);
         let pick =
             |candidates| if dealer.below(EXPLORING) == 0 { dealer.below(candidates) } else { 0 };
-        self_play::lessons(self_play::play(terms, solver, &layout, pick), network)
+        self_play::lessons(self_play::play(settings, solver, &layout, pick), network)
     };
     let solver = || Solver::custom(PRACTICE, Arc::clone(network));
     (0..games).into_par_iter().map_init(solver, play).flatten_iter().collect()

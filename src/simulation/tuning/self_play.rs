@@ -2,7 +2,7 @@
 
 use crate::board::{Rule, Setup, Size};
 use crate::game::{Dealer, Layout};
-use crate::simulation::Terms;
+use crate::simulation::GameSettings;
 use crate::solver::network::Network;
 use crate::solver::{Basis, Features, Guess, Level, Player, Solver, Step};
 
@@ -33,7 +33,7 @@ enum End {
 }
 
 /// Mostly the standard boards, and enough others for the network to cope with any.
-pub(super) fn random_terms(dealer: &mut Dealer) -> Option<Terms> {
+pub(super) fn random_settings(dealer: &mut Dealer) -> Option<GameSettings> {
     let setup = match dealer.below(20) {
         0..11 => Setup::EXPERT,
         11..14 => Setup::INTERMEDIATE,
@@ -44,18 +44,18 @@ pub(super) fn random_terms(dealer: &mut Dealer) -> Option<Terms> {
         }
     };
     let rule = if dealer.below(6) == 0 { Rule::Modern } else { Rule::Classic };
-    Terms::new(setup, rule, None, Level::Basic).ok()
+    GameSettings::new(setup, rule, None, Level::Basic).ok()
 }
 
 /// `pick` is told how many candidates a guess has, and says which to take, 0 being the best.
 pub(super) fn play(
-    terms: Terms,
+    settings: GameSettings,
     solver: &mut Solver,
     layout: &Layout,
     mut pick: impl FnMut(usize) -> usize,
 ) -> Vec<Stretch> {
-    let mut player = Player::new(solver, terms.setup);
-    let (mut stretches, mut cell, mut safe_moves) = (Vec::new(), terms.first, 0);
+    let mut player = Player::new(solver, settings.setup);
+    let (mut stretches, mut cell, mut safe_moves) = (Vec::new(), settings.first, 0);
     while let Some(number) = layout.count(cell) {
         player.see(cell, number);
         if safe_moves == 0 || NOTED_AFTER.contains(&safe_moves) {

@@ -10,12 +10,17 @@ use crate::solver::{Basis, Solution, Solver};
 /// Risks this close are equal but for rounding.
 const TIE: f64 = 1e-9;
 
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct GuessExplanation {
+/// Why a guess was chosen. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct GuessExplanation {
+    /// The cell to open.
     pub cell: Position,
+    /// The chance that it holds a mine.
     pub risk: f64,
     /// The safest cell, where that is not the guess.
     pub safest: Option<Position>,
+    /// The reason in words. The wording may change.
     pub text: String,
 }
 

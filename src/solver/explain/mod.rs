@@ -14,36 +14,49 @@ use serde::Serialize;
 use super::evidence::Inquiry;
 use super::field::{Fact, Field};
 use super::patterns::Patterns;
-use super::{Solution, Solver};
+use super::{Solution, SolveOptions, Solver};
 use crate::board::{Board, Position};
+use crate::error::Result;
 use argument::{Arguer, opposite};
-pub(crate) use guess::GuessExplanation;
+pub use guess::GuessExplanation;
 pub(crate) use words::with_culprits;
 
+/// The kind of argument that makes a cell certain. A cell gets the first kind that fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Reason {
+#[non_exhaustive]
+pub enum Reason {
     /// The board shows it, or a trusted flag says so.
     Given,
+    /// One number forces it.
     OneNumber,
+    /// Two numbers force it together.
     TwoNumbers,
+    /// A named pattern of more numbers forces it.
     Pattern,
-    /// A set of numbers from which none can be dropped.
+    /// A set of numbers forces it, and none of them can be dropped.
     Numbers,
-    /// The same, with the total of mines.
+    /// Such a set, which may be empty, forces it together with the total of mines.
     MineCount,
     /// Finding the numbers to cite was beyond the work budget.
     WholeBoard,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Explanation {
+/// Why one cell is certainly safe or certainly a mine. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The cell that is certain.
     pub cell: Position,
+    /// Whether it is a mine. Otherwise it is safe.
     pub is_mine: bool,
+    /// The kind of argument.
     pub reason: Reason,
     /// These force the cell by themselves, with no other number and no other proven cell.
     pub numbers: Vec<Position>,
+    /// The name of the pattern that the argument uses, such as `1-2-1`.
     pub pattern: Option<String>,
+    /// The argument in words. The wording may change.
     pub text: String,
 }
 
@@ -54,11 +67,34 @@ impl fmt::Display for Explanation {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Explanations {
-    /// Each may lean on those before it.
+/// What [`explain`] says about a board.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Explanations {
+    /// One for each certain cell, the simplest first. A text may build on those before it.
     pub explanations: Vec<Explanation>,
+    /// `None` unless the best move is a guess.
     pub guess: Option<GuessExplanation>,
+}
+
+/// Gives the simplest reason for each certain cell that [`solve`](crate::solve) finds, and the
+/// reason for its guess if no cell is safe.
+///
+/// ```
+/// use minesight::{Position, Reason, SolveOptions, explain};
+///
+/// let reasons = explain(&"3x1/1\n1##".parse()?, &SolveOptions::default())?;
+/// let first = &reasons.explanations[0];
+/// assert_eq!((first.cell, first.is_mine), (Position::new(1, 0), true));
+/// assert_eq!(first.reason, Reason::OneNumber);
+/// # Ok::<(), minesight::Error>(())
+/// ```
+///
+/// # Errors
+/// If a cell is unreadable, or no layout of mines explains the board.
+pub fn explain(board: &Board, options: &SolveOptions) -> Result<Explanations> {
+    let solution = super::solve(board, options)?;
+    Ok(Solver::new(options.level).explain(board, &solution, options.trust_flags))
 }
 
 struct Explainer<'a> {

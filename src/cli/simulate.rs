@@ -1,7 +1,5 @@
 //! `minesight simulate`.
 
-mod report;
-
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
@@ -12,9 +10,8 @@ use super::output::Output;
 use crate::board::{Position, Rule, Setup};
 use crate::error::{Error, Result};
 use crate::game::{Layout, open_layout};
-use crate::simulation::Terms;
-use crate::solver::Level;
-use report::{Report, Trial};
+use crate::simulation::{Contestant, GameSettings, Layouts, Report, Run};
+use crate::solver::{Level, Style};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -35,9 +32,15 @@ pub(super) struct Arguments {
     from: u64,
     #[command(flatten)]
     level: LevelArgument,
+    /// Which kinds of click to use. It decides the efficiency: the layout's 3BV over the clicks
+    #[arg(long, value_parser = one_of(Style::NAMES), default_value = "open")]
+    style: Style,
     /// Play the same games at this level too, and compare the two game by game
     #[arg(long, value_name = "LEVEL", value_parser = one_of(Level::NAMES))]
     against: Option<Level>,
+    /// Play the same games in this style too, and compare the two game by game
+    #[arg(long, value_name = "STYLE", value_parser = one_of(Style::NAMES))]
+    against_style: Option<Style>,
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -55,6 +58,7 @@ pub(super) struct Arguments {
     /// Play nothing, and add up the --json results of separate ranges in these files
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = [
         "board", "rule", "games", "seed", "from", "level", "against", "first", "all_layouts", "layout", "rules",
+        "style", "against_style",
     ])]
     sum: Vec<PathBuf>,
 }
@@ -92,7 +96,7 @@ fn open_layouts(files: &[PathBuf]) -> Result<(Option<Setup>, Vec<Layout>)> {
 fn play(arguments: &Arguments) -> Result<Report> {
     let (given_board, given) = open_layouts(&arguments.layout)?;
     let (board, patterns) = (given_board.unwrap_or(arguments.board), arguments.rules.load()?);
-    let &Arguments { rule, seed, from, against, all_layouts, .. } = arguments;
+    let &Arguments { rule, seed, from, games, style, against, against_style, .. } = arguments;
     let level = arguments.level.level;
     let outside =
         |first| Error::bad_input(format!("--first {first} is outside the {} board", board.size));
@@ -100,49 +104,27 @@ fn play(arguments: &Arguments) -> Result<Report> {
         .first
         .map(|first| board.size.index(first).ok_or_else(|| outside(first)))
         .transpose()?;
-    let terms = Terms::new(board, rule, first, level)?;
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(arguments.threads.map_or(0, usize::from))
-        .build()
-        .map_err(|cause| Error::bad_input(format!("the threads cannot be started: {cause}")))?;
-
-    let is_sample = !all_layouts && given.is_empty();
-    let games = match (is_sample, all_layouts) {
-        (true, _) => arguments.games,
-        (_, true) => terms.layout_count()?,
-        _ => given.len() as u64,
+    let run = Run {
+        settings: GameSettings::new(board, rule, first, level)?,
+        layouts: match (arguments.all_layouts, given.is_empty()) {
+            (true, _) => Layouts::All,
+            (false, true) => Layouts::Dealt { seed, from, games },
+            (false, false) => Layouts::Given(given),
+        },
+        contestant: Contestant { level, style },
+        rival: (against.is_some() || against_style.is_some()).then(|| Contestant {
+            level: against.unwrap_or(level),
+            style: against_style.unwrap_or(style),
+        }),
+        patterns,
+        threads: arguments.threads.map(usize::from),
     };
-    let end = from.checked_add(games).ok_or_else(|| {
-        Error::bad_input(format!(
-            "--from and --games go past game {}, the last of a seed",
-            u64::MAX - 1
-        ))
-    })?;
-    let style =
+    let games = run.games()?;
+    let bar =
         ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} games, {eta} left");
-    let progress =
-        ProgressBar::new(games).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let levels: Vec<Level> = [level].into_iter().chain(against).collect();
-    let played = |games| progress.inc(games);
-    let layouts: Box<dyn Iterator<Item = Layout> + Send> = match (is_sample, all_layouts) {
-        (true, _) => Box::new(terms.deals(seed, from..end)),
-        (_, true) => Box::new(terms.all_layouts()),
-        _ => Box::new(given.into_iter()),
-    };
-    let results = pool.install(|| terms.play_all(&levels, &patterns, layouts, played));
+    let progress = ProgressBar::new(games.end - games.start)
+        .with_style(bar.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let report = run.play(|games| progress.inc(games));
     progress.finish_and_clear();
-    let trial = Trial {
-        board: board.to_string(),
-        rule,
-        first: board.size.position(terms.first),
-        level: level.name().to_owned(),
-        seed: is_sample.then_some(seed),
-        rules: patterns.names(),
-    };
-    Ok(Report::new(
-        trial,
-        against.map(|level| level.name().to_owned()),
-        vec![[from, end]],
-        results?,
-    ))
+    report
 }
