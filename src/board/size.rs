@@ -104,7 +104,7 @@ impl fmt::Display for Size {
 }
 
 /// Splits `30x16`, `30x16/99` or `30x16x99` into its numbers, without judging them.
-pub(super) fn split_dimensions(text: &str) -> Option<(usize, usize, Option<usize>)> {
+fn split_dimensions(text: &str) -> Option<(usize, usize, Option<usize>)> {
     let number = |digits: &str| {
         let all_digits = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
         all_digits.then(|| digits.parse().unwrap_or(usize::MAX))

@@ -13,6 +13,8 @@ pub struct Reading {
     board: Board,
     pub(crate) grid: Grid,
     profile: String,
+    /// False if the skin was learned from the picture. A user's profile may have any name.
+    pub(crate) has_profile: bool,
     win_needs_flags: bool,
     state: State,
     contradiction: Option<Error>,
@@ -78,6 +80,7 @@ impl Reading {
             board,
             grid,
             profile: profile.to_owned(),
+            has_profile: true,
             win_needs_flags: false,
             state: State::Playing,
             contradiction: None,
@@ -127,7 +130,9 @@ impl Reading {
     /// If either is not so.
     pub fn check(&self) -> Result<()> {
         if let Some(error) = solver::unreadable_cells(&self.board) {
-            return Err(error.with_help("move the pointer and other windows off the board"));
+            return Err(error.with_help(
+                "use a picture with nothing over the board, or learn its tiles with `minesight calibrate`",
+            ));
         }
         self.contradiction.clone().map_or(Ok(()), Err)
     }

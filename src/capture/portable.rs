@@ -108,8 +108,14 @@ impl Source {
         if (image.width() as i32, image.height() as i32) != (area.width, area.height) {
             return Err(super::monitors_changed());
         }
-        Ok(Frame::from_rgba(image.width(), image.height(), &image)?.placed_at(area.corner()))
+        Ok(frame_of(&image)?.placed_at(area.corner()))
     }
+}
+
+/// macOS pads a capture to whole pages of memory, and xcap keeps that after the last row.
+fn frame_of(image: &RgbaImage) -> Result<Frame> {
+    let length = image.width() as usize * image.height() as usize * 4;
+    Frame::from_rgba(image.width(), image.height(), &image.as_raw()[..length])
 }
 
 impl Screen for PortableScreen {
@@ -133,5 +139,18 @@ impl Screen for PortableScreen {
 
     fn method(&self) -> &'static str {
         "xcap"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn padding_after_the_last_row_is_left_out() {
+        let mut bytes: Vec<u8> = (0..6).flat_map(|nth| [nth, 0, 0, 255]).collect();
+        bytes.resize(16 << 10, 0xEE);
+        let frame = frame_of(&RgbaImage::from_raw(3, 2, bytes).unwrap()).unwrap();
+        assert_eq!(frame.pixels(), [0, 1, 2, 3, 4, 5].map(|red| Colour::of([red, 0, 0])));
     }
 }

@@ -8,6 +8,7 @@ use clap::{Args, value_parser};
 use crate::board::Rule;
 use crate::capture::Screen;
 use crate::error::{Error, Result};
+use crate::files::OutputGuard;
 use crate::frame::Rect;
 use crate::profile::{Profiles, Shelf, user_folder};
 use crate::solver::{Level, Patterns};
@@ -50,6 +51,19 @@ pub(super) struct MinesArgument {
     /// The total of mines, flagged or not [default: the game's counter]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).map(usize::from))]
     pub mines: Option<usize>,
+}
+
+#[derive(Args)]
+pub(super) struct ForceArgument {
+    /// Let an output replace an input, or a file of another kind
+    #[arg(long, global = true)]
+    force: bool,
+}
+
+impl ForceArgument {
+    pub(super) fn guard<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> OutputGuard {
+        OutputGuard::new(inputs, self.force)
+    }
 }
 
 #[derive(Args)]

@@ -1,6 +1,6 @@
 //! `minesight calibrate`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use itertools::Itertools;
@@ -9,10 +9,10 @@ use serde_json::json;
 use super::arguments::{PlaceArguments, ShelfArgument};
 use super::output::{Output, counted, say};
 use super::questions::Questions;
-use super::read::open_input;
-use crate::board::{Board, Cell};
+use super::read::{open_input, read_text_board};
+use crate::board::Cell;
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{read_text, write_whole};
+use crate::files::{FileKind, Input, OutputGuard};
 use crate::frame::Frame;
 use crate::learning::{
     Appearance, Doubt, Draft, Picture, Portfolio, Sample, Shot, sheet, sighting_of,
@@ -75,22 +75,10 @@ impl Arguments {
 
     /// Fails before any work is done if its result could not be kept.
     fn draft<'a>(&self, shelf: &'a Shelf) -> Result<Draft<'a>> {
-        let sheet = self.sheet();
-        for path in [&self.out, &sheet] {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            let is_input =
-                self.images.iter().chain(&self.labels).any(|input| is_same_file(input, path));
-            let fault = if path.is_dir() {
-                "this is a folder"
-            } else if folder.is_some_and(|folder| !folder.is_dir()) {
-                "its folder does not exist"
-            } else if is_input || sheet == self.out {
-                "this file is named twice, and would be overwritten"
-            } else {
-                continue;
-            };
-            return Err(Error::bad_input(fault).at(path.display()));
-        }
+        let mut guard = OutputGuard::new(self.images.iter().chain(&self.labels), self.force);
+        // Whether the file is a profile is found out below, with a message that names the line.
+        guard.check(&self.out, FileKind { name: "a profile", begins: |_| true })?;
+        guard.check(&self.sheet(), FileKind::PNG)?;
         if self.force || !self.out.exists() {
             return Ok(Draft::new(shelf, &self.out, "Learned by `minesight calibrate`"));
         }
@@ -107,11 +95,10 @@ impl Arguments {
             return Err(Error::bad_input("there are more --labels than pictures"));
         }
         let labels = |path: &PathBuf| {
-            let board = read_text(path)?.parse::<Board>().and_then(|board| {
-                solver::judge(&board).map_err(|error| Error::bad_input(error.to_string()))?;
-                Ok(board)
-            });
-            board.map_err(|error| error.at(path.display()))
+            let board = read_text_board(Input::open(path)?)?;
+            solver::judge(&board)
+                .map(|_| board)
+                .map_err(|error| Error::bad_input(error.to_string()).at(path.display()))
         };
         let picture = |(at, path): (usize, &PathBuf)| {
             let frame = Frame::from_input(open_input(path)?)?;
@@ -155,7 +142,21 @@ impl Arguments {
     /// Writes the profile and its sheet, and reports on them.
     fn finish(&self, draft: &Draft, harvest: &Harvest, output: &mut Output) -> Result<()> {
         let (profile, sheet_path) = (draft.profile()?, self.sheet());
-        write_whole(&self.out, draft.text().as_bytes())?;
+        for (place, doubt, _) in &harvest.doubts {
+            say(format_args!("left out: {}", describe(place, doubt)));
+        }
+        let is_found = harvest.shots.iter().all(|&shot| sighting_of(&profile, shot).is_some());
+        let lacks_numbers = harvest
+            .doubts
+            .iter()
+            .any(|(_, doubt, _)| doubt.options.iter().any(|cell| cell.is_open()));
+        let verdict = verdict(is_found, lacks_numbers);
+        // A profile that is only extended loses nothing by the numbers that are left out.
+        if self.out.is_file() && (self.force || !is_found) {
+            let kept = format!("{} was left as it is", self.out.display());
+            verdict.clone().map_err(|error| error.at(kept))?;
+        }
+        self.shelf.shelf().save(&self.out, &draft.text())?;
         let unnamed = harvest.doubts.iter().map(|&(_, _, look)| look).take(24).collect_vec();
         sheet(&profile.skin, harvest.samples, &unnamed).save_png(&sheet_path)?;
         let tiles = Tile::all().filter(|&tile| tile != Tile::PressedQuestion);
@@ -178,35 +179,29 @@ impl Arguments {
                 known.join(", ")
             )
         })?;
-        for (place, doubt, _) in &harvest.doubts {
-            say(format_args!("left out: {}", describe(place, doubt)));
-        }
-        if harvest.shots.iter().any(|&shot| sighting_of(&profile, shot).is_none()) {
-            return Err(Error::new(
-                ErrorKind::NoBoard,
-                "the profile does not find its board in every picture",
-            )
-            .with_help("add a picture that shows more tiles, or raise `noise` and `slack` in it"));
-        }
-        if harvest
-            .doubts
-            .iter()
-            .any(|(_, doubt, _)| doubt.options.iter().any(|cell| cell.is_open()))
-        {
-            return Err(Error::new(
-                ErrorKind::Unreadable,
-                "the pictures leave more than one naming of the numbers",
-            )
-            .with_help(
-                "add pictures, give a text board with --labels, or run in a terminal to be asked",
-            ));
-        }
-        Ok(())
+        verdict
     }
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+/// Fails if the learned profile would not serve for the pictures that it was learned from.
+fn verdict(is_found: bool, lacks_numbers: bool) -> Result<()> {
+    if !is_found {
+        return Err(Error::new(
+            ErrorKind::NoBoard,
+            "the profile does not find its board in every picture",
+        )
+        .with_help("add a picture that shows more tiles, or raise `noise` and `slack` in it"));
+    }
+    if lacks_numbers {
+        return Err(Error::new(
+            ErrorKind::Unreadable,
+            "the pictures leave more than one naming of the numbers",
+        )
+        .with_help(
+            "add pictures, give a text board with --labels, or run in a terminal to be asked",
+        ));
+    }
+    Ok(())
 }
 
 #[cfg(feature = "desktop")]

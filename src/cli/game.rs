@@ -74,7 +74,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     })
     .with_layout(given.map(|(_, layout)| layout));
     if stderr().is_terminal() {
-        say(KEYS_HELP);
+        KEYS_HELP.lines().for_each(say);
     }
     show_game(table, scale, &mut |game| {
         let result = if game.result == State::Won { "won" } else { "lost" };

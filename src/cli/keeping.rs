@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::output::say;
 use crate::error::{Error, Result};
-use crate::files::{file_error, write_whole};
+use crate::files::file_error;
 use crate::learning::{Draft, Sample};
 use crate::profile::{Shelf, Source, from_file};
 
@@ -34,7 +34,7 @@ pub(super) fn free_path(shelf: &Shelf, hint: &str) -> PathBuf {
 pub(super) fn save(shelf: &Shelf, path: &Path, draft: &Draft, what: &str) {
     let saved = folder(shelf).and_then(|folder| {
         fs::create_dir_all(folder).map_err(file_error(folder))?;
-        write_whole(path, draft.text().as_bytes())
+        shelf.save(path, &draft.text())
     });
     match saved {
         Ok(()) => say(format_args!("saved {what} in {}", path.display())),

@@ -19,8 +19,6 @@ const LAUNCH_PATIENCE: Duration = Duration::from_mins(1);
 /// A launcher may end before the game that it started has shown itself.
 const HANDOVER_PATIENCE: Duration = Duration::from_secs(15);
 const LAUNCH_POLL: Duration = Duration::from_millis(50);
-/// How long a launched game gets to close its window by itself.
-const CLOSE_PATIENCE: Duration = Duration::from_millis(500);
 /// A known game can pass for an unknown one until all of it is drawn.
 const UNKNOWN_AT_REST: Duration = Duration::from_secs(1);
 
@@ -122,7 +120,8 @@ impl Stage {
     ) -> Result<Found<'a>> {
         say(format_args!("starting: {}", shell_words::join(words)));
         let others = self.desk.windows.list()?;
-        let game = Launched::start(words[0].as_ref(), &words[1..], Stdio::null())?;
+        let game =
+            Launched::start(words[0].as_ref(), &words[1..], Stdio::null())?.among(others.clone());
         self.wait_for(game, &words[0], |stage| {
             let known = search.bring_up(&mut stage.desk);
             if any_skin {
@@ -163,7 +162,7 @@ impl Stage {
                     let (grid, window, rest) = found.place();
                     let stayed = last_place.filter(|&(bounds, _)| bounds == grid.bounds());
                     if is_late || stayed.is_some_and(|(_, since)| self.desk.since(since) >= rest) {
-                        self.launched_window = window.map(|window| window.id);
+                        self.launched_window = window.cloned();
                         return Ok(found);
                     }
                     last_place = stayed.or(Some((grid.bounds(), self.desk.now())));
@@ -177,13 +176,9 @@ impl Stage {
 }
 
 impl Drop for Stage {
-    /// Asks first, so that the game saves its scores, and because its window may belong to
-    /// another process than the one that was launched.
     fn drop(&mut self) {
-        if let (Some(game), Some(window)) = (&mut self.launched, self.launched_window)
-            && self.desk.windows.close(window).is_ok()
-        {
-            game.wait_for_exit(CLOSE_PATIENCE);
+        if let (Some(game), Some(window)) = (&mut self.launched, &self.launched_window) {
+            game.close(window, &mut *self.desk.windows);
         }
     }
 }

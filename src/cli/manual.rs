@@ -7,9 +7,13 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use serde_json::json;
 
+use super::arguments::ForceArgument;
 use super::output::Output;
 use crate::error::{Error, Result};
-use crate::files::{file_error, write_whole};
+use crate::files::{FileKind, file_error, write_whole};
+
+/// Every page begins with a request to roff.
+const PAGE: FileKind = FileKind { name: "a manual page", begins: |start| start.starts_with(b".") };
 
 #[derive(Args)]
 pub(super) struct CompletionsArguments {
@@ -22,6 +26,8 @@ pub(super) struct ManArguments {
     /// Write a page for each command into this folder [default: print the main page]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgument,
 }
 
 fn print(bytes: &[u8], output: &mut Output) -> Result<()> {
@@ -55,6 +61,8 @@ pub(super) fn man(arguments: &ManArguments, command: Command, output: &mut Outpu
     pages(&command, &mut all)?;
     let Some(folder) = &arguments.out else { return print(&all[0].1, output) };
     std::fs::create_dir_all(folder).map_err(file_error(folder))?;
+    let mut guard = arguments.force.guard(None);
+    all.iter().try_for_each(|(name, _)| guard.check(&folder.join(name), PAGE))?;
     for (name, text) in &all {
         write_whole(&folder.join(name), text)?;
     }

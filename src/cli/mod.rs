@@ -170,12 +170,16 @@ fn words() -> impl Iterator<Item = OsString> {
 #[must_use]
 pub fn run_command_line() -> ExitCode {
     let wants_json = || std::env::args_os().any(|argument| argument == "--json");
+    // clap repeats a wrong argument as it is, and a shell's `*` can make that any file's name.
+    let has_controls =
+        || std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control));
     let (mut output, logging, command) = match CommandLine::try_parse_from(words()) {
         Ok(line) => (Output::new(line.json), line.logging, Ok(line.command)),
-        Err(usage) if usage.use_stderr() && wants_json() => {
+        Err(usage) if usage.use_stderr() && (wants_json() || has_controls()) => {
             let text = usage.to_string();
             let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-            (Output::new(true), LoggingArguments::default(), Err(Error::bad_input(cause.trim())))
+            let cause = cause.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+            (Output::new(wants_json()), LoggingArguments::default(), Err(Error::bad_input(cause)))
         }
         Err(usage) => usage.exit(),
     };

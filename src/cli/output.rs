@@ -1,22 +1,48 @@
 //! Results go to stdout, as text or as JSON. Messages go to stderr.
+//!
+//! All text reaches the terminal through this module. Some of it comes from files and windows, so
+//! its control characters are escaped here, and no caller has to remember that.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
 
+/// Standard output, in the form that the user asked for.
 pub(super) struct Output {
     pub json: bool,
     has_result: bool,
     is_closed: bool,
 }
 
-/// Unlike `eprintln!`, this does not panic when stderr is gone.
+/// `text` as one harmless line. Characters that a terminal would obey, or that reverse the text
+/// after them, are spelled as in JSON and TOML, so that either stays valid.
+pub(super) fn escaped(text: impl Display) -> String {
+    let mut line = String::new();
+    for sign in text.to_string().chars() {
+        match sign {
+            '\n' => line.push_str("\\n"),
+            '\0'..='\x08'
+            | '\x0B'..='\x1F'
+            | '\x7F'..='\u{9F}'
+            | '\u{2028}'..='\u{202E}'
+            | '\u{2066}'..='\u{2069}' => {
+                let _ = write!(line, "\\u{:04x}", u32::from(sign));
+            }
+            _ => line.push(sign),
+        }
+    }
+    line
+}
+
+/// Writes one line to stderr, [`escaped`]. Unlike `eprintln!`, this does not panic when stderr is
+/// gone.
 pub(super) fn say(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", escaped(message));
 }
 
 /// `1 game`, `2 games`.
@@ -34,8 +60,17 @@ impl Output {
         self.is_closed
     }
 
-    /// Prints one result, in the form that was asked for.
+    /// Prints one result, in the form that was asked for. Each line of the text is [`escaped`].
     pub(super) fn result(
+        &mut self,
+        json: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        self.styled_result(json, || text().lines().map(escaped).join("\n"))
+    }
+
+    /// Like [`Output::result`] for a text with colour codes, whose other parts are escaped already.
+    pub(super) fn styled_result(
         &mut self,
         json: &impl Serialize,
         text: impl FnOnce() -> String,
@@ -44,9 +79,11 @@ impl Output {
     }
 
     pub(super) fn json_line(&mut self, value: &impl Serialize) -> Result<()> {
-        self.line(
-            &serde_json::to_string(value).map_err(|cause| Error::bad_input(cause.to_string()))?,
-        )
+        let json =
+            serde_json::to_string(value).map_err(|cause| Error::bad_input(cause.to_string()))?;
+        // serde_json has escaped the controls below the space, and most lines hold nothing else.
+        let is_plain = json.is_ascii() && !json.contains('\x7F');
+        self.line(&if is_plain { json } else { escaped(json) })
     }
 
     fn line(&mut self, text: &str) -> Result<()> {

@@ -8,9 +8,8 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::arguments::ShelfArgument;
-use super::output::{Output, say};
+use super::output::{Output, escaped, say};
 use crate::calibration;
-use crate::classifier::Matcher;
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::profile::{Shelf, Tile};
@@ -74,7 +73,7 @@ fn list(shelf: &Shelf, output: &mut Output) -> Result<()> {
             .unwrap_or_default();
         let mut lines = entries.iter().map(|(file, profile)| {
             let origin = file.as_ref().map(|file| format!(" ({file})")).unwrap_or_default();
-            format!("{:width$}  {}{origin}", profile.name, profile.description)
+            escaped(format_args!("{:width$}  {}{origin}", profile.name, profile.description))
         });
         lines.join("\n")
     })?;
@@ -85,26 +84,7 @@ fn list(shelf: &Shelf, output: &mut Output) -> Result<()> {
 }
 
 fn check(shelf: &Shelf, file: &Path, output: &mut Output) -> Result<()> {
-    let source = shelf.source(file)?;
-    let profile = shelf.resolve(source.clone(), OS)?;
-    for system in ["linux", "macos", "windows"] {
-        shelf.resolve(source.clone(), system)?;
-    }
-    let twins = Matcher::new(&profile.skin).twins();
-    if let Some((_, second)) = twins.first() {
-        let pairs = twins.iter().map(|(a, b)| format!("`{a}` and `{b}`")).join(", ");
-        let table = if profile.skin.inks.iter().any(|(tile, _)| tile == second) {
-            "inks"
-        } else {
-            "patches"
-        };
-        return Err(source
-            .error_at(
-                &format!("skin.{table}.{second}"),
-                format!("these tiles cannot be told apart: {pairs}"),
-            )
-            .with_help("remove the look that has the wrong name, or lower `shading`"));
-    }
+    let profile = shelf.check(&shelf.source(file)?)?;
     let missing = Tile::all()
         .filter(|&tile| !profile.skin.knows(tile))
         .map(|tile| tile.to_string())

@@ -19,7 +19,7 @@ impl Questions {
         if self.yes || !stdin().is_terminal() {
             return None;
         }
-        say(question);
+        question.lines().for_each(say);
         Some(stdin().lines().next()?.ok()?.trim().to_owned())
     }
 

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::arguments::{MinesArgument, SightArguments};
+use super::arguments::{ForceArgument, MinesArgument, SightArguments};
 use super::output::{Output, say};
+use crate::board::Board;
 use crate::calibration::{self, Reading, annotate};
-use crate::error::{Error, Result};
-use crate::files::Input;
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::{FileKind, Input};
 use crate::frame::{Frame, Rect};
-use crate::learning::{self, NO_PROFILE};
+use crate::learning;
 use crate::recording::Sidecar;
 
 #[derive(Args)]
@@ -24,10 +25,22 @@ pub(super) struct Arguments {
     /// Draw the grid and each cell's reading on a copy of the picture
     #[arg(long, value_name = "OUT.png")]
     annotate: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgument,
 }
 
 pub(super) fn open_input(path: &Path) -> Result<Input> {
     if path == Path::new("-") { Input::stdin() } else { Input::open(path) }
+}
+
+/// Reads a text board, and names each line that was passed over.
+pub(super) fn read_text_board(input: Input) -> Result<Board> {
+    let name = input.name().to_owned();
+    let (board, notes) = Board::from_text(&input.into_text()?).map_err(|error| error.at(&name))?;
+    for note in notes {
+        say(format_args!("note: {name}: {note}"));
+    }
+    Ok(board)
 }
 
 #[cfg(feature = "desktop")]
@@ -65,7 +78,7 @@ pub(super) fn read_board(
     } else {
         learning::read_or_learn(&frame, region, &profiles, sight.takes_any_skin())?
     };
-    if reading.profile() == NO_PROFILE {
+    if !reading.has_profile {
         say("note: no profile fits, so the skin was learned from this picture alone");
     }
     if mines.is_some() {
@@ -84,11 +97,19 @@ pub(super) fn mention_others(others: &[Rect]) {
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
+    if let Some(path) = &arguments.annotate {
+        arguments.force.guard(&arguments.image).check(path, FileKind::PNG)?;
+    }
     let picture = arguments.image.as_deref().map(open_input).transpose()?;
     let (frame, reading) = read_board(picture, &arguments.sight, arguments.total.mines)?;
     if let Some(path) = &arguments.annotate {
         annotate(&frame, &reading).save_png(path)?;
     }
     output.result(&Sidecar::of(&reading), || reading.board().to_string())?;
-    reading.check()
+    reading.check().map_err(|error| match (error.kind(), &arguments.image) {
+        (ErrorKind::Unreadable, None) => {
+            error.with_help("move the pointer and other windows off the board")
+        }
+        _ => error,
+    })
 }

@@ -6,8 +6,10 @@ use clap::Args;
 use itertools::Itertools;
 use serde_json::json;
 
+use super::arguments::ForceArgument;
 use super::output::{Output, say};
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::FileKind;
 use crate::profile::Profiles;
 use crate::recording::{Recording, Replayed, replay};
 
@@ -25,6 +27,8 @@ pub(super) struct Arguments {
     /// Also write the recording as an animation
     #[arg(long, value_name = "OUT.gif")]
     gif: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgument,
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
@@ -33,6 +37,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
         arguments.profile.iter().map(Profiles::load).chain(shipped).try_collect()?;
     let profiles = profiles.into_iter().reduce(Profiles::and).unwrap_or_else(Profiles::builtin);
     if let Some(gif) = &arguments.gif {
+        arguments.force.guard(&arguments.paths).check(gif, FileKind::GIF)?;
         match arguments.paths.as_slice() {
             [folder] if Recording::is_in(folder) => Recording::open(folder)?.save_gif(gif)?,
             _ => {

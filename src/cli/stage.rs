@@ -7,7 +7,7 @@ use super::output::{Output, say};
 use crate::bot::{Desk, PlayOptions, SystemClock};
 use crate::capture::desktop_screen;
 use crate::desktop::{
-    Launched, Permission, Privacy, PrivateDisplay, Session, WindowId, desktop_windows,
+    Launched, Permission, Privacy, PrivateDisplay, Session, Window, desktop_windows,
 };
 use crate::error::{Error, Result};
 use crate::input::{StopSwitch, desktop_mouse, watch_escape};
@@ -45,7 +45,7 @@ pub(super) fn enter_privately(privacy: Privacy, least: (i32, i32)) -> Result<Pri
 pub(super) struct Stage {
     pub desk: Desk,
     pub launched: Option<Launched>,
-    pub launched_window: Option<WindowId>,
+    pub launched_window: Option<Window>,
     ways_to_stop: &'static str,
     is_seen: bool,
     display: Option<PrivateDisplay>,

@@ -6,20 +6,27 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand, value_parser};
 use itertools::Itertools;
 
+use super::arguments::ForceArgument;
 use super::output::say;
 use crate::board::{Rule, Setup};
 use crate::error::Result;
-use crate::files::write_whole;
+use crate::files::{FileKind, write_whole};
 use crate::simulation::{GameSettings, tuning};
 use crate::solver::Level;
 
 /// A position is in the book if this share of all games reaches it.
 const BOOK_SHARE: f64 = 0.002;
+const TUNED: FileKind = FileKind {
+    name: "a result of `minesight tune`",
+    begins: |start| start.starts_with(b"# Made by `minesight tune"),
+};
 
 #[derive(Args)]
 pub(super) struct Arguments {
     #[command(subcommand)]
     what: What,
+    #[command(flatten)]
+    force: ForceArgument,
 }
 
 #[derive(Subcommand)]
@@ -44,6 +51,8 @@ enum What {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let (What::Weights { out, .. } | What::Book { out, .. }) = &arguments.what;
+    arguments.force.guard(None).check(out, TUNED)?;
     match &arguments.what {
         What::Weights { out, rounds, games } => {
             write_whole(out, weights(*rounds, *games).as_bytes())

@@ -6,13 +6,28 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use super::{Window, Windows};
 use crate::error::{Error, Result};
 
 /// How long a program gets to save its scores and remove its sockets.
 const GRACE: Duration = Duration::from_secs(2);
+/// How long a launched game gets to end by itself once its window was asked to close.
+const CLOSE_PATIENCE: Duration = Duration::from_millis(500);
 
-/// A running program. Dropping it ends the program and those that it started.
-pub(crate) struct Launched(Child);
+/// A running program. Dropping it ends the program and those that it started, and nothing else.
+pub(crate) struct Launched {
+    child: Child,
+    /// The windows that were there before it, where [`Launched::among`] has named them.
+    earlier_windows: Option<Vec<Window>>,
+}
+
+/// Whether closing `window` takes away nothing that was there with the `earlier` windows. A
+/// browser that is running already shows a launched page in a window of the user's.
+fn is_new(window: &Window, earlier: &[Window], closing_quits_program: bool) -> bool {
+    !earlier
+        .iter()
+        .any(|old| old.id == window.id || (closing_quits_program && old.process == window.process))
+}
 
 pub(crate) fn is_installed(program: &OsStr) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
@@ -66,7 +81,7 @@ impl Launched {
         );
         #[cfg(target_os = "linux")]
         end_with_this_process(&mut command);
-        command.spawn().map(Self).map_err(|cause| {
+        command.spawn().map(|child| Self { child, earlier_windows: None }).map_err(|cause| {
             let name = program.display();
             match cause.kind() {
                 io::ErrorKind::NotFound => {
@@ -78,17 +93,34 @@ impl Launched {
         })
     }
 
+    /// Names the windows that were open before the program was started.
+    pub(crate) fn among(mut self, earlier_windows: Vec<Window>) -> Self {
+        self.earlier_windows = Some(earlier_windows);
+        self
+    }
+
+    /// Asks the game's `window` to close, if it came with the program. That lets the game save its
+    /// scores, and reaches one that a launcher has handed to another process.
+    pub(crate) fn close(&mut self, window: &Window, windows: &mut dyn Windows) {
+        let came_with_it = |earlier: &[Window]| is_new(window, earlier, cfg!(target_os = "macos"));
+        let is_own = window.process == Some(self.id())
+            || self.earlier_windows.as_deref().is_some_and(came_with_it);
+        if is_own && windows.close(window.id).is_ok() {
+            self.wait_for_exit(CLOSE_PATIENCE);
+        }
+    }
+
     pub(crate) fn id(&self) -> u32 {
-        self.0.id()
+        self.child.id()
     }
 
     pub(crate) fn take_output(&mut self) -> Option<ChildStdout> {
-        self.0.stdout.take()
+        self.child.stdout.take()
     }
 
     /// `None` while the program runs.
     pub(crate) fn exit_status(&mut self) -> Option<ExitStatus> {
-        self.0.try_wait().ok().flatten()
+        self.child.try_wait().ok().flatten()
     }
 
     pub(crate) fn wait_for_exit(&mut self, patience: Duration) {
@@ -114,19 +146,36 @@ impl Drop for Launched {
         #[cfg(target_os = "linux")]
         {
             use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.0), Signal::TERM);
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::TERM);
         }
         #[cfg(not(target_os = "linux"))]
-        let _ = self.0.kill();
+        let _ = self.child.kill();
         self.wait_for_exit(GRACE);
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_window_is_new_only_if_closing_it_leaves_the_earlier_ones() {
+        let window = |id, process| Window {
+            id: crate::desktop::WindowId(id),
+            client: crate::frame::Rect::default(),
+            classes: Vec::new(),
+            process: Some(process),
+            owner: None,
+            visible: true,
+        };
+        let browser = [window(1, 100)];
+        assert!(!is_new(&window(1, 100), &browser, false));
+        assert!(is_new(&window(2, 100), &browser, false));
+        assert!(!is_new(&window(2, 100), &browser, true));
+        assert!(is_new(&window(2, 200), &browser, true));
+    }
 
     #[test]
     fn a_windows_path_keeps_its_backslashes() {

@@ -1,6 +1,7 @@
 //! Pixels, rectangles, and the two kinds of coordinates.
 
 mod colour;
+mod colour_profile;
 mod geometry;
 mod grid;
 mod lettering;

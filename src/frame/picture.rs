@@ -3,8 +3,10 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage};
 
+use super::colour_profile::convert_to_srgb;
 use super::{Colour, Frame, Rect};
 use crate::error::{Error, Result};
 use crate::files::{Input, write_whole};
@@ -37,21 +39,55 @@ fn format_of(start: &[u8]) -> Option<ImageFormat> {
     image::guess_format(start).ok().filter(|format| FORMATS.contains(format)).filter(plausible)
 }
 
-/// Whether a file that begins with `start` is a picture that [`Frame::decode`] would try.
+/// The name of a format that pictures are often saved in, and that is not read.
+fn unread_format(start: &[u8]) -> Option<&'static str> {
+    match start {
+        [_, _, _, _, b'f', b't', b'y', b'p', b'a', b'v', b'i', ..] => Some("AVIF"),
+        [_, _, _, _, b'f', b't', b'y', b'p', b'h' | b'm', b'e' | b'i' | b's', ..] => Some("HEIC"),
+        [b'I', b'I', b'*' | b'+', 0, ..] | [b'M', b'M', 0, b'*' | b'+', ..] => Some("TIFF"),
+        [0xFF, 0x0A, ..] | [0, 0, 0, 0x0C, b'J', b'X', b'L', ..] => Some("JPEG XL"),
+        _ => None,
+    }
+}
+
+/// Whether a file that begins with `start` is a picture, which [`Frame::decode`] reads or names.
 pub(crate) fn is_picture(start: &[u8]) -> bool {
-    format_of(start).is_some()
+    format_of(start).is_some() || unread_format(start).is_some()
+}
+
+fn unknown_format(start: &[u8]) -> Error {
+    const KNOWN: &str = "a PNG, JPEG, BMP, GIF or WebP picture";
+    match unread_format(start) {
+        Some(name) => Error::bad_input(format!("this is in the {name} format, and not {KNOWN}"))
+            .with_help("export it as PNG"),
+        None => Error::bad_input(format!("this is not {KNOWN}")),
+    }
+}
+
+/// Follows a JPEG's segments to its end mark. A search would not do, since a thumbnail before the
+/// picture and a video after it hold such marks too.
+fn reaches_end_mark(mut rest: &[u8]) -> bool {
+    loop {
+        rest = match rest {
+            [] => return false,
+            [0xFF, 0xD9, ..] => return true,
+            // These marks begin a segment, and are followed by its length.
+            [0xFF, 0xC0..=0xCF | 0xDA..=0xFE, high, low, ..] => {
+                rest.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, after @ ..] => after,
+        };
+    }
 }
 
 /// Whether the file goes on to its format's last byte. Decoders paint the rest of a cut JPEG
 /// grey, and fill much memory before they miss the end of the others.
 fn is_complete(format: ImageFormat, bytes: &[u8]) -> bool {
-    let rfind = |mark: &[u8]| bytes.windows(mark.len()).rposition(|window| window == mark);
     let declared =
         |at: usize| bytes.get(at..)?.first_chunk().map(|&field| u32::from_le_bytes(field) as usize);
     match format {
-        ImageFormat::Png => rfind(b"IEND").is_some(),
-        // The end of the image must follow the start of the last scan, not just a thumbnail's.
-        ImageFormat::Jpeg => rfind(b"\xFF\xD9") > rfind(b"\xFF\xDA"),
+        ImageFormat::Png => bytes.windows(4).rev().any(|name| name == b"IEND"),
+        ImageFormat::Jpeg => reaches_end_mark(bytes),
         ImageFormat::Bmp => declared(2).is_some_and(|length| length <= bytes.len()),
         ImageFormat::WebP => declared(4).is_some_and(|length| length + 7 <= bytes.len()),
         _ => true,
@@ -82,8 +118,7 @@ fn decode(mut source: impl Read) -> Result<Frame> {
     if read_more(&mut bytes, HEAD_BYTES)? == 0 {
         return Err(Error::bad_input("the file is empty"));
     }
-    let format = format_of(&bytes)
-        .ok_or_else(|| Error::bad_input("this is not a PNG, JPEG, BMP, GIF or WebP picture"))?;
+    let format = format_of(&bytes).ok_or_else(|| unknown_format(&bytes))?;
     let area_of =
         |decoder: &dyn ImageDecoder| checked_area(decoder.dimensions().0, decoder.dimensions().1);
     // An oversized picture is refused from its head, before the rest is read.
@@ -95,17 +130,26 @@ fn decode(mut source: impl Read) -> Result<Frame> {
     }
     let damaged =
         |cause: ImageError| Error::bad_input(format!("the picture is damaged or cut off: {cause}"));
-    let decoder = decoder(&bytes, format).map_err(damaged)?;
-    let area = area_of(&decoder)?;
+    let mut decoder = decoder(&bytes, format).map_err(damaged)?;
+    area_of(&decoder)?;
     if !is_complete(format, &bytes) {
         return Err(Error::bad_input("the picture is cut off: the file ends too early"));
     }
-    let picture = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgb8();
-    Ok(Frame::from_pixels(area, picture.pixels().map(|pixel| Colour::of(pixel.0)).collect()))
+    // As in a browser, damaged notes do not keep the picture from being shown.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let colour_profile = decoder.icc_profile().ok().flatten();
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    picture.apply_orientation(orientation);
+    let mut picture = picture.into_rgb8();
+    if let Some(profile) = colour_profile {
+        convert_to_srgb(&mut picture, &profile);
+    }
+    Ok(Frame::from_image(&picture))
 }
 
 impl Frame {
-    /// Loads a PNG, JPEG, BMP, GIF or WebP file, whatever its extension.
+    /// Loads a PNG, JPEG, BMP, GIF or WebP file, whatever its extension. It is turned as its EXIF
+    /// orientation says, and converted to sRGB if it has a colour profile.
     ///
     /// # Errors
     /// If the file cannot be read, is no such picture, or is over 16,384 pixels a side or

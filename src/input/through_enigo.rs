@@ -11,6 +11,8 @@ pub(super) fn refused(cause: impl std::fmt::Display) -> Error {
         "macos" => "allow your terminal under Privacy & Security > Accessibility",
         _ => "the X server needs its XTEST extension",
     };
+    // Some of enigo's messages end in a placeholder that was never filled in.
+    let cause = cause.to_string().replace(": {e:?}", "");
     Error::desktop(format!("the mouse and keyboard cannot be driven: {cause}")).with_help(help)
 }
 

@@ -16,6 +16,6 @@ pub(crate) use excluded_digits::unlikely_digits;
 pub(crate) use loss::Loss;
 pub(crate) use naming::{Doubt, Findings, label_tiles};
 pub(crate) use portfolio::{Picture, Portfolio, other_skin};
-pub(crate) use reading::{Discovery, NO_PROFILE, read_or_learn};
+pub(crate) use reading::{Discovery, read_or_learn};
 pub(crate) use sheet::sheet;
 pub(crate) use snapshot::{Hint, Sample, Snapshot};

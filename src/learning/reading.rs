@@ -11,7 +11,7 @@ use crate::frame::{Frame, Rect};
 use crate::profile::{Profiles, Tile};
 
 /// What a reading gives as its profile when there is none.
-pub(crate) const NO_PROFILE: &str = "learned";
+const NO_PROFILE: &str = "learned";
 /// Grids that are studied in one picture.
 const MAX_GRIDS: usize = 6;
 /// A profile that leaves one cell in this many unread may be that of a like skin.
@@ -65,7 +65,9 @@ impl Discovery {
         }
         self.lattice.check_whole()?;
         let board = self.findings.boards[0].clone();
-        Ok(Reading::new(NO_PROFILE, self.lattice.grid, board))
+        let mut reading = Reading::new(NO_PROFILE, self.lattice.grid, board);
+        reading.has_profile = false;
+        Ok(reading)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where profiles come from: the binary, the user's folder, or a named file.
 
+use std::collections::HashSet;
 use std::env::consts::OS;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -37,8 +38,6 @@ pub(super) const SHIPPED: &[(&str, &str)] = shipped![
     "win98-look",
     "google"
 ];
-
-const MAX_LAYERS: usize = 16;
 
 /// The profiles to read pictures with.
 #[derive(Clone, Debug)]
@@ -181,14 +180,20 @@ impl Shelf {
 
     /// The profile as it is on `system`: `linux`, `macos` or `windows`.
     pub(crate) fn resolve(&self, source: Source, system: &str) -> Result<Profile> {
+        let identity = |source: &Source| {
+            let file = source.path.as_ref().map(|path| path.canonicalize().unwrap_or(path.clone()));
+            (file, source.name.clone())
+        };
+        let mut seen = HashSet::from([identity(&source)]);
         let mut layers = vec![Layer::parse(source)?];
         while let Some(Layer { source, extends: Some(name), .. }) = layers.last() {
-            if layers.len() == MAX_LAYERS {
-                return Err(layers[0]
-                    .source
-                    .error_at("extends", "these profiles extend each other in a circle"));
+            let parent = self.parent(source, name)?;
+            if !seen.insert(identity(&parent)) {
+                let names = layers.iter().map(|layer| &layer.source.name).join(", ");
+                let cause = format!("these profiles extend each other in a circle: {names}");
+                return Err(layers[0].source.error_at("extends", cause));
             }
-            layers.push(Layer::parse(self.parent(source, name)?)?);
+            layers.push(Layer::parse(parent)?);
         }
         combine(&layers, system)
     }

@@ -6,6 +6,7 @@ mod geometry;
 mod layer;
 mod library;
 mod patch;
+mod saving;
 mod schema;
 mod signatures;
 mod skin;

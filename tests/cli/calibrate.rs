@@ -153,6 +153,10 @@ fn two_namings_are_settled_by_answers_in_a_terminal() {
             "{shown}"
         );
     }
+    // Another try that falls short replaces nothing, not even with --force.
+    let kept = "format = 1\nextends = 'winxp'";
+    user.write("own.toml", kept).run(CALIBRATE, 1).says("own.toml was left as it is");
+    assert_eq!(std::fs::read_to_string(user.file("own.toml")).unwrap(), kept);
     let mut slips = ["seven\n", "empty\n"].into_iter();
     let (code, shown) = in_terminal(&user, CALIBRATE, |question| {
         let place = question.split(' ').find_map(|word| word.split_once(',')).unwrap();

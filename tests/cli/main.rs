@@ -2,9 +2,11 @@
 
 mod calibrate;
 mod formats;
+mod harm;
 #[path = "../common/labels.rs"]
 mod labels;
 mod manual;
+mod pictures;
 mod profiles;
 mod read;
 mod replay;

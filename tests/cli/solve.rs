@@ -135,7 +135,7 @@ fn a_link_and_a_pipe_are_written_through() {
     const SAVED: &str = "2x1x1\n1H\n";
     let user = User::new();
     let [file, link, pipe] = ["file", "link", "pipe"].map(|name| user.file(name));
-    user.write("file", "old");
+    user.write("file", "1x1x0\nH\n");
     std::os::unix::fs::symlink(&file, &link).unwrap();
     user.pipe("2x1/1\n1#", "solve --save link", 0);
     assert_eq!((std::fs::read_to_string(file).unwrap().as_str(), link.is_symlink()), (SAVED, true));
@@ -174,4 +174,19 @@ fn a_style_adds_the_clicks_to_make() {
     assert!(answer(r#", "style": "quick""#)["error"].as_str().unwrap().contains("efficient"));
     let text = user.pipe("3x3/1\n#1#\n###\n111", "solve --style efficient", 0).out;
     assert!(text.contains("moves: flag 1,1; chord 1,0"), "{text}");
+}
+
+#[test]
+fn the_json_of_read_is_solved_like_its_picture() {
+    let user = User::new();
+    user.take("pictures/winemine/playing.png", "shot");
+    let json = user.run("read shot --json", 0).out;
+    assert_eq!(user.run("solve shot --json", 0).out, user.pipe(json, "solve --json", 0).out);
+}
+
+#[test]
+fn a_title_is_named_and_a_mistyped_first_row_is_refused() {
+    let user = User::new();
+    user.pipe(b"Caf\xE9 game\n#1#", "solve", 0).says("line 1 was passed over as a title");
+    user.pipe("l1122\n#1###\n#1###", "solve", 2).says("line 1, column 1: 'l' is not a cell");
 }

@@ -2,20 +2,28 @@
 
 use crate::desktop::{Desktop, eventually};
 
-#[test]
-fn a_page_in_chromium_is_played_at_each_zoom() {
+/// The command that starts Chromium with no use of the network, ready for a page to be added.
+pub(crate) fn chromium() -> String {
     let program = ["chromium", "chromium-browser"]
         .into_iter()
         .find(|name| Desktop::none().command(name).arg("--version").output().is_ok());
     let program = program.expect("Chromium; scripts/test installs it");
     // Chromium refuses to start as root with its sandbox on.
     let sandbox = if rustix::process::geteuid().is_root() { "--no-sandbox" } else { "" };
+    format!(
+        "{program} {sandbox} --disable-gpu --no-first-run --disable-background-networking --disable-component-update \
+         --disable-sync --disable-quic --password-store=basic --window-size=1000,950"
+    )
+}
+
+#[test]
+fn a_page_in_chromium_is_played_at_each_zoom() {
     let mut desktop = Desktop::new();
     desktop.write("game.html", include_str!("browser.html"));
     desktop.write("tiles.png", include_bytes!("tiles.png"));
     desktop.start_game(&format!(
-        "{program} {sandbox} --disable-gpu --no-first-run --disable-background-networking --disable-component-update \
-         --disable-sync --disable-quic --password-store=basic --window-size=1000,950 --app=file://{}",
+        "{} --app=file://{}",
+        chromium(),
         desktop.file("game.html").display()
     ));
     let (mut wins, mut games) = (0, 0);

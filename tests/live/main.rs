@@ -10,6 +10,7 @@ mod clones;
 mod desktop;
 #[path = "../common/labels.rs"]
 mod labels;
+mod launching;
 mod learning;
 mod monitors;
 mod obstacles;

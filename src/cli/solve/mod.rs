@@ -10,14 +10,14 @@ use clap::Args;
 use serde::{Serialize, Serializer};
 
 use super::arguments::{
-    LevelArgument, MinesArgument, RULES, RulesArgument, SightArguments, one_of,
+    ForceArgument, LevelArgument, MinesArgument, RULES, RulesArgument, SightArguments, one_of,
 };
 use super::output::{Output, say};
-use super::read::{open_input, read_board};
+use super::read::{open_input, read_board, read_text_board};
 use crate::board::{Board, Position, Rule};
 use crate::calibration::magnified_for;
 use crate::error::{Error, Result};
-use crate::files::write_whole;
+use crate::files::{FileKind, write_whole};
 use crate::frame::is_picture;
 use crate::hints::{LEGIBLE_CELL, draw_hints};
 use crate::solver::{ClickRules, Explanations, Move, Solution, Solver, Style, plan, with_culprits};
@@ -51,6 +51,8 @@ pub(super) struct Arguments {
     /// Write the position as a .mine file, for other solvers
     #[arg(long, value_name = "OUT.mine")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgument,
     /// Answer each line of {"board": [...], "mines": N} on standard input with a line of JSON
     #[arg(long, conflicts_with_all = ["file", "annotate", "save"])]
     stream: bool,
@@ -109,6 +111,10 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     if arguments.stream {
         return stream::run(arguments, &mut solver, output);
     }
+    let mut guard = arguments.force.guard(&arguments.file);
+    for (path, kind) in [(&arguments.annotate, FileKind::PNG), (&arguments.save, FileKind::MINE)] {
+        path.iter().try_for_each(|path| guard.check(path, kind))?;
+    }
     let path = arguments.file.as_deref().unwrap_or(Path::new("-"));
     if path == Path::new("-") && io::stdin().is_terminal() {
         say("type or paste a board, one line a row, and end with Ctrl-D (Ctrl-Z on Windows)");
@@ -121,7 +127,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     } else if arguments.annotate.is_some() {
         return Err(Error::bad_input("--annotate draws on a picture, and this is none").at(name));
     } else {
-        (input.into_text()?.parse::<Board>().map_err(|error| error.at(name))?, None)
+        (read_text_board(input)?, None)
     };
     board.set_mines(arguments.total.mines.or(board.mines()));
     let answer = arguments.answer(&mut solver, &board, arguments.rule, arguments.style)?;
@@ -133,5 +139,5 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
         draw_hints(&mut frame, &board, &answer.solution, place);
         frame.save_png(path)?;
     }
-    output.result(&answer, || text::describe(&board, &answer))
+    output.styled_result(&answer, || text::describe(&board, &answer))
 }

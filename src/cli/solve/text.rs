@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::Answer;
 use crate::board::{Board, Cell, Position};
+use crate::cli::output::escaped;
 use crate::frame::Colour;
 use crate::hints::{Hint, whole_percent};
 use crate::solver::{Explanations, Solution};
@@ -98,7 +99,7 @@ pub(super) fn describe(board: &Board, answer: &Answer) -> String {
     }
     if let Some(Explanations { explanations, guess }) = reasons {
         lines.push(String::new());
-        lines.extend(explanations.iter().map(ToString::to_string));
+        lines.extend(explanations.iter().map(escaped));
         lines.extend(guess.iter().map(ToString::to_string));
     }
     lines.join("\n").trim_end().to_owned()

@@ -46,6 +46,11 @@ impl X11Mouse {
             .map_err(lost)
     }
 
+    /// enigo does not say why it failed, so the server is asked whether it is still there.
+    fn failure(&self, cause: enigo::InputError) -> Error {
+        self.pointer().err().unwrap_or_else(|| refused(cause))
+    }
+
     fn send(&mut self, button: Button, is_press: bool) -> Result<()> {
         let (number, bit) = match button {
             Button::Left => (1, KeyButMask::BUTTON1),
@@ -58,7 +63,7 @@ impl X11Mouse {
             Error::desktop(format!("none of the mouse's first three buttons gives button {number}"))
                 .with_help("run `xmodmap -e \"pointer = default\"`")
         })?;
-        self.enigo.button(physical, direction(is_press)).map_err(refused)?;
+        self.enigo.button(physical, direction(is_press)).map_err(|cause| self.failure(cause))?;
         let start = Instant::now();
         while start.elapsed() < PATIENCE {
             if self.pointer()?.mask.contains(bit) == is_press {
@@ -73,7 +78,9 @@ impl X11Mouse {
 
 impl Mouse for X11Mouse {
     fn move_to(&mut self, point: PointerPoint) -> Result<()> {
-        self.enigo.move_mouse(point.x, point.y, Coordinate::Abs).map_err(refused)
+        self.enigo
+            .move_mouse(point.x, point.y, Coordinate::Abs)
+            .map_err(|cause| self.failure(cause))
     }
 
     fn click(&mut self, buttons: &[Button]) -> Result<()> {
@@ -81,14 +88,14 @@ impl Mouse for X11Mouse {
     }
 
     fn position(&mut self) -> Result<Option<PointerPoint>> {
-        let (x, y) = self.enigo.location().map_err(refused)?;
+        let (x, y) = self.enigo.location().map_err(|cause| self.failure(cause))?;
         Ok(Some(PointerPoint { x, y }))
     }
 
     fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
         self.stop.expect(stroke);
         hold_and_release(&stroke.0, |key, is_press| {
-            self.enigo.key(enigo_key(key), direction(is_press)).map_err(refused)
+            self.enigo.key(enigo_key(key), direction(is_press)).map_err(|cause| self.failure(cause))
         })
     }
 }

@@ -1,10 +1,13 @@
 //! Reading users' files within the size limits, and writing files whole or not at all.
 
+mod overwrite;
+
 use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
+pub(crate) use overwrite::{FileKind, OutputGuard};
 
 const MAX_TEXT_BYTES: usize = 4 << 20;
 
@@ -85,7 +88,8 @@ pub(crate) fn read_toml(path: &Path) -> Result<String> {
     Ok(text.split_inclusive('\n').map(unfenced).collect())
 }
 
-/// Reads UTF-8, UTF-16 or Latin-1 text, and drops any byte-order mark.
+/// Reads UTF-8, or the encoding that a byte-order mark names. Any other byte becomes U+FFFD, which
+/// harms no title or comment.
 fn text_from(source: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     source
@@ -95,28 +99,12 @@ fn text_from(source: impl Read) -> Result<String> {
     if bytes.len() > MAX_TEXT_BYTES {
         return Err(Error::bad_input("the file is larger than the limit of 4 MiB for text"));
     }
-    let text = match bytes.as_slice() {
-        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => utf16(&bytes, u16::from_be_bytes),
-        // Only titles and comments can hold non-ASCII letters, so a wrong code page harms nothing.
-        _ => Some(
-            String::from_utf8(bytes)
-                .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect()),
-        ),
-    };
-    match text {
-        Some(text) if !text.contains('\0') => Ok(text.trim_start_matches('\u{FEFF}').to_owned()),
-        _ => Err(Error::bad_input("the file holds binary data, not text")),
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err(Error::bad_input("the file holds binary data, not text")
+            .with_help("if it is text, save it as UTF-8"));
     }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let units = pairs.iter().copied().map(unit);
-    char::decode_utf16(units)
-        .map(std::result::Result::ok)
-        .collect::<Option<_>>()
-        .filter(|_| odd.is_empty())
+    Ok(text.into_owned())
 }
 
 /// The next line with its end and without a byte-order mark, or `None` after the last. A line
@@ -144,6 +132,10 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut file = tempfile::Builder::new()
             .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))?;
         file.write_all(bytes)?;
+        if let Ok(old) = path.metadata() {
+            // Some file systems have no permissions to set, which is no reason to fail.
+            let _ = file.as_file().set_permissions(old.permissions());
+        }
         file.persist(path)?;
         Ok(())
     };
@@ -157,20 +149,18 @@ mod tests {
     #[test]
     fn every_usual_encoding_gives_the_same_text() {
         let text = "é\n#1";
-        let wide = |mark: &str, order: fn(u16) -> [u8; 2]| -> Vec<u8> {
-            format!("{mark}{text}").encode_utf16().flat_map(order).collect()
+        let wide = |order: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            format!("\u{FEFF}{text}").encode_utf16().flat_map(order).collect()
         };
         for bytes in [
             text.as_bytes().to_vec(),
             format!("\u{FEFF}{text}").into_bytes(),
-            b"\xE9\n#1".to_vec(),
-            wide("\u{FEFF}", u16::to_le_bytes),
-            wide("\u{FEFF}", u16::to_be_bytes),
-            wide("", u16::to_le_bytes),
-            wide("", u16::to_be_bytes),
+            wide(u16::to_le_bytes),
+            wide(u16::to_be_bytes),
         ] {
             assert_eq!(text_from(bytes.as_slice()).unwrap(), text);
         }
+        assert_eq!(text_from(b"\xE9\n#1".as_slice()).unwrap(), "\u{FFFD}\n#1");
     }
 
     #[test]
