@@ -3,9 +3,10 @@
 use image::Rgb;
 use imageproc::drawing::draw_hollow_rect_mut;
 
-use super::Reading;
+use super::{Reading, locate_boards, survey};
 use crate::board::Cell;
-use crate::frame::{Colour, Frame, Pixel, Rect, glyph_dots};
+use crate::frame::{Colour, Frame, Grid, Pixel, Rect, glyph_dots};
+use crate::profile::Profiles;
 
 /// The symbols of the text form, five pixels by seven, side by side.
 const SYMBOLS: &str = "#.12345678F?*!X~";
@@ -31,6 +32,7 @@ pub(crate) fn magnified_for<'a>(
     reading: &'a Reading,
     least: f32,
 ) -> (Frame, impl Fn(usize) -> Rect + use<'a>) {
+    let frame = reading.view.as_ref().map_or(frame, |view| &view.frame);
     let wanted = (least / reading.grid.pitch()).ceil() as usize;
     let scale = wanted.min((MAX_PIXELS / frame.area().area()).isqrt()).max(1) as i32;
     let origin = frame.area().corner();
@@ -62,6 +64,41 @@ pub(crate) fn annotate(frame: &Frame, reading: &Reading) -> Frame {
         label(&mut annotated, place(index), cell);
     }
     annotated
+}
+
+/// The picture with the lines of `grids` on it: cyan for those that were kept, and magenta for
+/// those that were refused.
+pub(super) fn draw_grids<'a>(
+    frame: &Frame,
+    grids: impl Iterator<Item = (&'a Grid, bool)>,
+) -> Frame {
+    let mut drawn = frame.clone();
+    for (grid, is_kept) in grids {
+        let (bounds, colour) = (grid.bounds(), Colour::of(if is_kept { LINE.0 } else { DOUBT.0 }));
+        for &x in &grid.columns.0 {
+            drawn.fill(Rect { x: x.round() as i32, width: 1, ..bounds }, colour);
+        }
+        for &y in &grid.rows.0 {
+            drawn.fill(Rect { y: y.round() as i32, height: 1, ..bounds }, colour);
+        }
+    }
+    drawn
+}
+
+/// The picture with the `stated` grid on it, or else with every grid that was found and refused.
+pub(crate) fn annotate_refusal(
+    frame: &Frame,
+    region: Option<Rect>,
+    stated: Option<Grid>,
+    profiles: &Profiles,
+) -> Frame {
+    let found = || {
+        let known =
+            locate_boards(frame, region, profiles.all()).into_iter().map(|board| board.grid);
+        known.chain(survey(frame, region).into_iter().map(|lattice| lattice.grid)).collect()
+    };
+    let grids: Vec<Grid> = stated.map_or_else(found, |grid| vec![grid]);
+    draw_grids(frame, grids.iter().map(|grid| (grid, false)))
 }
 
 /// Writes a cell's symbol in the top left corner of `place`.

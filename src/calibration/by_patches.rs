@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::foothold::Lineup;
-use super::lattice::{self, Seed};
+use super::seed_match::SkinSketches;
+use super::seeds::{self, CLEAR_SEED, Seed};
 use super::{FEWEST_CELLS, Family, LocatedBoard, by_signature, growth};
 use crate::board::Cell;
 use crate::classifier::{Classifier, Tint};
@@ -11,35 +11,33 @@ use crate::frame::{Frame, Grid, Rect};
 
 /// Seeds that may fail in one frame, and in one stretch of like seeds. They bound the time that a
 /// desktop full of other grids takes.
-const MAX_FAILURES: usize = 60;
+const MAX_FAILURES: usize = 14;
 const MAX_FAILURES_NEARBY: usize = 2;
 /// A board whose cells are this near their patches needs no second opinion from another skin.
 const GOOD_FIT: f32 = 0.12;
 /// A board whose cells are on average further from their patches is in some other skin.
 const WORST_FIT: f32 = 0.42;
-/// Once there is a board, a second is looked for only where the lattice is this clear.
-const CLEAR_SEED: f32 = 1.0;
 /// A clean row of a blank tile has no more colours: its face, a line and two bevels.
 const CLEAN_COLOURS: usize = 5;
 
 pub(super) fn locate_boards<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<LocatedBoard<'a>> {
-    let lineup = Lineup::new(families.iter().map(|family| &family[0].skin));
+    let sketches = SkinSketches::new(families.iter().map(|family| &family[0].skin));
     let mut found: Vec<LocatedBoard> = Vec::new();
     let mut failures: Vec<Seed> = Vec::new();
-    for seed in lattice::seeds(frame) {
+    for seed in seeds::seeds(frame) {
         if !found.is_empty() && seed.score < CLEAR_SEED {
             break;
         }
-        let is_near = |failed: &&Seed| failed.is_near(&seed);
+        let is_near = |failed: &&Seed| seed.is_near(failed);
         let is_explained =
-            |sighting: &LocatedBoard| sighting.grid.bounds().intersection(seed.window).is_some();
+            |located: &LocatedBoard| located.grid.bounds().intersection(seed.window).is_some();
         if found.iter().any(is_explained)
             || failures.iter().filter(is_near).count() >= MAX_FAILURES_NEARBY
         {
             continue;
         }
-        match best_at(frame, &seed, &lineup, families) {
-            Some(sighting) => found.push(sighting),
+        match best_at(frame, &seed, &sketches, families) {
+            Some(located) => found.push(located),
             None if failures.len() < MAX_FAILURES => failures.push(seed),
             None => break,
         }
@@ -49,22 +47,22 @@ pub(super) fn locate_boards<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<L
 
 /// Whether blank cells are speckled, as compression leaves them. On a clean picture, a cell that
 /// lacks its signature is hidden.
-fn is_noisy(frame: &Frame, sighting: &LocatedBoard) -> bool {
+fn is_noisy(frame: &Frame, located: &LocatedBoard) -> bool {
     let is_speckled = |cell| {
-        let Rect { x, y, width, height } = sighting.grid.cell(cell);
+        let Rect { x, y, width, height } = located.grid.cell(cell);
         let row = (0..width).filter_map(|right| frame.get(x + right, y + height / 2)).collect_vec();
         // In a large cell the speckles keep near the edges.
         !row[row.len() / 4..row.len() * 3 / 4].iter().all_equal()
             || row.iter().dedup().count() > CLEAN_COLOURS
     };
     let blanks =
-        sighting.board.indices(|cell| matches!(cell, Cell::Covered | Cell::Open(0))).collect_vec();
+        located.board.indices(|cell| matches!(cell, Cell::Covered | Cell::Open(0))).collect_vec();
     blanks.iter().filter(|&&cell| is_speckled(cell)).count() * 4 > blanks.len()
 }
 
 /// The board on a grid that has its skin's signatures. Above scale 1 they leave the grid a pixel
 /// of play, which the border settles.
-fn exact_sighting<'a>(
+fn exact_board<'a>(
     frame: &Frame,
     grid: &Grid,
     scale: i32,
@@ -86,7 +84,7 @@ fn exact_sighting<'a>(
 
 /// A board as one skin reads it.
 struct Candidate<'a> {
-    sighting: LocatedBoard<'a>,
+    located: LocatedBoard<'a>,
     misfit: f32,
 }
 
@@ -105,10 +103,10 @@ impl<'a> Candidate<'a> {
         let signatures = classifier.skin.signatures.as_ref();
         let exact = signatures
             .and_then(|skin| by_signature::snap(frame, skin, &grid))
-            .and_then(|(grid, scale)| exact_sighting(frame, &grid, scale, &classifier, family));
+            .and_then(|(grid, scale)| exact_board(frame, &grid, scale, &classifier, family));
         let is_clean =
             |exact: &LocatedBoard| !classifier.tint.is_noticeable() && !is_noisy(frame, exact);
-        let sighting = match exact {
+        let located = match exact {
             Some(exact) if exact.is_all_read() || is_clean(&exact) => exact,
             // A JPEG keeps the signatures of its plain cells only, and a mild tint of its dark ones.
             Some(exact) => LocatedBoard::new(frame, grid, classifier, family)
@@ -116,28 +114,28 @@ impl<'a> Candidate<'a> {
                 .unwrap_or(exact),
             None => LocatedBoard::new(frame, grid, classifier, family)?,
         };
-        Some(Self { sighting, misfit })
+        Some(Self { located, misfit })
     }
 
     /// A board found by its signatures. If some cells lack theirs, patches may do better.
-    fn exact(sighting: LocatedBoard<'a>) -> Self {
-        Self { misfit: if sighting.is_all_read() { 0.0 } else { WORST_FIT }, sighting }
+    fn exact(located: LocatedBoard<'a>) -> Self {
+        Self { misfit: if located.is_all_read() { 0.0 } else { WORST_FIT }, located }
     }
 
     fn is_beyond_doubt(&self) -> bool {
-        let sighting = &self.sighting;
-        (self.misfit < GOOD_FIT || sighting.classifier.exact_scale.is_some())
-            && sighting.hidden_side.is_none()
-            && sighting.is_all_read()
+        let located = &self.located;
+        (self.misfit < GOOD_FIT || located.classifier.exact_scale.is_some())
+            && located.hidden_side.is_none()
+            && located.is_all_read()
     }
 
     fn is_vouched_for(&self) -> bool {
-        self.is_beyond_doubt() && self.sighting.border_fits
+        self.is_beyond_doubt() && self.located.border_fits
     }
 
     fn merit(&self) -> f32 {
-        let vouched = if self.sighting.border_fits { 1.15 } else { 1.0 };
-        self.sighting.readable() as f32 * (1.0 - self.misfit / 2.0) * vouched
+        let vouched = if self.located.border_fits { 1.15 } else { 1.0 };
+        self.located.readable() as f32 * (1.0 - self.misfit / 2.0) * vouched
     }
 
     fn best(candidates: impl Iterator<Item = Self>) -> Option<Self> {
@@ -150,7 +148,7 @@ impl<'a> Candidate<'a> {
 fn exact_at<'a>(
     frame: &Frame,
     seed: &Seed,
-    lineup: &Lineup<'a>,
+    sketches: &SkinSketches<'a>,
     families: &[Family<'a>],
 ) -> Vec<Candidate<'a>> {
     let mut candidates = Vec::new();
@@ -161,8 +159,8 @@ fn exact_at<'a>(
             continue;
         }
         for grid in by_signature::grids_touching(frame, seed.window, signatures, scale) {
-            let sighting = exact_sighting(frame, &grid, scale, lineup.classifier(skin), family);
-            candidates.extend(sighting.map(Candidate::exact));
+            let located = exact_board(frame, &grid, scale, sketches.classifier(skin), family);
+            candidates.extend(located.map(Candidate::exact));
             if candidates.last().is_some_and(Candidate::is_vouched_for) {
                 return candidates;
             }
@@ -174,20 +172,20 @@ fn exact_at<'a>(
 fn best_at<'a>(
     frame: &Frame,
     seed: &Seed,
-    lineup: &Lineup<'a>,
+    sketches: &SkinSketches<'a>,
     families: &[Family<'a>],
 ) -> Option<LocatedBoard<'a>> {
-    let mut candidates = exact_at(frame, seed, lineup, families);
+    let mut candidates = exact_at(frame, seed, sketches, families);
     if let Some(exact) = candidates.pop_if(|exact| exact.is_vouched_for()) {
-        return Some(exact.sighting);
+        return Some(exact.located);
     }
-    for foothold in lineup.footholds(frame, seed) {
+    for seed_match in sketches.seed_matches(frame, seed) {
         // One or two lines of plain cells could be any border.
         let is_board = |grid: &Grid| {
             grid.size().area() >= FEWEST_CELLS && grid.size().width.min(grid.size().height) >= 3
         };
-        let Some(grid) = growth::grow(frame, &foothold).filter(is_board) else { continue };
-        match Candidate::new(frame, grid, foothold.classifier, &families[foothold.skin]) {
+        let Some(grid) = growth::grow(frame, &seed_match).filter(is_board) else { continue };
+        match Candidate::new(frame, grid, seed_match.classifier, &families[seed_match.skin]) {
             Some(candidate) if candidate.is_beyond_doubt() => {
                 candidates.push(candidate);
                 break;
@@ -196,33 +194,33 @@ fn best_at<'a>(
         }
     }
     let best = Candidate::best(candidates.into_iter())?;
-    with_second_opinion(frame, best, lineup, families)
+    with_second_opinion(frame, best, sketches, families)
 }
 
-/// A like skin may have found the grid where the right one got no foothold. Covered tiles alone
+/// A like skin may have found the grid where the right one matched no seed. Covered tiles alone
 /// hardly tell like skins apart, and then a game's border must.
 fn with_second_opinion<'a>(
     frame: &Frame,
     best: Candidate<'a>,
-    lineup: &Lineup<'a>,
+    sketches: &SkinSketches<'a>,
     families: &[Family<'a>],
 ) -> Option<LocatedBoard<'a>> {
-    let has_unread = !best.sighting.is_all_read();
+    let has_unread = !best.located.is_all_read();
     let is_poor = best.misfit > 2.0 * GOOD_FIT || has_unread;
-    let is_ambiguous = best.sighting.board.is_unopened() && !best.sighting.border_fits;
+    let is_ambiguous = best.located.board.is_unopened() && !best.located.border_fits;
     let deserves_look = |family: &Family| {
         is_poor || (is_ambiguous && family.iter().any(|game| !game.geometry.border.is_empty()))
     };
-    let (grid, tint) = (best.sighting.grid.clone(), best.sighting.classifier.tint);
+    let (grid, tint) = (best.located.grid.clone(), best.located.classifier.tint);
     let others =
         families.iter().enumerate().filter(|(_, family)| deserves_look(family)).filter_map(
             |(skin, family)| {
                 // The tint may only have made up for the wrong skin.
                 [tint, Tint::NONE].into_iter().take(1 + usize::from(has_unread)).find_map(|tint| {
-                    let classifier = Classifier { tint, ..lineup.classifier(skin).clone() };
+                    let classifier = Classifier { tint, ..sketches.classifier(skin).clone() };
                     Candidate::new(frame, grid.clone(), classifier, family)
                 })
             },
         );
-    Candidate::best(others.chain([best])).map(|best| best.sighting)
+    Candidate::best(others.chain([best])).map(|best| best.located)
 }

@@ -79,8 +79,11 @@ fn cell_corners(frame: &Frame, area: Rect, skin: &Signatures, scale: i32) -> Vec
     let mut last = None;
     for y in (area.y..area.bottom()).step_by(scale as usize) {
         let (mut line, mut length, mut known): (Scanline, i32, bool) = (0, 0, false);
-        for (x, &colour) in (area.x..).zip(frame.run(area.x, y, area.width)).step_by(scale as usize)
-        {
+        let row = frame.run(area.x, y, area.width);
+        let mut next = 0;
+        while let Some(&colour) = row.get(next) {
+            let x = area.x + next as i32;
+            next += scale as usize;
             let index = match last {
                 Some((same, index)) if same == colour => index,
                 _ => last.insert((colour, skin.palette.index_of(colour))).1,
@@ -88,10 +91,15 @@ fn cell_corners(frame: &Frame, area: Rect, skin: &Signatures, scale: i32) -> Vec
             let before = line;
             line = (line << 4 | Scanline::from(index.unwrap_or_default())) & window;
             length = if index.is_some() { length + 1 } else { 0 };
-            if length < skin.cell {
+            if index.is_none() || length > skin.cell && line == before && !known {
+                // Plain stretches fill most of a screen, and nothing begins within them.
+                let same =
+                    row[next.min(row.len())..].iter().take_while(|&&other| other == colour).count();
+                next += same - same % scale as usize;
+                continue;
+            } else if length < skin.cell {
                 continue;
             }
-            // Plain stretches fill most of a screen, and leave the window as it was.
             if line != before || length == skin.cell {
                 known = first_lines.contains(&line);
             }

@@ -3,10 +3,10 @@
 
 use itertools::Itertools;
 
-use super::foothold::{Foothold, settle};
+use super::seed_match::{SeedMatch, settle};
 use crate::board::{Cell, Size};
 use crate::classifier::{Classifier, Features, Tint, dot, features_at, misplacement, ripple};
-use crate::frame::{Axis, Frame, Grid, Span};
+use crate::frame::{Axis, Frame, Grid, Span, median};
 use crate::profile::{PATCH_SIDE, Skin};
 
 /// Cells of a line that decide where it lies.
@@ -160,12 +160,6 @@ impl Growth<'_> {
     }
 }
 
-pub(super) fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
-    let mut values = values.collect_vec();
-    let middle = values.len().checked_sub(1)? / 2;
-    Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
-}
-
 /// The cells around `centres`. Unless the skin mixes sizes, they keep within half a pixel of an
 /// even spacing, which is all that scaling does to it. Medians ignore a line that was misplaced.
 pub(super) fn axis_through(centres: &[f32], pitch: f32, skin: &Skin) -> Axis {
@@ -190,10 +184,14 @@ fn spread(centres: &[f32], count: usize) -> Vec<f32> {
 }
 
 /// `None` if it grows beyond the largest board.
-pub(super) fn grow(frame: &Frame, foothold: &Foothold) -> Option<Grid> {
-    let centres = foothold.centre.map(|centre| vec![centre]);
-    let mut growth =
-        Growth { frame, classifier: &foothold.classifier, centres, first_pitch: foothold.pitch };
+pub(super) fn grow(frame: &Frame, seed_match: &SeedMatch) -> Option<Grid> {
+    let centres = seed_match.centre.map(|centre| vec![centre]);
+    let mut growth = Growth {
+        frame,
+        classifier: &seed_match.classifier,
+        centres,
+        first_pitch: seed_match.pitch,
+    };
     // For each side, how long it was when it last failed. A longer one has more to go by.
     let mut failed_at = [0; 4];
     loop {
@@ -218,7 +216,7 @@ pub(super) fn grow(frame: &Frame, foothold: &Foothold) -> Option<Grid> {
     for direction in 0..2 {
         for line in 0..growth.centres[direction].len() {
             let at = growth.centres[direction][line];
-            if (at - foothold.centre[direction]).abs() < 2.5 * foothold.pitch {
+            if (at - seed_match.centre[direction]).abs() < 2.5 * seed_match.pitch {
                 let others = spread(&growth.centres[1 - direction], 2 * WITNESSES + 1);
                 growth.centres[direction][line] =
                     growth.place_line(direction, at, &others).unwrap_or(at);
@@ -226,7 +224,11 @@ pub(super) fn grow(frame: &Frame, foothold: &Foothold) -> Option<Grid> {
         }
     }
     let [columns, rows] = [0, 1].map(|direction| {
-        axis_through(&growth.centres[direction], growth.pitch(direction), foothold.classifier.skin)
+        axis_through(
+            &growth.centres[direction],
+            growth.pitch(direction),
+            seed_match.classifier.skin,
+        )
     });
     Some(Grid { columns, rows })
 }

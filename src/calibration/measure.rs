@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::foothold::settle;
 use super::growth::axis_through;
+use super::seed_match::settle;
 use crate::board::{Board, Cell};
 use crate::classifier::{Features, Matcher, Tint, features_at, misplacement, to_patch};
 use crate::frame::{Axis, Frame, Grid, Rect, Span};

@@ -1,14 +1,21 @@
 //! Finds the grid in a frame, and the profile that fits it.
+//!
+//! [`locate_boards`] looks for the skins that profiles describe. At each of the [`seeds`] it tries
+//! their exact signatures first, and then their patches. [`survey`] is the detector that needs no
+//! profile: it finds the grids of unknown skins for the learner, and those of learned skins again.
 
 mod annotation;
-mod by_edges;
+
 mod by_patches;
 mod by_signature;
-mod foothold;
+
 mod growth;
-mod lattice;
+
 mod measure;
+mod on_grid;
 mod reading;
+mod seed_match;
+mod seeds;
 mod surround;
 mod survey;
 
@@ -16,15 +23,17 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-pub(crate) use annotation::{annotate, label, magnified_for};
+pub(crate) use annotation::{annotate, annotate_refusal, label, magnified_for};
 pub(crate) use measure::{cover, measure};
-pub(crate) use reading::read_in;
 pub use reading::{Reading, read};
+pub(crate) use reading::{read_in, read_on};
 pub(crate) use surround::odd_side;
 pub(crate) use survey::{Lattice, survey};
 
 use crate::board::{Board, Cell};
-use crate::classifier::{Classifier, read_total};
+use crate::classifier::{
+    Classifier, Features, LUMA_LENGTH, TextLine, Tint, features_at, read_total, text_around,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid, Rect};
 use crate::profile::{Profile, Side};
@@ -36,13 +45,19 @@ const FEWEST_CELLS: usize = 12;
 /// No more cells than these look empty because a chord holds them down.
 pub(crate) const HELD_CELLS: usize = 9;
 
+/// A tile whose colour differences reach this many levels cannot be mistaken for a grey one.
+const COLOURFUL: f32 = 12.0;
+
+/// The cells of the largest level that games offer. More blank ones may be paper behind a game.
+const LARGEST_USUAL: usize = 30 * 24;
+
 /// Room around a region for the game's border and counter.
 const SURROUND: i32 = 256;
 
 /// Profiles that have the same tiles.
 type Family<'a> = Vec<&'a Profile>;
 
-/// A board in a frame.
+/// A board that a profile has found in a frame, with the classifier that reads it there again.
 #[derive(Clone)]
 pub(crate) struct LocatedBoard<'a> {
     pub grid: Grid,
@@ -51,7 +66,7 @@ pub(crate) struct LocatedBoard<'a> {
     /// The profiles whose tiles these are, the best fit first.
     pub profiles: Vec<&'a Profile>,
     /// Whether the border of the first profile's game is there.
-    border_fits: bool,
+    pub border_fits: bool,
     /// A side on which the board may go on out of view.
     pub hidden_side: Option<Side>,
 }
@@ -65,7 +80,7 @@ impl<'a> LocatedBoard<'a> {
         self.grid.describe()
     }
 
-    fn is_all_read(&self) -> bool {
+    pub(crate) fn is_all_read(&self) -> bool {
         self.readable() == self.grid.size().area()
     }
 
@@ -97,8 +112,12 @@ impl<'a> LocatedBoard<'a> {
         let framed = fits.iter().any(|(_, fit)| fit.whole_sides() == 4);
         // Any table with thin lines looks like opened cells, but a board has mines somewhere.
         let telling = board.count(|cell| !matches!(cell, Cell::Open(_) | Cell::Unreadable));
-        if !framed && (telling == 0 || board.count(|cell| cell != Cell::Unreadable) < FEWEST_CELLS)
-        {
+        let is_few = board.count(|cell| cell != Cell::Unreadable) < FEWEST_CELLS;
+        if grid.size().area() == 1 && telling == 0 {
+            return None;
+        }
+        if !framed && (telling == 0 || is_few) {
+            tracing::trace!("`{}` reads too little of a {}", profiles[0].name, grid.describe());
             return None;
         }
         let (_, likeliest) = fits.iter().rev().max_by_key(|(_, fit)| fit.whole_sides())?;
@@ -117,6 +136,44 @@ impl<'a> LocatedBoard<'a> {
         })
     }
 
+    /// Whether it has only blank cells that resemble the skin's, as a table or squared paper may.
+    fn may_be_table(&self) -> bool {
+        let is_blank =
+            |cell: &Cell| matches!(cell, Cell::Covered | Cell::Open(0) | Cell::Unreadable);
+        self.board.cells().iter().all(is_blank)
+            && !self.border_fits
+            && self.classifier.exact_scale.is_none()
+    }
+
+    /// Whether there is more of a game than blank cells: a number or a mark, the game's exact tiles
+    /// or border, its counter, or a word for mines.
+    pub(crate) fn has_signs_of_game(&self, frame: &Frame) -> bool {
+        let has_signs = !self.may_be_table()
+            || self.total(frame).is_some()
+            || self.classifier.skin.by_edges
+            || text_around(frame, &self.grid).iter().any(TextLine::speaks_of_mines);
+        if !has_signs {
+            tracing::debug!("the {} has blank cells and nothing else of a game", self.describe());
+        }
+        has_signs
+    }
+
+    /// False if the picture is grey where the skin is not. Its tiles may then pass for each other.
+    pub(crate) fn has_its_colours(&self, frame: &Frame) -> bool {
+        let colour = |features: &Features| {
+            features[LUMA_LENGTH..].iter().fold(0.0, |most, value| value.abs().max(most))
+        };
+        let templates = self.classifier.matcher.templates();
+        let is_drained = |cell: usize| {
+            let of_tile = templates.iter().filter(|known| known.tile.cell() == self.board.at(cell));
+            let least =
+                of_tile.map(|known| colour(&known.features)).reduce(f32::min).unwrap_or(0.0);
+            (least > COLOURFUL)
+                .then(|| colour(&features_at(frame, self.grid.spans(cell), Tint::NONE)) < 1.0)
+        };
+        self.grid.size().scattered(200).find_map(is_drained) != Some(true)
+    }
+
     /// The total by the game's counter, if that is beyond doubt.
     pub(crate) fn total(&self, frame: &Frame) -> Option<usize> {
         read_total(frame, self.profile().counter.as_ref()?, &self.grid, &self.board)
@@ -127,17 +184,31 @@ impl<'a> LocatedBoard<'a> {
     pub(crate) fn whole(self, total: Option<usize>) -> Result<Self> {
         let larger =
             total.and_then(|mines| self.profile().behaviour.larger_board(self.grid.size(), mines));
-        let doubt = match (self.hidden_side, larger) {
-            (Some(side), _) => format!("its {} side is hidden or cut off", side.name()),
+        match (self.hidden_side, larger) {
+            (Some(side), _) => Err(surround::cut_off(&self.grid, side)),
             (None, Some(size)) => {
-                format!("its counter fits a {size} board, so the rest may be scrolled out of view")
+                let grid = self.describe();
+                let message = format!(
+                    "found a {grid}, but its counter fits a {size} board, so the rest may be scrolled out of view"
+                );
+                Err(Error::new(ErrorKind::NoBoard, message)
+                    .with_help("bring the whole board into view, or enlarge its window"))
             }
-            (None, None) => return Ok(self),
-        };
-        let message = format!("found a {}, but {doubt}", self.describe());
-        Err(Error::new(ErrorKind::NoBoard, message)
-            .with_help("bring the whole board into view, or enlarge its window"))
+            (None, None) => Ok(self),
+        }
     }
+}
+
+/// The best reading that any of `profiles` has for `grid`, which is stated to be a whole board.
+pub(crate) fn locate_on<'a>(
+    frame: &Frame,
+    grid: &Grid,
+    profiles: &'a [Profile],
+) -> Option<LocatedBoard<'a>> {
+    let fits =
+        families(profiles).into_iter().filter_map(|family| on_grid::fitted(frame, grid, &family));
+    let (_, best) = fits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(LocatedBoard { hidden_side: None, ..best })
 }
 
 /// Every board in `frame`, or in `region` of it, the one with the most cells first.
@@ -146,16 +217,16 @@ pub(crate) fn locate_boards<'a>(
     region: Option<Rect>,
     profiles: &'a [Profile],
 ) -> Vec<LocatedBoard<'a>> {
-    let Some(region) = region else { return sightings_anywhere(frame, profiles) };
+    let Some(region) = region else { return boards_anywhere(frame, profiles) };
     let around = frame.cropped(region.grown(SURROUND).intersection(frame.area()).unwrap_or(region));
-    let mut found = sightings_anywhere(&around, profiles);
-    found.retain(|sighting| {
-        region.grown(sighting.grid.pitch() as i32 / 4).encloses(sighting.grid.bounds())
+    let mut found = boards_anywhere(&around, profiles);
+    found.retain(|located| {
+        region.grown(located.grid.pitch() as i32 / 4).encloses(located.grid.bounds())
     });
     found
 }
 
-fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<LocatedBoard<'a>> {
+fn families(profiles: &[Profile]) -> Vec<Family<'_>> {
     let mut families: Vec<Family> = Vec::new();
     for profile in profiles {
         match families.iter_mut().find(|family| family[0].skin == profile.skin) {
@@ -163,23 +234,39 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Located
             None => families.push(vec![profile]),
         }
     }
+    families
+}
+
+fn boards_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<LocatedBoard<'a>> {
+    let families = families(profiles);
     let mut found = by_patches::locate_boards(frame, &families);
-    let learned = families.iter().filter(|family| family[0].skin.by_edges).collect_vec();
+    // Growing by patches can stop short, and the detector then knows the whole board.
+    let has_stopped = |family: &Family| {
+        found.iter().any(|one| {
+            one.hidden_side.is_some()
+                && std::ptr::eq(one.classifier.skin, &raw const family[0].skin)
+        })
+    };
+    let learned = families
+        .iter()
+        .filter(|family| family[0].skin.by_edges || has_stopped(family))
+        .collect_vec();
     // Covered tiles alone can leave a learned skin's grid too far off for its digits.
-    let is_settled = |sighting: &LocatedBoard| {
+    let is_settled = |located: &LocatedBoard| {
         let is_placed =
-            sighting.classifier.exact_scale.is_some() || !sighting.classifier.skin.by_edges;
-        is_placed
-            && sighting.hidden_side.is_none()
-            && sighting.is_all_read()
-            && !sighting.has_spilt()
+            located.classifier.exact_scale.is_some() || !located.classifier.skin.by_edges;
+        is_placed && located.hidden_side.is_none() && located.is_all_read() && !located.has_spilt()
     };
     if !learned.is_empty() && !found.iter().any(is_settled) {
         // In front, so that it wins a tie with a part of the same board.
-        found.splice(0..0, by_edges::locate_boards(frame, &learned));
+        found.splice(0..0, on_grid::locate_boards(frame, &learned));
     }
     // A scan for signatures is slow. It finds what is too small to repeat, and skins without patches.
-    let is_empty = found.iter().all(|sighting| sighting.hidden_side.is_some());
+    let is_backdrop = |located: &LocatedBoard| {
+        located.may_be_table() && located.grid.size().area() > LARGEST_USUAL
+    };
+    let is_empty =
+        found.iter().all(|located| located.hidden_side.is_some() || is_backdrop(located));
     for family in families.iter().filter(|family| is_empty || family[0].skin.patches.is_empty()) {
         let skin = &family[0].skin;
         for (grid, scale) in
@@ -190,11 +277,14 @@ fn sightings_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<Located
         }
     }
     let mut distinct: Vec<LocatedBoard> = Vec::new();
-    found.sort_by_cached_key(|sighting| (sighting.has_spilt(), Reverse(sighting.readable())));
-    for sighting in found {
-        let bounds = sighting.grid.bounds();
+    found.sort_by_cached_key(|located| {
+        (is_backdrop(located), located.has_spilt(), Reverse(located.readable()))
+    });
+    for located in found {
+        let bounds = located.grid.bounds();
         if distinct.iter().all(|kept| kept.grid.bounds().intersection(bounds).is_none()) {
-            distinct.push(sighting);
+            tracing::debug!(readable = located.readable(), ?located.hidden_side, located.border_fits, "`{}` finds a {}", located.profile().name, located.describe());
+            distinct.push(located);
         }
     }
     distinct
@@ -212,4 +302,10 @@ pub(crate) fn no_board(profiles: &[Profile]) -> Error {
         }
     };
     Error::new(ErrorKind::NoBoard, "no Minesweeper board was found").with_help(help)
+}
+
+/// The error for a grey picture of a skin whose tiles differ by their colours.
+pub(crate) fn without_colour() -> Error {
+    Error::new(ErrorKind::Unreadable, "the picture is grey, and this game's tiles differ by colour")
+        .with_help("use a picture in colour")
 }

@@ -1,9 +1,12 @@
 //! A picture in, a checked board out.
 
-use super::{locate_boards, no_board};
-use crate::board::{Board, Cell, State};
+use std::sync::Arc;
+
+use super::{LocatedBoard, locate_boards, locate_on, no_board, without_colour};
+use crate::board::{Board, Cell, Position, State};
+use crate::classifier::{TextLine, text_around, total_in};
 use crate::error::{Error, Result};
-use crate::frame::{Frame, Grid, Rect};
+use crate::frame::{Frame, Grid, Rect, Straightened};
 use crate::profile::Profiles;
 use crate::solver;
 
@@ -19,6 +22,10 @@ pub struct Reading {
     state: State,
     contradiction: Option<Error>,
     others: Vec<Rect>,
+    /// Whether the game says that it is won, although it shows its mines.
+    is_declared_won: bool,
+    /// The straightened copy of a photograph in which `grid` lies.
+    pub(crate) view: Option<Arc<Straightened>>,
 }
 
 /// Finds the board in `frame` and reads it. Of several, the one with the most cells is taken.
@@ -42,22 +49,26 @@ pub fn read(frame: &Frame, profiles: &Profiles) -> Result<Reading> {
 
 /// Like [`read`], for a board that lies in `region`.
 pub(crate) fn read_in(frame: &Frame, region: Option<Rect>, profiles: &Profiles) -> Result<Reading> {
-    let mut found = locate_boards(frame, region, profiles.all()).into_iter();
-    let sighting = found.next().ok_or_else(|| no_board(profiles.all()))?;
-    let total = sighting.total(frame);
-    let sighting = sighting.whole(total)?;
-    let profile = sighting.profile();
-    let mut reading = Reading {
-        win_needs_flags: profile.behaviour.win_needs_flags,
-        others: found.map(|other| other.grid.bounds()).collect(),
-        ..Reading::unjudged(&profile.name, sighting.grid, sighting.board)
-    };
-    reading.set_mines(total);
-    // The counter of a game that is over may be stale.
-    if total.is_some() && reading.contradiction.is_some() {
-        reading.set_mines(None);
+    let found = locate_boards(frame, region, profiles.all());
+    let mut found = found.into_iter().filter(|board| board.has_signs_of_game(frame));
+    let first = found.next().ok_or_else(|| no_board(profiles.all()))?;
+    if !first.has_its_colours(frame) {
+        return Err(without_colour());
     }
-    Ok(reading)
+    Reading::of(frame, first, found)
+}
+
+/// Like [`read`], for the cells that the user has stated to be a whole board.
+pub(crate) fn read_on(frame: &Frame, grid: &Grid, profiles: &Profiles) -> Result<Reading> {
+    let located = locate_on(frame, grid, profiles.all()).ok_or_else(|| no_board(profiles.all()))?;
+    Reading::of(frame, located, std::iter::empty())
+}
+
+/// Whether `board` could be a won game that shows its mines: nothing else is closed, and no mine
+/// is marked as the one that was hit.
+fn may_be_won(board: &Board) -> bool {
+    board.is_lost()
+        && board.cells().iter().all(|cell| matches!(cell, Cell::Open(_) | Cell::Mine | Cell::Flag))
 }
 
 /// A cell under the pointer, held down or lit up, looks empty in many games. A real empty cell
@@ -85,19 +96,69 @@ impl Reading {
             state: State::Playing,
             contradiction: None,
             others: Vec::new(),
+            is_declared_won: false,
+            view: None,
         }
     }
 
-    pub(crate) fn new(profile: &str, grid: Grid, board: Board) -> Self {
-        let mut reading = Self::unjudged(profile, grid, board);
+    /// The reading of a board whose skin was learned from the picture.
+    pub(crate) fn learned(grid: Grid, board: Board) -> Self {
+        let mut reading = Self { has_profile: false, ..Self::unjudged("learned", grid, board) };
         reading.set_mines(None);
         reading
     }
 
-    /// Sets cells that were read in another way, and judges the board again.
-    pub(crate) fn fill_in(&mut self, cells: impl Iterator<Item = (usize, Cell)>) {
-        cells.for_each(|(index, cell)| self.board.set(index, cell));
-        self.set_mines(self.board.mines());
+    /// The reading of a board that a profile has found, beside some `others`.
+    pub(crate) fn of<'a>(
+        frame: &Frame,
+        located: LocatedBoard,
+        others: impl Iterator<Item = LocatedBoard<'a>>,
+    ) -> Result<Self> {
+        let total = located.total(frame);
+        let located = located.whole(total)?;
+        let profile = located.profile();
+        let mut reading = Self {
+            win_needs_flags: profile.behaviour.win_needs_flags,
+            others: others.map(|other| other.grid.bounds()).collect(),
+            ..Self::unjudged(&profile.name, located.grid, located.board)
+        };
+        reading.set_mines(total);
+        // The counter of a game that is over may be stale.
+        if total.is_some() && reading.breaks_rules() {
+            reading.set_mines(None);
+        }
+        // Many games share their tiles and have a counter of their own.
+        let lacks_total = reading.board.mines().is_none() && !reading.board.is_lost();
+        if !reading.breaks_rules() && (lacks_total || may_be_won(&reading.board)) {
+            let text = text_around(frame, &reading.grid);
+            reading = reading.with_text(&text);
+        }
+        Ok(reading)
+    }
+
+    /// Takes the total of mines, and the news of a win, from the `text` around the board.
+    pub(crate) fn with_text(mut self, text: &[TextLine]) -> Self {
+        let says = |words| text.iter().any(|line| line.has_any(words));
+        self.is_declared_won = may_be_won(&self.board)
+            && says(&["youwin", "won", "winner", "victor", "congrat", "cleared"])
+            && !says(&["lose", "lost"]);
+        self.set_mines(self.board.mines().or_else(|| total_in(text, &self.board)));
+        self
+    }
+
+    /// Notes that the board was read in `view`, and not in the photograph itself.
+    pub(crate) fn seen_in(self, view: Straightened) -> Self {
+        Self { view: Some(Arc::new(view)), others: Vec::new(), ..self }
+    }
+
+    pub(crate) fn breaks_rules(&self) -> bool {
+        self.contradiction.is_some()
+    }
+
+    /// The cells that could not be read.
+    pub(crate) fn hidden_cells(&self) -> Vec<Position> {
+        let hidden = self.board.indices(|cell| cell == Cell::Unreadable);
+        hidden.map(|cell| self.board.size().position(cell)).collect()
     }
 
     /// The cells, with the total of mines if it is known.
@@ -109,7 +170,8 @@ impl Reading {
     /// The area of the cells, in the picture's pixels.
     #[must_use]
     pub fn grid(&self) -> Rect {
-        self.grid.bounds()
+        let bounds = self.grid.bounds();
+        self.view.as_ref().map_or(bounds, |view| view.in_photograph(bounds))
     }
 
     /// The name of the profile that fitted best.
@@ -152,6 +214,9 @@ impl Reading {
             self.board.cells().iter().any(|&cell| cell.is_closed() && cell != Cell::Flag);
         if self.state == State::Won && self.win_needs_flags && lacks_flags {
             self.state = State::Playing;
+        }
+        if self.is_declared_won {
+            self.state = State::Won;
         }
         self.contradiction = judged.err();
     }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::classifier::{Tint, dot};
+use crate::error::{Error, ErrorKind};
 use crate::frame::{Colour, Frame, Grid, Span, luma};
 use crate::profile::{Profile, Side};
 
@@ -101,14 +102,14 @@ impl BorderFit {
 pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
     let size = grid.size();
     let is_cut = |&side: &Side| {
-        let direction = usize::from(matches!(side, Side::Top | Side::Bottom));
-        let at_end = matches!(side, Side::Right | Side::Bottom);
-        let (across, along) =
-            if direction == 0 { (&grid.columns, &grid.rows) } else { (&grid.rows, &grid.columns) };
+        let (direction, at_end) = (side.direction(), side.is_at_end());
+        let (across, along) = (grid.axis(direction), grid.axis(1 - direction));
         // The part of a cell that would show first, and what varies in it along the side.
         let strip = |line_start: f32, cell: usize| {
             let length = across.pitch() * STRIP_DEPTH;
-            let start = if at_end { line_start } else { line_start + across.pitch() - length };
+            // The first pixel is skipped, since the outline of the last cells may lie there.
+            let start =
+                if at_end { line_start + 1.0 } else { line_start + across.pitch() - length - 1.0 };
             let (mut place, mut counts) =
                 ([Span { start, length }, along.span(cell)], [STRIP_LINES, STRIP_STEPS]);
             place.rotate_left(direction);
@@ -159,8 +160,12 @@ pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
 }
 
 /// A side that does not look like the rest of the frame. A frame is plain, or is a bevel whose
-/// left is like its top and whose right is like its bottom. A window over the board breaks that.
+/// left is like its top and whose right is like its bottom. A window over the board breaks that,
+/// and so does the edge of the picture.
 pub(crate) fn odd_side(frame: &Frame, grid: &Grid) -> Option<Side> {
+    if let Some(side) = flush_side(frame, grid, 0) {
+        return Some(side);
+    }
     let colour = |side: Side, nearest: f32| {
         let at =
             |cell, depth: f32| beyond(frame, grid, side, cell, (nearest + depth) * grid.pitch());
@@ -185,4 +190,29 @@ pub(crate) fn odd_side(frame: &Frame, grid: &Grid) -> Option<Side> {
         Side::ALL.iter().filter(|other| *other != side).map(|&other| distance(*side, other)).min()
     };
     [a, b].into_iter().max_by_key(strangeness)
+}
+
+/// A side on which the cells reach `overhang` pixels or more beyond the picture, although a margin
+/// shows on the others. One margin alone above or below may be a toolbar.
+pub(super) fn flush_side(frame: &Frame, grid: &Grid, overhang: i32) -> Option<Side> {
+    let room = grid.bounds().room_in(frame.area());
+    let has_margin = |side: Side| room[side as usize] as f32 > grid.pitch() / 4.0;
+    Side::ALL.into_iter().find(|&side| {
+        let witnesses: &[Side] = match side {
+            Side::Left => &[Side::Right],
+            Side::Right => &[Side::Left],
+            Side::Top | Side::Bottom => &[Side::Left, Side::Right],
+        };
+        room[side as usize] <= -overhang && witnesses.iter().all(|&other| has_margin(other))
+    })
+}
+
+/// The error for a board that may go on beyond `side`.
+pub(super) fn cut_off(grid: &Grid, side: Side) -> Error {
+    let (grid, side) = (grid.describe(), side.name());
+    Error::new(
+        ErrorKind::NoBoard,
+        format!("found a {grid}, but its {side} side is hidden or cut off"),
+    )
+    .with_help("bring the whole board into view, or state its cells with --grid and --size")
 }

@@ -1,23 +1,31 @@
-//! One cell's pixels to a tile, or "unreadable".
+//! From pixels to meaning: a cell to its tile, a drawing to the symbols that it resembles, and the
+//! text around a board to its total of mines.
 
 mod counter;
 mod features;
+mod glyph;
 mod ink;
 mod matcher;
+mod network;
 mod signature;
 mod template;
+mod text;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use counter::{counter_area, read_total};
+#[allow(unused_imports, reason = "play is about to use it")]
+pub(crate) use counter::{counter_area, find_total, read_total, text_around, total_in};
 pub(crate) use features::{
     Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, patch_picture, ripple, soften,
     subtract_mean, to_patch,
 };
+pub(crate) use glyph::{Resemblance, Symbol};
 pub(crate) use matcher::Matcher;
 pub(crate) use signature::{has_anchor, tile_by_signature};
+#[allow(unused_imports, reason = "play is about to use it")]
+pub(crate) use text::{TextLine, read_lines};
 
 use crate::board::{Board, Cell};
 use crate::frame::{Colour, Frame, Grid, Rect};

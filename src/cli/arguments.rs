@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
-use crate::board::Rule;
+use crate::board::{Rule, Size};
 use crate::capture::Screen;
 use crate::error::{Error, Result};
 use crate::files::OutputGuard;
-use crate::frame::Rect;
+use crate::frame::{Grid, Rect};
 use crate::profile::{Profiles, Shelf, user_folder};
 use crate::solver::{Level, Patterns};
 
@@ -102,6 +102,21 @@ pub(super) struct PlaceArguments {
     /// Look only on this monitor, counted from 0
     #[arg(long, value_name = "N", conflicts_with = "region")]
     pub monitor: Option<usize>,
+    /// The board's cells fill exactly this area, in pixels. It overrules the search for a grid
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, requires = "size", conflicts_with_all = ["region", "monitor"])]
+    grid: Option<Rect>,
+    /// The cells across and down in the area of --grid, such as 30x16
+    #[arg(long, value_name = "COLUMNSxROWS", requires = "grid", value_parser = board_size)]
+    size: Option<Size>,
+}
+
+fn board_size(text: &str) -> Result<Size> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(columns, rows)| columns.trim().parse().ok().zip(rows.trim().parse().ok()));
+    let (columns, rows) =
+        sides.ok_or_else(|| Error::bad_input("expected COLUMNSxROWS, such as 30x16"))?;
+    Size::new(columns, rows)
 }
 
 impl SightArguments {
@@ -120,6 +135,25 @@ impl SightArguments {
 }
 
 impl PlaceArguments {
+    /// The cells that --grid and --size state, which must lie in `whole`.
+    pub(super) fn grid_in(&self, whole: Rect) -> Result<Option<Grid>> {
+        /// No smaller cell can show a digit.
+        const LEAST_PITCH: f32 = 6.0;
+        let Some((bounds, size)) = self.grid.zip(self.size) else { return Ok(None) };
+        let grid = Grid::filling(bounds, size);
+        if grid.columns.pitch().min(grid.rows.pitch()) < LEAST_PITCH {
+            Err(Error::bad_input(format!(
+                "{size} cells in --grid {bounds} would be under {LEAST_PITCH} pixels a side"
+            )))
+        } else if whole.grown(grid.pitch() as i32 / 4).encloses(bounds) {
+            Ok(Some(grid))
+        } else {
+            Err(Error::bad_input(format!(
+                "--grid {bounds} reaches beyond all that is seen, which is {whole}"
+            )))
+        }
+    }
+
     /// The part of `whole` that --region names.
     pub(super) fn region_in(&self, whole: Rect) -> Result<Option<Rect>> {
         let clip = |region: Rect| {

@@ -5,6 +5,7 @@ mod arguments;
 mod assist;
 mod bench;
 mod calibrate;
+mod clipboard;
 #[cfg(feature = "desktop")]
 mod demo;
 #[cfg(feature = "desktop")]
@@ -47,7 +48,8 @@ use output::Output;
 #[derive(Parser)]
 #[command(name = "minesight", version, arg_required_else_help = true, max_term_width = 100)]
 #[command(
-    after_help = "Exit codes: 0 done, 1 no usable board or an unfinished game, 2 bad arguments or \
+    after_help = "`minesight FILE` solves the board in a picture or a text file, and explains the moves.\n\n\
+                  Exit codes: 0 done, 1 no usable board or an unfinished game, 2 bad arguments or \
                         file, 3 the desktop refuses, 130 stopped."
 )]
 struct CommandLine {
@@ -157,13 +159,31 @@ fn exit_code(kind: ErrorKind) -> u8 {
     }
 }
 
-/// With no argument, a desktop gets the assistant.
+/// Whether `word` names a file and no command.
+fn is_file_to_solve(word: &OsString) -> bool {
+    let is_command = || word == "help" || CommandLine::command().find_subcommand(word).is_some();
+    // A word with an extension was meant as a file, and gets the error for a missing one.
+    let path = std::path::Path::new(word);
+    !word.as_encoded_bytes().starts_with(b"-")
+        && (path.exists() || path.extension().is_some())
+        && !is_command()
+}
+
+/// With no argument, a desktop gets the assistant. A file in place of a command is solved.
 fn words() -> impl Iterator<Item = OsString> {
     #[cfg(feature = "desktop")]
     let implied = (std::env::args_os().len() == 1 && assist::has_desktop()).then_some("assist");
     #[cfg(not(feature = "desktop"))]
     let implied: Option<&str> = None;
-    std::env::args_os().chain(implied.map(OsString::from))
+    let mut words: Vec<OsString> = std::env::args_os().chain(implied.map(OsString::from)).collect();
+    if words.get(1).is_some_and(is_file_to_solve) {
+        let explains = words.iter().any(|word| word == "--explain");
+        words.splice(
+            1..1,
+            ["solve", "--explain"].into_iter().take(2 - usize::from(explains)).map(OsString::from),
+        );
+    }
+    words.into_iter()
 }
 
 /// The whole of the `minesight` command. It is public only for the binary's sake.

@@ -48,6 +48,11 @@ impl Input {
         Self::new("standard input".into(), Box::new(io::stdin()))
     }
 
+    #[cfg(feature = "desktop")]
+    pub(crate) fn of_text(name: &str, text: String) -> Result<Self> {
+        Self::new(name.into(), Box::new(io::Cursor::new(text)))
+    }
+
     fn new(name: String, mut rest: Box<dyn Read>) -> Result<Self> {
         let mut start = Vec::new();
         rest.by_ref()

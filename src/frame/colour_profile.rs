@@ -5,6 +5,7 @@ use image::RgbImage;
 use itertools::iproduct;
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout, TransformOptions};
 
+use super::Frame;
 use crate::error::without_panic;
 
 /// Converts `picture` from the ICC `profile` to sRGB. A profile that cannot be used is ignored.
@@ -13,6 +14,15 @@ pub(super) fn convert_to_srgb(picture: &mut RgbImage, profile: &[u8]) {
         Ok(Ok(())) => {}
         Ok(Err(cause)) => tracing::debug!("ignored the picture's colour profile: {cause}"),
         Err(cause) => tracing::debug!("ignored the picture's colour profile: {cause}"),
+    }
+}
+
+impl Frame {
+    /// The picture in sRGB, if it has the values of Display P3 without saying so.
+    pub(crate) fn display_p3_as_srgb(&self) -> Option<Self> {
+        let mut picture = self.to_image();
+        convert_to_srgb(&mut picture, &ColorProfile::new_display_p3().encode().ok()?);
+        Some(Self::from_image(&picture).placed_at(self.area().corner()))
     }
 }
 

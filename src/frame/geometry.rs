@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Span;
 use crate::error::{Error, Result};
 
 /// A place in captured pixels.
@@ -51,6 +52,12 @@ impl Rect {
 
     pub(crate) fn corner(self) -> Pixel {
         Pixel { x: self.x, y: self.y }
+    }
+
+    /// The stretch that it takes up across, and down.
+    pub(crate) fn spans(self) -> [Span; 2] {
+        [(self.x, self.width), (self.y, self.height)]
+            .map(|(start, length)| Span { start: start as f32, length: length as f32 })
     }
 
     pub(crate) fn corners(self) -> [Pixel; 4] {

@@ -39,6 +39,7 @@ impl Axis {
     }
 }
 
+/// The cells of a board in a frame. Each axis has its own pitch, so cells may be oblong.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Grid {
     pub columns: Axis,
@@ -51,6 +52,22 @@ impl Grid {
             columns: Axis::even(corner.x as f32, pitch as f32, size.width),
             rows: Axis::even(corner.y as f32, pitch as f32, size.height),
         }
+    }
+
+    /// `size` equal cells that fill `bounds`.
+    pub(crate) fn filling(bounds: Rect, size: Size) -> Self {
+        let axis = |start: i32, length: i32, cells: usize| {
+            Axis::even(start as f32, length as f32 / cells as f32, cells)
+        };
+        Self {
+            columns: axis(bounds.x, bounds.width, size.width),
+            rows: axis(bounds.y, bounds.height, size.height),
+        }
+    }
+
+    /// The columns for `direction` 0, and the rows for 1.
+    pub(crate) fn axis(&self, direction: usize) -> &Axis {
+        if direction == 0 { &self.columns } else { &self.rows }
     }
 
     pub(crate) fn size(&self) -> Size {

@@ -6,7 +6,9 @@ mod geometry;
 mod grid;
 mod lettering;
 mod monitor;
+mod photograph;
 mod picture;
+mod regions;
 mod resample;
 
 use std::fmt;
@@ -17,8 +19,10 @@ pub use geometry::Rect;
 pub(crate) use grid::{Axis, Grid};
 pub(crate) use lettering::{DIGIT_SEGMENTS, MINUS_SEGMENTS, glyph_dots};
 pub(crate) use monitor::{Monitor, PointerArea, PointerPoint};
+pub(crate) use photograph::Straightened;
 pub(crate) use picture::is_picture;
-pub(crate) use resample::{Rgb, Span, apart, luma};
+pub(crate) use regions::{DisjointSets, Region, regions};
+pub(crate) use resample::{Rgb, Span, apart, luma, median, oriented};
 
 use crate::error::{Error, Result};
 

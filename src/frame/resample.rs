@@ -16,6 +16,18 @@ pub(crate) fn apart(a: Rgb, b: Rgb) -> f32 {
     (a[0] - b[0]).abs().max((a[1] - b[1]).abs()).max((a[2] - b[2]).abs())
 }
 
+/// The lower of the middle values, where there are two.
+pub(crate) fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
+    let mut values: Vec<f32> = values.collect();
+    let middle = values.len().checked_sub(1)? / 2;
+    Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
+
+/// `along` and `other` as a pair of x and y, where `along` is of `direction`: 0 across, 1 down.
+pub(crate) fn oriented<T>(direction: usize, along: T, other: T) -> [T; 2] {
+    if direction == 0 { [along, other] } else { [other, along] }
+}
+
 /// A stretch along one direction, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Span {

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::appearance::AppearanceCache;
+use super::discovery::Discovery;
 use super::draft::{Draft, Shot, sighting_of};
 use super::naming::{Findings, label_tiles};
-use super::reading::Discovery;
 use super::snapshot::{Hint, Sample, Snapshot};
 use crate::board::{Board, Cell};
 use crate::calibration::{locate_boards, survey};

@@ -1,103 +1,143 @@
-//! Reads a picture in a skin that no profile describes, or with tiles that its profile lacks.
+//! Reads a picture by whatever it takes: a profile that fits, that profile with the tiles that it
+//! lacks, the skin learned from the picture alone, or all of that again on a corrected picture.
 
 use super::appearance::AppearanceCache;
+use super::discovery::Discovery;
 use super::excluded_digits::unlikely_digits;
-use super::naming::{Findings, label_tiles};
+use super::naming::label_tiles;
 use super::snapshot::Snapshot;
-use crate::board::Cell;
-use crate::calibration::{Lattice, Reading, locate_boards, read_in, survey};
-use crate::error::{Error, ErrorKind, Result};
-use crate::frame::{Frame, Rect};
-use crate::profile::{Profiles, Tile};
+use crate::board::{Board, Cell};
+use crate::calibration::{
+    Lattice, LocatedBoard, Reading, locate_boards, locate_on, no_board, survey,
+};
+use crate::classifier::{TextLine, text_around, total_in};
+use crate::error::Result;
+use crate::frame::{Frame, Grid, Rect, Straightened};
+use crate::profile::{Profile, Profiles, Tile};
 
-/// What a reading gives as its profile when there is none.
-const NO_PROFILE: &str = "learned";
-/// Grids that are studied in one picture.
-const MAX_GRIDS: usize = 6;
 /// A profile that leaves one cell in this many unread may be that of a like skin.
 const POOR_FIT: usize = 12;
+/// The opened cells along a side that show it to be the board's own edge, if the rules hold there.
+const EDGE_WITNESSES: usize = 4;
 
-/// A board that was found and read with no profile.
-pub(crate) struct Discovery {
-    pub lattice: Lattice,
-    pub page: Snapshot,
-    pub findings: Findings,
+/// How much is wrong with a reading. Breaking the rules counts as if no cell were read.
+fn faults(reading: &Reading) -> usize {
+    if reading.breaks_rules() {
+        reading.board().size().area()
+    } else {
+        reading.hidden_cells().len()
+    }
 }
 
-impl Discovery {
-    pub(crate) fn new(frame: &Frame, lattice: Lattice) -> Self {
-        let page = Snapshot::new(&mut AppearanceCache::default(), frame, &lattice.grid);
-        Self { findings: label_tiles(&[&page], &|_| false), lattice, page }
+fn learned(frame: &Frame, found: &Discovery) -> Result<Reading> {
+    let grid = &found.lattice.grid;
+    let text = (found.obeys_rules() || found.is_uniform()).then(|| text_around(frame, grid));
+    let text = text.ok_or_else(|| found.refusal())?;
+    let board = if found.obeys_rules() { found.board() } else { Board::covered(grid.size(), None) };
+    // Blank cells alone could be any table, unless a counter beside them speaks of mines.
+    let speaks_of_mines = text.iter().any(TextLine::speaks_of_mines);
+    if !(found.obeys_rules() || speaks_of_mines && total_in(&text, &board).is_some()) {
+        return Err(found.refusal());
     }
+    found.lattice.check_whole()?;
+    Ok(Reading::learned(grid.clone(), board).with_text(&text))
+}
 
-    pub(crate) fn obeys_rules(&self) -> bool {
-        self.findings.is_convincing(0)
+/// `board` with the tiles that its profile lacks filled in. An odd look of a digit that it has is
+/// left unread, since something may hide a part of the cell.
+fn with_new_tiles<'a>(frame: &Frame, mut located: LocatedBoard<'a>) -> LocatedBoard<'a> {
+    let (skin, board) = (&located.profile().skin, &mut located.board);
+    let page = Snapshot::new(&mut AppearanceCache::default(), frame, &located.grid).labelled(board);
+    let unread: Vec<usize> = board.indices(|cell| cell == Cell::Unreadable).collect();
+    let looks: Vec<_> = unread.iter().map(|&cell| &*page.looks[cell]).collect();
+    let unlikely = unlikely_digits(skin, &[], &looks);
+    let named = label_tiles(&[&page], &|digit| unlikely.contains(&digit)).with_guessed_marks(0);
+    for cell in unread.into_iter().filter(|&cell| !skin.knows(Tile::Of(named.at(cell)))) {
+        board.set(cell, named.at(cell));
     }
+    located
+}
 
-    /// The largest of `lattices` whose numbers obey the rules, or else the largest.
-    pub(crate) fn likeliest(frame: &Frame, lattices: Vec<Lattice>) -> Option<Self> {
-        let studied = lattices.into_iter().take(MAX_GRIDS).map(|lattice| Self::new(frame, lattice));
-        itertools::Itertools::find_or_first(studied, Self::obeys_rules)
+/// The reading by a profile, which may fail, and the one by learning, which is made only if that
+/// can be better.
+fn better_of(
+    frame: &Frame,
+    located: Vec<LocatedBoard>,
+    learn: impl FnOnce() -> Option<Result<Reading>>,
+) -> Option<Result<Reading>> {
+    let mut located = located.into_iter();
+    let Some(mut first) = located.next() else { return learn() };
+    if !first.is_all_read() {
+        first = with_new_tiles(frame, first);
     }
-
-    /// The error for a grid that cannot be taken for a board.
-    pub(crate) fn refusal(&self) -> Error {
-        let (cause, help) = if self.page.looks.iter().filter(|look| !look.is_blank()).count() < 8 {
-            (
-                "it shows too few numbers to learn from",
-                "open more cells, or run `minesight calibrate --out my-skin.toml` while the game \
-                 is visible",
-            )
-        } else {
-            (
-                "its cells do not obey the rules of Minesweeper",
-                "the whole board must be in view, with nothing over it",
-            )
-        };
-        let grid = self.lattice.grid.describe();
-        Error::new(ErrorKind::NoBoard, format!("found a {grid} that no profile knows, and {cause}"))
-            .with_help(help)
+    let (size, doubted_side) = (first.grid.size(), first.hidden_side);
+    let has_colour = first.has_its_colours(frame);
+    // Where a game's own tiles and border are there to the pixel, a few odd cells are hidden ones.
+    let is_exact = first.border_fits && first.classifier.exact_scale.is_some();
+    let tolerated = if is_exact { size.area() / POOR_FIT } else { 0 };
+    let by_profile = Reading::of(frame, first, located);
+    if has_colour && by_profile.as_ref().is_ok_and(|reading| faults(reading) <= tolerated) {
+        return Some(by_profile);
     }
-
-    fn into_reading(self) -> Result<Reading> {
-        if !self.obeys_rules() {
-            return Err(self.refusal());
+    tracing::debug!("the profile leaves doubt, so the skin is learned from the picture too");
+    let is_better = |learned: &Reading| {
+        let (board, learned_size) = (learned.board(), learned.board().size());
+        match &by_profile {
+            // A like skin may have been matched on a part of the board, or on some of the page too.
+            Ok(reading) if has_colour => {
+                faults(learned) < faults(reading) && learned_size.area() * 4 >= size.area() * 3
+            }
+            Ok(_) => true,
+            // A profile that finds its board cut off knows better, unless the whole is larger or
+            // the numbers along that side show that nothing lies beyond it.
+            Err(_) if learned_size == size => doubted_side.is_some_and(|side| {
+                let along =
+                    side.cells_of(size).filter(|&cell| matches!(board.at(cell), Cell::Open(_)));
+                faults(learned) == 0 && along.count() >= EDGE_WITNESSES
+            }),
+            Err(_) => learned_size.area() > size.area(),
         }
-        self.lattice.check_whole()?;
-        let board = self.findings.boards[0].clone();
-        let mut reading = Reading::new(NO_PROFILE, self.lattice.grid, board);
-        reading.has_profile = false;
-        Ok(reading)
-    }
-}
-
-fn unread(reading: &Reading) -> usize {
-    reading.board().count(|cell| cell == Cell::Unreadable)
-}
-
-/// Fills in the digits that the profile lacks. A look of a tile that it has is left unread, since
-/// something may hide a part of the cell.
-fn with_new_digits(frame: &Frame, mut reading: Reading, profiles: &Profiles) -> Reading {
-    let Some(profile) = profiles.all().iter().find(|profile| profile.name == reading.profile())
-    else {
-        return reading;
     };
-    let has_digit = |digit| profile.skin.knows(Tile::Of(Cell::Open(digit)));
-    if (1..=8).all(has_digit) {
-        return reading;
-    }
-    let page = Snapshot::new(&mut AppearanceCache::default(), frame, &reading.grid)
-        .labelled(reading.board());
-    let unread = reading.board().indices(|cell| cell == Cell::Unreadable);
-    let unread: Vec<_> = unread.map(|cell| &*page.looks[cell]).collect();
-    let unlikely = unlikely_digits(&profile.skin, &[], &unread);
-    let named = label_tiles(&[&page], &|digit| unlikely.contains(&digit)).boards.remove(0);
-    let is_new = |cell| matches!(cell, Cell::Open(digit @ 1..) if !has_digit(digit));
-    reading.fill_in(named.indices(is_new).map(|index| (index, named.at(index))));
-    reading
+    Some(match learn() {
+        Some(Ok(learned)) if is_better(&learned) => Ok(learned),
+        _ if has_colour => by_profile,
+        _ => by_profile.and_then(|_| Err(crate::calibration::without_colour())),
+    })
 }
 
-/// Like [`read_in`], but learns from the picture what the profiles do not say. A whole skin is
+fn read_as_it_is(
+    frame: &Frame,
+    region: Option<Rect>,
+    profiles: &[Profile],
+    any_skin: bool,
+) -> Result<Reading> {
+    let learn = || {
+        let lattices = if any_skin { survey(frame, region) } else { Vec::new() };
+        Some(learned(frame, &Discovery::likeliest(frame, lattices)?))
+    };
+    let mut located = locate_boards(frame, region, profiles);
+    located.retain(|board| board.has_signs_of_game(frame));
+    if let Some(reading) = located.first().and_then(|first| in_display_p3(frame, first)) {
+        return Ok(reading);
+    }
+    better_of(frame, located, learn).unwrap_or_else(|| Err(no_board(profiles)))
+}
+
+/// A sound reading of `located`, if it has unread cells only because its colours are Display P3's.
+fn in_display_p3(frame: &Frame, located: &LocatedBoard) -> Option<Reading> {
+    let (grid, profile) = (&located.grid, located.profile());
+    let around = grid.bounds().grown(grid.pitch() as i32 * 6).intersection(frame.area());
+    let converted =
+        frame.cropped(around.filter(|_| !located.is_all_read())?).display_p3_as_srgb()?;
+    let board = located.classifier.read_board(&converted, grid);
+    let reading =
+        Reading::of(&converted, LocatedBoard { board, ..located.clone() }, std::iter::empty()).ok();
+    reading
+        .filter(|reading| faults(reading) == 0)
+        .inspect(|_| tracing::debug!("`{}` fits in Display P3", profile.name))
+}
+
+/// Like [`crate::read`], but learns from the picture what the profiles do not say. A whole skin is
 /// learned only if `any_skin`.
 pub(crate) fn read_or_learn(
     frame: &Frame,
@@ -105,35 +145,40 @@ pub(crate) fn read_or_learn(
     profiles: &Profiles,
     any_skin: bool,
 ) -> Result<Reading> {
-    let discover = || {
-        let lattices = if any_skin { survey(frame, region) } else { Vec::new() };
-        Discovery::likeliest(frame, lattices).map(Discovery::into_reading)
+    let (profiles, plain) =
+        (profiles.all(), read_as_it_is(frame, region, profiles.all(), any_skin));
+    let is_poor = plain
+        .as_ref()
+        .map_or(true, |reading| faults(reading) * POOR_FIT > reading.board().size().area());
+    let straightened = || {
+        let view = is_poor.then(|| Straightened::new(frame, region.unwrap_or(frame.area())))??;
+        crate::debug::picture("straightened", || view.frame.clone());
+        let reading = read_as_it_is(&view.frame, None, profiles, any_skin).ok()?;
+        plain
+            .as_ref()
+            .map_or(true, |plain| faults(&reading) < faults(plain))
+            .then(|| reading.seen_in(view))
     };
-    match read_in(frame, region, profiles) {
-        Ok(reading) if reading.check().is_ok() => Ok(reading),
-        Ok(reading) => {
-            let reading = with_new_digits(frame, reading, profiles);
-            let area = reading.board().size().area();
-            let misfit = if unread(&reading) == 0 { area } else { unread(&reading) };
-            if reading.check().is_ok() || misfit * POOR_FIT < area {
-                return Ok(reading);
-            }
-            let is_better = |learned: &Reading| {
-                learned.board().size().area() >= area && unread(learned) * 2 < misfit
-            };
-            Ok(discover().and_then(Result::ok).filter(is_better).unwrap_or(reading))
-        }
-        Err(error) => {
-            // A profile that finds its board cut off knows better, unless the whole is larger.
-            let seen = locate_boards(frame, region, profiles.all());
-            let seen = seen.first().map(|sighting| sighting.grid.size().area());
-            match (discover(), seen) {
-                (Some(learned), None) => learned,
-                (Some(Ok(learned)), Some(area)) if learned.board().size().area() > area => {
-                    Ok(learned)
-                }
-                _ => Err(error),
-            }
-        }
-    }
+    straightened().map_or(plain, Ok)
+}
+
+/// Reads the cells that the user has stated, as a whole board.
+pub(crate) fn read_stated(
+    frame: &Frame,
+    grid: &Grid,
+    profiles: &Profiles,
+    any_skin: bool,
+) -> Result<Reading> {
+    let learn = || {
+        let found = any_skin.then(|| Discovery::new(frame, Lattice::given(grid.clone())))?;
+        // The user vouches for the board, so it need not have enough numbers to prove itself.
+        Some(if found.is_uniform() || found.findings.breaks_rules {
+            learned(frame, &found)
+        } else {
+            Ok(Reading::learned(grid.clone(), found.board()).with_text(&text_around(frame, grid)))
+        })
+    };
+    let located = locate_on(frame, grid, profiles.all());
+    better_of(frame, Vec::from_iter(located), learn)
+        .unwrap_or_else(|| Err(no_board(profiles.all())))
 }

@@ -21,6 +21,25 @@ pub(crate) enum Side {
 impl Side {
     pub(crate) const ALL: [Self; 4] = [Self::Left, Self::Top, Self::Right, Self::Bottom];
 
+    /// The direction in which one leaves a board by this side: 0 across, 1 down.
+    pub(crate) fn direction(self) -> usize {
+        self as usize % 2
+    }
+
+    /// Whether coordinates grow towards this side.
+    pub(crate) fn is_at_end(self) -> bool {
+        matches!(self, Self::Right | Self::Bottom)
+    }
+
+    /// The outermost cells of a board on this side.
+    pub(crate) fn cells_of(self, size: Size) -> impl Iterator<Item = usize> {
+        (0..size.area()).filter(move |&cell| {
+            let (at, length) = [(cell % size.width, size.width), (cell / size.width, size.height)]
+                [self.direction()];
+            at == if self.is_at_end() { length - 1 } else { 0 }
+        })
+    }
+
     pub(crate) fn name(self) -> &'static str {
         ["left", "top", "right", "bottom"][self as usize]
     }

@@ -2,21 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::calibration::growth::median;
-use crate::frame::{Frame, Rgb, Span};
+use super::thresholds::{ABOVE_TEXTURE, ABOVE_WEAVE, FAINTEST_EDGE, HALF_STRENGTH, SHORT_EDGE};
+use crate::frame::{Frame, Rgb, Span, median, oriented};
 
 /// A side is averaged in pieces, which bridges dotted lines and cancels dither. These are their
 /// places in cells from its middle. The outer two may lie in a round corner.
 const PIECES: [f32; 5] = [-0.35, -0.19, 0.0, 0.19, 0.35];
 const PIECE_LENGTH: f32 = 0.16;
-/// The faintest step that counts as an edge, in levels.
-const FAINTEST: f32 = 2.5;
-/// An edge must stand this many times above the texture beside it.
-const ABOVE_TEXTURE: f32 = 4.5;
-/// An edge of this many levels has half the full strength.
-const HALF_STRENGTH: f32 = 16.0;
-/// The strength left to an edge that stops short of the corners, as a glyph's does.
-const SHORT: f32 = 0.15;
 
 /// The edges that cross one direction within half a cell of a line.
 pub(super) struct Crossing {
@@ -30,22 +22,17 @@ pub(super) struct Crossing {
 
 impl Crossing {
     /// Around `line` of `direction`, beside the cell that takes up `side` of the other direction.
-    pub(super) fn new(frame: &Frame, direction: usize, line: f32, side: Span) -> Self {
-        let pitch = side.length;
+    pub(super) fn new(frame: &Frame, direction: usize, line: f32, pitch: f32, side: Span) -> Self {
         let (half, reach) = ((pitch / 2.0) as i32, (pitch / 40.0).ceil() as usize);
         let first = line.round() as i32 - half;
         let steps = 2 * (half as usize + reach);
         // An even number of pixels holds as much of a dither's one colour as of its other.
-        let length = (pitch * PIECE_LENGTH / 2.0).round().max(1.0) * 2.0;
+        let length = (side.length * PIECE_LENGTH / 2.0).round().max(1.0) * 2.0;
         let pieces = PIECES.map(|off| {
-            let mut place = [
-                Span { start: (first - reach as i32) as f32, length: steps as f32 },
-                Span { start: (side.centre() + off * pitch - length / 2.0).round(), length },
-            ];
-            let mut counts = [steps, 1];
-            place.rotate_left(direction);
-            counts.rotate_left(direction);
-            frame.resample(place, counts[0], counts[1])
+            let across = Span { start: (first - reach as i32) as f32, length: steps as f32 };
+            let start = (side.centre() + off * side.length - length / 2.0).round();
+            let [columns, rows] = oriented(direction, steps, 1);
+            frame.resample(oriented(direction, across, Span { start, length }), columns, rows)
         });
         let rises = |step: usize| {
             pieces.each_ref().map(|piece| {
@@ -53,18 +40,27 @@ impl Crossing {
             })
         };
         let rises = (0..=2 * half as usize).map(rises).collect_vec();
-        // A gradient is neither edge nor texture.
-        let slope = [0, 1, 2]
-            .map(|channel| median(rises.iter().map(|rise| rise[1][channel])).unwrap_or(0.0));
+        // A gradient is neither edge nor texture. Rises are taken in twos, which cancels a weave.
+        let slope = [0, 1, 2].map(|channel| {
+            median(
+                rises.windows(2).map(|two| f32::midpoint(two[0][1][channel], two[1][1][channel])),
+            )
+            .unwrap_or(0.0)
+        });
         let level = |rise: Rgb| [0, 1, 2].map(|channel| rise[channel] - slope[channel]);
         let steps = rises.into_iter().map(|rises| Step::new(&rises.map(level))).collect_vec();
-        let mut rough = steps.iter().map(|step| step.rough).collect_vec();
-        let texture = *rough.select_nth_unstable_by(steps.len() / 4, f32::total_cmp).1;
-        let strength = |&Step { straight, evenness, .. }: &Step| {
-            let is_edge = straight >= FAINTEST + ABOVE_TEXTURE * texture;
-            f32::from(is_edge) * straight / (straight + HALF_STRENGTH) * evenness.max(SHORT)
+        let level_at = |share: f32, of: fn(&Step) -> f32| {
+            let mut levels = steps.iter().map(of).collect_vec();
+            *levels.select_nth_unstable_by((steps.len() as f32 * share) as usize, f32::total_cmp).1
         };
-        let long = steps.iter().map(|step| step.evenness > SHORT).collect();
+        // A grain is rough nearly everywhere, and a fine weave has straight steps all over.
+        let texture = (ABOVE_TEXTURE * level_at(0.25, |step| step.rough))
+            .max(ABOVE_WEAVE * level_at(0.55, |step| step.straight));
+        let strength = |&Step { straight, evenness, .. }: &Step| {
+            let is_edge = straight >= FAINTEST_EDGE + texture;
+            f32::from(is_edge) * straight / (straight + HALF_STRENGTH) * evenness.max(SHORT_EDGE)
+        };
+        let long = steps.iter().map(|step| step.evenness > 2.0 * SHORT_EDGE).collect();
         Self { first, strengths: steps.iter().map(strength).collect(), long }
     }
 
@@ -73,16 +69,23 @@ impl Crossing {
         index.and_then(|index| self.strengths.get(index)).copied().unwrap_or_default()
     }
 
-    /// Whether the edge at `pixel` goes on from one of `other`. A stroke of a letter is too short
-    /// to go on from a whole line.
-    pub(super) fn continues(&self, other: &Self, pixel: i32) -> bool {
-        let is_long = |edges: &Self| edges.long[(pixel - edges.first) as usize];
-        self.at(pixel) > 0.0 && other.at(pixel) > 0.0 && (is_long(self) || !is_long(other))
+    /// The best edge within `reach` of `line`.
+    pub(super) fn edge_near(&self, line: f32, reach: f32) -> Edge {
+        let edge = |pixel: i32| match self.at(pixel) {
+            ..=0.0 => Edge::None,
+            _ if self.long[(pixel - self.first) as usize] => Edge::Long,
+            _ => Edge::Short,
+        };
+        pixels_near(line, reach).map(edge).max().unwrap_or(Edge::None)
     }
+}
 
-    pub(super) fn has_edge_near(&self, line: f32, reach: f32) -> bool {
-        pixels_near(line, reach).any(|pixel| self.at(pixel) > 0.0)
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Edge {
+    None,
+    /// It stops short of the corners, as that of a small tile or of a glyph does.
+    Short,
+    Long,
 }
 
 pub(super) fn pixels_near(line: f32, reach: f32) -> std::ops::RangeInclusive<i32> {
@@ -108,8 +111,10 @@ impl Step {
         };
         let channels = [0, 1, 2].map(|channel| rises.map(|rise| rise[channel]));
         let of_channel = |steps: &[f32; 5]| {
-            let straight = shared(&steps[1..4]);
-            (straight, shared(steps) / steps[2].abs().max(FAINTEST))
+            // The end of a letter's stroke reaches only a little into an outer piece.
+            let straight =
+                Some(shared(&steps[1..4])).filter(|&all| all * 3.0 > steps[2].abs()).unwrap_or(0.0);
+            (straight, shared(steps) / steps[2].abs().max(FAINTEST_EDGE))
         };
         let strongest = channels.iter().map(of_channel).max_by(|a, b| a.0.total_cmp(&b.0));
         let (straight, evenness) = strongest.unwrap_or_default();

@@ -1,247 +1,312 @@
-//! From a seed to the rough lines of a whole grid: a row or a column is added for as long as the
-//! lines between cells go on through it.
+//! From one proposed cell to the rough lines of a whole grid. A row or a column is added for as
+//! long as it is made of cells.
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 
+use super::cells::{Content, Place, Verdict};
+use super::cues::Proposal;
 use super::edges::{Crossing, middle_of_band, pixels_near};
-use super::lineless::Lineless;
+use super::thresholds::{
+    BAND, LEEWAY, MAY_GO_ON, MOST_STRANGERS, OVERHANG, SAME_GROUND, SHORT_EDGE,
+};
 use crate::board::Size;
-use crate::calibration::lattice::Seed;
 use crate::classifier::dot;
-use crate::frame::{Axis, Frame, Grid, Span};
+use crate::frame::{Axis, Frame, Grid, Span, apart, oriented};
 use crate::profile::Side;
 
-/// How far from a line its edges may lie, in cells.
-pub(super) const BAND: f32 = 0.2;
-/// How far a cell may reach beyond the picture, in cells.
-const OVERHANG: f32 = 0.2;
-/// Cells along a line that decide where it lies.
-const WITNESSES: usize = 12;
-/// How far a line may be from where the last one puts it, in cells.
-const LEEWAY: f32 = 0.05;
-/// The share of the lines that must go on. The pointer may hide some.
-pub(super) const GOES_ON: f32 = 0.72;
-/// If this share of the lines goes on exactly in step, something may hide the others.
-pub(super) const MAY_GO_ON: f32 = 0.34;
+/// Cells along a line that decide where it lies. So many in a row also accept it at once.
+const WITNESSES: usize = 10;
+/// The different cells that are remembered. A photograph has no two alike.
+const MAX_KNOWN: usize = 120;
 
-/// Each as a direction and whether it is at the end, in the order of [`Side::ALL`].
-pub(super) const SIDES: [(usize, bool); 4] = [(0, false), (1, false), (0, true), (1, true)];
-
-/// Where cells begin along `direction`, from the edges around `seed` folded onto one cell.
-fn phase(frame: &Frame, seed: &Seed, direction: usize) -> f32 {
-    let (centre, pitch) = (seed.window.centre(), seed.pitch);
-    let [at, other] = if direction == 0 { [centre.x, centre.y] } else { [centre.y, centre.x] };
-    let crossings = iproduct!(-2..=2i8, -3..=3i8).map(|(cell, half)| {
-        let shift = f32::from(cell) * pitch;
-        let side = Span::centred(other as f32 + f32::from(half) * pitch / 2.0, pitch);
-        (shift.round() as i32, Crossing::new(frame, direction, at as f32 + shift, side))
-    });
-    let crossings = crossings.collect_vec();
-    let count = |pixel: i32| {
-        let edges = crossings.iter().map(|(shift, crossing)| crossing.at(pixel + shift));
-        edges.sum::<f32>()
-    };
-    let counts = pixels_near(at as f32, pitch / 2.0).map(|pixel| (count(pixel), pixel));
-    counts.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(at, |(_, pixel)| pixel) as f32
+/// A row or a column at one side of the grid, and what its places are.
+struct Strip {
+    places: Vec<(Place, Verdict, [Span; 2])>,
 }
 
-struct Extent<'a> {
+impl Strip {
+    fn count(&self, wanted: Verdict) -> usize {
+        self.places.iter().filter(|(_, verdict, _)| *verdict == wanted).count()
+    }
+
+    fn cells(&self) -> usize {
+        self.count(Verdict::Tile) + self.count(Verdict::Cell)
+    }
+
+    /// Whether few enough of its places are `strangers`. Blank places count neither way.
+    fn tolerates(&self, strangers: usize) -> bool {
+        strangers as f32 <= MOST_STRANGERS * (self.cells() + strangers) as f32
+    }
+
+    fn is_of_cells(&self) -> bool {
+        self.cells() > 0
+            && self.tolerates(self.count(Verdict::Stranger) + self.count(Verdict::NewGround))
+    }
+}
+
+/// A grid as it grows.
+pub(super) struct Extent<'a> {
     frame: &'a Frame,
+    proposal: Proposal,
     /// Between the columns, and between the rows.
     lines: [Vec<f32>; 2],
-    first_pitch: f32,
     /// The edges at each of [`Extent::offsets`] from the lines so far, in each direction.
     usual: [Vec<f32>; 2],
+    /// The different cells so far, each with its middle.
+    known: Vec<(Place, [f32; 2])>,
 }
 
-impl Extent<'_> {
+impl<'a> Extent<'a> {
+    /// The grid around `proposal`, with each line to within a pixel or two.
+    pub(super) fn grow(frame: &'a Frame, proposal: Proposal) -> Self {
+        let Proposal { centre, pitch, .. } = proposal;
+        let lines = [0, 1].map(|d| [-0.5, 0.5, 1.5].map(|by| centre[d] + by * pitch[d]).to_vec());
+        let mut extent =
+            Self { frame, proposal, lines, usual: Default::default(), known: Vec::new() };
+        for side in [Side::Left, Side::Right] {
+            let first = extent.strip(side, extent.outer_span(side));
+            extent.remember(
+                first.places.into_iter().filter(|(_, verdict, _)| *verdict != Verdict::NewGround),
+            );
+        }
+        // Twice, because the first lines were placed by a cell or two.
+        for _ in 0..2 {
+            (0..2).for_each(|direction| extent.centre(direction));
+            extent.spread();
+            while Side::ALL.into_iter().any(|side| extent.trim(side)) {}
+        }
+        let has_glyphs =
+            extent.known.iter().filter(|(place, _)| place.content == Content::Glyph).count() >= 3;
+        while has_glyphs && Side::ALL.into_iter().any(|side| extent.cross_blanks(side)) {
+            extent.spread();
+        }
+        extent
+    }
+
+    pub(super) fn grid(&self) -> Grid {
+        let [columns, rows] = self.lines.clone().map(Axis);
+        Grid { columns, rows }
+    }
+
     fn pitch(&self, direction: usize) -> f32 {
         let lines = &self.lines[direction];
         // The first estimate counts as much as four cells.
-        (lines[lines.len() - 1] - lines[0] + 4.0 * self.first_pitch) / (lines.len() + 3) as f32
+        (lines[lines.len() - 1] - lines[0] + 4.0 * self.proposal.pitch[direction])
+            / (lines.len() + 3) as f32
     }
 
-    /// The edges around `line`, beside each cell.
-    fn along(&self, direction: usize, line: f32) -> Vec<Crossing> {
-        let lines = &self.lines[1 - direction];
-        let sides = lines.iter().tuple_windows().step_by(lines.len().div_ceil(WITNESSES));
-        let side = |(&a, &b)| Span::centred(f32::midpoint(a, b), self.first_pitch);
-        sides.map(|ends| Crossing::new(self.frame, direction, line, side(ends))).collect()
+    fn spans(&self, direction: usize) -> impl Iterator<Item = Span> {
+        self.lines[direction]
+            .iter()
+            .tuple_windows()
+            .map(|(&start, end)| Span { start, length: end - start })
     }
 
-    fn offsets(&self) -> std::ops::RangeInclusive<i32> {
-        pixels_near(0.0, self.first_pitch * 2.0 * BAND)
+    /// The outermost row or column of `side`.
+    fn outer_span(&self, side: Side) -> Span {
+        let mut spans = self.spans(side.direction());
+        if side.is_at_end() { spans.last() } else { spans.next() }.expect("a grid has a cell")
     }
 
-    /// The pixel near `expected` where the edges are most like those of the lines so far.
-    fn place(&mut self, direction: usize, expected: f32) -> f32 {
-        let crossings = self.along(direction, expected);
+    /// Where the row or column beyond `side` would be.
+    fn next_span(&self, side: Side) -> Span {
+        let (outer, length) = (self.outer_span(side), self.pitch(side.direction()));
+        Span { start: outer.start + if side.is_at_end() { outer.length } else { -length }, length }
+    }
+
+    /// The share of `span` that lies in the picture.
+    fn share_in_view(&self, side: Side, span: Span) -> f32 {
+        let view = self.frame.area().spans()[side.direction()];
+        let end = (span.start + span.length).min(view.start + view.length);
+        (end - span.start.max(view.start)) / span.length
+    }
+
+    /// The places at `span` along `side`. Cells that lie there already are no evidence for them.
+    fn strip(&self, side: Side, span: Span) -> Strip {
+        let (direction, mut strip) = (side.direction(), Strip { places: Vec::new() });
+        let known = self
+            .known
+            .iter()
+            .filter(|(_, at)| (at[direction] - span.centre()).abs() > span.length / 2.0);
+        let along = self.spans(1 - direction).collect_vec();
+        for cell in (Size { width: along.len(), height: 1 }).scattered(along.len()) {
+            let spans = oriented(direction, span, along[cell]);
+            let place = Place::new(self.frame, spans);
+            let verdict = place.verdict(1 - direction, known.clone().map(|(place, _)| place));
+            strip.places.push((place, verdict, spans));
+            if strip.cells() == WITNESSES && strip.places.len() == WITNESSES {
+                break;
+            }
+        }
+        strip
+    }
+
+    fn remember(&mut self, places: impl Iterator<Item = (Place, Verdict, [Span; 2])>) {
+        for (place, _, spans) in places {
+            let twins = self.known.iter().filter(|(known, _)| known.is_like(&place));
+            // Up to three of a kind are kept, so that one is left when its own row is judged again.
+            if self.known.len() < MAX_KNOWN && twins.count() < 3 {
+                self.known.push((place, spans.map(Span::centre)));
+            }
+        }
+    }
+
+    fn offsets(&self, direction: usize) -> std::ops::RangeInclusive<i32> {
+        pixels_near(0.0, self.proposal.pitch[direction] * BAND * 1.3)
+    }
+
+    /// The place near `expected` where the edges are most like those of the lines so far.
+    fn place_line(&mut self, direction: usize, expected: f32) -> f32 {
+        let pitch = self.proposal.pitch[direction];
+        let sides =
+            self.spans(1 - direction).step_by(self.lines[1 - direction].len().div_ceil(WITNESSES));
+        let crossings = sides
+            .map(|side| Crossing::new(self.frame, direction, expected, pitch, side))
+            .collect_vec();
         let around = |line: i32| {
             let sum = |by: i32| crossings.iter().map(|edges| edges.at(line + by)).sum::<f32>();
-            self.offsets().map(sum).collect_vec()
+            self.offsets(direction).map(sum).collect_vec()
         };
-        let leeway = (LEEWAY * self.first_pitch).max(1.2);
+        let leeway = (LEEWAY * pitch).max(1.2);
         let fits = pixels_near(expected, leeway).map(|line| {
-            let nearness = 1.0 - 0.1 * ((line as f32 - expected) / leeway).powi(2);
+            let nearness = 1.0 - 0.1 * ((line as f32 - expected + 0.1) / leeway).powi(2);
             ((dot(&around(line), &self.usual[direction]) + f32::EPSILON) * nearness, line)
         });
         let (_, line) = fits.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         let (edges, usual) = (around(line), &mut self.usual[direction]);
         usual.resize(edges.len(), 0.0);
+        // A stray stroke of a digit must not move a line of a board that has none.
+        if edges.iter().all(|&sum| sum < SHORT_EDGE / 5.0 * crossings.len() as f32) {
+            return expected;
+        }
         usual.iter_mut().zip(edges).for_each(|(sum, edge)| *sum += edge);
         line as f32
     }
 
-    /// Moves all lines of `direction` to the middle of their edges, and places each again.
+    /// Places all lines of `direction` again, and moves them to the middle of their edges unless
+    /// the proposal knew the middle of a tile.
     fn centre(&mut self, direction: usize) {
-        let mut lines = self.lines[direction].clone();
-        for line in &mut lines {
-            *line = self.place(direction, *line);
-        }
-        let (usual, first) = (std::mem::take(&mut self.usual[direction]), *self.offsets().start());
+        let lines = self.lines[direction].clone();
+        let lines = lines.into_iter().map(|line| self.place_line(direction, line)).collect_vec();
+        let (usual, first) =
+            (std::mem::take(&mut self.usual[direction]), *self.offsets(direction).start());
         let weight = |offset: i32| usual[(offset - first) as usize];
-        let middle = middle_of_band(0.0, self.first_pitch * BAND * 1.5, weight);
-        let middle = middle.unwrap_or_default().floor();
+        let middle = middle_of_band(0.0, self.proposal.pitch[direction] * BAND * 1.3, weight);
+        let middle = middle.filter(|_| !self.proposal.is_centred).unwrap_or_default().floor();
         self.lines[direction] = lines.iter().map(|line| line + middle).collect();
         let moved = |at: usize| usual.get(at.wrapping_add_signed(middle as isize)).unwrap_or(&0.0);
         self.usual[direction] = (0..usual.len()).map(moved).copied().collect();
     }
 
-    fn grid(&self) -> Grid {
-        let [columns, rows] = self.lines.clone().map(Axis);
-        Grid { columns, rows }
+    /// The strip beyond `side`, if the picture and the limit on a board's size have room for it.
+    fn next_strip(&self, side: Side) -> Option<Strip> {
+        let span = self.next_span(side);
+        let has_room = self.share_in_view(side, span) >= 1.0 - OVERHANG
+            && Size::new(self.lines[side.direction()].len(), 1).is_ok();
+        has_room.then(|| self.strip(side, span))
     }
 
-    /// Whether each cell between `outer` and `next` has an edge at its side, or is like a cell
-    /// within that has none.
-    fn has_lineless_cells(&self, direction: usize, outer: f32, next: f32, like: &Lineless) -> bool {
-        let (pitch, centre) = (self.first_pitch, f32::midpoint(outer, next));
-        let cells = self.lines[1 - direction].iter().tuple_windows().map(|(&a, &b)| {
-            let mut place = [centre, f32::midpoint(a, b)].map(|at| Span::centred(at, pitch));
-            let has_edge = [a, b].into_iter().any(|line| {
-                Crossing::new(self.frame, 1 - direction, line, place[0])
-                    .has_edge_near(line, BAND * pitch)
-            });
-            place.rotate_left(direction);
-            has_edge || like.has(self.frame, place)
-        });
-        cells.filter(|is_cell| !is_cell).count() * 10 < self.lines[1 - direction].len()
+    fn add(&mut self, side: Side, strip: Strip) {
+        let (direction, Span { start, length }) = (side.direction(), self.next_span(side));
+        self.remember(strip.places.into_iter());
+        let line =
+            self.place_line(direction, if side.is_at_end() { start + length } else { start });
+        let lines = &mut self.lines[direction];
+        lines.insert(if side.is_at_end() { lines.len() } else { 0 }, line);
     }
 
-    /// The outer line of a side, and where the next one would be.
-    fn next_line(&self, direction: usize, at_end: bool) -> (f32, f32) {
-        let (lines, pitch) = (&self.lines[direction], self.pitch(direction));
-        let outer = lines[if at_end { lines.len() - 1 } else { 0 }];
-        (outer, if at_end { outer + pitch } else { outer - pitch })
-    }
-
-    /// The lines of the other direction, and the edges around each, in the cells at `centre`.
-    fn through(&self, direction: usize, centre: f32) -> Vec<(f32, Crossing)> {
-        let lines = &self.lines[1 - direction];
-        // The outer two may be a frame, which goes on where the cells do not.
-        let inner = if lines.len() > 4 { &lines[1..lines.len() - 1] } else { lines };
-        let side = Span::centred(centre, self.first_pitch);
-        inner.iter().map(|&at| (at, Crossing::new(self.frame, 1 - direction, at, side))).collect()
-    }
-
-    fn has_cells(&self, direction: usize, outer: f32, next: f32) -> bool {
-        let reach = BAND * self.first_pitch;
-        let through = self.through(direction, f32::midpoint(outer, next));
-        let going_on = through.iter().filter(|(line, edges)| edges.has_edge_near(*line, reach));
-        if (going_on.count() as f32) < GOES_ON * through.len() as f32 {
-            return false;
-        }
-        let between = self.along(direction, outer);
-        between.iter().filter(|edges| edges.has_edge_near(outer, reach)).count() * 2
-            >= between.len()
-    }
-
-    fn extend(&mut self, direction: usize, at_end: bool, lineless: Option<&Lineless>) -> bool {
-        let (outer, next) = self.next_line(direction, at_end);
-        let area = self.frame.area().grown((OVERHANG * self.first_pitch).ceil() as i32);
-        let (first, last) = [(area.x, area.right()), (area.y, area.bottom())][direction];
-        let has_cells = (first as f32..=last as f32).contains(&next)
-            && Size::new(self.lines[direction].len(), 1).is_ok()
-            && (self.has_cells(direction, outer, next)
-                || lineless
-                    .is_some_and(|like| self.has_lineless_cells(direction, outer, next, like)));
-        if has_cells {
-            let line = self.place(direction, next);
-            let lines = &mut self.lines[direction];
-            lines.insert(if at_end { lines.len() } else { 0 }, line);
-        }
-        has_cells
-    }
-
-    fn spread(&mut self, lineless: Option<&Lineless>) {
+    /// Adds rows and columns of cells on all sides, for as long as there are any.
+    fn spread(&mut self) {
         // For each side, how long it was when it last failed. A longer one has more to go by.
-        let mut failed_at = [0; SIDES.len()];
+        let mut failed_at = [0; Side::ALL.len()];
         for leap in [2, 1] {
-            let mut try_side = |side: usize| {
-                let (direction, at_end) = SIDES[side];
-                let length = self.lines[1 - direction].len();
-                let is_due = length > failed_at[side] * leap;
-                let has_grown = is_due && self.extend(direction, at_end, lineless);
-                if is_due && !has_grown {
-                    failed_at[side] = length;
+            let mut try_side = |&side: &Side| {
+                let length = self.lines[1 - side.direction()].len();
+                if length <= failed_at[side as usize] * leap {
+                    return false;
                 }
-                has_grown
+                let strip = self.next_strip(side).filter(Strip::is_of_cells);
+                failed_at[side as usize] = if strip.is_some() { 0 } else { length };
+                strip.map(|strip| self.add(side, strip)).is_some()
             };
-            while (0..SIDES.len()).filter(|&side| try_side(side)).count() > 0 {}
+            while Side::ALL.into_iter().filter(&mut try_side).count() > 0 {}
         }
     }
 
-    /// Takes away an outer row or column that a few lines let in while the grid was small.
-    fn trim(&mut self, direction: usize, at_end: bool) -> bool {
-        let lines = &self.lines[direction];
-        let (outer, inner) = if at_end { (lines.len() - 1, lines.len() - 2) } else { (0, 1) };
-        let is_false = lines.len() > 2 && !self.has_cells(direction, lines[inner], lines[outer]);
+    /// Takes away an outer row or column that a few places let in while the grid was small.
+    fn trim(&mut self, side: Side) -> bool {
+        let (direction, span) = (side.direction(), self.outer_span(side));
+        let is_false = self.lines[direction].len() > 2
+            && (self.share_in_view(side, span) < 1.0 - OVERHANG - LEEWAY
+                || !self.strip(side, span).is_of_cells());
         if is_false {
-            self.lines[direction].remove(outer);
+            self.known.retain(|(_, at)| (at[direction] - span.centre()).abs() > span.length / 2.0);
+            let lines = &mut self.lines[direction];
+            lines.remove(if side.is_at_end() { lines.len() - 1 } else { 0 });
         }
         is_false
     }
 
-    fn may_go_on(&self, side: Side) -> bool {
-        let (direction, at_end) = SIDES[side as usize];
-        let (outer, next) = self.next_line(direction, at_end);
-        let area = self.frame.area();
-        let (first, last) = [(area.x, area.right()), (area.y, area.bottom())][direction];
-        // Of a cell that is mostly beyond the picture, too little shows.
-        if !(first as f32..last as f32).contains(&f32::midpoint(outer, next)) {
+    /// Whether the ground of a plain `place` ends with it at `side`. `None` at the picture's edge.
+    fn ends_with(&self, side: Side, place: &Place, spans: [Span; 2]) -> Option<bool> {
+        let direction = side.direction();
+        let outward = spans[direction].length * if side.is_at_end() { 1.0 } else { -1.0 };
+        for step in 0..7u8 {
+            let at = spans[direction].centre() + (0.4 + 0.04 * f32::from(step)) * outward;
+            let [x, y] = oriented(direction, at, spans[1 - direction].centre());
+            let colour = self.frame.get(x.floor() as i32, y.floor() as i32)?;
+            if apart(colour.channels().map(f32::from), place.ground) > SAME_GROUND {
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+
+    /// Adds the plain rows or columns at `side`, if their ground ends on a line of the lattice.
+    /// That tells tiles that merge into one area from the page around a board.
+    fn cross_blanks(&mut self, side: Side) -> bool {
+        let before = (self.lines.clone(), self.known.len());
+        while let Some(next) =
+            self.next_strip(side).filter(|next| next.tolerates(next.count(Verdict::Stranger)))
+        {
+            // An empty cell never touches a covered one, so two plain grounds cannot meet.
+            let outer = self.strip(side, self.outer_span(side));
+            let clashes =
+                outer.places.iter().zip(&next.places).any(|((inner, ..), (place, verdict, _))| {
+                    inner.content == Content::Plain
+                        && match verdict {
+                            Verdict::Blank => apart(inner.ground, place.ground) > 3.0 * SAME_GROUND,
+                            Verdict::NewGround => !inner.has_ground_of(place),
+                            _ => false,
+                        }
+                });
+            if clashes {
+                break;
+            }
+            let has_ended = next.places.iter().all(|(place, verdict, spans)| match verdict {
+                Verdict::NewGround => self.ends_with(side, place, *spans) == Some(true),
+                Verdict::Blank if next.cells() < 2 => {
+                    self.ends_with(side, place, *spans) != Some(false)
+                }
+                _ => true,
+            });
+            self.add(side, next);
+            if has_ended {
+                return true;
+            }
+        }
+        self.lines = before.0;
+        self.known.truncate(before.1);
+        false
+    }
+
+    /// Whether there are cells beyond `side` that the picture cuts or that something hides.
+    pub(super) fn may_go_on(&self, side: Side) -> bool {
+        let span = self.next_span(side);
+        if self.share_in_view(side, span) < BAND {
             return false;
         }
-        let through = self.through(direction, f32::midpoint(outer, next));
-        let within = self.through(direction, outer + (outer - next) / 2.0);
-        // Only edges that continue those of the outer cells count.
-        let continued = through.iter().zip(&within).filter(|((line, beyond), (_, inside))| {
-            let pixels = || pixels_near(*line, BAND * self.first_pitch);
-            let shared = pixels().filter(|&at| beyond.continues(inside, at)).count();
-            shared * 3 > pixels().filter(|&at| beyond.at(at) > 0.0).count() * 2
-        });
-        continued.count() as f32 >= (MAY_GO_ON * through.len() as f32).max(4.0)
+        let strip = self.strip(side, span);
+        strip.count(Verdict::Tile) as f32 >= (MAY_GO_ON * strip.places.len() as f32).max(3.0)
     }
-}
-
-/// The grid around `seed`, with each line to within a pixel or two, and a side on which it may go
-/// on behind something else.
-pub(super) fn grow(frame: &Frame, seed: &Seed) -> (Grid, Option<Side>) {
-    let pitch = seed.pitch;
-    let lines =
-        [0, 1].map(|direction| phase(frame, seed, direction)).map(|at| vec![at, at + pitch]);
-    let mut extent = Extent { frame, lines, first_pitch: pitch, usual: Default::default() };
-    for direction in 0..2 {
-        let line = extent.lines[direction][0];
-        extent.place(direction, line);
-    }
-    // Twice, because the first lines were placed by a cell or two.
-    for _ in 0..2 {
-        extent.spread(None);
-        (0..2).for_each(|direction| extent.centre(direction));
-        while SIDES.iter().any(|&(direction, at_end)| extent.trim(direction, at_end)) {}
-    }
-    if let Some(lineless) = Lineless::within(frame, &extent.grid()) {
-        extent.spread(Some(&lineless));
-    }
-    (extent.grid(), Side::ALL.into_iter().find(|&side| extent.may_go_on(side)))
 }

@@ -6,20 +6,13 @@ use itertools::Itertools;
 use rustc_hash::FxHasher;
 
 use super::edges::{Crossing, middle_of_band, pixels_near};
-use super::extent::BAND;
-use crate::calibration::growth::median;
-use crate::frame::{Axis, Frame, Grid, Span};
+use super::thresholds::{BAND, UNEVEN_CELLS, UNEVEN_GAIN, WHOLE_DRIFT, WHOLE_GAIN};
+use crate::frame::{Axis, Frame, Grid, Rect, median, oriented};
 
-/// Lines are placed one by one only if that makes their edges agree this much better.
-const UNEVEN_GAIN: f32 = 1.15;
-/// Against lines on whole pixels less will do, since those lose nothing by lying between two.
-const WHOLE_GAIN: f32 = 1.03;
-/// By what share the cells of one board may differ, if that is more than a pixel.
-const UNEVEN_CELLS: f32 = 0.025;
-/// A pitch is whole if that moves the last line by less than this many pixels.
-const WHOLE_DRIFT: f32 = 0.75;
 /// The pixels within an outer line that place it.
 const RIM: i32 = 4;
+/// The cells along a line that are looked at.
+const WITNESSES: usize = 16;
 
 /// The edges around each inner line of one direction, summed along the line.
 struct Comb {
@@ -31,16 +24,16 @@ impl Comb {
     fn new(frame: &Frame, direction: usize, axis: &Axis, other: &Axis) -> Self {
         let pitch = axis.pitch();
         let tooth = |&line: &f32| {
-            let side = |cell| Span::centred(other.span(cell).centre(), pitch);
             let crossings = (0..other.cells())
-                .map(|cell| Crossing::new(frame, direction, line, side(cell)))
+                .step_by(other.cells().div_ceil(WITNESSES))
+                .map(|cell| Crossing::new(frame, direction, line, pitch, other.span(cell)))
                 .collect_vec();
             let pixels = pixels_near(line, pitch / 2.0);
             let sum = |pixel| crossings.iter().map(|edges| edges.at(pixel)).sum();
             (*pixels.start(), pixels.map(sum).collect())
         };
         let teeth = axis.0[1..axis.cells()].iter().map(tooth).collect();
-        Self { teeth, reach: pitch * (BAND + 0.04) }
+        Self { teeth, reach: pitch * BAND }
     }
 
     fn edge(&self, tooth: usize, at: f32) -> f32 {
@@ -107,7 +100,13 @@ impl Comb {
     }
 }
 
-fn fitted_axis(frame: &Frame, direction: usize, axis: &Axis, other: &Axis) -> Axis {
+fn fitted_axis(
+    frame: &Frame,
+    direction: usize,
+    axis: &Axis,
+    other: &Axis,
+    is_centred: bool,
+) -> Axis {
     let comb = Comb::new(frame, direction, axis, other);
     let rough = &axis.0[1..axis.cells()];
     let even = comb.even_lines(rough);
@@ -119,7 +118,11 @@ fn fitted_axis(frame: &Frame, direction: usize, axis: &Axis, other: &Axis) -> Ax
         !sizes.clone().all_equal() && comb.agreement(&own) > gain * comb.agreement(&even);
     let sizes = sizes.sorted().dedup().collect_vec();
     let lines = if is_uneven { own } else { even };
-    let middle = middle_of_band(0.0, comb.reach, |offset| comb.folded(&lines, offset));
+    let middle = if is_centred {
+        median(rough.iter().zip(&lines).map(|(rough, line)| rough - line + 0.25))
+    } else {
+        middle_of_band(0.0, comb.reach, |offset| comb.folded(&lines, offset))
+    };
     let last = lines.len() - 1;
     let (before, after) = (2.0 * lines[0] - lines[1], 2.0 * lines[last] - lines[last - 1]);
     let all = [before].into_iter().chain(lines).chain([after]);
@@ -143,49 +146,64 @@ fn unlikeness(frame: &Frame, direction: usize, lines: [i32; 2], way: i32, other:
     let along = other.0[0] as i32..other.0[other.cells()] as i32;
     let difference = |(depth, along): (i32, i32)| {
         let [a, b] = lines.map(|line| {
-            if direction == 0 {
-                frame.get(line + depth, along)
-            } else {
-                frame.get(along, line + depth)
-            }
+            let [x, y] = oriented(direction, line + depth, along);
+            frame.get(x, y)
         });
         a.zip(b).map_or(u8::MAX, |(a, b)| a.distance(b))
     };
     itertools::iproduct!(depths, along).map(difference).map(u32::from).sum()
 }
 
-/// A cell that is cut out a pixel off holds a strip of its neighbour, and so has more variants.
-fn variants(frame: &Frame, grid: &Grid) -> usize {
+/// How many different cells there are, going by three lines of pixels along `direction`. A cell
+/// that is cut out a pixel off holds a strip of its neighbour, and so has more variants.
+fn variants(frame: &Frame, grid: &Grid, direction: usize) -> usize {
     let digest = |cell| {
+        let Rect { x, y, width, height } = grid.cell(cell);
+        let [length, breadth] = oriented(direction, width, height);
         let mut hasher = FxHasher::default();
-        frame.cropped(grid.cell(cell)).pixels().hash(&mut hasher);
+        for (quarter, along) in itertools::iproduct!(1..4, 0..length) {
+            let [right, down] = oriented(direction, along, breadth * quarter / 4);
+            frame.get(x + right, y + down).hash(&mut hasher);
+        }
         hasher.finish()
     };
-    (0..grid.size().area()).map(digest).unique().count()
+    grid.size().scattered(1000).map(digest).unique().count()
 }
 
-/// `rough` must have three cells each way.
-pub(super) fn fitted(frame: &Frame, rough: &Grid) -> Grid {
-    let columns = fitted_axis(frame, 0, &rough.columns, &rough.rows);
-    let rows = fitted_axis(frame, 1, &rough.rows, &columns);
-    let mut grid = Grid { columns, rows };
-    let reach = (grid.pitch() / 16.0).round().clamp(1.0, 3.0) as i32;
+/// Lines at an even pitch, for a grid that has too few edges to place them by.
+fn evened(axis: &Axis) -> Axis {
+    let (pitch, cells) = (axis.pitch(), axis.cells());
+    let is_whole = (pitch - pitch.round()).abs() * (cells as f32) < 2.0 * WHOLE_DRIFT;
+    let pitch = if is_whole { pitch.round() } else { pitch };
+    let starts = (0u16..).zip(&axis.0).map(|(nth, line)| line - f32::from(nth) * pitch);
+    Axis::even((median(starts).unwrap_or_default() + 0.25).floor(), pitch, cells)
+}
+
+/// `rough` with its lines placed to the pixel. It must have three cells each way.
+pub(super) fn fitted(frame: &Frame, rough: &Grid, has_edges: bool, is_centred: bool) -> Grid {
+    let mut grid = if has_edges {
+        let columns = fitted_axis(frame, 0, &rough.columns, &rough.rows, is_centred);
+        Grid { rows: fitted_axis(frame, 1, &rough.rows, &columns, is_centred), columns }
+    } else {
+        Grid { columns: evened(&rough.columns), rows: evened(&rough.rows) }
+    };
     for direction in [0, 1] {
-        let moved = |by: i32| grid.moved(direction, by);
-        let overhang = |grid: &Grid| {
-            let bounds = grid.bounds();
-            bounds.area() - bounds.intersection(frame.area()).unwrap_or_default().area()
+        let reach = (grid.axis(direction).pitch() / 8.0).round().clamp(1.0, 5.0) as i32;
+        let judge = |by: i32| {
+            let moved = grid.moved(direction, by);
+            let seen = moved.bounds().intersection(frame.area()).unwrap_or_default();
+            (moved.bounds().area() - seen.area(), variants(frame, &moved, direction), by.abs(), by)
         };
-        let shifts = (-reach..=reach).filter(|&by| overhang(&moved(by)) <= overhang(&grid));
-        let counts = shifts.map(|by| (variants(frame, &moved(by)), by.abs(), by));
-        let here = variants(frame, &grid);
+        let (overhang, here, ..) = judge(0);
         // In a noisy picture nearly every cell is a variant, and a few less mean nothing.
-        if let Some((count, _, by)) = counts.min()
-            && count * 5 < here * 4
-            && count * 2 < grid.size().area()
-        {
-            grid = moved(by);
-        }
+        let is_clean = |count: usize| count * 2 < grid.size().area().min(1000);
+        let is_better = |&(beyond, count, ..): &(usize, usize, i32, i32)| {
+            is_clean(count)
+                && (beyond <= overhang && count * 5 < here * 4
+                    || beyond < overhang && count <= here)
+        };
+        let best = (-reach..=reach).map(judge).filter(is_better).min();
+        grid = grid.moved(direction, best.map_or(0, |(.., by)| by));
     }
     grid
 }

@@ -1,172 +1,246 @@
-//! Finds grids with no profile, by the edges between their cells.
+//! The detector: finds grids with no profile.
+//!
+//! 1. [`cues`] propose a cell and a pitch for each axis: from like shapes, which are tiles or
+//!    digits, and from seeds where edges, a chequer or a texture repeat.
+//! 2. [`extent`] grows each proposal to a whole grid, asking [`cells`] about each place.
+//! 3. [`fit`] places its lines to the pixel.
+//! 4. One score ranks the grids by how much their cells look like those of a game. Of grids that
+//!    overlap, the others are kept as rivals of the best, and the rules of the game decide later.
 
-mod chequer;
+mod cells;
+mod cues;
 mod edges;
 mod extent;
 mod fit;
-mod lineless;
-mod repeats;
+mod thresholds;
 
-use std::cmp::Reverse;
+use itertools::Itertools;
 
-use super::lattice::{Seed, seeds};
-use super::surround::cut_side;
-use crate::error::{Error, ErrorKind, Result};
-use crate::frame::{Frame, Grid, Rect};
+use super::annotation::draw_grids;
+use super::seeds::{CLEAR_SEED, Seed, seeds};
+use super::surround::{cut_off, cut_side, flush_side};
+use crate::error::Result;
+use crate::frame::{Frame, Grid, Pixel, Rect};
 use crate::profile::Side;
+use cells::Place;
+use cues::Proposal;
+use extent::Extent;
+use thresholds::{
+    GOOD_QUALITY, LEAST_QUALITY, LEAST_SIDE, MAX_TRIES, MAX_TRIES_NEARBY, MOST_OBLONG,
+};
 
-/// Seeds that are grown in one frame, and in one stretch of like seeds that lead nowhere.
-const MAX_TRIES: usize = 48;
-const MAX_TRIES_NEARBY: usize = 4;
-/// Fewer cells each way could be a keypad or a few buttons.
-const LEAST_SIDE: usize = 5;
-/// How much wider than high a cell may be, or the reverse.
-const SQUARE: f32 = 1.12;
+/// The cells that are looked at to score a grid.
+const SAMPLE: usize = 48;
+const MAX_RIVALS: usize = 2;
 
-/// A grid of cells, which may or may not be a board.
+/// A grid of cells, which may or may not be a board. [`survey`] finds them, and the learner tries
+/// to name their tiles by the rules.
 #[derive(Clone, Debug)]
 pub(crate) struct Lattice {
     pub grid: Grid,
+    /// Other grids in the same place, with a lower score.
+    pub rivals: Vec<Self>,
     /// A side on which it may go on out of view.
-    pub(super) hidden_side: Option<Side>,
-    /// Otherwise it is only an area that repeats, which may be a part of a board.
-    has_lines: bool,
+    pub(crate) hidden_side: Option<Side>,
+    /// The mean worth of its cells, from 0 to 1.
+    quality: f32,
 }
 
 impl Lattice {
+    /// A grid that the user has stated to be the whole board.
+    pub(crate) fn given(grid: Grid) -> Self {
+        Self { grid, rivals: Vec::new(), hidden_side: None, quality: 1.0 }
+    }
+
     /// Fails if the grid may be larger than what is seen of it.
     pub(crate) fn check_whole(&self) -> Result<()> {
-        let Some(side) = self.hidden_side else { return Ok(()) };
-        let message = format!(
-            "found a {}, but its {} side is hidden or cut off",
-            self.grid.describe(),
-            side.name()
-        );
-        Err(Error::new(ErrorKind::NoBoard, message)
-            .with_help("bring the whole board into view, or enlarge its window"))
+        self.hidden_side.map_or(Ok(()), |side| Err(cut_off(&self.grid, side)))
     }
 
-    fn at(frame: &Frame, seed: &Seed) -> Option<Self> {
-        let (rough, hidden_side) = extent::grow(frame, seed);
-        let is_large = |grid: &Grid| grid.size().width.min(grid.size().height) >= LEAST_SIDE;
-        let by_edges = is_large(&rough).then(|| (fit::fitted(frame, &rough), hidden_side));
-        // The edges of a chequer can be too faint to lead to all of it, or to any.
-        let first_cells = chequer::first_cells(frame, seed);
-        let parts = by_edges.iter().map(|(grid, _)| grid).chain([&first_cells]);
-        let chequer = parts
-            .filter_map(|part| chequer::grow(frame, part))
-            .filter(|(grid, _)| is_large(grid) && grid.size().area() > rough.size().area())
-            .max_by_key(|(grid, _)| grid.size().area());
-        let Some((grid, hidden_side)) = chequer.or(by_edges) else {
-            let grid = repeats::grid(frame, seed).filter(is_large)?;
-            return Some(Self { hidden_side: cropped_side(frame, &grid), grid, has_lines: false });
+    /// The grid that `proposal` grows to, or the reason why that is no board.
+    fn grown(frame: &Frame, proposal: Proposal) -> Result<Self, (Grid, &'static str)> {
+        let extent = Extent::grow(frame, proposal);
+        let rough = extent.grid();
+        let pitches = [rough.columns.pitch(), rough.rows.pitch()];
+        if rough.size().width.min(rough.size().height) < LEAST_SIDE {
+            return Err((rough, "it has too few cells"));
+        } else if pitches[0].max(pitches[1]) > MOST_OBLONG * pitches[0].min(pitches[1]) {
+            return Err((rough, "its cells are too oblong"));
+        }
+        let sample = rough.size().scattered(SAMPLE).map(|cell| rough.spans(cell));
+        let sample = sample.map(|spans| (Place::new(frame, spans), spans)).collect_vec();
+        let worth = sample.iter().map(|(place, spans)| place.worth(frame, *spans));
+        let quality = worth.sum::<f32>() / sample.len() as f32;
+        if quality < LEAST_QUALITY {
+            return Err((rough, "its cells do not look like those of a game"));
+        }
+        let has_edges =
+            sample.iter().filter(|(place, _)| place.has_edges()).count() * 3 > sample.len();
+        let grid = fit::fitted(frame, &rough, has_edges, proposal.is_centred);
+        let hidden_side = (Side::ALL.into_iter().find(|&side| extent.may_go_on(side)))
+            .or_else(|| cut_side(frame, &grid))
+            .or_else(|| flush_side(frame, &grid, (grid.pitch() / 14.0).ceil() as i32));
+        Ok(Self { grid, rivals: Vec::new(), hidden_side, quality })
+    }
+
+    /// Halving the pitch gives four times the cells at under half the quality, so that is squared.
+    fn score(&self) -> f32 {
+        self.grid.size().area() as f32 * self.quality.powi(2)
+    }
+
+    /// Whether cells of `pitch` would be these cells again, or blocks or scraps of them. Cells of
+    /// another pitch may be those of a game in front, and cells of half the pitch the true ones.
+    fn is_in_step_with(&self, pitch: [f32; 2]) -> bool {
+        (0..2)
+            .map(|d| pitch[d] / self.grid.axis(d).pitch())
+            .all(|ratio| ratio < 0.4 || (ratio / ratio.round() - 1.0).abs() < 0.06)
+    }
+
+    /// Whether `proposal` could add nothing to this grid.
+    fn explains(&self, Proposal { centre, pitch, .. }: Proposal) -> bool {
+        let is_same = |d: usize| {
+            let axis = self.grid.axis(d);
+            let cells = (centre[d] - axis.0[0]) / axis.pitch();
+            (pitch[d] / axis.pitch() - 1.0).abs() < 0.05 && (cells.fract() - 0.5).abs() < 0.08
         };
-        (1.0 / SQUARE..SQUARE).contains(&(grid.columns.pitch() / grid.rows.pitch())).then(|| Self {
-            hidden_side: hidden_side
-                .or_else(|| cut_side(frame, &grid))
-                .or_else(|| cropped_side(frame, &grid)),
-            grid,
-            has_lines: true,
-        })
+        self.grid.bounds().contains(Pixel { x: centre[0] as i32, y: centre[1] as i32 })
+            && ((0..2).all(is_same) || self.quality >= GOOD_QUALITY && self.is_in_step_with(pitch))
     }
 
-    /// Whether `other` lies in this grid, with cells that are too large to be parts of these.
-    /// Edges that beat against a false pitch make such a lattice.
-    fn overrules(&self, other: &Self) -> bool {
-        let (bounds, pitch) = (other.grid.bounds(), other.grid.pitch());
-        self.explains(bounds, pitch)
-            || (self.has_lines
-                && self.grid.bounds().grown(pitch as i32).encloses(bounds)
-                && pitch > self.grid.pitch() * 0.6)
+    /// Whether `seed` is likely to come from this grid's edges.
+    fn explains_seed(&self, seed: &Seed) -> bool {
+        let (bounds, window) = (self.grid.bounds(), seed.window);
+        let is_in_step = self.is_in_step_with([seed.pitch; 2]);
+        // Edges beat against many false pitches, but only faintly.
+        self.quality >= GOOD_QUALITY
+            && (is_in_step || seed.score < CLEAR_SEED)
+            && bounds
+                .intersection(window)
+                .is_some_and(|shared| shared.area() * 8 > window.area().min(bounds.area()))
     }
 
-    /// Whether these cells are only blocks of a `field` that repeats more finely. True lines would
-    /// have kept it from repeating.
-    fn is_blocks_of(&self, field: &Self) -> bool {
-        let bounds = self.grid.bounds();
-        let shared = field.grid.bounds().intersection(bounds).map_or(0, Rect::area);
-        field.grid.pitch() < self.grid.pitch() * 0.6 && shared * 5 > bounds.area() * 4
-    }
-
-    /// Whether cells of `pitch` in `area` would be these cells, or blocks of them.
-    fn explains(&self, area: Rect, pitch: f32) -> bool {
-        let shared = self.grid.bounds().intersection(area);
-        shared.is_some_and(|shared| shared.area() * 8 > area.area())
-            && pitch > self.grid.pitch() * 0.9
+    /// Whether both are readings of one thing. A clear small grid of its own pitch lies in front.
+    fn overlaps(&self, other: &Self) -> bool {
+        let (mine, theirs) = (self.grid.bounds(), other.grid.bounds());
+        let is_in_front = other.quality >= GOOD_QUALITY
+            && theirs.area() * 4 < mine.area()
+            && !self.is_in_step_with([other.grid.pitch(); 2]);
+        !is_in_front
+            && mine
+                .intersection(theirs)
+                .is_some_and(|shared| shared.area() * 3 > mine.area().min(theirs.area()))
     }
 }
 
-/// A side on which the picture ends with the cells, although a frame shows on the others. One
-/// margin alone above or below may be a toolbar.
-fn cropped_side(frame: &Frame, grid: &Grid) -> Option<Side> {
-    let room = grid.bounds().room_in(frame.area());
-    let has_frame = |side: Side| room[side as usize] as f32 > grid.pitch() / 4.0;
-    Side::ALL.into_iter().find(|&side| {
-        let witnesses: &[Side] = match side {
-            Side::Left => &[Side::Right],
-            Side::Right => &[Side::Left],
-            Side::Top | Side::Bottom => &[Side::Left, Side::Right],
-        };
-        room[side as usize] <= 0 && witnesses.iter().all(|&other| has_frame(other))
-    })
+/// The grids that have been tried in one frame.
+struct Survey<'a> {
+    frame: &'a Frame,
+    found: Vec<Lattice>,
+    refused: Vec<Grid>,
 }
 
-/// Every grid in `frame`, or in `region` of it, those with lines and then with the most cells first.
+impl Survey<'_> {
+    /// Grows `proposal` unless a grid explains it already. Returns whether it was grown.
+    fn try_out(&mut self, proposal: Proposal) -> bool {
+        let Proposal { cue, pitch, .. } = proposal;
+        if self.found.iter().any(|lattice| lattice.explains(proposal)) {
+            return false;
+        }
+        match Lattice::grown(self.frame, proposal) {
+            Ok(lattice) => {
+                let Lattice { grid, quality, hidden_side, .. } = &lattice;
+                tracing::debug!(
+                    cue,
+                    ?pitch,
+                    quality,
+                    ?hidden_side,
+                    "candidate: a {}",
+                    grid.describe()
+                );
+                self.found.push(lattice);
+            }
+            Err((grid, reason)) => {
+                tracing::debug!(cue, ?pitch, "refused a {}: {reason}", grid.describe());
+                self.refused.push(grid);
+            }
+        }
+        true
+    }
+
+    fn try_seeds(&mut self, seeds: impl Iterator<Item = Seed>) {
+        let mut tried: Vec<Seed> = Vec::new();
+        for seed in seeds {
+            let is_explained =
+                |found: &[Lattice]| found.iter().any(|lattice| lattice.explains_seed(&seed));
+            if seed.score < CLEAR_SEED
+                && self.found.iter().any(|lattice| lattice.quality >= GOOD_QUALITY)
+            {
+                break;
+            }
+            let nearby = tried.iter().filter(|other| other.is_near(&seed));
+            if is_explained(&self.found) || nearby.count() >= MAX_TRIES_NEARBY {
+                continue;
+            }
+            for proposal in cues::proposals_at(self.frame, &seed) {
+                if self.try_out(proposal) && is_explained(&self.found) {
+                    break;
+                }
+            }
+            tried.push(seed);
+            if tried.len() == MAX_TRIES {
+                break;
+            }
+        }
+    }
+}
+
+/// Every grid in `frame`, or in `region` of it. Those with the highest score come first.
 pub(crate) fn survey(frame: &Frame, region: Option<Rect>) -> Vec<Lattice> {
-    let in_region = |seed: &Seed| region.is_none_or(|area| area.contains(seed.window.centre()));
-    let mut found: Vec<Lattice> = Vec::new();
-    let mut tried: Vec<Seed> = Vec::new();
-    for seed in seeds(frame).into_iter().filter(in_region) {
-        if found
-            .iter()
-            .any(|lattice| lattice.has_lines && lattice.explains(seed.window, seed.pitch))
-            || tried.iter().filter(|other| other.is_near(&seed)).count() >= MAX_TRIES_NEARBY
-        {
-            continue;
-        }
-        found.extend(Lattice::at(frame, &seed));
-        tried.push(seed);
-        if tried.len() == MAX_TRIES {
-            break;
-        }
-    }
-    let fields: Vec<Lattice> = found.iter().filter(|one| !one.has_lines).cloned().collect();
-    found.retain(|lattice| !fields.iter().any(|field| lattice.is_blocks_of(field)));
-    found.sort_by_key(|lattice| Reverse((lattice.has_lines, lattice.grid.size().area())));
+    let searched =
+        region.and_then(|region| region.intersection(frame.area())).map(|area| frame.cropped(area));
+    let searched = searched.as_ref().unwrap_or(frame);
+    let mut survey = Survey { frame, found: Vec::new(), refused: Vec::new() };
+    cues::like_shapes(searched)
+        .into_iter()
+        .filter(|&one| survey.try_out(one))
+        .take(MAX_TRIES)
+        .count();
+    survey.try_seeds(seeds(searched).into_iter());
+
+    let Survey { mut found, refused, .. } = survey;
+    found.retain(|one| {
+        region
+            .is_none_or(|area| area.grown(one.grid.pitch() as i32 / 4).encloses(one.grid.bounds()))
+    });
+    found.sort_by(|a, b| b.score().total_cmp(&a.score()));
     let mut distinct: Vec<Lattice> = Vec::new();
     for lattice in found {
-        let (bounds, pitch) = (lattice.grid.bounds(), lattice.grid.pitch());
-        if region.is_none_or(|region| region.grown(pitch as i32 / 4).encloses(bounds))
-            && distinct.iter().all(|kept| !kept.overrules(&lattice))
-        {
-            distinct.push(lattice);
+        match distinct.iter_mut().find(|kept| kept.overlaps(&lattice)) {
+            None => distinct.push(lattice),
+            // A part of a board obeys the rules where the whole may not, so it must not stand in.
+            Some(kept)
+                if kept.rivals.len() < MAX_RIVALS
+                    && lattice.grid.bounds().area() * 4 > kept.grid.bounds().area() * 3 =>
+            {
+                kept.rivals.push(lattice);
+            }
+            Some(_) => {}
         }
     }
+    crate::debug::picture("candidate-grids", || {
+        let kept = distinct.iter().map(|lattice| (&lattice.grid, true));
+        let grids = refused.iter().map(|grid| (grid, false)).chain(kept);
+        // Only what was taken for a game is kept of a screen.
+        let around = distinct
+            .iter()
+            .map(|one| one.grid.bounds().grown(one.grid.pitch() as i32 * 3))
+            .reduce(Rect::union);
+        let around =
+            around.and_then(|area| area.intersection(searched.area())).unwrap_or(searched.area());
+        draw_grids(&searched.cropped(around), grids)
+    });
     distinct
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::frame::Colour;
-
-    /// The hidden side of 10x10 cells, with strokes of `height` below five of their lines.
-    fn hidden_above_strokes(height: i32) -> Option<Side> {
-        let mut frame = Frame::filled(Rect::new(0, 0, 320, 340), Colour(0x00DD_DDDD));
-        for line in (40..=280).step_by(24) {
-            frame.fill(Rect::new(line, 40, 1, 241), Colour::BLACK);
-            frame.fill(Rect::new(40, line, 241, 1), Colour::BLACK);
-        }
-        for line in (88..).step_by(24).take(5) {
-            frame.fill(Rect::new(line, 292 - height / 2, 1, height), Colour::BLACK);
-        }
-        let found = survey(&frame, None).swap_remove(0);
-        assert_eq!(found.grid.size().area(), 100);
-        found.hidden_side
-    }
-
-    #[test]
-    fn letters_below_a_grid_are_no_hidden_row_but_lines_that_go_on_are() {
-        assert_eq!([12, 24].map(hidden_above_strokes), [None, Some(Side::Bottom)]);
-    }
-}
+mod tests;

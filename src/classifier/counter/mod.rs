@@ -1,12 +1,51 @@
 //! The total of mines, from the game's counter and the flags on the board.
 
-mod glyphs;
+mod any_skin;
 mod led;
-mod text;
+mod numbers;
 
+use itertools::Itertools;
+
+pub(crate) use any_skin::total_in;
+
+use super::text::{TextLine, read_lines, read_lines_around};
 use crate::board::{Board, Cell};
 use crate::frame::{Frame, Grid, Rect};
-use crate::profile::{Corner, Counter, Display};
+use crate::profile::{Corner, Counter, Display, Token};
+use numbers::{Number, Value, numbers};
+
+/// The levels of the Windows game, of its older versions and of Google's: sides, and mines.
+const USUAL_BOARDS: [(usize, usize, usize); 8] = [
+    (8, 8, 10),
+    (9, 9, 10),
+    (10, 10, 10),
+    (16, 16, 40),
+    (16, 30, 99),
+    (8, 10, 10),
+    (14, 18, 40),
+    (20, 24, 99),
+];
+
+/// Whether boards of this size usually have `total` mines.
+fn is_usual(board: &Board, total: usize) -> bool {
+    let (width, height) = (board.width(), board.height());
+    USUAL_BOARDS.contains(&(width.min(height), width.max(height), total))
+}
+
+fn flags_on(board: &Board) -> usize {
+    board.count(|cell| matches!(cell, Cell::Flag | Cell::WrongFlag))
+}
+
+/// The text that is near enough to `grid` to be of its game.
+pub(crate) fn text_around(frame: &Frame, grid: &Grid) -> Vec<TextLine> {
+    read_lines_around(frame, grid.bounds(), (grid.pitch() as i32 * 6).clamp(160, 320))
+}
+
+/// The total of mines by the counter of any skin. `None` if there is any doubt.
+#[allow(dead_code, reason = "play is about to use it")]
+pub(crate) fn find_total(frame: &Frame, grid: &Grid, board: &Board) -> Option<usize> {
+    total_in(&text_around(frame, grid), board)
+}
 
 /// Where the counter is searched for.
 pub(crate) fn counter_area(counter: &Counter, grid: &Grid) -> Rect {
@@ -22,25 +61,52 @@ pub(crate) fn counter_area(counter: &Counter, grid: &Grid) -> Rect {
     Rect::between(x + left, y + top, x + right, y + bottom)
 }
 
-/// `None` if there is any doubt.
+/// The total, if `number` has the form of `pattern` and agrees with the board's `flags`.
+fn total_by(pattern: &[Token], number: &Number, flags: usize) -> Option<usize> {
+    let counts = pattern.iter().filter(|token| !matches!(token, Token::Other | Token::Slash));
+    let shown = match number.value {
+        Value::Ratio(first, second) if pattern.contains(&Token::Slash) => {
+            vec![first as isize, second as isize]
+        }
+        // Nothing on the board vouches for a lone number, so its label must have the right length.
+        Value::Whole(shown) if !pattern.contains(&Token::Slash) => {
+            let letters = pattern.iter().filter(|&&token| token == Token::Other).count();
+            (number.label.chars().filter(|&sign| sign != ' ').count().abs_diff(letters) <= 1)
+                .then(|| vec![shown])?
+        }
+        _ => return None,
+    };
+    let totals = counts.zip(shown).filter_map(|(token, shown)| match token {
+        Token::Flags => (shown != flags as isize).then_some(None),
+        Token::Left => Some(flags.checked_add_signed(shown)),
+        _ => Some(shown.try_into().ok()),
+    });
+    totals.collect::<Option<Vec<_>>>()?.into_iter().all_equal_value().ok()
+}
+
+/// The total of mines by the counter that a profile describes. `None` if there is any doubt.
 pub(crate) fn read_total(
     frame: &Frame,
     counter: &Counter,
     grid: &Grid,
     board: &Board,
 ) -> Option<usize> {
-    // An unreadable cell may hold a flag.
-    if board.cells().contains(&Cell::Unreadable) {
-        return None;
-    }
-    let flags = board.count(|cell| matches!(cell, Cell::Flag | Cell::WrongFlag));
-    let area = counter_area(counter, grid).intersection(frame.area())?;
+    let (flags, area) = (flags_on(board), counter_area(counter, grid).intersection(frame.area())?);
     let total = match &counter.display {
         Display::Led { colour, digits } => {
             flags.checked_add_signed(led::read(frame, area, *colour, *digits)?)?
         }
-        Display::Text(pattern) => text::read_total(frame, area, pattern, flags)?,
+        Display::Text(pattern) => {
+            let numbers = numbers(&read_lines(frame, area));
+            numbers
+                .iter()
+                .filter_map(|number| total_by(pattern, number, flags))
+                .all_equal_value()
+                .ok()?
+        }
     };
+    // An unreadable cell may hold a flag, and would then make the total an unusual one.
+    let knows_flags = !board.cells().contains(&Cell::Unreadable) || is_usual(board, total);
     // Zero is what the last game left on a counter that has not been painted yet.
-    (1..board.size().area()).contains(&total).then_some(total)
+    (knows_flags && (1..board.size().area()).contains(&total)).then_some(total)
 }

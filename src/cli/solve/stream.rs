@@ -45,7 +45,7 @@ fn answer(line: &[u8], arguments: &Arguments, solver: &mut Solver) -> Result<Ans
     board.set_mines(question.mines.or(arguments.total.mines));
     let (rule, style) =
         (question.rule.unwrap_or(arguments.rule), question.style.or(arguments.style));
-    let mut answer = arguments.answer(solver, &board, rule, style)?;
+    let mut answer = arguments.answer(solver, &board, rule, style, super::Hidden::default())?;
     answer.with_probabilities = question.probabilities.unwrap_or(true);
     Ok(answer)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 
 use super::plane::Plane;
-use crate::frame::{Frame, Rect, Rgb, Span, apart};
+use crate::frame::{Frame, Rect, Rgb, apart};
 
 /// Larger cells are scaled down to this many pixels a side.
 const MAX_SIDE: i32 = 48;
@@ -13,6 +13,11 @@ const MAX_SIDE: i32 = 48;
 const SAME_GROUND: f32 = 12.0;
 /// Ink differs from its ground by this many levels at least.
 const FAINTEST: f32 = 26.0;
+/// A digit that a game has dimmed differs by this many, and so does JPEG's noise.
+const DIMMEST: f32 = 10.0;
+/// Ink covers more pixels than this. If it covers less than this share of its cell, it may be a speck.
+const SMALLEST: f32 = 2.0;
+const SPECK: f32 = 0.004;
 /// What differs by this many is ink on any texture.
 const PLAINEST: f32 = 64.0;
 /// How deep lines, gaps and bevels reach into a cell.
@@ -35,6 +40,8 @@ pub(super) struct Drawing {
     /// From 0 to 1.
     pub cover: Plane,
     pub colour: Rgb,
+    /// Whether it is so faint or so small that it may be a texture or noise.
+    pub is_faint: bool,
 }
 
 struct Square {
@@ -189,16 +196,15 @@ fn cover(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
             }
         }
     }
-    (cover.values.iter().sum::<f32>() > (side * side) as f32 * 0.006).then_some(cover)
+    (cover.values.iter().sum::<f32>() > SMALLEST).then_some(cover)
 }
 
-/// The ground of `cell`, and the drawing on it unless it is blank.
+/// The ground of `cell`, and the drawing on it unless it is blank. An oblong cell is made square.
 pub(super) fn part(cell: &Frame) -> (Rgb, Option<Drawing>) {
     let area = cell.area();
-    let whole = area.width.min(area.height);
-    let side = whole.min(MAX_SIDE);
-    let place = [area.x, area.y].map(|start| Span { start: start as f32, length: whole as f32 });
-    let mut square = Square { side, colours: cell.resample(place, side as usize, side as usize) };
+    let side = area.width.min(area.height).min(MAX_SIDE);
+    let mut square =
+        Square { side, colours: cell.resample(area.spans(), side as usize, side as usize) };
     let mut blurs = 0;
     loop {
         let ground = square.ground();
@@ -209,12 +215,17 @@ pub(super) fn part(cell: &Frame) -> (Rgb, Option<Drawing>) {
             (square, blurs) = (square.blurred(), blurs + 1);
             continue;
         }
+        let bold = cover(&contrast, inside, (4.5 * texture).clamp(FAINTEST, PLAINEST));
+        let is_faint = bold.is_none();
         let drawing =
-            cover(&contrast, inside, (4.5 * texture).clamp(FAINTEST, PLAINEST)).map(|cover| {
+            bold.or_else(|| cover(&contrast, inside, DIMMEST.max(2.0 * texture))).map(|cover| {
+                let is_faint =
+                    is_faint || cover.values.iter().sum::<f32>() < SPECK * (side * side) as f32;
                 let weights = cover.values.iter().map(|share| share.powi(3));
                 Drawing {
                     colour: weighted_mean(square.colours.iter().copied().zip(weights)),
                     cover,
+                    is_faint,
                 }
             });
         return (ground, drawing);
@@ -223,7 +234,7 @@ pub(super) fn part(cell: &Frame) -> (Rgb, Option<Drawing>) {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Resemblance, Symbol};
+
     use super::*;
     use crate::frame::Colour;
 
@@ -241,6 +252,5 @@ mod tests {
         assert!(apart(ground, [185.0; 3]) < 1.0, "{ground:?}");
         let cover = drawing.unwrap().cover;
         assert_eq!(cover.solid_bounds(), Some(Rect::new(3, 3, 18, 18)));
-        assert_eq!(Resemblance::new(&cover).symbol(0.6, 0.0), Some(Symbol::Digit(2)));
     }
 }

@@ -1,18 +1,15 @@
 //! How a cell looks, told without a profile, and how far two looks are apart.
 
-mod glyph;
 mod ink;
 mod plane;
-mod strokes;
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use glyph::{Resemblance, Symbol};
-
-use crate::classifier::{Features, LUMA_LENGTH, Tint, dot, features_at, soften};
+use crate::classifier::{
+    Features, LUMA_LENGTH, Resemblance, Symbol, Tint, dot, features_at, soften,
+};
 use crate::frame::{Colour, Frame, Grid, Rgb, Span, apart};
 use crate::profile::{PATCH_LENGTH, PATCH_SIDE};
 use ink::Drawing;
@@ -26,8 +23,16 @@ const INK_SHARE: f32 = 0.3;
 const GROUND_LEVELS: f32 = 30.0;
 /// Cells with no pixel this many levels apart are one tile, and that far apart at most.
 const SAME_PIXELS: (u8, f32) = (14, 0.15);
-/// A drawing that resembles a symbol this much is taken for it, where nothing better is known.
-pub(super) const RESEMBLES: f32 = 0.68;
+/// A drawing is taken for a symbol from this probability on, where nothing better is known.
+pub(super) const LIKELY: f32 = 0.6;
+/// From this probability on, the network is hardly ever wrong about a real game's glyph.
+pub(super) const PLAINLY: f32 = 0.9;
+/// The distance between two drawings that plainly show one digit is at most the first of these,
+/// and between two that plainly show different symbols at least the second.
+const SAME_DIGIT: f32 = 0.75;
+const OTHER_SYMBOL: f32 = 2.5;
+/// A glyph that takes up less of its cell than the first share is magnified to the second.
+const SMALL_GLYPH: (f32, f32) = (0.42, 0.6);
 
 /// A drawing, centred and scaled by its own weight, so that a pixel's shift changes nothing.
 struct Ink {
@@ -35,11 +40,44 @@ struct Ink {
     shape: [f32; LUMA_LENGTH],
     /// As a share of the cell.
     size: f32,
-    resemblance: OnceCell<Resemblance>,
+    resemblance: Resemblance,
 }
 
 impl Ink {
-    fn new(drawing: Drawing) -> Self {
+    /// The square of `cell` that shows its drawing as large as the network expects it.
+    fn window(cell: &Frame, drawing: &Drawing) -> Option<[Span; 2]> {
+        let (whole, ink) = (cell.area().spans(), drawing.cover.solid_bounds()?.spans());
+        let ink = [0, 1].map(|d| {
+            let scale = whole[d].length / drawing.cover.width as f32;
+            Span { start: whole[d].start + ink[d].start * scale, length: ink[d].length * scale }
+        });
+        let (side, extent) =
+            (whole[0].length.min(whole[1].length), ink[0].length.max(ink[1].length));
+        Some(if extent < SMALL_GLYPH.0 * side {
+            ink.map(|span| {
+                Span::centred(span.centre(), (extent / SMALL_GLYPH.1).max(12.0).min(side))
+            })
+        } else {
+            [0, 1].map(|d| {
+                Span::centred(
+                    whole[d].centre(),
+                    whole[d].length.min(side.max(extent / SMALL_GLYPH.1)),
+                )
+            })
+        })
+    }
+
+    /// `None` if the drawing is only the tile's own gloss, grain or outline.
+    fn new(cell: &Frame, drawing: Drawing) -> Option<Self> {
+        let resemblance = Resemblance::new(cell, Self::window(cell, &drawing)?);
+        let is_glyph = match resemblance.symbol(PLAINLY) {
+            Some(Symbol::Blank) => false,
+            Some(Symbol::Digit(_) | Symbol::Flag | Symbol::Question) => true,
+            _ => !drawing.is_faint,
+        };
+        if !is_glyph {
+            return None;
+        }
         let cover = &drawing.cover;
         let mean = |term: &dyn Fn(f32, f32) -> f32| {
             let terms = cover.values.iter().enumerate().map(|(index, share)| {
@@ -54,10 +92,12 @@ impl Ink {
         let scaled = cover.scaled(place, PATCH_SIDE, PATCH_SIDE);
         let mut shape = std::array::from_fn(|index| scaled.values[index]);
         normalise(&mut shape);
-        Self { size: radius / cover.width as f32, shape, drawing, resemblance: OnceCell::new() }
+        Some(Self { size: radius / cover.width as f32, shape, drawing, resemblance })
     }
 }
 
+/// How one cell looks: its pixels, its ground, and the ink on that. The learner sorts these into
+/// groups, and a profile's patches are measured from them.
 pub(crate) struct Appearance {
     pub pixels: Frame,
     pub features: Features,
@@ -71,7 +111,8 @@ impl Appearance {
         let (ground, drawing) = ink::part(&pixels);
         let mut soft = *features;
         soften::<PATCH_SIDE>(&mut soft[..LUMA_LENGTH]);
-        Self { pixels, features: *features, soft, ground, ink: drawing.map(Ink::new) }
+        let ink = drawing.and_then(|drawing| Ink::new(&pixels, drawing));
+        Self { pixels, features: *features, soft, ground, ink }
     }
 
     pub(crate) fn is_blank(&self) -> bool {
@@ -79,26 +120,33 @@ impl Appearance {
     }
 
     pub(super) fn resemblance(&self) -> Option<&Resemblance> {
-        let ink = self.ink.as_ref()?;
-        Some(ink.resemblance.get_or_init(|| Resemblance::new(&ink.drawing.cover)))
+        Some(&self.ink.as_ref()?.resemblance)
     }
 
     fn symbol(&self) -> Option<Symbol> {
-        self.resemblance()?.symbol(RESEMBLES, 0.0)
+        self.resemblance()?.symbol(LIKELY)
     }
 
     pub(crate) fn resembles_digit(&self) -> bool {
         matches!(self.symbol(), Some(Symbol::Digit(1..=8)))
     }
 
+    /// The digit that it shows, if the glyph reader is sure of it.
+    #[allow(dead_code, reason = "play is about to use it")]
+    pub(crate) fn plain_digit(&self) -> Option<u8> {
+        if let Symbol::Digit(digit) = self.resemblance()?.symbol(PLAINLY)? {
+            Some(digit)
+        } else {
+            None
+        }
+    }
+
     pub(crate) fn resembles_mine(&self) -> bool {
         self.symbol() == Some(Symbol::Mine)
     }
 
-    /// Whether it is not much less like a mine than like anything else.
     pub(crate) fn may_be_mine(&self) -> bool {
-        self.resemblance()
-            .is_some_and(|glyph| glyph.to(Symbol::Mine) + 0.15 > glyph.best_of(|_| true))
+        self.resemblance().is_some_and(|glyph| glyph.to(Symbol::Mine) > 1.0 - PLAINLY)
     }
 
     /// Where the drawing begins and ends from the top, as shares of the cell.
@@ -126,6 +174,17 @@ impl Appearance {
         (dot(&difference, &difference) / PATCH_LENGTH as f32).sqrt()
     }
 
+    /// Like [`Appearance::levels_from`], without the lines, gaps and bevels around the middle.
+    pub(super) fn middle_levels_from(&self, other: &Self) -> f32 {
+        let middle = PATCH_SIDE / 4..PATCH_SIDE - PATCH_SIDE / 4;
+        let places =
+            itertools::iproduct!(middle.clone(), middle.clone()).map(|(y, x)| y * PATCH_SIDE + x);
+        let squares = places.map(|at| (self.features[at] - other.features[at]).powi(2));
+        (squares.sum::<f32>() / middle.len().pow(2) as f32)
+            .sqrt()
+            .max(apart(self.ground, other.ground))
+    }
+
     /// The largest difference between pixels inside the rim, unless one is beyond `limit`.
     fn pixels_from(&self, other: &Self, limit: u8) -> Option<u8> {
         let (mine, theirs) = (self.pixels.area(), other.pixels.area());
@@ -147,7 +206,7 @@ impl Appearance {
     }
 
     /// Between the drawings, whatever they lie on, or between two blank cells.
-    pub(super) fn drawing_distance(&self, other: &Self) -> f32 {
+    pub(crate) fn drawing_distance(&self, other: &Self) -> f32 {
         match (&self.ink, &other.ink) {
             (None, None) => self.levels_from(other) / BLANK_LEVELS,
             (Some(a), Some(b)) => {
@@ -162,7 +221,13 @@ impl Appearance {
                     self.pixels_from(other, SAME_PIXELS.0).map_or(f32::INFINITY, |levels| {
                         SAME_PIXELS.1 * f32::from(levels) / f32::from(SAME_PIXELS.0)
                     });
-                colour.hypot(shape).max(size).min(by_pixels)
+                let by_ink = colour.hypot(shape).max(size);
+                let by_symbol = match [a, b].map(|ink| ink.resemblance.symbol(PLAINLY)) {
+                    [Some(a), Some(b)] if a != b => by_ink.max(OTHER_SYMBOL),
+                    [Some(Symbol::Digit(_)), Some(_)] => by_ink.min(SAME_DIGIT),
+                    _ => by_ink,
+                };
+                by_symbol.min(by_pixels)
             }
             _ => f32::INFINITY,
         }

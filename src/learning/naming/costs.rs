@@ -6,16 +6,15 @@ use itertools::Itertools;
 
 use super::groups::Group;
 use crate::board::Cell;
-use crate::learning::appearance::{Appearance, RESEMBLES, Resemblance, Symbol};
+use crate::classifier::{Resemblance, Symbol};
+use crate::learning::appearance::Appearance;
 use crate::learning::snapshot::{Hint, Snapshot};
 
 /// A number whose glyph says nothing.
 const UNKNOWN_GLYPH: f32 = 4.0;
-/// For each unit of resemblance by which a name trails the likeliest, and at most.
-const PER_RESEMBLANCE: f32 = 55.0;
+/// The most that a glyph counts against being a number, and against being a mark.
 const OTHER_GLYPH: f32 = 9.0;
-/// From here on a glyph is fully believed.
-const CLEAR_GLYPH: f32 = 0.85;
+const NO_MARK: f32 = 6.0;
 /// Cells of one group beyond this many add no weight.
 const ENOUGH: f32 = 14.0;
 /// An empty cell opens its neighbours, unless they are marked.
@@ -52,15 +51,13 @@ pub(super) struct Costs<'a> {
 
 /// The cost of each number from 0, and of being no number.
 fn glyph_costs(glyph: &Resemblance) -> ([f32; 9], f32) {
-    let is_number = |symbol| matches!(symbol, Symbol::Digit(..=8));
-    let (best, other) = (glyph.best_of(is_number), glyph.best_of(|symbol| !is_number(symbol)));
-    let floor = RESEMBLES - 0.03;
-    let belief = ((best.max(other) - floor) / (CLEAR_GLYPH - floor)).clamp(0.0, 1.0);
-    let trailing = |score: f32| ((best.max(other) - score) * PER_RESEMBLANCE).min(OTHER_GLYPH);
+    let strange = glyph.chance(|symbol| matches!(symbol, Symbol::Other | Symbol::Blank));
     let number = |number: usize| {
-        belief * trailing(glyph.to(Symbol::Digit(number as u8))) + (1.0 - belief) * UNKNOWN_GLYPH
+        let chance = glyph.to(Symbol::Digit(number as u8)) + strange * (-UNKNOWN_GLYPH).exp();
+        (-chance.ln()).min(OTHER_GLYPH)
     };
-    (std::array::from_fn(number), belief * trailing(other).min(6.0))
+    let mark = glyph.chance(|symbol| !matches!(symbol, Symbol::Digit(_)));
+    (std::array::from_fn(number), (-mark.ln()).min(NO_MARK))
 }
 
 fn own_costs(group: &Group, beside_ink: f32, has_digit: &dyn Fn(u8) -> bool) -> Vec<(Name, f32)> {

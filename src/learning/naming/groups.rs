@@ -6,7 +6,9 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::learning::appearance::{Appearance, RESEMBLES, Resemblance, Symbol};
+use crate::classifier::{Resemblance, Symbol};
+use crate::frame::DisjointSets;
+use crate::learning::appearance::{Appearance, LIKELY, PLAINLY};
 use crate::learning::snapshot::{Hint, Snapshot};
 
 /// Looks this near are not told apart at all.
@@ -17,8 +19,6 @@ const LINKS: [f32; 5] = [0.15, 0.4, 0.6, 0.8, 1.0];
 const MANY: usize = 20;
 /// Looks beyond this many are in no group, which bounds the time that a photograph takes.
 const MAX_LEADERS: usize = 1500;
-/// How much a plain digit resembles its model, and by how much more than any other.
-const PLAIN: (f32, f32) = (0.82, 0.06);
 /// Where tiles are drawn alike to the pixel, a difference between drawings counts this much more.
 const KEEN: f32 = 20.0;
 /// The cells that must share a look to show that.
@@ -26,6 +26,7 @@ const WITNESSES: usize = 12;
 /// Members that vote on what a group resembles.
 const VOTERS: usize = 5;
 
+/// Cells that look alike, and so get one name.
 pub(super) struct Group {
     /// Each as a page and an index.
     pub cells: Vec<(usize, usize)>,
@@ -51,11 +52,13 @@ impl Group {
 
     /// Whether its drawing resembles nothing that is known.
     pub(super) fn is_cryptic(&self) -> bool {
-        self.resemblance.as_ref().is_some_and(|glyph| glyph.symbol(RESEMBLES, 0.0).is_none())
+        self.resemblance.as_ref().is_some_and(|glyph| {
+            matches!(glyph.symbol(LIKELY), None | Some(Symbol::Other | Symbol::Blank))
+        })
     }
 
     pub(super) fn plainly_shows(&self, digit: u8) -> bool {
-        let symbol = self.resemblance.as_ref().and_then(|glyph| glyph.symbol(PLAIN.0, PLAIN.1));
+        let symbol = self.resemblance.as_ref().and_then(|glyph| glyph.symbol(PLAINLY));
         symbol == Some(Symbol::Digit(digit))
     }
 
@@ -93,22 +96,36 @@ pub(super) fn keenness(pages: &[&Snapshot]) -> f32 {
     if never_varies { KEEN } else { 1.0 }
 }
 
-/// For each leader, the first one that a chain of links joins it to.
+/// Single-linkage clustering: for each leader, the first one that a chain of links joins it to.
 fn clusters(count: usize, links: &[(usize, usize, f32)], limit: f32) -> Vec<usize> {
-    fn root(roots: &[usize], mut at: usize) -> usize {
-        while roots[at] != at {
-            at = roots[at];
-        }
-        at
-    }
-    let mut roots = (0..count).collect_vec();
+    let mut sets = DisjointSets::new(count);
     for &(a, b, _) in links.iter().filter(|link| link.2 <= limit) {
-        let joined = [root(&roots, a), root(&roots, b)];
-        for at in [a, b, joined[0], joined[1]] {
-            roots[at] = joined[0].min(joined[1]);
+        sets.merge(a, b);
+    }
+    (0..count).map(|at| sets.root(at)).collect()
+}
+
+/// Gives a cluster of its own to each blank cell that stands alone beside other blank ones. Empty
+/// and covered cells never touch, so it may be a covered cell that is lit up or held down, and it
+/// must not spoil the name of all empty cells.
+fn set_strays_apart(pages: &[&Snapshot], members: &mut [(usize, (usize, usize))]) {
+    let cluster_at: FxHashMap<(usize, usize), usize> =
+        members.iter().map(|&(cluster, cell)| (cell, cluster)).collect();
+    let sizes = members.iter().counts_by(|member| member.0);
+    for (fresh, (cluster, (page, cell))) in (MAX_LEADERS..).zip(members) {
+        let (looks, around) = (&pages[*page].looks, pages[*page].size.neighbours(*cell));
+        let mut blanks =
+            around.filter(|&other| cluster_at.contains_key(&(*page, other))).peekable();
+        if sizes[cluster] >= WITNESSES
+            && blanks.peek().is_some()
+            && blanks.all(|other| {
+                looks[other].drawing_distance(&looks[*cell]) > 1.0
+                    && cluster_at[&(*page, other)] != *cluster
+            })
+        {
+            *cluster = fresh;
         }
     }
-    (0..count).map(|at| root(&roots, at)).collect()
 }
 
 fn groups_of(pages: &[&Snapshot], are_blank: bool, keenness: f32) -> Vec<Group> {
@@ -143,9 +160,11 @@ fn groups_of(pages: &[&Snapshot], are_blank: bool, keenness: f32) -> Vec<Group> 
 
     let hint = |&(page, cell): &(usize, usize)| pages[page].hints[cell];
     let mut groups = Vec::new();
-    for cells in
-        members.into_iter().map(|(at, cell)| (roots[at], cell)).into_group_map().into_values()
-    {
+    let mut members = members.into_iter().map(|(at, cell)| (roots[at], cell)).collect_vec();
+    if are_blank {
+        set_strays_apart(pages, &mut members);
+    }
+    for cells in members.into_iter().into_group_map().into_values() {
         match cells.iter().map(hint).try_fold(Hint::None, Hint::and) {
             Some(shared) => groups.push(Group::new(pages, cells, shared)),
             None => groups.extend(

@@ -1,43 +1,75 @@
 //! Names the groups that are not opened. The rules see no difference between a flag and a shown
-//! mine, so these go by their shape, and stay unnamed where that says nothing.
+//! mine, so these go by their shape and by where they stand.
 
 use itertools::Itertools;
 
 use super::groups::Group;
 use super::propagator::Propagator;
 use crate::board::Cell;
-use crate::learning::appearance::{Appearance, RESEMBLES, Symbol};
+use crate::classifier::Symbol;
+use crate::learning::appearance::{Appearance, LIKELY, PLAINLY};
 use crate::learning::snapshot::Hint;
 
-/// By how much a mark must resemble one symbol more than any other.
-const LEAD: f32 = 0.03;
-/// A drawing that resembles a mine this much is no flag.
-const PLAIN_MINE: f32 = 0.86;
-/// Blank cells this far apart are not one tile, even on one ground.
-const OTHER_BLANK: f32 = 3.0;
+/// Blank closed cells whose middles are within these levels are one tile. Their rims may differ, as
+/// they do at the edge of a board.
+const SAME_MIDDLE: f32 = 27.0;
+/// Grounds this far apart differ on purpose, as that of the mine that was hit does.
+const OTHER_GROUND: f32 = 1.5;
 /// A patterned tile is the covered one only if there are this many.
 const MANY: usize = 8;
+
+/// What a closed group shows.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Mark {
+    Sure(Cell),
+    /// The group is closed beyond doubt, but its mark is strange. That will do for advice, and not
+    /// for a profile.
+    Guessed(Cell),
+    Unknown,
+}
 
 struct Marks<'a> {
     /// The largest first.
     groups: Vec<&'a Group>,
     names: Vec<Option<Cell>>,
-    ledgers: &'a [Propagator],
+    propagators: &'a [Propagator],
 }
 
 impl Marks<'_> {
-    fn symbol(&self, at: usize) -> Option<Symbol> {
-        self.groups[at].resemblance.as_ref()?.without_digits().symbol(RESEMBLES, LEAD)
+    fn chance(&self, at: usize, symbol: Symbol) -> f32 {
+        self.groups[at].resemblance.as_ref().map_or(0.0, |glyph| glyph.without_digits().to(symbol))
     }
 
-    fn roundness(&self, at: usize) -> f32 {
-        self.groups[at].resemblance.as_ref().map_or(0.0, |glyph| glyph.to(Symbol::Mine))
+    fn shows(&self, at: usize, symbol: Symbol) -> bool {
+        self.chance(at, symbol) >= LIKELY
+    }
+
+    fn count(&self, at: usize) -> usize {
+        self.groups[at].cells.len()
+    }
+
+    /// With the cells of the groups that are nearly the same.
+    fn count_with_like(&self, at: usize) -> usize {
+        let like = self
+            .groups
+            .iter()
+            .filter(|other| other.distance(self.groups[at], Appearance::distance) < 1.1);
+        like.map(|group| group.cells.len()).sum()
     }
 
     /// How many cells of a group are proven to be mines, or to be safe.
     fn proven(&self, at: usize, is_mine: bool) -> usize {
         let cells = self.groups[at].cells.iter();
-        cells.filter(|&&(page, cell)| self.ledgers[page].is_mine(cell) == Some(is_mine)).count()
+        cells.filter(|&&(page, cell)| self.propagators[page].is_mine(cell) == Some(is_mine)).count()
+    }
+
+    /// Whether several cells of a group touch no number. Players flag beside numbers, and a loss
+    /// shows the mines everywhere.
+    fn is_scattered(&self, at: usize) -> bool {
+        let cells = self.groups[at].cells.iter();
+        let far =
+            cells.filter(|&&(page, cell)| !self.propagators[page].touches_number(cell)).count();
+        far >= 2 && far * 4 >= self.count(at) && self.proven(at, false) == 0
     }
 
     fn unnamed(&self) -> impl Iterator<Item = usize> + Clone {
@@ -48,15 +80,18 @@ impl Marks<'_> {
         self.names.iter().position(|&name| name == Some(cell))
     }
 
-    /// Gives the name to the group at `first`, and to those like the ones that have it.
-    fn name(&mut self, first: Option<usize>, cell: Cell) {
-        if let Some(first) = first.filter(|_| self.named(cell).is_none()) {
-            self.names[first] = Some(cell);
+    fn is_lost(&self) -> bool {
+        self.names.iter().flatten().any(|cell| cell.shows_loss())
+    }
+
+    /// Gives the name to the groups in `chosen`, and to those like the ones that have it.
+    fn name(&mut self, chosen: Vec<usize>, cell: Cell) {
+        for at in chosen {
+            self.names[at] = Some(cell);
         }
         let is_like = |a: &Group, b: &Group| {
             if a.is_blank() && b.is_blank() {
-                a.distance(b, Appearance::ground_distance) < 1.0
-                    && a.distance(b, Appearance::distance) < OTHER_BLANK
+                a.distance(b, Appearance::middle_levels_from) < SAME_MIDDLE
             } else {
                 a.distance(b, Appearance::distance) < 1.1
             }
@@ -70,82 +105,125 @@ impl Marks<'_> {
         }
     }
 
+    /// The first of `choices`, unless some group has the name `cell` already.
+    fn first_for(&self, cell: Cell, choices: impl Iterator<Item = usize>) -> Vec<usize> {
+        choices.take(usize::from(self.named(cell).is_none())).collect()
+    }
+
     fn ground_distance(&self, a: usize, b: usize) -> f32 {
         self.groups[a].distance(self.groups[b], Appearance::ground_distance)
     }
 
+    /// Whether a group has so many cells off the mines that it can be no mark.
+    fn is_no_mark(&self, at: usize) -> bool {
+        let covered = self.named(Cell::Covered).map_or(0, |covered| self.count(covered));
+        self.count(at) >= MANY
+            && self.proven(at, true) * 2 < self.count(at)
+            && (self.proven(at, false) > 0 || self.count(at) * 2 > covered)
+    }
+
     fn name_covered(&mut self) {
-        let blank = self.unnamed().find(|&at| self.groups[at].is_blank());
         // Marks stand on mines, and covered cells on safe ones too.
-        let patterned = self.unnamed().next().filter(|&at| {
-            let count = self.groups[at].cells.len();
-            count >= MANY
-                && self.proven(at, true) * 2 < count
-                && !matches!(self.symbol(at), Some(Symbol::Flag | Symbol::Mine))
+        let is_common =
+            |&at: &usize| self.count(at) >= MANY && self.proven(at, true) * 2 < self.count(at);
+        let patterned = self.unnamed().take(1).filter(is_common).filter(|&at| {
+            let is_mark = self.shows(at, Symbol::Flag) || self.shows(at, Symbol::Mine);
+            !is_mark || self.proven(at, false) * 4 > self.proven(at, true)
         });
-        self.name(blank.or(patterned), Cell::Covered);
+        let blank = self.unnamed().filter(|&at| self.groups[at].is_blank());
+        self.name(self.first_for(Cell::Covered, patterned.chain(blank)), Cell::Covered);
+        // The other colour of a chequer, or the far end of a gradient.
+        let others = self.unnamed().filter(|&at| self.groups[at].is_blank() && self.is_no_mark(at));
+        self.name(others.collect(), Cell::Covered);
     }
 
     fn name_mines(&mut self) {
         let mines = self
             .unnamed()
-            .filter(|&at| self.symbol(at) == Some(Symbol::Mine) && self.proven(at, false) == 0);
-        let (many, lone): (Vec<_>, Vec<_>) = mines.partition(|&at| self.groups[at].cells.len() > 3);
+            .filter(|&at| self.shows(at, Symbol::Mine) && self.proven(at, false) == 0);
+        let (many, lone): (Vec<_>, Vec<_>) = mines.partition(|&at| self.count_with_like(at) > 3);
         // A flag can be round too, so there must be a sign of a loss, such as a mine that was hit.
-        let roundest =
-            many.into_iter().max_by(|&a, &b| self.roundness(a).total_cmp(&self.roundness(b)));
-        let shown = roundest.filter(|&at| {
-            self.roundness(at) >= PLAIN_MINE
+        let shown = many.into_iter().filter(|&at| {
+            self.chance(at, Symbol::Mine) >= PLAINLY
+                || self.is_scattered(at)
                 || self.named(Cell::Covered).is_none() && self.unnamed().count() == 1
-                || lone.iter().any(|&hit| self.ground_distance(hit, at) > 1.5)
+                || lone.iter().any(|&hit| self.ground_distance(hit, at) > OTHER_GROUND)
         });
-        self.name(shown, Cell::Mine);
+        self.name(self.first_for(Cell::Mine, shown), Cell::Mine);
         let usual = self.named(Cell::Mine).or(self.named(Cell::Covered));
         let hits = lone.into_iter().filter(|&at| {
             let is_common = |other: &&Group| {
                 other.cells.len() > 3 && other.distance(self.groups[at], Appearance::distance) < 1.5
             };
             self.names[at].is_none()
+                && self.count(at) <= self.propagators.len()
                 && !self.groups.iter().any(is_common)
-                && usual.is_some_and(|usual| self.ground_distance(at, usual) > 1.5)
+                && usual.is_some_and(|usual| self.ground_distance(at, usual) > OTHER_GROUND)
         });
-        self.name(hits.exactly_one().ok(), Cell::MineHit);
+        self.name(self.first_for(Cell::MineHit, hits.exactly_one().into_iter()), Cell::MineHit);
     }
 
     fn name_marks(&mut self) {
-        let question = self.unnamed().find(|&at| self.symbol(at) == Some(Symbol::Question));
-        self.name(question, Cell::Question);
-        let flag = self.unnamed().find(|&at| {
-            self.symbol(at) == Some(Symbol::Flag) && self.proven(at, true) > self.proven(at, false)
+        let questions = self.unnamed().filter(|&at| self.shows(at, Symbol::Question));
+        self.name(self.first_for(Cell::Question, questions), Cell::Question);
+        let flags = self.unnamed().filter(|&at| {
+            self.shows(at, Symbol::Flag) && self.proven(at, true) > self.proven(at, false)
         });
         // Whatever its shape, the one mark that stands on proven mines is the flag.
         let on_mines = self.unnamed().filter(|&at| {
-            let (count, mines) = (self.groups[at].cells.len(), self.proven(at, true));
-            let may_be_mine =
-                self.symbol(at) == Some(Symbol::Mine) && self.named(Cell::Mine).is_none();
-            let may_be_lost =
-                self.named(Cell::MineHit).is_some() && self.named(Cell::Mine).is_none();
-            count > 3 && mines * 10 >= count * 7 && !may_be_mine && !may_be_lost
+            let may_be_mines = self.named(Cell::Mine).is_none()
+                && (self.shows(at, Symbol::Mine) || self.named(Cell::MineHit).is_some());
+            self.count(at) > 3 && self.proven(at, true) * 10 >= self.count(at) * 7 && !may_be_mines
         });
-        let on_mines = on_mines.take(1).find(|&at| {
-            let covered = self.named(Cell::Covered);
-            covered.is_none_or(|covered| self.ground_distance(at, covered) < 0.5)
+        let on_mines = on_mines.take(1).filter(|&at| {
+            self.named(Cell::Covered).is_none_or(|covered| self.ground_distance(at, covered) < 0.5)
         });
-        self.name(flag.or(on_mines), Cell::Flag);
-        let is_lost = self.named(Cell::Mine).or(self.named(Cell::MineHit)).is_some();
-        let wrong = self.unnamed().find(|&at| {
-            is_lost && self.symbol(at) == Some(Symbol::Cross) && self.proven(at, true) == 0
+        self.name(self.first_for(Cell::Flag, flags.chain(on_mines)), Cell::Flag);
+        let wrong = self.unnamed().filter(|&at| {
+            self.is_lost() && self.shows(at, Symbol::Cross) && self.proven(at, true) == 0
         });
-        self.name(wrong, Cell::WrongFlag);
+        self.name(self.first_for(Cell::WrongFlag, wrong), Cell::WrongFlag);
+    }
+
+    /// The likeliest name for a group with a strange mark, if it is surely closed. A lone strange
+    /// cell that no number shows to be a mine may be any cell under the pointer.
+    fn guess(&self, at: usize) -> Option<Cell> {
+        let (count, mines, safe) = (self.count(at), self.proven(at, true), self.proven(at, false));
+        let [flag, mine] = [Symbol::Flag, Symbol::Mine].map(|mark| self.chance(at, mark));
+        if flag >= PLAINLY || flag >= LIKELY && mines > safe {
+            return Some(Cell::Flag);
+        } else if self.groups[at].is_blank() && count == 1 && mines == 0 {
+            // A blank cell is no number, so this is a covered one that is lit up, or a mine.
+            return (safe == 1).then_some(Cell::Covered);
+        } else if safe * 4 > mines
+            || !(mine >= PLAINLY || mines * 2 >= count || self.is_scattered(at))
+        {
+            return None;
+        }
+        // A game has one flag, so a second mark that stands on mines is a mine.
+        let is_mine = mine > flag.max(1.0 - LIKELY)
+            || self.is_scattered(at)
+            || self.is_lost()
+            || count > 1 && self.named(Cell::Flag).is_some();
+        let is_hit = self.count_with_like(at) == 1 && self.named(Cell::MineHit).is_none();
+        Some(match (is_mine, is_hit) {
+            (true, true) => Cell::MineHit,
+            (true, false) => Cell::Mine,
+            (false, _) => Cell::Flag,
+        })
     }
 }
 
-/// What each of the `closed` groups shows, where that can be told.
-pub(super) fn name_closed(closed: Vec<&Group>, ledgers: &[Propagator]) -> Vec<Option<Cell>> {
+/// What each of the `closed` groups shows.
+pub(super) fn name_closed(closed: Vec<&Group>, propagators: &[Propagator]) -> Vec<Mark> {
     let known = |group: &&Group| if let Hint::Is(cell) = group.hint { Some(cell) } else { None };
-    let mut marks = Marks { names: closed.iter().map(known).collect(), groups: closed, ledgers };
+    let mut marks =
+        Marks { names: closed.iter().map(known).collect(), groups: closed, propagators };
     marks.name_covered();
     marks.name_mines();
     marks.name_marks();
-    marks.names
+    let mark = |(at, name): (usize, &Option<Cell>)| {
+        name.map(Mark::Sure).or_else(|| marks.guess(at).map(Mark::Guessed)).unwrap_or(Mark::Unknown)
+    };
+    marks.names.iter().enumerate().map(mark).collect()
 }

@@ -9,17 +9,19 @@ mod search;
 
 use itertools::Itertools;
 
-use super::appearance::Symbol;
 use super::snapshot::{Hint, Snapshot};
 use crate::board::{Board, Cell};
+use crate::calibration::label;
+use crate::classifier::Symbol;
+use crate::frame::{Colour, Frame, Rect};
 use costs::{Costs, Name};
 use groups::Group;
+use marks::Mark;
 
 /// Smaller groups than the largest this many stay unnamed.
 const MAX_GROUPS: usize = 160;
-/// A glyph that resembles a digit this much never gets a name that it resembles this much less.
-const PLAIN_GLYPH: f32 = 0.86;
-const UNLIKE: f32 = 0.11;
+/// A glyph that is this surely one digit gets no other name. If the rules forbid it, it is unread.
+const PLAIN_GLYPH: f32 = 0.97;
 /// What a mark may be, where its shape does not tell.
 const MARKS: [Cell; 5] = [Cell::Flag, Cell::Question, Cell::Mine, Cell::MineHit, Cell::WrongFlag];
 
@@ -29,17 +31,55 @@ pub(crate) struct Doubt {
     pub cells: Vec<(usize, usize)>,
     /// The likeliest first. None if nothing fits.
     pub options: Vec<Cell>,
+    /// The likeliest name, if the cells are surely closed and only their mark is strange.
+    guess: Option<Cell>,
 }
 
+/// What [`label_tiles`] made of some snapshots.
 pub(crate) struct Findings {
     /// One for each page. Cells in doubt are unreadable.
     pub boards: Vec<Board>,
     pub doubts: Vec<Doubt>,
     /// Whether several cells show a plain digit that the rules do not allow them.
     pub breaks_rules: bool,
+    /// The cells of each group, the largest group first.
+    groups: Vec<Vec<(usize, usize)>>,
 }
 
 impl Findings {
+    /// The board of a page, with the likeliest name for each strange mark on closed cells.
+    pub(crate) fn with_guessed_marks(&self, page: usize) -> Board {
+        let mut board = self.boards[page].clone();
+        for (doubt, guess) in self.doubts.iter().filter_map(|doubt| Some((doubt, doubt.guess?))) {
+            doubt
+                .cells
+                .iter()
+                .filter(|cell| cell.0 == page)
+                .for_each(|cell| board.set(cell.1, guess));
+        }
+        board
+    }
+    /// A row for each group of like tiles on `page`, the first page: its name, and some of its cells.
+    pub(crate) fn picture(&self, page: &Snapshot) -> Frame {
+        const SHOWN: usize = 16;
+        let tile = page.looks[0].pixels.area();
+        let (across, down) = (tile.width.max(30) + 4, tile.height.max(30) + 4);
+        let area =
+            Rect::new(0, 0, across * (SHOWN as i32 + 1), down * self.groups.len().max(1) as i32);
+        let (mut sheet, board) =
+            (Frame::filled(area, Colour(0x0060_6060)), self.with_guessed_marks(0));
+        for (row, cells) in (0..).zip(&self.groups) {
+            let place = |column: i32| Rect::new(column * across, row * down, across, down);
+            let cells =
+                cells.iter().filter(|cell| cell.0 == 0).step_by(cells.len().div_ceil(SHOWN));
+            for (column, &(_, cell)) in (1..).zip(cells) {
+                label(&mut sheet, place(0), board.at(cell));
+                sheet.paste_at(&page.looks[cell].pixels, place(column).corner());
+            }
+        }
+        sheet
+    }
+
     /// Whether the numbers on a page could hardly obey the rules by chance.
     pub(crate) fn is_convincing(&self, page: usize) -> bool {
         let board = &self.boards[page];
@@ -59,19 +99,14 @@ impl Findings {
     }
 }
 
-/// Whether `group` plainly shows a digit, and has been given only `names` that it looks nothing like.
+/// Whether `group` plainly shows a digit, and has been given only other `names`.
 fn is_misnamed(group: &Group, names: &[Name]) -> bool {
     let Some(glyph) = group.resemblance.as_ref().filter(|_| !matches!(group.hint, Hint::Is(_)))
     else {
         return false;
     };
-    let Some(best @ Symbol::Digit(1..)) = glyph.symbol(PLAIN_GLYPH, 0.0) else { return false };
-    let trails = |name: &Name| match *name {
-        Name::Number(number) => glyph.to(best) - glyph.to(Symbol::Digit(number)) > UNLIKE,
-        Name::Closed => glyph.to(best) - glyph.without_digits().best_of(|_| true) > UNLIKE / 2.0,
-        Name::Stranger => true,
-    };
-    names.iter().all(trails)
+    let Some(Symbol::Digit(digit @ 1..)) = glyph.symbol(PLAIN_GLYPH) else { return false };
+    !names.contains(&Name::Number(digit))
 }
 
 /// `has_digit` says which digits have a known look already, so that a new look is likelier another.
@@ -83,21 +118,23 @@ pub(crate) fn label_tiles(pages: &[&Snapshot], has_digit: &dyn Fn(u8) -> bool) -
         Board::from_cells(page.size, vec![Cell::Unreadable; page.size.area()], None)
     };
     let boards = pages.iter().map(unread).collect();
-    let mut findings = Findings { boards, doubts: Vec::new(), breaks_rules: false };
+    let cells = groups.iter().map(|group| group.cells.clone()).collect();
+    let mut findings = Findings { boards, doubts: Vec::new(), breaks_rules: false, groups: cells };
     let costs = Costs::new(pages, &groups, keenness, has_digit);
     let Some(verdict) = search::search(pages, &groups, &costs) else {
+        tracing::debug!("no naming of the {} groups of tiles obeys the rules", groups.len());
         return Findings { breaks_rules: true, ..findings };
     };
     let named = || groups.iter().zip(&verdict.names);
     let closed = named().filter(|(_, names)| names[0] == Name::Closed).map(|(group, _)| group);
-    let mut marks = marks::name_closed(closed.collect(), &verdict.ledgers).into_iter();
+    let mut marks = marks::name_closed(closed.collect(), &verdict.propagators).into_iter();
     for (group, names) in named() {
-        let mark = if names[0] == Name::Closed { marks.next().flatten() } else { None };
+        let mark = if names[0] == Name::Closed { marks.next() } else { None };
         let cells = |name: &Name| match (*name, mark) {
             (Name::Number(number), _) => vec![Cell::Open(number)],
-            (Name::Closed, Some(mark)) => vec![mark],
-            (Name::Closed, None) if group.is_blank() => vec![Cell::Covered, Cell::Flag, Cell::Mine],
-            (Name::Closed, None) => MARKS.to_vec(),
+            (Name::Closed, Some(Mark::Sure(mark))) => vec![mark],
+            (Name::Closed, _) if group.is_blank() => vec![Cell::Covered, Cell::Flag, Cell::Mine],
+            (Name::Closed, _) => MARKS.to_vec(),
             (Name::Stranger, _) => Vec::new(),
         };
         let mut options = names.iter().flat_map(cells).collect_vec();
@@ -105,11 +142,24 @@ pub(crate) fn label_tiles(pages: &[&Snapshot], has_digit: &dyn Fn(u8) -> bool) -
             findings.breaks_rules |= group.cells.len() > 3;
             options.clear();
         }
+        let symbol = group.resemblance.as_ref().map(|glyph| glyph.symbol(0.5));
+        tracing::debug!(
+            ?symbol,
+            ?names,
+            ?mark,
+            "a group of {} cells, the first at {}",
+            group.cells.len(),
+            pages[group.cells[0].0].size.position(group.cells[0].1)
+        );
+        let guess = match mark {
+            Some(Mark::Guessed(cell)) if names.len() == 1 && !options.is_empty() => Some(cell),
+            _ => None,
+        };
         match options[..] {
             [only] if !names.contains(&Name::Stranger) => {
                 group.cells.iter().for_each(|&(page, cell)| findings.boards[page].set(cell, only));
             }
-            _ => findings.doubts.push(Doubt { cells: group.cells.clone(), options }),
+            _ => findings.doubts.push(Doubt { cells: group.cells.clone(), options, guess }),
         }
     }
     findings

@@ -33,8 +33,12 @@ impl Propagator {
         self.entries[cell].is_mine
     }
 
+    pub(super) fn touches_number(&self, cell: usize) -> bool {
+        self.size.neighbours(cell).any(|other| self.entries[other].number != NO_NUMBER)
+    }
+
     /// Notes that `cell` shows `number`. Returns false if that breaks the rules, which spoils
-    /// the ledger.
+    /// the propagator.
     pub(super) fn open(&mut self, cell: usize, number: u8) -> bool {
         if self.is_mine(cell) == Some(true) {
             return false;

@@ -22,20 +22,20 @@ const SMALL: usize = 2;
 struct Naming {
     names: Vec<Name>,
     cost: f32,
-    ledgers: Vec<Propagator>,
+    propagators: Vec<Propagator>,
 }
 
 impl Naming {
     fn with(&self, group: &Group, name: Name, cost: f32) -> Option<Self> {
-        let mut ledgers = self.ledgers.clone();
+        let mut propagators = self.propagators.clone();
         if let Name::Number(number) = name {
             group
                 .cells
                 .iter()
-                .all(|&(page, cell)| ledgers[page].open(cell, number))
+                .all(|&(page, cell)| propagators[page].open(cell, number))
                 .then_some(())?;
         }
-        Some(Self { names: [&self.names[..], &[name]].concat(), cost, ledgers })
+        Some(Self { names: [&self.names[..], &[name]].concat(), cost, propagators })
     }
 
     fn obeys_rules(&self, pages: &[&Snapshot], groups: &[Group]) -> bool {
@@ -53,7 +53,7 @@ pub(super) struct Verdict {
     /// For each group, its likeliest name and then the others that are not ruled out.
     pub names: Vec<Vec<Name>>,
     /// What the likeliest names prove.
-    pub ledgers: Vec<Propagator>,
+    pub propagators: Vec<Propagator>,
 }
 
 impl Verdict {
@@ -72,8 +72,8 @@ impl Verdict {
 
 /// `None` if no naming that was tried obeys the rules.
 pub(super) fn search(pages: &[&Snapshot], groups: &[Group], costs: &Costs) -> Option<Verdict> {
-    let ledgers = pages.iter().map(|page| Propagator::new(page.size)).collect();
-    let mut beam = vec![Naming { names: Vec::new(), cost: 0.0, ledgers }];
+    let propagators = pages.iter().map(|page| Propagator::new(page.size)).collect();
+    let mut beam = vec![Naming { names: Vec::new(), cost: 0.0, propagators }];
     // Close rivals for which the beam had no room.
     let mut crowded_out = Vec::new();
     for (group, own) in groups.iter().zip(&costs.own) {
@@ -98,7 +98,7 @@ pub(super) fn search(pages: &[&Snapshot], groups: &[Group], costs: &Costs) -> Op
         beam.iter().take(MAX_JUDGED).position(|naming| naming.obeys_rules(pages, groups))?;
     let best = &beam[place];
     let names = best.names.iter().map(|&name| vec![name]).collect();
-    let mut verdict = Verdict { names, ledgers: best.ledgers.clone() };
+    let mut verdict = Verdict { names, propagators: best.propagators.clone() };
     let mut judged = 0;
     for rival in beam[place + 1..].iter().take_while(|rival| rival.cost < best.cost + DECISIVE) {
         if verdict.lacks(&rival.names) {

@@ -39,7 +39,7 @@ const MARKS: [&str; 9] = [
     ".#######. .#....... ....##... ....#.... ...###... ##.....##",
 ];
 /// The typefaces that text counters are measured from.
-const TYPEFACES: &str = include_str!("../../../classifier/counter/glyphs.txt");
+const TYPEFACES: &str = include_str!("glyphs.txt");
 pub(super) const FONTS: usize = 14;
 
 /// Ink from 0 to 1, row by row.

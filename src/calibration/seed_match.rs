@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use itertools::{Itertools, iproduct};
 use multiversion::multiversion;
 
-use super::lattice::{Seed, vertex};
+use super::seeds::{Seed, vertex};
 use crate::board::Cell;
 use crate::classifier::{
     Classifier, Features, LUMA_LENGTH, Tint, features_at, misplacement, soften,
@@ -30,7 +30,7 @@ const LOOSE_RIM: f32 = 0.3;
 const GAINS: (f32, f32) = (0.72, 1.06);
 
 /// One cell of a grid, and how to read it.
-pub(super) struct Foothold<'a> {
+pub(super) struct SeedMatch<'a> {
     /// Which of the skins it is.
     pub skin: usize,
     pub classifier: Classifier<'a>,
@@ -86,7 +86,7 @@ fn dot(a: &[i16; LUMA_LENGTH], b: &[i16; LUMA_LENGTH]) -> f32 {
 }
 
 /// The skins to try, each with sketches of the tiles that make up most of any board.
-pub(super) struct Lineup<'a> {
+pub(super) struct SkinSketches<'a> {
     skins: Vec<(&'a Skin, Vec<Sketch>, OnceCell<Classifier<'a>>)>,
 }
 
@@ -123,7 +123,7 @@ pub(super) fn settle(step: f32, cost: impl Fn(f32) -> f32) -> f32 {
     at
 }
 
-impl<'a> Lineup<'a> {
+impl<'a> SkinSketches<'a> {
     pub(super) fn new(skins: impl Iterator<Item = &'a Skin>) -> Self {
         let is_common = |tile: Tile| {
             matches!(tile.cell(), Cell::Covered | Cell::Flag | Cell::Mine | Cell::Open(..=4))
@@ -150,7 +150,7 @@ impl<'a> Lineup<'a> {
     }
 
     /// The skins that fit at `seed`, the best first.
-    pub(super) fn footholds(&self, frame: &Frame, seed: &Seed) -> Vec<Foothold<'a>> {
+    pub(super) fn seed_matches(&self, frame: &Frame, seed: &Seed) -> Vec<SeedMatch<'a>> {
         const SIDE: usize = (SAMPLE + 1) * PATCH_SIDE;
         let middle = seed.window.centre();
         let area = [middle.x, middle.y]
@@ -187,9 +187,9 @@ impl<'a> Lineup<'a> {
             }
         }
         let ranked = best.into_iter().enumerate().sorted_by(|(_, a), (_, b)| a.0.total_cmp(&b.0));
-        let mut footholds: Vec<Foothold> = Vec::new();
+        let mut seed_matches: Vec<SeedMatch> = Vec::new();
         for (place, (skin, (_, shift))) in ranked.enumerate() {
-            let best = footholds.first().map_or(f32::INFINITY, |leader| leader.misfit);
+            let best = seed_matches.first().map_or(f32::INFINITY, |leader| leader.misfit);
             if place >= SHORTLIST && (best < SNUG || seed.score < SURE_SEED) {
                 break;
             }
@@ -199,14 +199,14 @@ impl<'a> Lineup<'a> {
                 area[direction].start + twelfths(direction) * seed.pitch / PATCH_SIDE as f32
             });
             // Like skins have their cells in the same place, and one that fits has found it exactly.
-            let found = footholds.first().map(|leader| {
+            let found = seed_matches.first().map(|leader| {
                 let (there, pitch) = (leader.centre, seed.pitch);
                 [0, 1].map(|d| there[d] + ((centre[d] - there[d]) / pitch).round() * pitch)
             });
             let starts = [centre].into_iter().chain(found).collect_vec();
             let classifier = self.classifier(skin);
             let fit = |starts: &[[f32; 2]]| {
-                Foothold::new(frame, skin, classifier.clone(), starts, seed.pitch)
+                SeedMatch::new(frame, skin, classifier.clone(), starts, seed.pitch)
             };
             let first = fit(&starts);
             // A raised tile that is a bevel's width out of place looks like a flat one.
@@ -214,16 +214,16 @@ impl<'a> Lineup<'a> {
                 .map(|twelfths| centre.map(|at| at + twelfths * seed.pitch / PATCH_SIDE as f32));
             let is_near = first.as_ref().map_or(place == 0, |first| first.misfit > SNUG);
             let second = (is_near && best > SNUG).then(|| fit(&slides)).flatten();
-            footholds.extend(
+            seed_matches.extend(
                 first.into_iter().chain(second).min_by(|a, b| a.misfit.total_cmp(&b.misfit)),
             );
-            footholds.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
+            seed_matches.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
         }
-        footholds
+        seed_matches
     }
 }
 
-impl<'a> Foothold<'a> {
+impl<'a> SeedMatch<'a> {
     /// Fits the tint and the place to the cells around the best of `starts`. `None` if they are not this skin's.
     fn new(
         frame: &Frame,

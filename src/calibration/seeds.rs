@@ -16,6 +16,9 @@ const LEVELS: usize = 4;
 const LAGS: std::ops::RangeInclusive<usize> = 10..=22;
 const LEAST_CORRELATION: f32 = 0.3;
 
+/// Once there is a board, another is looked for only at seeds with this score.
+pub(super) const CLEAR_SEED: f32 = 1.0;
+
 /// A window in which a grid may lie.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Seed {
@@ -30,10 +33,11 @@ impl Seed {
         (self.pitch - other.pitch).abs() < self.pitch * 0.05
     }
 
-    /// Whether both are probably of one grid.
+    /// Whether it probably comes from the same grid as `other`, or from blocks of that grid's cells.
     pub(super) fn is_near(&self, other: &Self) -> bool {
-        self.has_pitch_of(other)
-            && self.window.grown(self.window.width).intersection(other.window).is_some()
+        let multiple = Self { pitch: other.pitch * (self.pitch / other.pitch).round(), ..*other };
+        self.has_pitch_of(&multiple)
+            && self.window.grown(2 * self.window.width).intersection(other.window).is_some()
     }
 }
 

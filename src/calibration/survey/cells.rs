@@ -1,0 +1,185 @@
+//! Whether a place on a lattice holds a cell of the board, going by its own edges and by the cells
+//! that have been found so far.
+
+use itertools::{Itertools, iproduct};
+
+use super::edges::{Crossing, Edge};
+use super::thresholds::{BAND, PLAIN, SAME_GROUND, SAME_TILE};
+use crate::classifier::{dot, ripple, soften};
+use crate::frame::{Frame, Rgb, Span, apart, luma, median};
+use crate::profile::PATCH_SIDE;
+
+const SAMPLES: usize = PATCH_SIDE * PATCH_SIDE;
+
+/// Samples between number `index` and the nearest edge of the cell.
+fn depth(index: usize) -> usize {
+    let (x, y) = (index % PATCH_SIDE, index / PATCH_SIDE);
+    x.min(y).min(PATCH_SIDE - 1 - x.max(y))
+}
+
+/// What lies inside a place, whatever its edges are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Content {
+    Plain,
+    /// Something in the middle, with plain ground to its left and right.
+    Glyph,
+    Other,
+}
+
+/// One place on a lattice, as the detector sees it.
+pub(super) struct Place {
+    /// The weaker of the edges at its left and right, and at its top and bottom.
+    edges: [Edge; 2],
+    pub content: Content,
+    pub ground: Rgb,
+    /// For each direction, what varies in its brightness along that direction.
+    ripples: [[f32; SAMPLES]; 2],
+}
+
+impl Place {
+    pub(super) fn new(frame: &Frame, spans: [Span; 2]) -> Self {
+        let edges = [0, 1].map(|direction| {
+            let Span { start, length } = spans[direction];
+            let edge = |line| {
+                Crossing::new(frame, direction, line, length, spans[1 - direction])
+                    .edge_near(line, BAND * length)
+            };
+            match edge(start) {
+                Edge::None => Edge::None,
+                first => first.min(edge(start + length)),
+            }
+        });
+        let samples = frame.resample(spans, PATCH_SIDE, PATCH_SIDE);
+        let at_depths = |depths: std::ops::Range<usize>| {
+            (0..SAMPLES)
+                .filter(move |&index| depths.contains(&depth(index)))
+                .map(|index| samples[index])
+        };
+        let ground =
+            [0, 1, 2].map(|channel| median(at_depths(1..2).map(|at| at[channel])).unwrap_or(0.0));
+        let contrasts = |depths| at_depths(depths).map(|colour| apart(colour, ground));
+        let inner = contrasts(2..PATCH_SIDE).fold(0.0, f32::max);
+        let middle = contrasts(4..PATCH_SIDE).fold(0.0, f32::max);
+        // A tall digit reaches the top and the bottom of its cell, and a word crosses the sides.
+        let flanks = iproduct!(1..PATCH_SIDE - 1, [1, PATCH_SIDE - 2])
+            .map(|(y, x)| apart(samples[y * PATCH_SIDE + x], ground));
+        let ring = flanks.k_largest_by(3, f32::total_cmp).last().unwrap_or(0.0);
+        let is_stripe = (2..PATCH_SIDE - 2).any(|x| {
+            (0..PATCH_SIDE).all(|y| apart(samples[y * PATCH_SIDE + x], ground) > middle * 0.8)
+        });
+        let content = if inner <= SAME_GROUND {
+            Content::Plain
+        } else if middle > 2.0 * SAME_GROUND && ring < middle / 4.0 && !is_stripe {
+            Content::Glyph
+        } else {
+            Content::Other
+        };
+        let mut brightness: [f32; SAMPLES] = std::array::from_fn(|index| luma(samples[index]));
+        soften::<PATCH_SIDE>(&mut brightness);
+        let ripples = [0, 1].map(|direction| ripple(&brightness, direction));
+        Self { edges, content, ground, ripples }
+    }
+
+    fn is_boxed(&self) -> bool {
+        !self.edges.contains(&Edge::None)
+    }
+
+    /// Whether it has no line around it, so that a plain place of its colour may be a cell too.
+    pub(super) fn is_bare(&self) -> bool {
+        self.content != Content::Other && !self.is_boxed()
+    }
+
+    pub(super) fn has_ground_of(&self, other: &Self) -> bool {
+        apart(self.ground, other.ground) <= SAME_GROUND
+    }
+
+    /// Whether both show the same pattern along `direction`. A frame that runs that way has none.
+    fn repeats(&self, other: &Self, direction: usize) -> bool {
+        if apart(self.ground, other.ground) > 5.0 * SAME_GROUND {
+            return false;
+        }
+        let (mine, theirs) = (&self.ripples[direction], &other.ripples[direction]);
+        let (a, b) = (dot(mine, mine), dot(theirs, theirs));
+        a.min(b) > PLAIN * PLAIN * SAMPLES as f32 && 2.0 * dot(mine, theirs) > SAME_TILE * (a + b)
+    }
+
+    /// Whether it adds nothing to what `other` tells about the board.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.content, self.is_bare()) == (other.content, other.is_bare())
+            && self.has_ground_of(other)
+            && (self.content == Content::Plain && self.is_bare()
+                || (0..2).all(|d| self.repeats(other, d)))
+    }
+
+    /// What it is, in a row or column that runs along `direction`, on a board with `known` cells.
+    pub(super) fn verdict<'a>(
+        &self,
+        direction: usize,
+        mut known: impl Iterator<Item = &'a Self> + Clone,
+    ) -> Verdict {
+        if self.edges[direction] == Edge::Long
+            || known.clone().any(|other| self.repeats(other, direction))
+        {
+            return Verdict::Tile;
+        }
+        let is_on_bare_ground = known.any(|other| other.is_bare() && self.has_ground_of(other));
+        match self.content {
+            _ if self.is_boxed() => Verdict::Cell,
+            Content::Glyph if is_on_bare_ground => Verdict::Cell,
+            Content::Plain if is_on_bare_ground => Verdict::Blank,
+            Content::Plain => Verdict::NewGround,
+            _ => Verdict::Stranger,
+        }
+    }
+
+    /// How much it looks like one whole cell of a game, up to 1. Cells that are too large or out
+    /// of place have lines through their middle, and cells that are too small are lopsided.
+    pub(super) fn worth(&self, frame: &Frame, spans: [Span; 2]) -> f32 {
+        let is_crossed = (0..2).all(|direction| {
+            let Span { length, .. } = spans[direction];
+            let middle = spans[direction].centre();
+            // Each half is looked at, since the edge of a chequer changes its sign in the middle.
+            [-0.25, 0.25].into_iter().all(|off| {
+                let other = spans[1 - direction];
+                let half = Span::centred(other.centre() + off * other.length, other.length / 2.0);
+                Crossing::new(frame, direction, middle, length, half)
+                    .edge_near(middle, 0.2 * length)
+                    == Edge::Long
+            })
+        });
+        let is_lopsided = || {
+            iproduct!(0..2, [false, true]).any(|(direction, is_far)| {
+                let coordinate = |index: usize| [index % PATCH_SIDE, index / PATCH_SIDE][direction];
+                let energy = |index: usize| self.ripples[1 - direction][index].powi(2);
+                let half =
+                    (0..SAMPLES).filter(|&index| (coordinate(index) >= PATCH_SIDE / 2) == is_far);
+                half.map(energy).sum::<f32>() > 0.85 * (0..SAMPLES).map(energy).sum::<f32>()
+            })
+        };
+        match self.content {
+            Content::Glyph => 1.0,
+            _ if is_crossed => 0.0,
+            _ if self.is_boxed() => 1.0,
+            Content::Other if is_lopsided() => 0.0,
+            Content::Other => 0.45,
+            Content::Plain => 0.15,
+        }
+    }
+
+    pub(super) fn has_edges(&self) -> bool {
+        self.edges != [Edge::None; 2]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    /// The board's lines run through it, or it repeats a known cell.
+    Tile,
+    /// It is a small tile or a lone glyph. A letter beside the board can pass for one.
+    Cell,
+    /// It is as plain as some cells are, and so is the page around many boards.
+    Blank,
+    /// It is plain in a colour that no bare cell has: the page, or covered cells that merge.
+    NewGround,
+    Stranger,
+}

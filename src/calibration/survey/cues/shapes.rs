@@ -1,0 +1,130 @@
+//! Shapes of one size that stand in rows and columns. They may be the faces of tiles, the squares
+//! of a chequer, or the digits themselves, which is all that a board without lines shows.
+
+use itertools::Itertools;
+
+use super::super::thresholds::{LEAST_PAIRS, MOST_OBLONG, OUTLINE_STEP, PITCHES, SAME_FACE};
+use super::Proposal;
+use crate::frame::{Colour, DisjointSets, Frame, Rect, Span, median, regions};
+
+/// Two like shapes, the second being the next one to the right of the first or below it.
+struct Pair {
+    first: usize,
+    direction: usize,
+    distance: f32,
+}
+
+fn faces(frame: &Frame, tolerance: u8) -> Vec<[Span; 2]> {
+    let joins = |a: Colour, b: Colour| a.distance(b) <= tolerance;
+    let found = regions(frame.pixels(), frame.area(), joins).into_iter();
+    // Thin shapes are lines, bevels and the soft edges of glyphs.
+    let is_stout = |bounds: &Rect| bounds.width.min(bounds.height) >= 5;
+    found.map(|face| face.bounds).filter(is_stout).map(Rect::spans).collect()
+}
+
+fn outlines(frame: &Frame) -> Vec<[Span; 2]> {
+    let (pixels, width) = (frame.pixels(), frame.width() as usize);
+    let is_edge = |(here, right, below): (&Colour, &Colour, &Colour)| {
+        here.distance(*right).max(here.distance(*below)) >= OUTLINE_STEP
+    };
+    let mut edges =
+        itertools::izip!(pixels, &pixels[1..], &pixels[width..]).map(is_edge).collect_vec();
+    edges.resize(pixels.len(), false);
+    let found = regions(&edges, frame.area(), |a, b| a == b).into_iter();
+    // An edge is marked on the pixel before it.
+    let shape =
+        |bounds: Rect| Rect::between(bounds.x + 1, bounds.y + 1, bounds.right(), bounds.bottom());
+    let inked = found.filter(|outline| outline.value).map(|outline| shape(outline.bounds));
+    inked.filter(|shape| shape.area() >= 4).map(Rect::spans).collect()
+}
+
+/// Links each shape to the next like one in each direction.
+fn pairs(shapes: &[[Span; 2]], families: &mut DisjointSets) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    for direction in 0..2 {
+        let along = |shape: usize| shapes[shape][direction].centre();
+        let track = |shape: usize| shapes[shape][1 - direction].centre() as i32;
+        let in_order = (0..shapes.len()).sorted_by(|&a, &b| along(a).total_cmp(&along(b)));
+        let tracks = in_order.into_group_map_by(|&shape| track(shape));
+        for (first, shape) in shapes.iter().enumerate() {
+            let is_like = |&other: &usize| {
+                shape
+                    .iter()
+                    .zip(shapes[other])
+                    .all(|(a, b)| (a.length - b.length).abs() <= 1.0 + a.length / 14.0)
+            };
+            let nearest = along(first) + (shape[direction].length - 1.5).max(*PITCHES.start());
+            let next_in = |others: &Vec<usize>| {
+                let from = others.partition_point(|&other| along(other) < nearest);
+                let in_reach = |&other: &usize| along(other) - along(first) <= *PITCHES.end();
+                others[from..].iter().copied().take_while(in_reach).find(is_like)
+            };
+            let near_tracks = (-1..=1).filter_map(|by| tracks.get(&(track(first) + by)));
+            if let Some(next) =
+                near_tracks.filter_map(next_in).min_by(|&a, &b| along(a).total_cmp(&along(b)))
+            {
+                families.merge(first, next);
+                pairs.push(Pair { first, direction, distance: along(next) - along(first) });
+            }
+        }
+    }
+    pairs
+}
+
+fn is_about(distance: f32, pitch: f32) -> bool {
+    (distance - pitch).abs() <= 1.0 + pitch / 25.0
+}
+
+/// The least distance that a fair share of a family's pairs have in `direction`.
+fn pitch_of(family: &[Pair], direction: usize) -> Option<f32> {
+    let distances = family.iter().filter(|pair| pair.direction == direction);
+    let distances = distances.map(|pair| pair.distance).sorted_by(f32::total_cmp).collect_vec();
+    let enough = (distances.len() / 5).max(2);
+    let least =
+        distances.windows(enough).find(|run| is_about(run[enough - 1], run[0]))?[enough / 2];
+    let near = distances.iter().filter(|&&distance| is_about(distance, least)).collect_vec();
+    Some(near.iter().copied().sum::<f32>() / near.len() as f32)
+}
+
+/// What a family of like shapes proposes, with the area that speaks for it.
+fn proposals(cue: &'static str, shapes: &[[Span; 2]], family: &[Pair]) -> Vec<(f32, Proposal)> {
+    let measured = [0, 1].map(|direction| pitch_of(family, direction));
+    let Some(least) = measured.into_iter().flatten().reduce(f32::min) else { return Vec::new() };
+    let own = measured.map(|pitch| pitch.unwrap_or(least));
+    // Digits may stand only in every other row, so square cells are worth a try as well.
+    let ratio = own[0].max(own[1]) / least;
+    let square = (ratio > 1.5 && (ratio - ratio.round()).abs() < 0.05).then_some([least; 2]);
+    let propose = |pitch: [f32; 2]| {
+        let steps = family.iter().filter(|pair| is_about(pair.distance, pitch[pair.direction]));
+        let firsts = steps.map(|pair| pair.first).sorted_unstable().collect_vec();
+        // A shape with neighbours both to its right and below it is the surest start.
+        let corners = firsts.iter().duplicates().map(|&first| shapes[first]).collect_vec();
+        let steps = firsts.iter().map(|&first| shapes[first]).collect_vec();
+        let middle = [0, 1].map(|d| median(steps.iter().map(|shape| shape[d].centre())));
+        let off_middle = |shape: &&[Span; 2]| {
+            (0..2).map(|d| (shape[d].centre() - middle[d].unwrap_or(0.0)).abs() as u32).sum::<u32>()
+        };
+        let starts = if corners.is_empty() { &steps } else { &corners };
+        let shape = starts.iter().min_by_key(off_middle).filter(|_| steps.len() >= LEAST_PAIRS)?;
+        let is_centred = (0..2).all(|d| shape[d].length >= pitch[d] * 0.45);
+        let proposal = Proposal { cue, centre: shape.map(Span::centre), pitch, is_centred };
+        Some((steps.len() as f32 * shape[0].length * shape[1].length, proposal))
+    };
+    (ratio <= MOST_OBLONG).then_some(own).into_iter().chain(square).filter_map(propose).collect()
+}
+
+/// The proposals of all like shapes in `frame`. Those that cover the most come first.
+pub(in super::super) fn like_shapes(frame: &Frame) -> Vec<Proposal> {
+    let faces = SAME_FACE.into_iter().map(|tolerance| ("faces", faces(frame, tolerance)));
+    let mut all = Vec::new();
+    for (cue, mut shapes) in faces.chain([("outlines", outlines(frame))]) {
+        shapes.retain(|shape| shape.iter().all(|side| side.length <= *PITCHES.end()));
+        let mut families = DisjointSets::new(shapes.len());
+        let pairs = pairs(&shapes, &mut families);
+        let by_family = pairs.into_iter().into_group_map_by(|pair| families.root(pair.first));
+        let in_order = by_family.into_iter().sorted_by_key(|&(root, _)| root);
+        all.extend(in_order.flat_map(|(_, family)| proposals(cue, &shapes, &family)));
+    }
+    all.sort_by(|a, b| b.0.total_cmp(&a.0));
+    all.into_iter().map(|(_, proposal)| proposal).collect()
+}

@@ -1,0 +1,45 @@
+use itertools::iproduct;
+
+use super::*;
+use crate::board::Size;
+use crate::frame::Colour;
+
+const PAGE: Colour = Colour(0x00DD_DDDD);
+
+/// The hidden side of 10x10 cells, with strokes of `height` below five of their lines.
+fn hidden_above_strokes(height: i32) -> Option<Side> {
+    let mut frame = Frame::filled(Rect::new(0, 0, 320, 340), PAGE);
+    for line in (40..=280).step_by(24) {
+        frame.fill(Rect::new(line, 40, 1, 241), Colour::BLACK);
+        frame.fill(Rect::new(40, line, 241, 1), Colour::BLACK);
+    }
+    for line in (88..).step_by(24).take(5) {
+        frame.fill(Rect::new(line, 292 - height / 2, 1, height), Colour::BLACK);
+    }
+    let found = survey(&frame, None).swap_remove(0);
+    assert_eq!(found.grid.size().area(), 100);
+    found.hidden_side
+}
+
+#[test]
+fn letters_below_a_grid_are_no_hidden_row_but_lines_that_go_on_are() {
+    assert_eq!([12, 24].map(hidden_above_strokes), [None, Some(Side::Bottom)]);
+}
+
+#[test]
+fn fresh_boards_are_found_whatever_their_cells_shape_gap_and_place() {
+    let size = Size { width: 9, height: 7 };
+    let cells = [(48, 31), (64, 70), (20, 20), (14, 30)];
+    for ((width, height), gap_share, corner) in iproduct!(cells, [0.0, 0.2, 0.33, 0.5], [0, 57]) {
+        let bounds = Rect::new(corner, corner, 9 * width, 7 * height);
+        let (grid, mut frame) =
+            (Grid::filling(bounds, size), Frame::filled(Rect::new(0, 0, 760, 640), PAGE));
+        let half_gap = ((width.min(height) as f32 * gap_share / 2.0) as i32).max(1);
+        for cell in 0..size.area() {
+            frame.fill(grid.cell(cell).grown(-half_gap), Colour(0x0030_70C0));
+        }
+        let found = survey(&frame, None).swap_remove(0);
+        assert_eq!((found.grid.bounds(), found.hidden_side), (bounds, None), "gaps of {gap_share}");
+        assert_eq!(found.grid.size(), size);
+    }
+}

@@ -1,0 +1,81 @@
+//! Every number that the detector goes by. Levels are of a colour channel, from 0 to 255, and
+//! shares of a cell are of its pitch.
+
+use std::ops::RangeInclusive;
+
+// What counts as a board.
+
+/// Cells each way. Fewer could be a keypad or a few buttons.
+pub(super) const LEAST_SIDE: usize = 5;
+/// Pixels from cell to cell. Below this no digit is legible, and above it a grid is a page layout.
+pub(super) const PITCHES: RangeInclusive<f32> = 8.0..=240.0;
+/// How much longer one side of a cell may be than the other. A terminal's cells are about 1 to 2.
+pub(super) const MOST_OBLONG: f32 = 2.6;
+/// The mean worth of its cells below which a grid is only a pattern, such as lines of text.
+pub(super) const LEAST_QUALITY: f32 = 0.2;
+/// From this quality on, other proposals in the same place are not worth the time.
+pub(super) const GOOD_QUALITY: f32 = 0.75;
+/// The proposals of each cue that are grown. This bounds the time on a desktop full of patterns.
+pub(super) const MAX_TRIES: usize = 36;
+/// The proposals that are grown from like seeds in one place before that place is given up.
+pub(super) const MAX_TRIES_NEARBY: usize = 3;
+
+// The cue of like shapes.
+
+/// Neighbouring pixels within these levels are of one face: in a lossless picture, where a
+/// chequer's colours may be 4 apart, and in a compressed one.
+pub(super) const SAME_FACE: [u8; 2] = [2, 10];
+/// A step of this many levels is part of an outline. Fewer would join glyphs to JPEG's ringing.
+pub(super) const OUTLINE_STEP: u8 = 24;
+/// Pairs of like shapes that must be one pitch apart. Letters of a text make a few by chance.
+pub(super) const LEAST_PAIRS: usize = 4;
+
+// The cue of repeating texture.
+
+/// In levels, how far a pixel may be from the one a cell away. A backdrop may shine through.
+pub(super) const SAME_TEXTURE: u8 = 4;
+/// The share of a line's pixels that must repeat. The others may be of other tiles.
+pub(super) const REPEATS: f32 = 0.55;
+
+// Edges.
+
+/// The faintest step that counts as an edge, in levels. Gradients make steps of 1 or 2.
+pub(super) const FAINTEST_EDGE: f32 = 2.5;
+/// An edge must stand this many times above the texture beside it.
+pub(super) const ABOVE_TEXTURE: f32 = 4.5;
+/// And this many times above the straight steps that most places near it have.
+pub(super) const ABOVE_WEAVE: f32 = 2.0;
+/// An edge of this many levels has half the full strength, so faint lines count beside bold digits.
+pub(super) const HALF_STRENGTH: f32 = 16.0;
+/// The strength left to an edge that stops short of the corners, as a glyph's does.
+pub(super) const SHORT_EDGE: f32 = 0.15;
+/// How far from a line the edges of its tiles may lie, in cells. A gap of half a cell needs 0.25.
+pub(super) const BAND: f32 = 0.28;
+
+// Growing a grid.
+
+/// A cell whose brightness varies by fewer levels, as a root mean square, is plain.
+pub(super) const PLAIN: f32 = 1.2;
+/// Grounds within these levels are of one colour. Covered and opened ones differ by more.
+pub(super) const SAME_GROUND: f32 = 7.0;
+/// Two cells are one tile from this correlation on. Half a pixel's shift costs thin lines 0.15.
+pub(super) const SAME_TILE: f32 = 0.8;
+/// The share of a row that may be unlike any cell. A pointer or a rare tile makes a few.
+pub(super) const MOST_STRANGERS: f32 = 0.3;
+/// If this share of a refused row is cells, something may hide the others.
+pub(super) const MAY_GO_ON: f32 = 0.34;
+/// How far a line may be from where the last one puts it, in cells. Games round cell sizes.
+pub(super) const LEEWAY: f32 = 0.05;
+/// How far a cell may reach beyond the picture, in cells. People crop an outer gap away.
+pub(super) const OVERHANG: f32 = 0.2;
+
+// Placing its lines.
+
+/// Lines are placed one by one only if that makes their edges agree this much better.
+pub(super) const UNEVEN_GAIN: f32 = 1.15;
+/// Against lines on whole pixels less will do, since those lose nothing by lying between two.
+pub(super) const WHOLE_GAIN: f32 = 1.03;
+/// By what share the cells of one board may differ, if that is more than a pixel.
+pub(super) const UNEVEN_CELLS: f32 = 0.025;
+/// A pitch is whole if that moves the last line by less than this many pixels.
+pub(super) const WHOLE_DRIFT: f32 = 0.75;

@@ -1,0 +1,200 @@
+//! The total of mines in a skin whose counter no profile describes.
+//!
+//! Each number near the board is a clue, by its label and by the total that it would give. A wrong
+//! total misleads the solver, so the best kind of clue that there is must give exactly one.
+
+use itertools::Itertools;
+
+use super::numbers::{Number, Value, numbers};
+use super::{flags_on, is_usual};
+use crate::board::{Board, Cell};
+use crate::classifier::TextLine;
+use crate::solver::judge;
+
+/// Parts of labels, in the languages that most clones are written in.
+const MINES: &[&str] = &["mine", "mina", "bomb"];
+const FLAGS: &[&str] = &["⚑", "flag", "drapeau", "bandera", "bandeira", "mark"];
+const LEFT: &[&str] = &["left", "remain", "rest"];
+const TOTAL: &[&str] = &["total"];
+const TIME: &[&str] = &["⏱", "time", "temp", "tiempo", "zeit", "sec", "elapsed"];
+/// These count something else, even beside the word "mines".
+const OTHERS: &[&str] = &["score", "best", "found", "near", "hit", "max", "rate", "sweep"];
+/// Among more numbers without a label than this, one gives a likely total by chance.
+const MOST_UNLABELLED: usize = 5;
+/// The shares of the cells that are mines in a playable game, in percent.
+const DENSITIES: std::ops::RangeInclusive<usize> = 4..=40;
+
+/// How well a number is known to give the total, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Clue {
+    /// The label says what it counts, or the flags on the board confirm it.
+    Stated,
+    /// The label speaks of mines, and only one of "left" and "in all" makes sense.
+    Labelled,
+    /// It gives the total that boards of this size usually have.
+    Usual,
+    /// It stands beside the timer, as a counter does.
+    BesideTimer,
+}
+
+fn has(number: &Number, words: &[&str]) -> bool {
+    words.iter().any(|word| number.label.contains(word))
+}
+
+/// Whether the label has a word for mines, and not just a name that ends in one, as many games have.
+fn counts_mines(number: &Number) -> bool {
+    let mut words = number.label.split(|sign: char| !sign.is_ascii_lowercase());
+    number.label.contains('✹')
+        || words.any(|word| MINES.iter().any(|start| word.starts_with(start)))
+        || has(number, MINES) && (has(number, LEFT) || has(number, TOTAL))
+}
+
+/// Authors choose totals like these.
+fn is_round(total: usize) -> bool {
+    total.is_multiple_of(5) || total == 99
+}
+
+struct Clues<'a> {
+    board: &'a Board,
+    flags: usize,
+    numbers: Vec<Number>,
+}
+
+impl Clues<'_> {
+    fn is_possible(&self, total: usize) -> bool {
+        let mut board = self.board.clone();
+        board.set_mines(Some(total));
+        DENSITIES.contains(&(total * 100 / board.size().area())) && judge(&board).is_ok()
+    }
+
+    /// The total that `shown` gives, where it may count the mines left or all mines.
+    fn left_or_all(&self, shown: isize) -> Option<usize> {
+        let totals = [self.flags.checked_add_signed(shown), shown.try_into().ok()];
+        let totals = totals.into_iter().flatten().dedup().filter(|&total| self.is_possible(total));
+        let likelihood = |&total: &usize| (is_usual(self.board, total), is_round(total));
+        totals.max_set_by_key(likelihood).into_iter().exactly_one().ok()
+    }
+
+    /// Whether `number` can only be the timer, or something else that is no count of mines.
+    fn is_timer(&self, number: &Number) -> bool {
+        match number.value {
+            _ if has(number, TIME) => true,
+            Value::Whole(shown) => {
+                let totals = [self.flags.saturating_add_signed(shown), shown.unsigned_abs()];
+                !totals.into_iter().any(|total| self.is_possible(total))
+            }
+            value => value == Value::Time,
+        }
+    }
+
+    fn of(&self, number: &Number) -> Option<(Clue, usize)> {
+        if has(number, TIME) || has(number, OTHERS) {
+            return None;
+        }
+        let is_labelled = counts_mines(number) || has(number, FLAGS);
+        let shown = match number.value {
+            Value::Ratio(part, total) if part == self.flags || part + self.flags == total => {
+                return Some((if is_labelled { Clue::Stated } else { Clue::Labelled }, total));
+            }
+            Value::Whole(shown) => shown,
+            _ => return None,
+        };
+        let with_flags = self.flags.checked_add_signed(shown)?;
+        if is_labelled && has(number, LEFT) {
+            return Some((Clue::Stated, with_flags));
+        } else if counts_mines(number) && has(number, TOTAL) {
+            return Some((Clue::Stated, shown.try_into().ok()?));
+        } else if counts_mines(number) {
+            return Some((Clue::Labelled, self.left_or_all(shown)?));
+        } else if has(number, FLAGS) && with_flags != 2 * self.flags {
+            // It is not the count of the flags that are placed, so it is of those that are left.
+            return Some((Clue::Labelled, with_flags));
+        } else if self.numbers.iter().filter(|other| other.label.is_empty()).count()
+            > MOST_UNLABELLED
+        {
+            return None;
+        } else if is_usual(self.board, with_flags) {
+            return Some((Clue::Usual, with_flags));
+        }
+        let is_beside = |other: &&Number| {
+            !std::ptr::eq(*other, number)
+                && (other.bounds.y - number.bounds.y).abs() <= number.bounds.height / 2
+        };
+        let others = self.numbers.iter().filter(is_beside).collect_vec();
+        let is_counter = number.label.len() < 4
+            && !others.is_empty()
+            && others.iter().all(|other| self.is_timer(other))
+            && self.left_or_all(shown) == Some(with_flags);
+        is_counter.then_some((Clue::BesideTimer, with_flags))
+    }
+}
+
+/// The total that the `lines` of text around `board` give. `None` if there is any doubt.
+pub(crate) fn total_in(lines: &[TextLine], board: &Board) -> Option<usize> {
+    let clues = Clues { board, flags: flags_on(board), numbers: numbers(lines) };
+    // A hidden cell may hold a flag, and a loss may replace the flags with mines.
+    let knows_flags = !board.is_lost() && !board.cells().contains(&Cell::Unreadable);
+    let is_sound = |&(_, total): &(Clue, usize)| {
+        (knows_flags || is_usual(board, total)) && clues.is_possible(total)
+    };
+    let all = clues.numbers.iter().filter_map(|number| clues.of(number)).filter(is_sound);
+    let best = all.min_set_by_key(|&(clue, _)| clue);
+    tracing::debug!(clues.flags, "the best clues to the total are {best:?}");
+    best.into_iter().map(|(_, total)| total).all_equal_value().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::frame::Rect;
+
+    /// The total of a square board with some flags, under a row of texts that `|` parts.
+    fn total(side: usize, flags: usize, texts: &str) -> Option<usize> {
+        let mut board = Board::covered(Size { width: side, height: side }, None);
+        (0..flags).for_each(|cell| board.set(cell, Cell::Flag));
+        let line = |(nth, text): (i32, &str)| TextLine {
+            bounds: Rect::new(nth * 100, 0, 80, 12),
+            text: text.into(),
+            certainty: 1.0,
+            chances: vec![1.0; text.len()],
+        };
+        total_in(&(0..).zip(texts.split('|')).map(line).collect_vec(), &board)
+    }
+
+    #[test]
+    fn a_counter_is_told_from_the_timer_and_the_score() {
+        for (side, flags, texts, expected) in [
+            (9, 2, "time: 12|mines left: 11", 13),
+            (9, 2, "score 14|✹ 8|⏱ 20", 10),
+            (12, 3, "3 / 23", 23),
+            (12, 3, "mines: 20", 20),
+            (12, 3, "mines: 17", 20),
+            (12, 3, "17 mines left", 20),
+            (12, 0, "bombs:|23|time:|31", 23),
+            (12, 4, "⚑ 19", 23),
+            (16, 3, "021|037", 40),
+            (12, 0, "023|000", 23),
+            (9, 12, "-02|044", 10),
+        ] {
+            assert_eq!(total(side, flags, texts), Some(expected), "{texts}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_counter_gives_no_total() {
+        for (side, flags, texts) in [
+            (12, 3, "mines: 18"),
+            (12, 5, "mines: 20"),
+            (12, 8, "flags: 8"),
+            (12, 0, "023|031"),
+            (12, 0, "23"),
+            (12, 3, "5/23"),
+            (9, 0, "time: 10"),
+            (9, 3, "010|000"),
+            (12, 0, "10 mines|20 mines"),
+        ] {
+            assert_eq!(total(side, flags, texts), None, "{texts}");
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Reads short lines of Latin letters and digits, such as counters and the words on buttons.
+//!
+//! [`lines`] finds where text may be, in any colour. Each find is scaled to one height and read by
+//! a small network that was trained with CTC, and the surest of those that overlap is kept.
+
+mod lines;
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
+use super::network::{Network, Planes};
+use crate::frame::{Colour, Frame, Rect, apart};
+use lines::Candidate;
+
+/// The network's outputs after the blank of CTC. `training/lines.py` sets the order.
+const ALPHABET: &str = "0123456789abcdefghijklmnopqrstuvwxyz /:-.!?⚑✹⏱";
+/// The network sees lines this many samples high, widened by this much, with a margin at each end.
+const HEIGHT: usize = 16;
+const STRETCH: f32 = 1.25;
+const MARGIN: usize = 4;
+/// A reading that is less sure than this is of a picture, or of a scrap of some letters.
+const LEAST_CERTAINTY: f32 = 0.6;
+/// From here on, other finds within a line are not worth reading.
+const SURE: f32 = 0.93;
+/// The finds that are read in one call. This bounds the time that a page of text takes.
+const MAX_READ: usize = 400;
+
+static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::new(include_bytes!("text.weights")));
+
+/// A line of text in a frame. A wide gap ends it, so two buttons side by side are two lines.
+#[derive(Clone, Debug)]
+pub(crate) struct TextLine {
+    pub bounds: Rect,
+    /// In lower case, and not always with the right spaces. `⚑`, `✹` and `⏱` stand for any icon of
+    /// a flag, a mine or a clock.
+    pub text: String,
+    /// The geometric mean of the probabilities of its signs.
+    pub certainty: f32,
+    /// The probability of each sign of `text`.
+    pub chances: Vec<f32>,
+}
+
+impl TextLine {
+    fn read(frame: &Frame, Candidate { bounds, ground }: &Candidate) -> Self {
+        let width =
+            (bounds.width as f32 / bounds.height as f32 * HEIGHT as f32 * STRETCH).ceil() as usize;
+        let ink = frame.resample(bounds.spans(), width, HEIGHT).into_iter();
+        let ink = ink.map(|colour| apart(colour, *ground)).collect_vec();
+        let peak = ink.iter().copied().fold(1.0, f32::max);
+        let padded = ink.chunks(width).flat_map(|row| {
+            [0.0; MARGIN]
+                .into_iter()
+                .chain(row.iter().map(|level| level / peak))
+                .chain([0.0; MARGIN + 2])
+        });
+        let input =
+            Planes { rows: HEIGHT, columns: width + 2 * MARGIN + 2, values: padded.collect() };
+        let steps = NETWORK.classify(input);
+        let likeliest =
+            |step: &Vec<f32>| step.iter().copied().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+        // A sign may last for several steps, and is as likely as at the best of them.
+        let runs = steps
+            .iter()
+            .filter_map(likeliest)
+            .coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) });
+        let signs = runs.filter_map(|(class, chance)| {
+            Some((ALPHABET.chars().nth(class.checked_sub(1)?)?, chance))
+        });
+        let mut signs = signs.skip_while(|sign| sign.0 == ' ').collect_vec();
+        signs.pop_if(|sign| sign.0 == ' ');
+        let logs = signs.iter().filter(|sign| sign.0 != ' ').map(|sign| sign.1.ln()).collect_vec();
+
+        Self {
+            bounds: *bounds,
+            text: signs.iter().map(|sign| sign.0).collect(),
+            certainty: (logs.iter().sum::<f32>() / logs.len().max(1) as f32).exp(),
+            chances: signs.iter().map(|sign| sign.1).collect(),
+        }
+    }
+
+    /// A whole line must win against a scrap of itself, and against itself with a border attached.
+    fn merit(&self) -> f32 {
+        self.text.chars().filter(|&sign| sign != ' ').count() as f32 * self.certainty.powi(6)
+    }
+
+    /// Whether most of `other` lies in it.
+    fn covers(&self, other: Rect) -> bool {
+        self.bounds.intersection(other).is_some_and(|shared| shared.area() * 2 > other.area())
+    }
+
+    pub(crate) fn speaks_of_mines(&self) -> bool {
+        self.has_any(&["mine", "bomb", "flag", "✹", "⚑"])
+    }
+
+    /// Whether it has one of `words`, whatever its spaces are.
+    pub(crate) fn has_any(&self, words: &[&str]) -> bool {
+        let joined = self.text.replace(' ', "");
+        words.iter().any(|word| joined.contains(word))
+    }
+}
+
+/// The lines of text, 7 to 90 pixels high, that lie within `area`, from the top.
+pub(crate) fn read_lines(frame: &Frame, area: Rect) -> Vec<TextLine> {
+    let Some(area) = area.intersection(frame.area()) else { return Vec::new() };
+    let mut read: Vec<TextLine> = Vec::new();
+    let mut budget = 0..MAX_READ;
+    for candidate in lines::candidates(&frame.cropped(area)) {
+        let is_read = |line: &TextLine| {
+            line.certainty >= SURE
+                && line.text.len() > 1
+                && line.covers(candidate.bounds)
+                && line.bounds.height < 2 * candidate.bounds.height
+        };
+        if !read.iter().any(is_read) && budget.next().is_some() {
+            read.push(TextLine::read(frame, &candidate));
+        }
+    }
+    read.retain(|line| line.certainty >= LEAST_CERTAINTY && !line.text.is_empty());
+    let mut kept: Vec<TextLine> = Vec::new();
+    for line in read.into_iter().sorted_by(|a, b| b.merit().total_cmp(&a.merit())) {
+        if !kept.iter().any(|other| other.covers(line.bounds) || line.covers(other.bounds)) {
+            kept.push(line);
+        }
+    }
+    kept.sort_by_key(|line| (line.bounds.y, line.bounds.x));
+    for line in &kept {
+        tracing::debug!(line.certainty, "the text at {} reads {:?}", line.bounds, line.text);
+    }
+    kept
+}
+
+/// The lines of text within `reach` pixels around `board`.
+pub(crate) fn read_lines_around(frame: &Frame, board: Rect, reach: i32) -> Vec<TextLine> {
+    let Some(area) = board.grown(reach).intersection(frame.area()) else { return Vec::new() };
+    let mut around = frame.cropped(area);
+    around.fill(board, Colour::BLACK);
+    read_lines(&around, area)
+}

@@ -1,0 +1,155 @@
+"""Draws short lines of text, such as counters and the words on buttons, for the text network."""
+
+import string
+from random import choice, choices, randint, random, uniform
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+
+import fonts
+import shapes
+
+# The order of the network's outputs after the blank of CTC. src/classifier/text/mod.rs has the
+# same list. The last three stand for any icon of a flag, a mine or a clock.
+ALPHABET = string.digits + string.ascii_lowercase + " /:-.!?⚑✹⏱"
+ICONS = {"⚑": "flag", "✹": "mine", "⏱": "clock"}
+HEIGHT = 16
+# Lines are widened, so that narrow letters still get two of the network's steps.
+STRETCH = 1.25
+MAX_WIDTH = 256
+BILINEAR = Image.Resampling.BILINEAR
+
+WORDS = """new game restart reset play again try retry start ok okay yes no cancel quit exit close
+continue you win won lose lost over victory defeat congratulations congrats boom success failed
+mines mine bombs bomb flags flag left remaining marked total count time timer score best seconds
+level easy medium hard beginner intermediate expert custom help options settings menu pause hint
+minesweeper the a to click press here do want would like hit well done board size name""".split()
+PHRASES = """you win,you won,you lose,you lost,game over,new game,play again,try again,restart,\
+reset,start over,minesweeper,ok,victory""".split(",")
+LABELS = "mines,bombs,flags,mines left,bombs left,flags left,time,score,marked,remaining".split(",")
+
+
+def number() -> str:
+    value = randint(0, choice([9, 20, 99, 99, 999]))
+    return choice(
+        [str(value)] * 6
+        + [f"{value:03}", f"{value:03}", f"{value:02}", f"-{value % 100}", f"{value}s"]
+        + [f"{value % 60:02}:{randint(0, 59):02}", f"{value % 10}:{randint(0, 59):02}"]
+        + [f"{value}/{randint(1, 99)}", f"{value} / {randint(1, 99)}", f"{value}.{randint(0, 99)}"]
+    )
+
+
+def phrase() -> str:
+    style = random()
+    if style < 0.3:
+        return number()
+    if style < 0.48:
+        text = choice(LABELS + WORDS[:10]) + choice([": ", ": ", ":", " ", " : "]) + number()
+    elif style < 0.52:
+        text = f"{number()} {choice(LABELS)}"
+    elif style < 0.6:
+        text = choice(PHRASES) + choice(["", "", "!", "!!!", "?"])
+    elif style < 0.8:
+        text = " ".join(choices(WORDS, k=choice([1, 1, 2, 2]))) + choice(["", "", "", "!", "?", "."])
+    else:
+        words = ["".join(choices(string.ascii_lowercase, k=randint(2, 6))) for _ in range(2)]
+        text = " ".join(words[: randint(1, 2)])
+    return choice([text, text.upper(), text.title(), text.title(), text.capitalize()])
+
+
+def beside(parts: list[Image.Image], gap: int) -> Image.Image:
+    height = max(part.height for part in parts)
+    line = Image.new("L", (sum(part.width + gap for part in parts), height))
+    x = 0
+    for part in parts:
+        line.paste(part, (x, round((height - part.height) * uniform(0.3, 0.7))))
+        x += part.width + gap
+    return line
+
+
+def icon_ink(kind: str, height: int) -> Image.Image:
+    """An icon as the reader sees it: by how much each pixel differs from the ground."""
+    colour = shapes.any_colour()
+    art = shapes.any_icon(kind)
+    if kind in ("flag", "mine") and random() < 0.4:
+        art = shapes.flag(colour) if kind == "flag" else shapes.mine(colour)
+    art = art.resize((max(1, art.width * height // art.height), height), BILINEAR)
+    if art.mode == "L":
+        return art
+    pixels = np.asarray(art, dtype=np.float32)
+    ink = np.abs(pixels[..., :3] - shapes.any_colour()).max(axis=2) * pixels[..., 3]
+    return Image.fromarray((ink / max(ink.max(), 1) * uniform(150, 255)).astype(np.uint8))
+
+
+def written() -> tuple[Image.Image, str]:
+    """The ink of a line, and what it says."""
+    style, size = random(), choice([10, 11, 12, 13, 14, 16, 18, 22, 28])
+    digits = f"{randint(0, choice([20, 99, 999])):0{choice([1, 2, 3, 3, 3, 4])}}"
+    if style < 0.11:
+        text = choice([digits] * 8 + ["-" + digits[-2:], digits.lstrip("0").rjust(3) + "0"])
+        ink = shapes.led(text)
+        return ink.resize((ink.width * size // 40, size), BILINEAR), text.strip()
+    if style < 0.14:
+        return fonts.lettering(digits, fonts.font(choice(fonts.files(fonts.SEGMENTS)), size)), digits
+    if style < 0.18:
+        weight, width = uniform(0.1, 0.22), int(size * uniform(0.5, 0.95))
+        blocks = [shapes.block_sign(digit, weight).resize((width, size)) for digit in digits]
+        return beside(blocks, randint(1, size // 3)), digits
+    if style < 0.205:
+        text, weight, width = choice([*PHRASES, *WORDS]), uniform(0.1, 0.2), uniform(0.6, 1)
+        blocks = [
+            shapes.block_sign(sign, weight) if sign != " " else Image.new("L", (1, 1))
+            for sign in text.upper()
+        ]
+        return beside([one.resize((int(size * width), size)) for one in blocks], size // 5), text
+    if style < 0.24:
+        # Other icons, and rows of blocks, are no text.
+        block = Image.new("L", (randint(2, size * 2), size), 255)
+        if random() < 0.5:
+            block.paste(0, (randint(0, 2), randint(0, 2), block.width - randint(0, 1), size - 1))
+        junk = choice([[icon_ink("other", size)], [block] * randint(1, 5)])
+        return beside(junk, randint(1, size)), ""
+    path = choice(fonts.files(choice(fonts.COMMON if random() < 0.6 else fonts.RARE)))
+    face, smooth = fonts.font(path, size), random() < 0.85
+    if style < 0.43:
+        parts, text = [], ""
+        follows = random() < 0.2
+        for _ in range(choice([1, 1, 2])):
+            sign, count = choice([*ICONS, *ICONS, ""]), choice(["", "", "", ": "]) + number()
+            picture = icon_ink(ICONS.get(sign, "other"), int(size * uniform(0.7, 1.4)))
+            if random() < 0.2:
+                return picture, sign
+            field = [(picture, sign), (fonts.lettering(count, face, smooth), count)]
+            for ink, words in field[::-1] if follows and count[0] != ":" else field:
+                # Two numbers must stay apart, even where the icon between them is no sign.
+                text += " " * (text[-1:].isalnum() and words[:1].isdigit()) + words
+                parts.append(ink)
+        return beside(parts, randint(1, size * 2 // 3)), text
+    text = phrase()
+    ink = fonts.lettering(text, face, smooth)
+    if size > 16 and random() < 0.15:
+        ink = ink.crop((-1, -1, ink.width + 1, ink.height + 1)).filter(ImageFilter.MaxFilter(3))
+    return ink, text.lower()
+
+
+def draw() -> tuple[NDArray[np.uint8], str]:
+    """A line scaled to the network's height, with the faults of a real crop."""
+    ink, text = written()
+    left, top, right, bottom = ink.point(lambda level: 255 * (level > 120)).getbbox() or (0, 0, 0, 0)
+    if bottom - top < 5:
+        return draw()
+    slack = [choice([0, 0, 0, 1, 1, (bottom - top) // 8]) for _ in range(4)]
+    ink = ink.crop((left - slack[0], top - slack[1], right + slack[2], bottom + slack[3]))
+    if random() < 0.25:
+        ink = ink.filter(ImageFilter.GaussianBlur(uniform(0.2, 0.05 * ink.height + 0.2)))
+    width = round(ink.width / ink.height * HEIGHT * STRETCH * uniform(0.8, 1.25))
+    if not 3 * len(text) <= width <= MAX_WIDTH - 8 or width < 2:
+        return draw()
+    ink = ink.resize((width * 3, HEIGHT * 3), Image.Resampling.NEAREST).reduce(3)
+    levels = np.asarray(ink, dtype=np.float32)
+    levels = (levels / max(levels.max(), 1)) ** uniform(0.7, 1.4) * uniform(0.85, 1.15)
+    if random() < 0.35:
+        ground = np.linspace(uniform(0, 0.2), uniform(0, 0.2), HEIGHT)[:, None]
+        levels = np.abs(np.maximum(levels, ground) + np.random.normal(0, uniform(0, 0.07), levels.shape))
+    return (levels.clip(0, 1) * 255).astype(np.uint8), text
