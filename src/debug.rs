@@ -24,6 +24,10 @@ pub(crate) fn write_pictures_to(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+pub(crate) fn is_on() -> bool {
+    FOLDER.get().is_some()
+}
+
 /// Writes what `draw` returns as the next numbered picture, such as `003-candidate-grids.png`.
 pub(crate) fn picture(stage: &str, draw: impl FnOnce() -> Frame) {
     let Some(folder) = FOLDER.get() else { return };

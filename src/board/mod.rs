@@ -122,6 +122,19 @@ impl Board {
         self.cells.iter().any(|cell| cell.shows_loss())
     }
 
+    /// Whether the board is what a game shows that has opened a region by itself. Every number
+    /// then borders an empty cell, which is not so on a board that is half old and half new.
+    pub(crate) fn is_one_opening(&self) -> bool {
+        let around = |cell| self.size.neighbours(cell).map(|other| self.at(other));
+        let is_of_opening = |cell: usize| match self.at(cell) {
+            Cell::Covered => true,
+            Cell::Open(0) => around(cell).all(Cell::is_open),
+            Cell::Open(_) => around(cell).any(|other| other == Cell::Open(0)),
+            _ => false,
+        };
+        !self.is_unopened() && (0..self.size.area()).all(is_of_opening)
+    }
+
     /// Whether nothing has been opened yet. Marks may have been placed.
     pub(crate) fn is_unopened(&self) -> bool {
         self.cells.iter().all(|cell| cell.is_closed())

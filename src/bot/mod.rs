@@ -1,107 +1,135 @@
 //! Look, decide, click, confirm. Every safety rule lives here.
+//!
+//! [`Search`] finds a game on the [`Devices`]. A [`GameRunner`] then plays it through a `GameSession`,
+//! which has the one gate for clicks and keys and the one wait on the board. `game` is the loop
+//! for one game, and asks a driver for its moves: the solver, the user's strategy, or the probe
+//! that `calibrate` uses. `restart` closes dialogs and finds the way to the next game. The
+//! [`Assistant`] only watches, until it is asked to play.
 
+mod analysis;
 mod assistant;
-mod belief;
 mod clock;
-mod desk;
+#[cfg(feature = "desktop")]
+mod desktop_session;
+mod devices;
+mod drivers;
 mod events;
-mod eye;
-mod lesson;
-mod plan;
 #[cfg(test)]
-mod rehearsal;
-mod round;
+mod fake;
+mod game;
+mod options;
+mod restart;
 mod search;
-mod seat;
+mod session;
 #[cfg(test)]
 mod tests;
-mod thinking;
-
-use std::time::Duration;
 
 pub(crate) use assistant::{Advice, Assistant, Request, Sight};
 pub(crate) use clock::SystemClock;
-pub(crate) use desk::Desk;
-pub(crate) use events::{Decision, Event, Observer, Outcome, Report};
-pub(crate) use lesson::{Lore, Stranger, learn};
-pub(crate) use plan::{Action, Move, Style, plan};
-pub(crate) use search::{Search, Target};
+#[cfg(feature = "desktop")]
+pub(crate) use desktop_session::{DesktopSession, enter_privately};
+pub(crate) use devices::{Devices, Waiting};
+#[cfg(feature = "desktop")]
+pub(crate) use drivers::CommandStrategy;
+pub use drivers::Strategy;
+pub(crate) use events::{Chooser, Decision, Event, Observer, UserRequest};
+pub use events::{GameReport, Outcome, StuckReason};
+pub(crate) use options::Input;
+pub use options::PlayOptions;
+pub(crate) use search::{Evidence, LocatedGame, Search};
 
-use crate::board::Rule;
-use crate::error::Result;
-use crate::profile::{Behaviour, FirstClick};
-use crate::solver::{Level, Patterns, SolveOptions};
-use round::Round;
-use seat::Seat;
+use crate::error::{Error, ErrorKind, Result};
+use crate::learning::Calibration;
+use drivers::{Driver, Probe, SolverDriver, StrategyDriver};
+use game::Game;
+use restart::Restarter;
+use session::GameSession;
 
-#[derive(Clone)]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent switches")]
-pub(crate) struct PlayOptions {
-    pub games: usize,
-    pub mines: Option<usize>,
-    pub level: Level,
-    pub patterns: Patterns,
-    pub style: Style,
-    pub may_guess: bool,
-    /// Overrides what the profile says of the first click.
-    pub rule: Option<Rule>,
-    /// A pause before each click.
-    pub delay: Duration,
-    /// Report the first moves, and send nothing.
-    pub dry_run: bool,
-    /// Stop once a cell has been opened.
-    pub one_step: bool,
-    /// Learn the tiles that the profile lacks.
-    pub learns: bool,
+fn abandoned(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Abandoned, message)
 }
 
-impl Default for PlayOptions {
-    fn default() -> Self {
-        Self {
-            games: 1,
-            mines: None,
-            level: Level::default(),
-            patterns: Patterns::default(),
-            style: Style::Open,
-            may_guess: true,
-            rule: None,
-            delay: Duration::ZERO,
-            dry_run: false,
-            one_step: false,
-            learns: false,
+/// Plays one game after another on a board that has been found, and learns on the way.
+pub(crate) struct GameRunner<'s, 'a> {
+    session: GameSession<'s, 'a>,
+    restarter: Restarter,
+    games_played: usize,
+}
+
+impl<'s, 'a> GameRunner<'s, 'a> {
+    /// Fails if the grid shows no sure sign of a game, unless the user agrees to a click on it.
+    pub(crate) fn new(
+        devices: &'s mut Devices,
+        search: &'s Search<'a>,
+        game: LocatedGame<'a>,
+        options: &'s PlayOptions,
+        observer: &'s mut dyn Observer,
+    ) -> Result<Self> {
+        let is_allowed = options.has_consent || options.is_game_named || options.dry_run;
+        if game.evidence != Evidence::Certain
+            && !is_allowed
+            && !observer.ask(UserRequest::AllowClick(&game))
+        {
+            let message = format!("found a {}, and it may not be Minesweeper", game.describe());
+            return Err(Error::new(ErrorKind::NoBoard, message).with_help(format!(
+                "to let minesight click on it, add --yes or --region {}",
+                game.grid.bounds()
+            )));
         }
+        let session = GameSession::new(devices, search, game, options, observer)?;
+        Ok(Self { session, restarter: Restarter::default(), games_played: 0 })
     }
-}
 
-impl PlayOptions {
-    fn for_solver(&self, game: &Behaviour) -> SolveOptions {
-        let promised =
-            if game.first_click == FirstClick::Opening { Rule::Modern } else { Rule::Classic };
-        SolveOptions { level: self.level, rule: self.rule.unwrap_or(promised), trust_flags: false }
-    }
-}
-
-/// Plays the game at `target`. Each game that was begun is reported to `observer`, even if an
-/// error cuts it short.
-pub(crate) fn play<'a>(
-    desk: &mut Desk,
-    search: &Search<'a>,
-    target: Target<'a>,
-    options: &PlayOptions,
-    observer: &mut dyn Observer,
-) -> Result<()> {
-    let mut seat = Seat::new(desk, search, target, options, observer);
-    for game in 0..options.games {
-        // The game on the screen is the first, unless it is over.
-        let on_screen = if game == 0 { Round::take_over(&mut seat)? } else { None };
-        let round = match on_screen {
-            Some(round) => round,
-            None => Round::start_new(&mut seat)?,
-        };
-        round.play(&mut seat)?;
-        if options.dry_run {
+    /// Plays the game on the screen if it is the first and is not over, and else a new one.
+    fn play_next(&mut self, driver: &mut dyn Driver) -> Result<()> {
+        self.games_played += 1;
+        if self.games_played == 1 && Game::take_over(&mut self.session, driver)?.is_some() {
             return Ok(());
         }
+        if self.session.options.dry_run {
+            return Game::plan_on_fresh_board(&mut self.session, driver);
+        }
+        self.restarter.start_new_game(&mut self.session)?;
+        Game::play_new(&mut self.session, driver).map(drop)
     }
-    seat.leave()
+
+    /// Plays the games of the options, by `strategy` or else by the solver. Each game that was
+    /// begun is reported to the observer, even if an error cuts it short.
+    pub(crate) fn play(&mut self, strategy: Option<&mut dyn Strategy>) -> Result<()> {
+        let driver: &mut dyn Driver = match strategy {
+            Some(strategy) => &mut StrategyDriver(strategy),
+            None => &mut SolverDriver,
+        };
+        if self.session.options.dry_run {
+            return self.play_next(driver);
+        }
+        for _ in 0..self.session.options.games {
+            self.play_next(driver)?;
+        }
+        restart::close_last_dialogs(&mut self.session)
+    }
+
+    /// Plays for under a minute with the sole aim of learning the game, and loses on purpose. It
+    /// leaves a new game on the screen if it finds out how.
+    pub(crate) fn probe(&mut self) -> Result<()> {
+        Probe::run(self)
+    }
+
+    /// Carries out one of the assistant's requests, on a game that the user is playing.
+    fn run_request(&mut self, request: Request) -> Result<()> {
+        if request == Request::NewGame {
+            return self.restarter.start_new_game(&mut self.session);
+        }
+        match Game::take_over(&mut self.session, &mut SolverDriver)? {
+            Some(Outcome::Won | Outcome::Lost) if !self.session.behaviour().overlays => {
+                restart::close_last_dialogs(&mut self.session)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What the games so far have shown of the skin and of the game's behaviour.
+    pub(crate) fn calibration(&self) -> Calibration {
+        self.session.calibration()
+    }
 }

@@ -3,48 +3,124 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::Desk;
+use super::{Devices, Waiting};
 use crate::board::{Board, Cell};
-use crate::calibration::{self, LocatedBoard};
+use crate::calibration::{self, LocatedBoard, survey};
 use crate::capture::Screen;
-use crate::classifier::{Classifier, counter_area, read_total};
-use crate::desktop::{Extent, Window};
+use crate::classifier::{Classifier, TextLine, counter_area, read_total, text_around};
+use crate::conventions::{Conventions, WindowKind, letters};
+use crate::desktop::{Extent, Window, WindowId};
 use crate::error::{Error, ErrorKind, Result};
-use crate::frame::{Grid, Rect};
+use crate::frame::{Frame, Grid, Rect};
+use crate::learning::Discovery;
 use crate::profile::Profile;
 
 /// How long a raised window gets to paint itself.
 const PAINT_PATIENCE: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_millis(30);
+/// A table has no digits in the skin of a game, so this many show that a board is one.
+const TELLING_DIGITS: usize = 3;
 
-#[derive(Clone, Copy)]
+/// What to look for, and where.
+#[derive(Clone)]
 pub(crate) struct Search<'a> {
     pub profiles: &'a [Profile],
+    /// Whether the user has named the profile, and so said that it is this game's own.
+    pub is_profile_named: bool,
+    /// Whether a grid that no profile knows counts too.
+    pub any_skin: bool,
     /// Only a grid inside this counts.
     pub region: Option<Rect>,
+    /// The cells as the user has stated them. No other grid is looked for then.
+    pub stated: Option<Grid>,
     /// Only a game of this process counts, where the system tells whose a window is.
     pub process: Option<u32>,
+    /// A grid that no profile knows does not count in these windows.
+    pub ignored: Vec<WindowId>,
+    pub conventions: Conventions,
 }
 
-/// A whole board on the screen.
+/// How sure it is that a grid is a game of Minesweeper, before any click.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Evidence {
+    /// It may as well be an empty table.
+    None,
+    /// Its window's title names the game.
+    Title,
+    /// Its program is known, or it has a game's border, counter or numbers.
+    Certain,
+}
+
+/// A profile whose tiles a board has.
 #[derive(Clone)]
-pub(crate) struct Target<'a> {
+pub(crate) struct SkinMatch<'a> {
     pub profile: &'a Profile,
-    pub grid: Grid,
     pub classifier: Classifier<'a>,
+    /// Whether the game is the profile's own. If it only looks like it, the profile's keys and
+    /// habits do not apply.
+    pub is_own_game: bool,
+}
+
+/// A whole board on the screen, and the window that it is in.
+#[derive(Clone)]
+pub(crate) struct LocatedGame<'a> {
+    pub grid: Grid,
+    /// `None` for a skin that no profile knows.
+    pub skin: Option<SkinMatch<'a>>,
     pub window: Option<Window>,
+    pub window_kind: WindowKind,
+    pub title: String,
+    pub evidence: Evidence,
     /// Where the other boards in view are.
     pub others: Vec<Rect>,
 }
 
-impl Target<'_> {
-    /// The total by the game's counter, while the cells show `board`.
+impl<'a> LocatedGame<'a> {
+    pub(crate) fn profile(&self) -> Option<&'a Profile> {
+        self.skin.as_ref().map(|skin| skin.profile)
+    }
+
+    /// The name that `read` would give for the profile.
+    pub(crate) fn profile_name(&self) -> &'a str {
+        self.profile().map_or("learned", |profile| &profile.name)
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        match self.profile() {
+            Some(profile) => {
+                format!("{} with the tiles of `{}`", self.grid.describe(), profile.name)
+            }
+            None => format!("{} that no profile knows", self.grid.describe()),
+        }
+    }
+
+    /// The profile that says how this game behaves.
+    pub(crate) fn own_profile(&self) -> Option<&'a Profile> {
+        self.skin.as_ref().filter(|skin| skin.is_own_game).map(|skin| skin.profile)
+    }
+
+    pub(super) fn classifier(&self) -> Option<Classifier<'a>> {
+        self.skin.as_ref().map(|skin| skin.classifier.clone())
+    }
+
+    pub(super) fn window_id(&self) -> Option<WindowId> {
+        self.window.as_ref().map(|window| window.id)
+    }
+
+    /// The game's window, unless it shows other things too, as a browser's does.
+    pub(super) fn own_window(&self) -> Option<&Window> {
+        self.window.as_ref().filter(|_| self.window_kind == WindowKind::Game)
+    }
+
+    /// The total by the counter that the profile describes, while the cells show `board`.
     pub(super) fn read_total(
         &self,
         screen: &mut dyn Screen,
         board: &Board,
     ) -> Result<Option<usize>> {
-        let Some(counter) = &self.profile.counter else { return Ok(None) };
+        let Some(counter) = self.profile().and_then(|profile| profile.counter.as_ref()) else {
+            return Ok(None);
+        };
         let mut area = Some(counter_area(counter, &self.grid));
         if let Some(window) = &self.window {
             area = area.and_then(|area| area.intersection(window.client));
@@ -54,54 +130,226 @@ impl Target<'_> {
     }
 }
 
-pub(super) fn game_owns(profile: &Profile, window: &Window) -> bool {
+fn has_class_of(profile: &Profile, window: &Window) -> bool {
     profile.behaviour.window_class.iter().any(|class| window.classes.contains(class))
 }
 
+/// Whether `window` is that of the profile's own game. Many games add their state to the title.
+fn is_window_of(profile: &Profile, window: &Window, title: &str) -> bool {
+    let has_title = |wanted: &String| {
+        let (wanted, title) = (letters(wanted), letters(title));
+        title.starts_with(&wanted) || (!title.is_empty() && wanted.starts_with(&title))
+    };
+    has_class_of(profile, window) && profile.behaviour.window_title.as_ref().is_none_or(has_title)
+}
+
 impl<'a> Search<'a> {
-    /// Takes one look, and changes nothing.
-    pub(crate) fn look(&self, desk: &mut Desk) -> Result<Target<'a>> {
-        let screen = desk.screen.area();
-        let frame = desk.screen.capture(screen)?;
-        let (windows, extent) = (desk.windows.list()?, desk.windows.extent());
+    /// A search of the whole screen for a game in one of these skins.
+    pub(crate) fn among(profiles: &'a [Profile]) -> Self {
+        Self {
+            profiles,
+            is_profile_named: false,
+            any_skin: false,
+            region: None,
+            stated: None,
+            process: None,
+            ignored: Vec::new(),
+            conventions: Conventions::default(),
+        }
+    }
+
+    /// Takes one look, and changes nothing. Of several boards it takes the one that is most surely
+    /// a game, and then the largest.
+    pub(crate) fn look(&self, devices: &mut Devices) -> Result<LocatedGame<'a>> {
+        let screen = devices.screen.area();
+        let frame = devices.screen.capture(screen)?;
+        if let Some(grid) = &self.stated {
+            return self.on_stated_grid(devices, &frame, grid);
+        }
+        let boards = calibration::locate_boards(&frame, self.region, self.profiles);
+        let known_places: Vec<Rect> = boards.iter().map(|board| board.grid.bounds()).collect();
+        let known = self.best_known(devices, &frame, boards);
+        let known_evidence = match &known {
+            Ok(game) => Some(game.evidence),
+            Err(error) if error.kind() == ErrorKind::NoBoard => None,
+            Err(_) => return known,
+        };
+        if !self.any_skin || known_evidence == Some(Evidence::Certain) {
+            return known;
+        }
+        match self.best_unknown(devices, &frame, &known_places) {
+            Ok(Some(unknown)) if Some(unknown.evidence) > known_evidence => Ok(unknown),
+            Err(error) if known.is_err() => Err(error),
+            _ if self.profiles.is_empty() => known.map_err(|error| {
+                error.with_help("the whole board must be in view, with at least 5x5 cells")
+            }),
+            _ => known,
+        }
+    }
+
+    fn on_stated_grid(
+        &self,
+        devices: &mut Devices,
+        frame: &Frame,
+        grid: &Grid,
+    ) -> Result<LocatedGame<'a>> {
+        let window = devices.window_at(grid.bounds().centre())?;
+        let game = self.locate(devices, grid.clone(), window)?;
+        match calibration::locate_on(frame, grid, self.profiles) {
+            Some(board) => Ok(LocatedGame {
+                grid: board.grid.clone(),
+                ..self.with_skin(game, &board, frame, Extent::Unknown)
+            }),
+            None if self.any_skin => Ok(game),
+            None => Err(calibration::no_board(self.profiles)),
+        }
+    }
+
+    fn locate(
+        &self,
+        devices: &mut Devices,
+        grid: Grid,
+        window: Option<Window>,
+    ) -> Result<LocatedGame<'a>> {
+        let title =
+            window.as_ref().map_or(Ok(String::new()), |one| devices.windows.title(one.id))?;
+        let classes = window.as_ref().map_or(&[][..], |window| &window.classes);
+        Ok(LocatedGame {
+            evidence: if self.conventions.is_title_of_game(&title) {
+                Evidence::Title
+            } else {
+                Evidence::None
+            },
+            window_kind: self.conventions.window_kind(classes),
+            skin: None,
+            others: Vec::new(),
+            grid,
+            window,
+            title,
+        })
+    }
+
+    fn best_known(
+        &self,
+        devices: &mut Devices,
+        frame: &Frame,
+        boards: Vec<LocatedBoard<'a>>,
+    ) -> Result<LocatedGame<'a>> {
+        let (windows, extent) = (devices.windows.list()?, devices.windows.extent());
         let mut found = Vec::new();
-        for sighting in calibration::locate_boards(&frame, self.region, self.profiles) {
+        for board in boards {
             let in_view =
-                sighting.board.indices(|cell| cell != Cell::Unreadable).next().unwrap_or_default();
-            let top = desk.windows.top_at(sighting.grid.cell(in_view).centre())?;
+                board.board.indices(|cell| cell != Cell::Unreadable).next().unwrap_or_default();
+            let top = devices.windows.top_at(board.grid.cell(in_view).centre())?;
             let window = windows.iter().find(|window| match extent {
                 Extent::Unknown => {
-                    let is_of_game = sighting.profiles.iter().any(|one| game_owns(one, window));
+                    let is_of_game = board.profiles.iter().any(|one| has_class_of(one, window));
                     is_of_game && window.visible && window.owner.is_none()
                 }
                 _ => top.is_some_and(|(id, _)| id == window.id),
             });
             if window.is_none_or(|window| self.admits(window)) {
-                found.push((sighting, window));
+                let game = self.locate(devices, board.grid.clone(), window.cloned())?;
+                found.push((self.with_skin(game, &board, frame, extent), board));
             }
         }
-        let others = found.iter().skip(1).map(|(sighting, _)| sighting.grid.bounds()).collect();
-        let (sighting, window) =
+        found.sort_by_key(|(game, _)| Reverse(game.evidence));
+        let others = found.iter().skip(1).map(|(game, _)| game.grid.bounds()).collect();
+        let (game, board) =
             found.into_iter().next().ok_or_else(|| calibration::no_board(self.profiles))?;
-        let total = sighting.profile().behaviour.scrolls.then(|| sighting.total(&frame)).flatten();
-        let sighting = sighting.whole(total)?;
-        let profile = match window {
-            Some(window) => profile_for(&sighting, window, extent, screen)?,
-            None => sighting.profile(),
+        let total = board.profile().behaviour.scrolls.then(|| board.total(frame)).flatten();
+        board.whole(total)?;
+        check_window_holds_no_more(&game, extent, frame.area())?;
+        Ok(LocatedGame { others, ..game })
+    }
+
+    /// Chooses among the profiles with the board's tiles, by the window's class, title and size.
+    fn with_skin(
+        &self,
+        game: LocatedGame<'a>,
+        board: &LocatedBoard<'a>,
+        frame: &Frame,
+        extent: Extent,
+    ) -> LocatedGame<'a> {
+        let owns = |profile: &Profile| {
+            game.window.as_ref().is_some_and(|window| is_window_of(profile, window, &game.title))
         };
-        Ok(Target {
-            profile,
-            grid: sighting.grid,
-            classifier: sighting.classifier,
-            window: window.cloned(),
-            others,
-        })
+        let fits = |profile: &Profile| {
+            owns(profile) && board_in_window(profile, &game, extent) == Some(game.grid.size())
+        };
+        let ranked = board.profiles.iter().copied();
+        let profile = ranked
+            .min_by_key(|&profile| Reverse((fits(profile), owns(profile))))
+            .unwrap_or(board.profile());
+        // A user who says how a game starts, and names no window, means any game with these tiles.
+        let is_for_any_window = !profile.is_shipped
+            && profile.behaviour.window_class.is_empty()
+            && !profile.behaviour.restart_steps().is_empty();
+        let is_recognised = self.is_profile_named || owns(profile);
+        let is_certain = is_recognised
+            || game.evidence == Evidence::Title
+            || board.border_fits
+            || board.board.count(|cell| matches!(cell, Cell::Open(1..))) >= TELLING_DIGITS
+            || board.total(frame).is_some()
+            || text_around(frame, &game.grid).iter().any(TextLine::speaks_of_mines);
+        let is_own_game =
+            is_recognised || is_for_any_window || (game.window.is_none() && board.border_fits);
+        tracing::debug!(
+            "the {} has the tiles of `{}`; it is that profile's own game: {is_own_game}",
+            game.grid.describe(),
+            profile.name
+        );
+        LocatedGame {
+            skin: Some(SkinMatch { profile, classifier: board.classifier.clone(), is_own_game }),
+            evidence: if is_certain { Evidence::Certain } else { Evidence::None },
+            ..game
+        }
+    }
+
+    /// The likeliest grid that is none of those in `known_places`.
+    fn best_unknown(
+        &self,
+        devices: &mut Devices,
+        frame: &Frame,
+        known_places: &[Rect],
+    ) -> Result<Option<LocatedGame<'a>>> {
+        let mut candidates = Vec::new();
+        for lattice in survey(frame, self.region) {
+            let bounds = lattice.grid.bounds();
+            let mut shared = known_places.iter().filter_map(|known| known.intersection(bounds));
+            let window = devices.window_at(bounds.centre())?;
+            let is_wanted =
+                |window: &Window| self.admits(window) && !self.ignored.contains(&window.id);
+            if !shared.any(|shared| shared.area() * 10 > bounds.area() * 9)
+                && window.as_ref().is_none_or(is_wanted)
+            {
+                candidates.push((self.locate(devices, lattice.grid.clone(), window)?, lattice));
+            }
+        }
+        candidates.sort_by_key(|(game, _)| Reverse(game.evidence));
+        let (games, lattices): (Vec<_>, Vec<_>) = candidates.into_iter().unzip();
+        let Some(found) = Discovery::likeliest(frame, lattices) else { return Ok(None) };
+        found.lattice.check_whole()?;
+        let window = devices.window_at(found.lattice.grid.bounds().centre())?;
+        let mut game = match games.into_iter().find(|game| game.grid == found.lattice.grid) {
+            Some(game) => game,
+            None => self.locate(devices, found.lattice.grid.clone(), window)?,
+        };
+        if found.obeys_rules() {
+            game.evidence = Evidence::Certain;
+        }
+        tracing::debug!(
+            "no profile knows the {}; the evidence of a game: {:?}",
+            game.grid.describe(),
+            game.evidence
+        );
+        Ok(Some(game))
     }
 
     /// Whether such a game is open, in view or not.
-    pub(crate) fn finds_any(&self, desk: &mut Desk) -> Result<bool> {
-        let is_known = |window| self.profiles.iter().any(|profile| game_owns(profile, window));
-        Ok(desk.windows.list()?.iter().any(is_known) || self.look(desk).is_ok())
+    pub(crate) fn finds_any(&self, devices: &mut Devices) -> Result<bool> {
+        let is_known = |window| self.profiles.iter().any(|profile| has_class_of(profile, window));
+        Ok(devices.windows.list()?.iter().any(is_known) || self.look(devices).is_ok())
     }
 
     fn admits(&self, window: &Window) -> bool {
@@ -111,72 +359,82 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// The window of a known game, which may be minimised or covered.
+    fn known_window(&self, devices: &mut Devices) -> Result<Option<Window>> {
+        for window in devices.windows.list()? {
+            let title = devices.windows.title(window.id)?;
+            if self.profiles.iter().any(|profile| is_window_of(profile, &window, &title))
+                && self.region.is_none_or(|region| region.intersection(window.client).is_some())
+                && window.owner.is_none()
+                && self.admits(&window)
+            {
+                return Ok(Some(window));
+            }
+        }
+        Ok(None)
+    }
+
     /// Like [`Search::look`], but restores and raises a game that is minimised or covered, and
     /// gives it the focus: some games swallow the first click without.
-    pub(crate) fn bring_up(&self, desk: &mut Desk) -> Result<Target<'a>> {
-        let first_look = self.look(desk);
+    pub(crate) fn bring_up(&self, devices: &mut Devices) -> Result<LocatedGame<'a>> {
+        let first_look = self.look(devices);
         let window = match &first_look {
-            Ok(target) => target.window.clone(),
-            Err(error) if error.kind() == ErrorKind::NoBoard => {
-                desk.windows.list()?.into_iter().find(|window| {
-                    let in_region = self
-                        .region
-                        .is_none_or(|region| region.intersection(window.client).is_some());
-                    let known = self.profiles.iter().any(|profile| game_owns(profile, window));
-                    known && in_region && window.owner.is_none() && self.admits(window)
-                })
-            }
+            Ok(game) if game.evidence > Evidence::None => game.window.clone(),
+            Ok(game) => self.known_window(devices)?.or_else(|| game.window.clone()),
+            Err(error) if error.kind() == ErrorKind::NoBoard => self.known_window(devices)?,
             Err(_) => None,
         };
         let Some(window) = window else { return first_look };
-        // A window can have the focus and still lie under another.
-        desk.windows.activate(window.id)?;
-        desk.focus(window.id)?;
-        let start = desk.now();
-        loop {
-            match self.look(desk) {
-                Err(error)
-                    if error.kind() == ErrorKind::NoBoard && desk.since(start) < PAINT_PATIENCE =>
-                {
-                    desk.pause(RETRY)?;
-                }
-                outcome => return outcome,
-            }
+        let is_in_front = devices.windows.focused()? == Some(window.id)
+            && devices.windows.list()?.first().is_some_and(|top| top.id == window.id);
+        if is_in_front && first_look.as_ref().is_ok_and(|game| game.window_id() == Some(window.id))
+        {
+            return first_look;
         }
+        // A window can have the focus and still lie under another.
+        devices.windows.activate(window.id)?;
+        devices.focus(window.id)?;
+        let mut outcome = first_look;
+        devices.poll_until(PAINT_PATIENCE, RETRY, |devices| {
+            outcome = self.look(devices);
+            let is_missing =
+                outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoBoard);
+            Ok((!is_missing).then_some(()))
+        })?;
+        outcome
     }
 }
 
-/// Chooses among profiles with the same tiles by the window's class and client area, and checks
-/// that the window holds no more of the board than is seen.
-fn profile_for<'a>(
-    sighting: &LocatedBoard<'a>,
-    window: &Window,
+/// The board that the game's window has room for, if the profile gives its margins.
+fn board_in_window(
+    profile: &Profile,
+    game: &LocatedGame,
     extent: Extent,
-    screen: Rect,
-) -> Result<&'a Profile> {
-    let (bounds, pitch) = (sighting.grid.bounds(), sighting.grid.pitch() as i32);
-    let board_in_client = |profile: &Profile| {
-        let unscaled = |pixels: i32| pixels * profile.skin.cell / pitch;
-        let (width, height) = (unscaled(window.client.width), unscaled(window.client.height));
-        profile
-            .geometry
-            .board_in_client(width, height, profile.skin.cell)
-            .filter(|_| extent == Extent::Client && game_owns(profile, window))
-    };
-    let fits = |profile: &Profile| board_in_client(profile) == Some(sighting.grid.size());
-    let ranked = sighting.profiles.iter().copied();
-    let profile =
-        ranked.min_by_key(|&profile| Reverse((fits(profile), game_owns(profile, window))));
-    let profile = profile.unwrap_or(sighting.profile());
+) -> Option<crate::board::Size> {
+    let window = game
+        .window
+        .as_ref()
+        .filter(|window| extent == Extent::Client && has_class_of(profile, window))?;
+    let unscaled = |pixels: i32| pixels * profile.skin.cell / game.grid.pitch() as i32;
+    let (width, height) = (unscaled(window.client.width), unscaled(window.client.height));
+    profile
+        .geometry
+        .board_in_client(width, height, profile.skin.cell)
+        .filter(|_| game.window_kind == WindowKind::Game)
+}
 
-    let surround = bounds.grown(pitch / 4).intersection(window.client);
-    let cause = match board_in_client(profile) {
-        Some(size) if size != sighting.grid.size() => format!("its window has room for {size}"),
+/// Fails if the game's window has more of the board than is seen.
+fn check_window_holds_no_more(game: &LocatedGame, extent: Extent, screen: Rect) -> Result<()> {
+    let Some((window, profile)) = game.window.as_ref().zip(game.profile()) else { return Ok(()) };
+    let surround =
+        game.grid.bounds().grown(game.grid.pitch() as i32 / 4).intersection(window.client);
+    let cause = match board_in_window(profile, game, extent) {
+        Some(size) if size != game.grid.size() => format!("its window has room for {size}"),
         None if surround.is_some_and(|surround| !screen.encloses(surround)) => {
             "its window runs off the screen there".to_owned()
         }
-        _ => return Ok(profile),
+        _ => return Ok(()),
     };
-    Err(Error::new(ErrorKind::NoBoard, format!("found a {}, but {cause}", sighting.describe()))
+    Err(Error::new(ErrorKind::NoBoard, format!("found a {}, but {cause}", game.grid.describe()))
         .with_help("bring the whole board into view"))
 }

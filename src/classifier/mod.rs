@@ -42,8 +42,6 @@ pub(crate) struct Classifier<'a> {
     pub tint: Tint,
     /// Where the grid is drawn pixel for pixel, the screen pixels for each of the skin's.
     pub exact_scale: Option<i32>,
-    /// Looks that were learned in play, for cells that the skin leaves unreadable.
-    pub learned: Option<Arc<Matcher>>,
     pub lacks_digits: bool,
 }
 
@@ -54,32 +52,13 @@ impl<'a> Classifier<'a> {
             matcher: Arc::new(Matcher::new(skin)),
             tint: Tint::NONE,
             exact_scale: None,
-            learned: None,
             lacks_digits: skin.by_edges
                 && (1..=8).any(|digit| !skin.knows(Tile::Of(Cell::Open(digit)))),
         }
     }
 
-    pub(crate) fn learn<'f>(&mut self, looks: impl Iterator<Item = (Cell, &'f Features)>) {
-        let mut matcher =
-            Matcher::new(&Skin { patches: Vec::new(), inks: Vec::new(), ..self.skin.clone() });
-        looks.for_each(|(cell, features)| matcher.add(Tile::Of(cell), features));
-        self.learned = Some(Arc::new(matcher)).filter(|matcher| !matcher.templates().is_empty());
-    }
-
-    /// The cell at `index` of `grid`.
+    /// The cell at `index` of `grid`, by its signature where that applies, else by its patch.
     pub(crate) fn read_cell(&self, frame: &Frame, grid: &Grid, index: usize) -> Cell {
-        let cell = self.read_by_skin(frame, grid, index);
-        let learned =
-            self.learned.as_ref().filter(|_| cell == Cell::Unreadable).and_then(|looks| {
-                let found = looks.by_patch(&features_at(frame, grid.spans(index), Tint::NONE))?;
-                found.clear_tile().filter(|_| found.misfit < EXACT_MISFIT)
-            });
-        learned.map_or(cell, Tile::cell)
-    }
-
-    /// By its signature where that applies, else by its patch.
-    fn read_by_skin(&self, frame: &Frame, grid: &Grid, index: usize) -> Cell {
         let features = || features_at(frame, grid.spans(index), self.tint);
         let Some((signatures, scale)) = self.skin.signatures.as_ref().zip(self.exact_scale) else {
             return self.matcher.classify(&features()).map_or(Cell::Unreadable, Tile::cell);

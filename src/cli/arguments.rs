@@ -135,6 +135,12 @@ impl SightArguments {
 }
 
 impl PlaceArguments {
+    /// Whether the user has said where the game is.
+    #[cfg(feature = "desktop")]
+    pub(super) fn names_place(&self) -> bool {
+        self.region.is_some() || self.grid.is_some()
+    }
+
     /// The cells that --grid and --size state, which must lie in `whole`.
     pub(super) fn grid_in(&self, whole: Rect) -> Result<Option<Grid>> {
         /// No smaller cell can show a digit.

@@ -6,10 +6,9 @@ use std::time::Duration;
 use clap::Args;
 
 use super::arguments::{MinesArgument, SightArguments};
-use super::launching::LaunchArgument;
+use super::live::{self, LaunchArgument};
 use super::play::MannerArguments;
-use super::stage::{Stage, enter_privately};
-use crate::bot::{Assistant, PlayOptions, Search, Sight};
+use crate::bot::{Assistant, DesktopSession, PlayOptions, Sight, enter_privately};
 use crate::desktop::{Privacy, Session, system_name};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::StopSwitch;
@@ -38,31 +37,31 @@ pub(super) fn has_desktop() -> bool {
     Session::check_windows().is_ok()
 }
 
-/// The assistant learns no skin, since that takes clicks that nobody asked for.
+/// A search that finds nothing names options, which are of no use to someone at a window.
 fn with_remedy(sight: Sight) -> Sight {
     match sight {
-        Sight::Nothing(error) if error.to_string() == crate::calibration::no_board(&[]).to_string() => {
-            Sight::Nothing(error.with_help(
-                "open a game, with all of its board in view. For a new skin, run `minesight play` once",
-            ))
+        Sight::Nothing(error)
+            if error.to_string() == crate::calibration::no_board(&[]).to_string() =>
+        {
+            Sight::Nothing(error.with_help("open a game, with all of its board in view"))
         }
         other => other,
     }
 }
 
 fn serve(
-    stage: &mut Stage,
+    desktop: &mut DesktopSession,
     mut assistant: Assistant,
     line: &Line,
     stop: &StopSwitch,
 ) -> Result<()> {
     line.tell(News::Desktop {
         system: format!("{}, {}", system_name(), Session::current()?.name()),
-        monitors: stage.desk.screen.monitors().to_vec(),
-        ways_to_stop: stage.ways_to_stop(),
+        monitors: desktop.devices.screen.monitors().to_vec(),
+        ways_to_stop: desktop.ways_to_stop(),
     });
     while !stop.is_ended() {
-        if let Some(sight) = assistant.watch(&mut stage.desk)? {
+        if let Some(sight) = assistant.watch(&mut desktop.devices)? {
             line.tell(News::Seen(with_remedy(sight)));
         }
         let request = match line.requests.recv_timeout(LOOK_INTERVAL) {
@@ -71,7 +70,7 @@ fn serve(
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
         };
         let show = &mut |sight| line.tell(News::Seen(sight));
-        let outcome = assistant.obey(&mut stage.desk, request, show);
+        let outcome = assistant.run_request(&mut desktop.devices, request, show);
         line.tell(News::Done(outcome));
     }
     Err(Error::new(ErrorKind::Stopped, "stopped by the user"))
@@ -86,21 +85,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         ..arguments.manner.options()?
     };
     let stop = StopSwitch::on_signals()?;
-    let _display =
+    let display =
         arguments.nested.then(|| enter_privately(Privacy::Nested, (1400, 0))).transpose()?;
+    display.iter().for_each(live::mention_display);
+    stop.guard_against_suspension()?;
     Session::current()?.check_pointer()?;
     show_assistant(&stop, |line| {
-        let mut stage = Stage::here(stop.clone())?;
-        let region = arguments.sight.place.region_on(&*stage.desk.screen)?;
-        let search = Search { profiles: profiles.all(), region, process: None };
+        let mut desktop = DesktopSession::here(stop.clone())?;
+        let search = live::search_for(&arguments.sight, &profiles, &desktop)?;
         // A game that is minimised or covered is brought up, once.
-        match (search.bring_up(&mut stage.desk), &launch) {
-            (Err(error), Some(words)) if error.kind() == ErrorKind::NoBoard => {
-                stage.launch(words, &search, false)?;
+        match live::find_or_launch(&mut desktop, &search, launch.as_deref(), true) {
+            Err(error) if launch.is_some() || error.kind() != ErrorKind::NoBoard => {
+                return Err(error);
             }
-            (Err(error), _) if error.kind() != ErrorKind::NoBoard => return Err(error),
             _ => {}
         }
-        serve(&mut stage, Assistant::new(search, options), &line, &stop)
+        serve(&mut desktop, Assistant::new(search, options), &line, &stop)
     })
 }

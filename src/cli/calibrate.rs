@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::files::{FileKind, Input, OutputGuard};
 use crate::frame::Frame;
 use crate::learning::{
-    Appearance, Doubt, Draft, Picture, Portfolio, Sample, Shot, sheet, sighting_of,
+    Appearance, Doubt, Draft, Picture, PictureSet, Sample, Shot, locate_in_shot, sheet,
 };
 use crate::profile::{Shelf, Tile, from_file};
 use crate::solver;
@@ -28,7 +28,7 @@ pub(super) struct Arguments {
     /// The profile to write. One that exists is extended
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Replace the profile instead
+    /// Replace the profile instead, and the recording
     #[arg(long)]
     force: bool,
     /// A text board that names the cells of a picture, with ~ for any. Once for each, in order
@@ -45,11 +45,11 @@ pub(super) struct Arguments {
     questions: Questions,
     #[cfg(feature = "desktop")]
     #[command(flatten)]
-    live: super::lesson::LiveArguments,
+    probe: super::probe::ProbeArguments,
 }
 
 /// What was learned, to be written down.
-pub(super) struct Harvest<'a> {
+pub(super) struct Learned<'a> {
     pub samples: &'a [Sample],
     pub shots: &'a [Shot<'a>],
     /// For each look that has no name, where it is, what it may be, and how it looks.
@@ -114,15 +114,15 @@ impl Arguments {
     }
 
     /// Asks about each doubt, the largest first, since an answer may settle others.
-    fn ask_about(&self, portfolio: &mut Portfolio) {
+    fn ask_about(&self, set: &mut PictureSet) {
         let mut passed = Vec::new();
         while let Some(doubt) =
-            portfolio.findings.doubts.iter().find(|doubt| !passed.contains(&doubt.cells[0]))
+            set.findings.doubts.iter().find(|doubt| !passed.contains(&doubt.cells[0]))
         {
             let cells = doubt.cells.clone();
             let question = format!(
                 "{}\nIts name, or nothing to leave it out:",
-                describe(&portfolio.place(cells[0]), doubt)
+                describe(&set.place(cells[0]), doubt)
             );
             let Some(answer) = self.questions.ask(&question) else { return };
             let by_symbol = answer.chars().exactly_one().ok().and_then(Cell::from_symbol);
@@ -130,7 +130,7 @@ impl Arguments {
                 by_symbol.map_or_else(|| Tile::try_from(answer.to_lowercase()).map(Tile::cell), Ok);
             match name {
                 _ if answer.is_empty() || name == Ok(Cell::Unreadable) => passed.push(cells[0]),
-                Ok(name) => portfolio.settle(&cells, name).unwrap_or_else(|error| {
+                Ok(name) => set.settle(&cells, name).unwrap_or_else(|error| {
                     say(&error);
                     error.help().into_iter().for_each(say);
                 }),
@@ -140,13 +140,13 @@ impl Arguments {
     }
 
     /// Writes the profile and its sheet, and reports on them.
-    fn finish(&self, draft: &Draft, harvest: &Harvest, output: &mut Output) -> Result<()> {
+    fn finish(&self, draft: &Draft, learned: &Learned, output: &mut Output) -> Result<()> {
         let (profile, sheet_path) = (draft.profile()?, self.sheet());
-        for (place, doubt, _) in &harvest.doubts {
+        for (place, doubt, _) in &learned.doubts {
             say(format_args!("left out: {}", describe(place, doubt)));
         }
-        let is_found = harvest.shots.iter().all(|&shot| sighting_of(&profile, shot).is_some());
-        let lacks_numbers = harvest
+        let is_found = learned.shots.iter().all(|&shot| locate_in_shot(&profile, shot).is_some());
+        let lacks_numbers = learned
             .doubts
             .iter()
             .any(|(_, doubt, _)| doubt.options.iter().any(|cell| cell.is_open()));
@@ -157,13 +157,13 @@ impl Arguments {
             verdict.clone().map_err(|error| error.at(kept))?;
         }
         self.shelf.shelf().save(&self.out, &draft.text())?;
-        let unnamed = harvest.doubts.iter().map(|&(_, _, look)| look).take(24).collect_vec();
-        sheet(&profile.skin, harvest.samples, &unnamed).save_png(&sheet_path)?;
+        let unnamed = learned.doubts.iter().map(|&(_, _, look)| look).take(24).collect_vec();
+        sheet(&profile.skin, learned.samples, &unnamed).save_png(&sheet_path)?;
         let tiles = Tile::all().filter(|&tile| tile != Tile::PressedQuestion);
         let (known, missing): (Vec<_>, Vec<_>) = tiles.partition(|&tile| profile.skin.knows(tile));
         let [known, missing] =
             [known, missing].map(|tiles| tiles.iter().map(Tile::to_string).collect_vec());
-        let doubts = harvest.doubts.iter().map(|(place, doubt, _)| {
+        let doubts = learned.doubts.iter().map(|(place, doubt, _)| {
             json!({ "place": place, "cells": doubt.cells.len(), "options": tile_names(&doubt.options) })
         });
         let json = json!({
@@ -206,12 +206,17 @@ fn verdict(is_found: bool, lacks_numbers: bool) -> Result<()> {
 
 #[cfg(feature = "desktop")]
 fn by_playing(arguments: &Arguments, mut draft: Draft, output: &mut Output) -> Result<()> {
-    let lore = arguments.live.learn(&arguments.place, &arguments.questions, &mut draft)?;
+    let found = arguments.probe.learn(
+        &arguments.place,
+        &arguments.questions,
+        arguments.force,
+        &mut draft,
+    )?;
     // It is the board as it is now that `play` must find.
-    let shots = Vec::from_iter(lore.shots.last().map(|frame| (frame, &lore.grid)));
+    let shots = Vec::from_iter(found.shots.last().map(|frame| (frame, &found.grid)));
     arguments.finish(
         &draft,
-        &Harvest { samples: &lore.samples, shots: &shots, doubts: Vec::new() },
+        &Learned { samples: &found.samples, shots: &shots, doubts: Vec::new() },
         output,
     )
 }
@@ -228,17 +233,17 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
         return by_playing(arguments, draft, output);
     }
     let pictures = arguments.pictures()?;
-    let mut portfolio = Portfolio::new(&pictures, &draft)?;
-    arguments.ask_about(&mut portfolio);
-    let (samples, shots) = (portfolio.samples(), portfolio.shots());
-    draft.add_tiles(&samples, &shots)?;
-    let doubts = portfolio.findings.doubts.iter().map(|doubt| {
+    let mut set = PictureSet::new(&pictures, &draft)?;
+    arguments.ask_about(&mut set);
+    let (samples, shots) = (set.samples(), set.shots());
+    set.write_into(&mut draft)?;
+    let doubts = set.findings.doubts.iter().map(|doubt| {
         let (page, cell) = doubt.cells[0];
-        (portfolio.place((page, cell)), doubt, &*portfolio.pages[page].looks[cell])
+        (set.place((page, cell)), doubt, &*set.snapshots[page].looks[cell])
     });
     arguments.finish(
         &draft,
-        &Harvest { samples: &samples, shots: &shots, doubts: doubts.collect() },
+        &Learned { samples: &samples, shots: &shots, doubts: doubts.collect() },
         output,
     )
 }

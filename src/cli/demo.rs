@@ -8,18 +8,22 @@ use std::time::Duration;
 use clap::Args;
 
 use super::game::TableArguments;
+use super::live;
+use super::narrator::Narrator;
 use super::output::{Output, counted, say};
 use super::play::BotArguments;
-use super::stage::Stage;
+use super::questions::Questions;
 use crate::board::{Rule, State};
-use crate::bot::{self, Outcome, PlayOptions, Search, Target};
+use crate::bot::{
+    DesktopSession, GameReport, GameRunner, LocatedGame, Outcome, PlayOptions, Search,
+};
 use crate::desktop::{Extent, Launched, Privacy, Session};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Finished;
 use crate::profile::Profiles;
 
 /// How long the last board stays up for a person to see.
-const CURTAIN: Duration = Duration::from_millis(1500);
+const LAST_VIEW: Duration = Duration::from_millis(1500);
 const VERDICT_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
@@ -30,7 +34,7 @@ pub(super) struct Arguments {
     table: TableArguments,
 }
 
-fn open_stage(arguments: &Arguments) -> Result<Stage> {
+fn open_desktop(arguments: &Arguments) -> Result<DesktopSession> {
     let TableArguments { board, skin, scale, .. } = arguments.table;
     let (width, height) = skin.client_size(board.size);
     let least = (width * scale.unwrap_or(1), height * scale.unwrap_or(1));
@@ -43,7 +47,7 @@ fn open_stage(arguments: &Arguments) -> Result<Stage> {
             Some(Privacy::Headless)
         }
     });
-    Stage::open(privacy, least)
+    live::open_desktop(privacy, least)
 }
 
 /// The game's own results, as it prints them.
@@ -72,20 +76,22 @@ impl BuiltInGame {
     }
 
     pub(super) fn options(mines: usize, wanted: PlayOptions) -> PlayOptions {
-        PlayOptions { mines: Some(mines), rule: Some(Rule::Modern), ..wanted }
+        PlayOptions { mines: Some(mines), rule: Some(Rule::Modern), learns: false, ..wanted }
     }
 
     /// Starts it with these further `arguments`, and finds it.
     pub(super) fn start<'a>(
-        stage: &mut Stage,
+        desktop: &mut DesktopSession,
         arguments: &[String],
         profiles: &'a Profiles,
-    ) -> Result<(Self, Search<'a>, Target<'a>)> {
+    ) -> Result<(Self, Search<'a>, LocatedGame<'a>)> {
         let program = std::env::current_exe().map_err(|cause| {
             Error::desktop(format!("minesight cannot find its own program: {cause}"))
         })?;
-        let anyones = Search { profiles: profiles.all(), region: None, process: None };
-        if stage.desk.windows.extent() == Extent::Unknown && anyones.finds_any(&mut stage.desk)? {
+        let anyones = Search { is_profile_named: true, ..Search::among(profiles.all()) };
+        if desktop.devices.windows.extent() == Extent::Unknown
+            && anyones.finds_any(&mut desktop.devices)?
+        {
             return Err(Error::desktop(
                 "a game like the built-in one is open, and Wayland does not tell them apart",
             )
@@ -96,16 +102,15 @@ impl BuiltInGame {
             Launched::start(program.as_os_str(), &[&words, arguments].concat(), Stdio::piped())?;
         let verdicts = verdicts(game.take_output());
         let search = Search { process: Some(game.id()), ..anyones };
-        let target =
-            stage.wait_for(game, "minesight game", |stage| search.bring_up(&mut stage.desk))?;
-        Ok((Self { verdicts }, search, target))
+        let located = desktop.wait_for(game, "minesight game", &search)?;
+        Ok((Self { verdicts }, search, located))
     }
 
     /// The wins. Fails unless the game saw each game end as the bot did.
-    pub(super) fn confirm(&self, outcomes: impl Iterator<Item = Outcome>) -> Result<usize> {
+    pub(super) fn confirm(&self, reports: &[GameReport]) -> Result<usize> {
         let mut wins = 0;
-        for (number, outcome) in (1..).zip(outcomes) {
-            let claimed = match outcome {
+        for (number, report) in (1..).zip(reports) {
+            let claimed = match report.outcome {
                 Outcome::Won => State::Won,
                 Outcome::Lost => State::Lost,
                 Outcome::Stuck | Outcome::Stopped => continue,
@@ -125,18 +130,19 @@ impl BuiltInGame {
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     let options = BuiltInGame::options(arguments.table.board.mines, arguments.bot.options()?);
     arguments.bot.check_recording()?;
-    let (mut stage, profiles) = (open_stage(arguments)?, BuiltInGame::profiles()?);
-    let (game, search, target) =
-        BuiltInGame::start(&mut stage, &arguments.table.to_words(), &profiles)?;
-    let mut narrator = stage.narrator(output, &options);
-    let played = arguments.bot.observed(&mut narrator, |observer| {
-        bot::play(&mut stage.desk, &search, target, &options, observer)
+    let (mut desktop, profiles) = (open_desktop(arguments)?, BuiltInGame::profiles()?);
+    let (game, search, located) =
+        BuiltInGame::start(&mut desktop, &arguments.table.to_words(), &profiles)?;
+    let questions = Questions::default();
+    let mut narrator = Narrator::new(output, &options, &questions, &desktop);
+    let played = live::recorded(arguments.bot.record.as_ref(), &mut narrator, |observer| {
+        GameRunner::new(&mut desktop.devices, &search, located, &options, observer)?.play(None)
     });
     narrator.finish(played)?;
-    let wins = game.confirm(narrator.outcomes())?;
+    let wins = game.confirm(narrator.reports())?;
     say(format_args!("the game itself confirms {}", counted(wins, "win", "wins")));
-    if stage.is_seen() {
-        stage.desk.pause(CURTAIN)?;
+    if desktop.is_seen {
+        desktop.devices.pause(LAST_VIEW)?;
     }
     Ok(())
 }

@@ -8,15 +8,18 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::demo::BuiltInGame;
+use super::live::{PrivacyArguments, mention_display};
 use super::output::{Output, counted};
-use super::stage::{PrivacyArguments, Stage, enter_privately};
-use crate::bot::{self, Event, Observer, PlayOptions, Report, Style};
+use crate::bot::{
+    DesktopSession, Event, GameReport, GameRunner, Observer, PlayOptions, enter_privately,
+};
 use crate::capture::{Screen, desktop_screen};
 use crate::desktop::{Permission, Privacy, Session, is_installed, system_name};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::Rect;
 use crate::input::StopSwitch;
 use crate::profile::{Shelf, user_folder};
+use crate::solver::Style;
 
 const TIMED_CAPTURES: usize = 9;
 /// The classic expert window.
@@ -113,7 +116,7 @@ fn time_captures(screen: &mut dyn Screen) -> Result<String> {
     Ok(format!("{method}: {whole:.1} ms for the screen, {board:.1} ms for an expert board"))
 }
 
-struct Reports(Vec<Report>);
+struct Reports(Vec<GameReport>);
 
 impl Observer for Reports {
     fn observe(&mut self, event: &Event) -> Result<()> {
@@ -125,25 +128,26 @@ impl Observer for Reports {
 }
 
 /// Shows a small game, finds it, and wins it with every kind of click.
-fn round_trip(checks: &mut Checks, stage: &mut Stage) -> Option<()> {
+fn round_trip(checks: &mut Checks, desktop: &mut DesktopSession) -> Option<()> {
     let profiles = BuiltInGame::profiles().ok()?;
     let started =
-        BuiltInGame::start(stage, &["--board=9x9/10".into(), "--seed=1".into()], &profiles);
-    let (game, search, target) = checks.record("window", started, |(.., target)| {
-        format!("showed a game, and found its {}", target.grid.describe())
+        BuiltInGame::start(desktop, &["--board=9x9/10".into(), "--seed=1".into()], &profiles);
+    let (game, search, located) = checks.record("window", started, |(.., located)| {
+        format!("showed a game, and found its {}", located.grid.describe())
     })?;
     let (options, mut reports) = (
         BuiltInGame::options(10, PlayOptions { style: Style::Chord, ..PlayOptions::default() }),
         Reports(Vec::new()),
     );
-    let played = bot::play(&mut stage.desk, &search, target, &options, &mut reports)
-        .and_then(|()| game.confirm(reports.0.iter().map(|report| report.outcome)))
+    let played = GameRunner::new(&mut desktop.devices, &search, located, &options, &mut reports)
+        .and_then(|mut runner| runner.play(None))
+        .and_then(|()| game.confirm(&reports.0))
         .and_then(|wins| {
             reports.0.first().filter(|_| wins == 1).ok_or_else(|| {
                 Error::desktop("a game that needs no guess was not won, so clicks went astray")
             })
         });
-    let describe = |report: &&Report| {
+    let describe = |report: &&GameReport| {
         format!(
             "won it with {} left, right and chord clicks in {:.2} s",
             report.clicks, report.seconds
@@ -165,15 +169,15 @@ fn examine_desktop(checks: &mut Checks, stop: StopSwitch) -> Option<()> {
     if let Some(mut screen) = screen.filter(|_| session != Session::Portal) {
         checks.record("capture", time_captures(&mut *screen), String::clone)?;
     }
-    let mut stage = checks.record("mouse", Stage::here(stop), |stage| {
-        format!("it can be driven; to stop the bot, {}", stage.ways_to_stop())
+    let mut desktop = checks.record("mouse", DesktopSession::here(stop), |desktop| {
+        format!("it can be driven; to stop the bot, {}", desktop.ways_to_stop())
     })?;
     if let Err(error) = Session::check_windows() {
         let help = error.help().unwrap_or_default().to_owned();
         checks.note("window", format!("no round trip, and no `game` or `assist`: {error}"), help);
         return None;
     }
-    round_trip(checks, &mut stage)
+    round_trip(checks, &mut desktop)
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
@@ -200,7 +204,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     match arguments
         .privacy
         .for_launch(true)?
-        .map(|privacy| enter_privately(privacy, (0, 0)))
+        .map(|privacy| enter_privately(privacy, (0, 0)).inspect(mention_display))
         .transpose()
     {
         Ok(_display) => drop(examine_desktop(&mut checks, stop.clone())),

@@ -13,11 +13,7 @@ mod doctor;
 #[cfg(feature = "desktop")]
 mod game;
 #[cfg(feature = "desktop")]
-mod keeping;
-#[cfg(feature = "desktop")]
-mod launching;
-#[cfg(feature = "desktop")]
-mod lesson;
+mod live;
 mod logging;
 mod manual;
 #[cfg(feature = "desktop")]
@@ -25,14 +21,14 @@ mod narrator;
 mod output;
 #[cfg(feature = "desktop")]
 mod play;
+#[cfg(feature = "desktop")]
+mod probe;
 mod profiles;
 mod questions;
 mod read;
 mod replay;
 mod simulate;
 mod solve;
-#[cfg(feature = "desktop")]
-mod stage;
 mod tune;
 
 use std::ffi::OsString;

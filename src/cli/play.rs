@@ -1,32 +1,27 @@
 //! `minesight play`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::TypedValueParser;
 use clap::{Args, value_parser};
 
 use super::arguments::{LevelArgument, MinesArgument, RulesArgument, SightArguments, one_of};
-use super::keeping;
-use super::launching::{Found, LaunchArgument};
-use super::lesson::{NewGameArgument, Terms, take_lesson};
-use super::output::Output;
+use super::live::{self, LaunchArgument, NewGameArgument, PrivacyArguments};
+use super::narrator::Narrator;
+use super::output::{Output, say};
 use super::questions::Questions;
-use super::stage::{PrivacyArguments, Stage};
-use crate::bot::{self, Observer, PlayOptions, Search, Stranger, Style};
-use crate::error::{ErrorKind, Result};
-use crate::learning::{Draft, Picture, Portfolio};
-use crate::profile::Profiles;
+use crate::bot::{CommandStrategy, GameRunner, Outcome, PlayOptions, Strategy};
+use crate::error::Result;
+use crate::learning::Calibration;
 use crate::recording::Recorder;
-
-const STYLES: &[(&str, Style)] =
-    &[("open", Style::Open), ("flag", Style::Flag), ("chord", Style::Chord)];
+use crate::solver::Style;
 
 /// How the bot chooses and makes its moves.
 #[derive(Args)]
 pub(super) struct MannerArguments {
-    /// Left clicks only, flag every mine, or flag and chord
-    #[arg(long, value_parser = one_of(STYLES), default_value = "open")]
+    /// Left clicks only, flag every mine, flag and chord, or the fewest clicks
+    #[arg(long, value_parser = one_of(Style::NAMES), default_value = "open")]
     style: Style,
     #[command(flatten)]
     level: LevelArgument,
@@ -44,6 +39,7 @@ impl MannerArguments {
             patterns: self.rules.load()?,
             style: self.style,
             delay: Duration::from_millis(self.delay.into()),
+            conventions: live::conventions()?,
             ..PlayOptions::default()
         })
     }
@@ -62,7 +58,7 @@ pub(super) struct BotArguments {
     no_guess: bool,
     /// Keep the game's pictures, readings and moves in this folder, for `replay`
     #[arg(long, value_name = "DIR")]
-    record: Option<PathBuf>,
+    pub record: Option<PathBuf>,
     /// Replace the recording that is in that folder
     #[arg(long, requires = "record")]
     force: bool,
@@ -74,18 +70,6 @@ impl BotArguments {
     /// Fails before anything is started if the games could not be recorded.
     pub(super) fn check_recording(&self) -> Result<()> {
         self.record.as_ref().map_or(Ok(()), |folder| Recorder::check_folder(folder, self.force))
-    }
-
-    /// Runs `play` with `observer`, behind a recorder if one is wanted.
-    pub(super) fn observed(
-        &self,
-        observer: &mut dyn Observer,
-        play: impl FnOnce(&mut dyn Observer) -> Result<()>,
-    ) -> Result<()> {
-        match &self.record {
-            Some(folder) => play(&mut Recorder::new(folder, observer)),
-            None => play(observer),
-        }
     }
 
     pub(super) fn options(&self) -> Result<PlayOptions> {
@@ -106,87 +90,65 @@ pub(super) struct Arguments {
     /// Show the first clicks, and send none
     #[arg(long)]
     dry_run: bool,
+    /// Let this program choose the moves. It gets the requests of `solve --stream`
+    #[arg(long, value_name = "COMMAND")]
+    strategy: Option<String>,
     #[command(flatten)]
     new_game: NewGameArgument,
     #[command(flatten)]
     questions: Questions,
 }
 
-/// Learns the game at `stranger` by playing it, and saves its profile. A dry run may not click,
-/// so it goes by the picture and keeps nothing.
-fn learn_skin(
-    arguments: &Arguments,
-    stage: &mut Stage,
-    stranger: Stranger,
-    launch: Vec<String>,
-) -> Result<Profiles> {
-    let shelf = arguments.sight.shelf.shelf();
-    let class = stranger.window.as_ref().and_then(|window| window.classes.first());
-    let path = keeping::free_path(&shelf, class.map_or("", String::as_str));
-    let mut draft = Draft::new(&shelf, &path, "Learned by `minesight play`");
-    if arguments.dry_run {
-        let frame = stage.desk.screen.capture(stage.desk.screen.area())?;
-        let region = Some(stranger.grid.bounds());
-        let pictures = [Picture { name: "the screen".into(), frame, region, labels: None }];
-        let portfolio = Portfolio::new(&pictures, &draft)?;
-        draft.add_tiles(&portfolio.samples(), &portfolio.shots())?;
-    } else {
-        let is_named = !launch.is_empty() || arguments.sight.place.region.is_some();
-        let terms = Terms {
-            questions: &arguments.questions,
-            new_game: &arguments.new_game,
-            is_named,
-            launch,
-        };
-        take_lesson(stage, stranger, terms, &mut draft)?;
-        keeping::save(&shelf, &path, &draft, "the profile");
+/// Says where what was learned went. A failure to save it is no failure of the play.
+fn save(calibration: &Calibration, sight: &SightArguments) {
+    match calibration.save_for_user(&sight.shelf.shelf(), sight.profile.as_deref()) {
+        Ok(Some((path, what))) => say(format_args!("saved {what} in {}", path.display())),
+        Ok(None) => {}
+        Err(error) => say(format_args!("warning: what was learned could not be saved: {error}")),
     }
-    draft.profile().map(Profiles::of)
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
-    let (sight, any_skin) = (&arguments.sight, arguments.sight.takes_any_skin());
-    let profiles = sight.profiles()?;
+    let (sight, profiles) = (&arguments.sight, arguments.sight.profiles()?);
     let launch = arguments.launch.words(sight, &profiles)?;
+    let command = arguments
+        .strategy
+        .as_deref()
+        .map(|command| live::split_command("--strategy", command))
+        .transpose()?;
     let options = PlayOptions {
         mines: arguments.total.mines,
         dry_run: arguments.dry_run,
         learns: !sight.no_learn,
+        has_consent: arguments.questions.yes,
+        is_game_named: launch.is_some() || sight.place.names_place(),
+        new_game: arguments.new_game.new_game.clone(),
         ..arguments.bot.options()?
     };
     let privacy = arguments.bot.privacy.for_launch(launch.is_some())?;
     arguments.bot.check_recording()?;
-    let mut stage = Stage::open(privacy, (0, 0))?;
-    let region = sight.place.region_on(&*stage.desk.screen)?;
-    let mut search = Search { profiles: profiles.all(), region, process: None };
-    let on_screen = if arguments.dry_run {
-        search.look(&mut stage.desk)
-    } else {
-        search.bring_up(&mut stage.desk)
-    };
-    let found = match (on_screen, &launch) {
-        (Err(error), Some(words)) if error.kind() == ErrorKind::NoBoard => {
-            stage.launch(words, &search, any_skin)?
+    let mut desktop = live::open_desktop(privacy, (0, 0))?;
+    let mut strategy = command
+        .map(|words| CommandStrategy::start(&words, options.style, desktop.stop.clone()))
+        .transpose()?;
+    let search = live::search_for(sight, &profiles, &desktop)?;
+    let game = live::find_or_launch(&mut desktop, &search, launch.as_deref(), !arguments.dry_run)?;
+    let mut narrator = Narrator::new(output, &options, &arguments.questions, &desktop);
+    let (played, mut calibration) =
+        live::recorded(arguments.bot.record.as_ref(), &mut narrator, |observer| {
+            let mut runner =
+                GameRunner::new(&mut desktop.devices, &search, game, &options, observer)?;
+            let played = runner.play(strategy.as_mut().map(|program| program as &mut dyn Strategy));
+            Ok((played, runner.calibration()))
+        })?;
+    // Names that no finished game has borne out may be what the play failed on.
+    let has_finished_game =
+        narrator.reports().iter().any(|game| game.outcome == Outcome::Won || game.lost_on_guess);
+    if options.learns && !options.dry_run && (has_finished_game || calibration.is_own_game) {
+        if !calibration.is_own_game {
+            calibration.behaviour.launch = launch.unwrap_or_default();
         }
-        (known, _) if any_skin => stage.or_unknown(known, &search, &[])?,
-        (known, _) => Found::Known(known?),
-    };
-    let learned;
-    let target = match found {
-        Found::Known(target) => target,
-        Found::Unknown(stranger) => {
-            learned = learn_skin(arguments, &mut stage, stranger, launch.unwrap_or_default())?;
-            search.profiles = learned.all();
-            search.look(&mut stage.desk)?
-        }
-    };
-    let mut narrator = stage.narrator(output, &options);
-    let played = arguments.bot.observed(&mut narrator, |observer| {
-        bot::play(&mut stage.desk, &search, target, &options, observer)
-    });
-    for (name, samples) in narrator.learned.iter().filter(|_| !arguments.dry_run) {
-        let profile = sight.profile.as_deref().unwrap_or(Path::new(name));
-        keeping::save_tiles(&sight.shelf.shelf(), profile, samples);
+        save(&calibration, sight);
     }
     narrator.finish(played)
 }

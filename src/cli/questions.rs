@@ -6,11 +6,11 @@ use clap::Args;
 
 use super::output::say;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct Questions {
     /// Answer every question with yes, and leave those open that take another answer
     #[arg(long)]
-    yes: bool,
+    pub yes: bool,
 }
 
 impl Questions {

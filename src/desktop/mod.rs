@@ -72,6 +72,11 @@ pub(crate) trait Windows {
         Ok(None)
     }
 
+    /// The text of the title bar, which in a browser names the page. It may be empty.
+    fn title(&mut self, _id: WindowId) -> Result<String> {
+        Ok(String::new())
+    }
+
     fn focused(&mut self) -> Result<Option<WindowId>> {
         Ok(None)
     }

@@ -102,6 +102,14 @@ impl Windows for Win32Windows {
         Ok(id_of(top).map(|id| (id, client_area(top))))
     }
 
+    fn title(&mut self, id: WindowId) -> Result<String> {
+        let mut title = [0_u16; 256];
+        // SAFETY: it writes to a local of the size that it is told.
+        let length =
+            unsafe { api::GetWindowTextW(handle_of(id), title.as_mut_ptr(), title.len() as i32) };
+        Ok(String::from_utf16_lossy(&title[..length.max(0) as usize]))
+    }
+
     fn focused(&mut self) -> Result<Option<WindowId>> {
         // SAFETY: it takes nothing.
         Ok(id_of(unsafe { api::GetForegroundWindow() }))

@@ -61,6 +61,16 @@ impl TryFrom<String> for KeyStroke {
 }
 
 impl KeyStroke {
+    /// Whether a browser passes this to its page, and does nothing with it that lasts.
+    pub(crate) fn is_left_to_page(&self) -> bool {
+        let keys =
+            self.0.strip_prefix(&[Key::Shift]).filter(|rest| matches!(rest, [Key::Character(_)]));
+        matches!(
+            keys.unwrap_or(&self.0),
+            [Key::Character(_) | Key::Function(2 | 4) | Key::Space | Key::Return | Key::Escape]
+        )
+    }
+
     /// For names in the code.
     pub(crate) fn named(name: &str) -> Self {
         Self::try_from(name.to_owned()).expect("the name is that of a key")

@@ -25,6 +25,7 @@ const LAST_DELIVERY: Duration = Duration::from_millis(40);
 #[link(name = "CoreGraphics", kind = "framework")]
 unsafe extern "C" {
     safe fn CGEventSourceKeyState(state: CGEventSourceStateID, key: CGKeyCode) -> bool;
+    safe fn CGEventSourceButtonState(state: CGEventSourceStateID, button: CGMouseButton) -> bool;
 }
 
 struct QuartzMouse {
@@ -62,15 +63,15 @@ impl QuartzMouse {
 }
 
 impl Mouse for QuartzMouse {
-    /// The pointer follows a little later, which `Desk` waits for.
+    /// The pointer follows a little later, which `Devices` waits for.
     fn move_to(&mut self, point: PointerPoint) -> Result<()> {
         self.aim = CGPoint::new(point.x.into(), point.y.into());
         self.post(CGEventType::MouseMoved, CGMouseButton::Left, 0)
     }
 
-    fn click(&mut self, buttons: &[Button]) -> Result<()> {
+    fn click(&mut self, buttons: &[Button], hold: Duration) -> Result<()> {
         use CGEventType as Kind;
-        hold_and_release(buttons, |button, is_press| {
+        hold_and_release(buttons, hold, |button, is_press| {
             let (button, down, up) = match button {
                 Button::Left => (CGMouseButton::Left, Kind::LeftMouseDown, Kind::LeftMouseUp),
                 Button::Right => (CGMouseButton::Right, Kind::RightMouseDown, Kind::RightMouseUp),
@@ -78,6 +79,13 @@ impl Mouse for QuartzMouse {
             };
             self.post(if is_press { down } else { up }, button, 1)
         })
+    }
+
+    fn is_pressed(&mut self) -> Result<bool> {
+        Ok(CGEventSourceButtonState(
+            CGEventSourceStateID::CombinedSessionState,
+            CGMouseButton::Left,
+        ))
     }
 
     fn position(&mut self) -> Result<Option<PointerPoint>> {
@@ -93,7 +101,7 @@ impl Mouse for QuartzMouse {
         });
         let codes = codes.map_err(|()| refused(format!("the keyboard has no {stroke}")))?;
         self.stop.expect(stroke);
-        hold_and_release(&codes, |code, is_press| {
+        hold_and_release(&codes, Duration::ZERO, |code, is_press| {
             self.keyboard.raw(code, direction(is_press)).map_err(refused)
         })
     }

@@ -4,6 +4,7 @@ mod keys;
 #[cfg(all(feature = "desktop", not(target_os = "linux")))]
 mod polled_escape;
 mod stop;
+mod suspension;
 // Each system's module has the same functions.
 #[cfg(feature = "desktop")]
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
@@ -18,13 +19,20 @@ pub(crate) use stop::StopSwitch;
 #[cfg(feature = "desktop")]
 pub(crate) use system::{desktop_mouse, watch_escape};
 
+use std::time::Duration;
+
 use crate::error::Result;
 use crate::frame::PointerPoint;
 
+/// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Button {
+#[non_exhaustive]
+pub enum Button {
+    /// Opens a cell.
     Left,
+    /// Chords, in most games.
     Middle,
+    /// Marks a cell.
     Right,
 }
 
@@ -32,8 +40,14 @@ pub(crate) enum Button {
 pub(crate) trait Mouse {
     fn move_to(&mut self, point: PointerPoint) -> Result<()>;
 
-    /// Presses `buttons` in order, releases them, and returns once the system has delivered that.
-    fn click(&mut self, buttons: &[Button]) -> Result<()>;
+    /// Presses `buttons` in order, keeps them down for `hold`, releases them, and returns once the
+    /// system has delivered that.
+    fn click(&mut self, buttons: &[Button], hold: Duration) -> Result<()>;
+
+    /// Whether the user holds the left button down. It is false where the system does not tell.
+    fn is_pressed(&mut self) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Where the pointer is, if the system tells.
     fn position(&mut self) -> Result<Option<PointerPoint>>;
@@ -45,9 +59,11 @@ pub(crate) trait Mouse {
 /// `send` is told whether to press.
 fn hold_and_release<T: Copy>(
     items: &[T],
+    hold: Duration,
     mut send: impl FnMut(T, bool) -> Result<()>,
 ) -> Result<()> {
     let mut outcome = items.iter().try_for_each(|&item| send(item, true));
+    std::thread::sleep(hold);
     for &item in items.iter().rev() {
         outcome = outcome.and(send(item, false));
     }

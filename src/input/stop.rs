@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 use super::keys::{Key, KeyStroke};
+use super::suspension::SuspensionLock;
 use crate::error::{Error, ErrorKind, Result};
 
 /// Clones share one switch. Work stops at its next check, so a click is never cut in half.
@@ -14,6 +15,7 @@ pub(crate) struct StopSwitch {
     thrown: Arc<AtomicBool>,
     /// Presses of Esc that the bot has sent and the watcher has not seen yet.
     own_escapes: Arc<AtomicUsize>,
+    pub suspension: SuspensionLock,
 }
 
 impl StopSwitch {
@@ -31,6 +33,15 @@ impl StopSwitch {
                 .map_err(|cause| Error::desktop(format!("Ctrl-C cannot be caught: {cause}")))?;
         }
         Ok(switch)
+    }
+
+    /// Puts Ctrl-Z off until no button is down. It starts a thread.
+    #[cfg(feature = "desktop")]
+    pub(crate) fn guard_against_suspension(&self) -> Result<()> {
+        let caught: std::io::Result<()> = Ok(());
+        #[cfg(unix)]
+        let caught = caught.and(self.suspension.catch_ctrl_z());
+        caught.map_err(|cause| Error::desktop(format!("Ctrl-Z cannot be caught: {cause}")))
     }
 
     pub(crate) fn throw(&self) {

@@ -1,5 +1,7 @@
 //! The mouse and keyboard on Windows.
 
+use std::time::Duration;
+
 use enigo::{Enigo, Keyboard as _, Mouse as _};
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
     self as api, GetAsyncKeyState, INPUT, INPUT_0, INPUT_MOUSE, MOUSEINPUT, SendInput, VK_ESCAPE,
@@ -48,11 +50,11 @@ impl Mouse for Win32Mouse {
     }
 
     /// Each event carries its place, so that a move that comes in between cannot divert it.
-    fn click(&mut self, buttons: &[Button]) -> Result<()> {
+    fn click(&mut self, buttons: &[Button], hold: Duration) -> Result<()> {
         // SAFETY: it takes a constant.
         let is_left_handed = unsafe { GetSystemMetrics(SM_SWAPBUTTON) } != 0;
         let [dx, dy] = self.all_monitors.normalised(self.aim);
-        hold_and_release(buttons, |button, is_press| {
+        hold_and_release(buttons, hold, |button, is_press| {
             // Windows swaps sent buttons as it does real ones.
             let [up, down] = match (button, is_left_handed) {
                 (Button::Middle, _) => [api::MOUSEEVENTF_MIDDLEUP, api::MOUSEEVENTF_MIDDLEDOWN],
@@ -74,6 +76,15 @@ impl Mouse for Win32Mouse {
         })
     }
 
+    fn is_pressed(&mut self) -> Result<bool> {
+        // SAFETY: both take a constant. The state is that of the physical button.
+        unsafe {
+            let is_left_handed = GetSystemMetrics(SM_SWAPBUTTON) != 0;
+            let button = if is_left_handed { api::VK_RBUTTON } else { api::VK_LBUTTON };
+            Ok(GetAsyncKeyState(button.into()) < 0)
+        }
+    }
+
     fn position(&mut self) -> Result<Option<PointerPoint>> {
         let (x, y) = self.enigo.location().map_err(refused)?;
         Ok(Some(PointerPoint { x, y }))
@@ -81,7 +92,7 @@ impl Mouse for Win32Mouse {
 
     fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
         self.stop.expect(stroke);
-        hold_and_release(&stroke.0, |key, is_press| {
+        hold_and_release(&stroke.0, Duration::ZERO, |key, is_press| {
             // A letter's virtual key is its capital, even on a layout that has no such letter.
             let key = match key {
                 Key::Character(letter) => enigo::Key::Other(letter.to_ascii_uppercase().into()),

@@ -1,23 +1,34 @@
-//! Works a skin out from pictures and the rules of the game, and writes its profile.
+//! Works a skin and a game's behaviour out from what it is shown, and writes the profile.
+//!
+//! A [`TileLearner`] names the tiles in snapshots of games, by the rules and by their shapes, and
+//! [`BehaviourEvidence`] collects what clicks have done. Both are passive: they have no clock and no
+//! mouse. The tracker feeds them in play, and a [`PictureSet`] feeds them pictures. Their findings
+//! come together in a [`Calibration`], which a [`Draft`] writes down.
 
 mod appearance;
+mod behaviour_evidence;
+mod calibration;
 mod discovery;
 mod draft;
 mod excluded_digits;
-mod loss;
 mod naming;
-mod portfolio;
+mod picture_set;
 mod reading;
+mod revealed_mines;
 mod sheet;
 mod snapshot;
+mod tile_learner;
+mod user_folder;
 
-pub(crate) use appearance::{Appearance, AppearanceCache};
+pub(crate) use appearance::Appearance;
+pub(crate) use behaviour_evidence::{BehaviourEvidence, Question, SLOW_CLICK_MS};
+pub(crate) use calibration::Calibration;
 pub(crate) use discovery::Discovery;
-pub(crate) use draft::{Draft, Habits, Shot, sighting_of};
-pub(crate) use excluded_digits::unlikely_digits;
-pub(crate) use loss::Loss;
-pub(crate) use naming::{Doubt, Findings, label_tiles};
-pub(crate) use portfolio::{Picture, Portfolio, other_skin};
+pub(crate) use draft::{Draft, Shot, locate_in_shot};
+pub(crate) use naming::Doubt;
+pub(crate) use picture_set::{Picture, PictureSet, other_skin};
 pub(crate) use reading::{read_or_learn, read_stated};
+pub(crate) use revealed_mines::RevealedMines;
 pub(crate) use sheet::sheet;
 pub(crate) use snapshot::{Hint, Sample, Snapshot};
+pub(crate) use tile_learner::{Naming, TileLearner, Transition};

@@ -19,6 +19,10 @@ impl Hint {
         if cell == Cell::Unreadable { Self::None } else { Self::Is(cell) }
     }
 
+    pub(crate) fn is_opened(self) -> bool {
+        matches!(self, Self::Opened | Self::Is(Cell::Open(_)))
+    }
+
     /// What both say together, unless they disagree.
     pub(super) fn and(self, other: Self) -> Option<Self> {
         match (self, other) {

@@ -5,25 +5,47 @@ use serde::{Deserialize, Deserializer};
 use super::schema::{TextOrList, text_or_list};
 use crate::board::{Setup, Size};
 use crate::input::{Button, KeyStroke};
+use crate::solver::ClickRules;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+/// What is known of how one game behaves. The bot trusts it only for that game, because many
+/// clones share their tiles and nothing else.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a key of the file")]
 pub(crate) struct Behaviour {
     /// The program and its arguments. No shell sees them.
     pub launch: Vec<String>,
     pub window_class: Vec<String>,
+    /// Tells the game from others of its class, as one page from another in a browser.
+    pub window_title: Option<String>,
     /// The versions of the system that this game comes with, such as `5.1`.
     system_versions: Vec<String>,
     pub first_click: FirstClick,
     /// The gestures that chord, if they are known.
-    chord: Option<Vec<Chord>>,
+    pub chord: Option<Vec<Chord>>,
+    /// Whether a right click marks a cell. It is taken to, unless this says no.
+    pub marks: Option<bool>,
     /// Whether a game is won only once every mine is flagged.
     pub win_needs_flags: bool,
     /// Whether the cell under the pointer lights up, so that the pointer must leave the grid.
     pub hover: bool,
     /// Whether a board that is too large for its window scrolls.
     pub scrolls: bool,
-    pub new_game: Option<NewGame>,
+    /// The one key or click that starts a new game.
+    #[serde(deserialize_with = "key_or_place")]
+    pub new_game: Option<RestartStep>,
+    /// A way to a new game that takes a button with words on it, or several steps.
+    pub new_game_steps: Vec<RestartStep>,
+    /// Whether the game may tell its result in words or draw over its board, so that the bot must
+    /// watch its whole window.
+    pub overlays: bool,
+    /// How long the pointer must rest before, during and after a click, for a game that looks at
+    /// the mouse only once a frame.
+    pub click_ms: u16,
+    /// The longest that a click has taken to show.
+    pub paint_ms: u16,
+    /// How long after the end of a game its message may still appear.
+    pub ending_ms: u16,
     /// Typed in turn into the dialogs that the game opens when it ends.
     pub dialog_keys: Vec<KeyStroke>,
     /// The least time from one game's first click to the next, for a game that would otherwise
@@ -57,6 +79,39 @@ impl Behaviour {
     /// Whether a left click on a number may open its neighbours.
     pub(crate) fn left_click_may_chord(&self) -> bool {
         self.chord.as_ref().is_none_or(|gestures| gestures.contains(&Chord::Left))
+    }
+
+    pub(crate) fn has_marks(&self) -> bool {
+        self.marks != Some(false)
+    }
+
+    /// What the planner has to know of the game.
+    pub(crate) fn click_rules(&self) -> ClickRules {
+        ClickRules {
+            has_chord: self.chord().is_some(),
+            left_click_may_chord: self.left_click_may_chord(),
+            win_needs_flags: self.win_needs_flags,
+        }
+    }
+
+    /// The known way to a new game. It is empty if there is none.
+    pub(crate) fn restart_steps(&self) -> Vec<RestartStep> {
+        self.new_game.iter().chain(&self.new_game_steps).cloned().collect()
+    }
+
+    /// Makes `steps` the way to a new game, in the shortest form that holds them.
+    pub(crate) fn set_restart_steps(&mut self, steps: Vec<RestartStep>) {
+        (self.new_game, self.new_game_steps) = match &steps[..] {
+            [only @ (RestartStep::Key(_) | RestartStep::Click(_))] => {
+                (Some(only.clone()), Vec::new())
+            }
+            _ => (None, steps),
+        };
+    }
+
+    /// Whether the end of a game may put something over the board that would take a click.
+    pub(crate) fn may_interrupt(&self) -> bool {
+        self.overlays || !self.dialog_keys.is_empty()
     }
 
     /// The gesture that the bot chords with.
@@ -94,21 +149,30 @@ impl Chord {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum NewGame {
+/// One step on the way to a new game.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RestartStep {
     Key(KeyStroke),
     /// Right and down from the middle of the grid's top edge, in the skin's pixels.
     Click([i16; 2]),
+    /// The button with these words, wherever it is. The step is left out when there is none.
+    Button(String),
 }
 
-impl<'de> Deserialize<'de> for NewGame {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(
-            match text_or_list(deserializer, "a key such as \"F2\", or a place to click as [x, y]")?
-            {
-                TextOrList::Text(key) => Self::Key(key),
-                TextOrList::List(offset) => Self::Click(offset),
-            },
-        )
+impl std::fmt::Display for RestartStep {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Key(stroke) => write!(out, "{stroke}"),
+            Self::Click(_) => write!(out, "a click"),
+            Self::Button(words) => write!(out, "the button `{words}`"),
+        }
     }
+}
+
+fn key_or_place<'de, D: Deserializer<'de>>(text: D) -> Result<Option<RestartStep>, D::Error> {
+    Ok(Some(match text_or_list(text, "a key such as \"F2\", or a place to click as [x, y]")? {
+        TextOrList::Text(key) => RestartStep::Key(key),
+        TextOrList::List(offset) => RestartStep::Click(offset),
+    }))
 }

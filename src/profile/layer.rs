@@ -64,7 +64,7 @@ impl Layer {
         let table: Table = source.text.parse().map_err(|error| source.syntax_error(&error))?;
         // The format comes first: a newer file's keys are not mistakes.
         match table.get("format").and_then(Value::as_integer) {
-            Some(FORMAT) => {}
+            Some(1..=FORMAT) => {}
             Some(newer) if newer > FORMAT => {
                 return Err(
                     newer_format(newer, FORMAT).at(source.place(source.offset_of("format")))
@@ -100,6 +100,9 @@ fn overlay(base: &mut Table, over: &Table) {
 pub(super) fn combine(layers: &[Layer], system: &str) -> Result<Profile> {
     let mut merged = Table::new();
     for layer in layers.iter().rev() {
+        if layer.table.get("inherit_game") == Some(&Value::Boolean(false)) {
+            merged.remove("game");
+        }
         overlay(&mut merged, &layer.table);
         if let Some(Value::Table(overrides)) = layer.table.get("os").and_then(|os| os.get(system)) {
             overlay(&mut merged, overrides);
@@ -120,6 +123,7 @@ pub(super) fn combine(layers: &[Layer], system: &str) -> Result<Profile> {
     let skin = Skin::new(&file.skin).map_err(locate)?;
     Ok(Profile {
         name: top.source.name.clone(),
+        is_shipped: top.source.path.is_none(),
         description: top.description.clone(),
         geometry: Geometry::new(
             &file.geometry,

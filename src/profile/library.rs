@@ -59,6 +59,15 @@ impl Profiles {
         Shelf::shipped().only(name_or_file.as_ref())
     }
 
+    /// One profile from its text, such as [`calibrate`](crate::calibrate) returns.
+    ///
+    /// # Errors
+    /// If it has a mistake. The message names the line.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let source = Source::of_file(Path::new(&format!("{name}.toml")), text.to_owned());
+        Shelf::shipped().resolve(source, OS).map(Self::of)
+    }
+
     /// These profiles and then `others`. Where two fit equally well, the earlier is taken.
     #[must_use]
     pub fn and(mut self, others: Self) -> Self {
@@ -115,7 +124,7 @@ fn shipped() -> impl Iterator<Item = Source> {
 }
 
 impl Shelf {
-    fn shipped() -> Self {
+    pub(crate) fn shipped() -> Self {
         Self { user_folder: None, offers_shipped: true }
     }
 

@@ -14,7 +14,7 @@ mod skin;
 mod tests;
 mod tile;
 
-pub(crate) use behaviour::{Behaviour, Chord, FirstClick, NewGame};
+pub(crate) use behaviour::{Behaviour, Chord, FirstClick, RestartStep};
 pub(crate) use counter::{Corner, Counter, Display, Token};
 pub(crate) use geometry::{Geometry, Side};
 pub(crate) use layer::Source;
@@ -26,9 +26,11 @@ pub(crate) use signatures::{Palette, Scanline, Signatures};
 pub(crate) use skin::Skin;
 pub(crate) use tile::Tile;
 
+/// A skin, and the behaviour of the game that it belongs to.
 #[derive(Clone, Debug)]
 pub(crate) struct Profile {
     pub name: String,
+    pub is_shipped: bool,
     pub description: String,
     pub skin: Skin,
     pub geometry: Geometry,

@@ -11,7 +11,7 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use super::{Behaviour, Counter, Patch, Side, Tile};
 use crate::frame::Colour;
 
-pub(crate) const FORMAT: i64 = 1;
+pub(crate) const FORMAT: i64 = 2;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,6 +20,8 @@ pub(super) struct File {
     _format: de::IgnoredAny,
     pub description: String,
     pub extends: Option<String>,
+    /// False for a game that only looks like the one whose profile this extends.
+    pub inherit_game: Option<bool>,
     pub skin: SkinKeys,
     pub geometry: GeometryKeys,
     pub counter: Option<Counter>,

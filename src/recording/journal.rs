@@ -7,15 +7,16 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Sidecar;
+use super::relearning::Relearning;
 use super::replay::compare;
 use super::sidecar::parse_versioned;
 use crate::board::Rule;
-use crate::bot::{Action, Move, Outcome, Style, plan};
+use crate::bot::{Chooser, Outcome};
 use crate::error::{Error, Result};
 use crate::files::{file_error, read_line};
 use crate::frame::Frame;
 use crate::profile::Profiles;
-use crate::solver::{GUESSING, Level, Patterns, Solver};
+use crate::solver::{Action, ClickRules, GUESSING, Level, Move, Patterns, Solver, Style, plan};
 
 pub(super) const JOURNAL: &str = "recording.jsonl";
 
@@ -28,6 +29,13 @@ pub(super) enum Line {
         text: String,
     },
     Step(Box<Step>),
+    /// A frame that is no board to decide on, such as an ending or a failure.
+    Picture {
+        format: u32,
+        game: usize,
+        picture: String,
+        shows: String,
+    },
     End {
         format: u32,
         game: usize,
@@ -54,6 +62,14 @@ pub(super) struct Step {
     pub guessing: u32,
     pub rule: Rule,
     pub style: Style,
+    /// What was known of the game's clicks. Older recordings leave that to the profile.
+    #[serde(default)]
+    pub click_rules: Option<ClickRules>,
+    #[serde(default)]
+    pub chosen_by: Chooser,
+    /// Whether the learner read the board, with no profile's help.
+    #[serde(default)]
+    pub is_learned: bool,
     pub moves: Vec<Move>,
 }
 
@@ -110,9 +126,14 @@ impl Recording {
 
     /// Reads each picture and plans each batch of moves again.
     pub(super) fn differences(&self, profiles: &Profiles) -> Result<Vec<String>> {
-        let mut all = Vec::new();
+        let (mut all, mut relearning) = (Vec::new(), Relearning::default());
         for step in &self.steps {
-            let mut differences = compare(&self.picture(step)?, &step.labels, profiles)?;
+            let picture = self.picture(step)?;
+            let mut differences = if step.is_learned {
+                relearning.differences(&picture, step)?
+            } else {
+                compare(&picture, &step.labels, profiles)?
+            };
             differences.extend(step.move_differences(profiles, &self.patterns));
             all.extend(
                 differences.iter().map(|difference| format!("{}: {difference}", step.picture)),
@@ -124,11 +145,13 @@ impl Recording {
 
 impl Step {
     fn move_differences(&self, profiles: &Profiles, patterns: &Patterns) -> Vec<String> {
-        if self.labels.board.is_lost() {
+        if self.labels.board.is_lost() || self.chosen_by != Chooser::Solver {
             return Vec::new();
         }
         let name = self.labels.profile.as_deref().unwrap_or_default();
-        let Some(profile) = profiles.all().iter().find(|profile| profile.name == name) else {
+        let profile = profiles.all().iter().find(|profile| profile.name == name);
+        let Some(click_rules) = self.click_rules.or(profile.map(|one| one.behaviour.click_rules()))
+        else {
             return vec![format!(
                 "the moves were made with the profile `{name}`: give it with --profile"
             )];
@@ -146,7 +169,7 @@ impl Step {
             Ok(solution) => solution,
             Err(error) => return vec![error.to_string()],
         };
-        let planned = plan(&board, &solution, self.style, &profile.behaviour);
+        let planned = plan(&board, &solution, self.style, click_rules);
         // Which cell a level guesses improves from version to version, and the better cell may be
         // the riskier. So another version's guess replays if it is a guess today too.
         let is_doubtful = |guess: &Move| {

@@ -3,6 +3,7 @@
 mod animation;
 mod journal;
 mod recorder;
+mod relearning;
 mod replay;
 mod sidecar;
 

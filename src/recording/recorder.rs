@@ -8,10 +8,10 @@ use super::journal::{JOURNAL, Line, Step};
 use super::sidecar::FORMAT;
 use super::{Recording, Sidecar};
 use crate::board::State;
-use crate::bot::{Decision, Event, Move, Observer};
+use crate::bot::{Decision, Event, Observer, UserRequest};
 use crate::error::{Error, Result};
 use crate::files::file_error;
-use crate::frame::Rect;
+use crate::frame::{Frame, Rect};
 use crate::solver::GUESSING;
 
 /// Passes every event on to another observer.
@@ -20,6 +20,7 @@ pub(crate) struct Recorder<'a> {
     folder: PathBuf,
     /// Opened with the first step, so that a play that never starts replaces nothing.
     journal: Option<File>,
+    has_rules: bool,
     game: usize,
     step: usize,
 }
@@ -48,7 +49,7 @@ impl<'a> Recorder<'a> {
 
     /// Replaces the recording in `folder`, if there is one. Other files there are left alone.
     pub(crate) fn new(folder: &Path, inner: &'a mut dyn Observer) -> Self {
-        Self { inner, folder: folder.to_owned(), journal: None, game: 1, step: 0 }
+        Self { inner, folder: folder.to_owned(), journal: None, has_rules: false, game: 1, step: 0 }
     }
 
     fn start(&self) -> std::io::Result<File> {
@@ -70,23 +71,30 @@ impl<'a> Recorder<'a> {
         write().map_err(file_error(&self.folder.join(JOURNAL)))
     }
 
+    /// Saves the next picture, and returns its name. It comes before its line, so that the journal
+    /// never names one that is missing.
+    fn write_picture(&mut self, picture: &Frame) -> Result<String> {
+        if self.journal.is_none() {
+            self.journal = Some(self.start().map_err(file_error(&self.folder))?);
+        }
+        self.step += 1;
+        let name = picture_name(self.game, self.step);
+        picture.save_png(&self.folder.join(&name)).map(|()| name)
+    }
+
     fn write_step(&mut self, decision: &Decision) -> Result<()> {
-        let &Decision { target, picture: Some(picture), board, options, patterns, style, moves } =
+        let &Decision { picture: Some(picture), board, options, patterns, style, moves, .. } =
             decision
         else {
             return Ok(());
         };
-        if self.journal.is_none() {
-            self.journal = Some(self.start().map_err(file_error(&self.folder))?);
+        let name = self.write_picture(picture)?;
+        if !std::mem::replace(&mut self.has_rules, true) {
             for text in patterns.texts() {
                 self.append(&Line::Rules { format: FORMAT, text: text.to_owned() })?;
             }
         }
-        self.step += 1;
-        let name = picture_name(self.game, self.step);
-        // The picture comes first, so that the journal never names one that is missing.
-        picture.save_png(&self.folder.join(&name))?;
-        let (bounds, area) = (target.grid.bounds(), picture.area());
+        let (bounds, area) = (decision.grid.bounds(), picture.area());
         let grid = Rect { x: bounds.x - area.x, y: bounds.y - area.y, ..bounds };
         let state = match moves {
             _ if board.is_lost() => State::Lost,
@@ -96,12 +104,15 @@ impl<'a> Recorder<'a> {
         self.append(&Line::Step(Box::new(Step {
             game: self.game,
             picture: name,
-            labels: Sidecar::without_total(&target.profile.name, grid, board, state),
+            labels: Sidecar::without_total(decision.profile_name, grid, board, state),
             solved_with: board.mines(),
             level: options.level.name().to_owned(),
             guessing: GUESSING,
             rule: options.rule,
             style,
+            click_rules: Some(decision.click_rules),
+            chosen_by: decision.chooser,
+            is_learned: decision.is_learned,
             moves: moves.to_vec(),
         })))
     }
@@ -112,6 +123,15 @@ impl Observer for Recorder<'_> {
         self.inner.observe(event)?;
         match event {
             Event::Decided(decision) => self.write_step(decision),
+            Event::Saw(picture, shows) => {
+                let picture = self.write_picture(picture)?;
+                self.append(&Line::Picture {
+                    format: FORMAT,
+                    game: self.game,
+                    picture,
+                    shows: (*shows).to_owned(),
+                })
+            }
             Event::GameOver(report) => {
                 self.append(&Line::End {
                     format: FORMAT,
@@ -125,8 +145,8 @@ impl Observer for Recorder<'_> {
         }
     }
 
-    fn ask_for_a_move(&mut self, suggestion: Move) -> bool {
-        self.inner.ask_for_a_move(suggestion)
+    fn ask(&mut self, request: UserRequest) -> bool {
+        self.inner.ask(request)
     }
 
     fn wants_pictures(&self) -> bool {

@@ -30,8 +30,8 @@ use guess::Guesser;
 use guess::network::Network;
 pub(crate) use guess::{Basis, Effort, Features, Guess, INPUTS, book_line, network};
 pub use level::Level;
-pub use moves::Style;
-pub(crate) use moves::{Action, ClickRules, Move, plan};
+pub use moves::{Action, Move, Style};
+pub(crate) use moves::{ClickRules, plan};
 pub(crate) use patterns::Patterns;
 pub(crate) use player::{Player, Step};
 

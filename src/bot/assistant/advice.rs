@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use crate::board::{Board, State};
-use crate::bot::search::game_owns;
-use crate::bot::{PlayOptions, Style, Target, plan};
+use crate::bot::{LocatedGame, PlayOptions};
 use crate::error::Result;
 use crate::frame::Rect;
-use crate::solver::{Explanations, Solution, Solver, with_culprits};
+use crate::learning::BehaviourEvidence;
+use crate::solver::{Explanations, Solution, Solver, Style, plan, with_culprits};
 
+/// One board of the user's game with its solution, for the assistant's window to show.
 pub(crate) struct Advice {
     pub profile: String,
     pub grid: Rect,
@@ -36,12 +37,15 @@ impl Advice {
     /// `counted` is the total by the game's counter. A total of the bot's own finding is dropped
     /// if the board contradicts it.
     pub(super) fn new(
-        target: &Target,
+        located: &LocatedGame,
         seen: &Board,
         counted: Option<usize>,
         options: &PlayOptions,
     ) -> Result<Self> {
-        let (game, mut solver) = (&target.profile.behaviour, solver_for(options));
+        let mut usual = BehaviourEvidence::unknown().behaviour().clone();
+        usual.win_needs_flags = false;
+        let game = located.own_profile().map_or(&usual, |profile| &profile.behaviour);
+        let mut solver = solver_for(options);
         let mut board = seen.clone();
         let mut solve_with = |total| {
             board.set_mines(total);
@@ -52,16 +56,16 @@ impl Advice {
         let solution = found.find_map(|total| solve_with(Some(total)).ok());
         let solution = solution.map_or_else(|| solve_with(options.mines), Ok);
         let solution = solution.map_err(|error| with_culprits(error, &board, false))?;
-        let state = match plan(&board, &solution, Style::Open, game).as_slice() {
+        let state = match plan(&board, &solution, Style::Open, game.click_rules()).as_slice() {
             _ if board.is_lost() => State::Lost,
             [] => State::Won,
             _ => State::Playing,
         };
         Ok(Self {
-            profile: target.profile.name.clone(),
-            grid: target.grid.bounds(),
-            window: target.window.as_ref().map(|window| window.client),
-            is_own_window: target.window.iter().any(|window| game_owns(target.profile, window)),
+            profile: located.profile_name().to_owned(),
+            grid: located.grid.bounds(),
+            window: located.window.as_ref().map(|window| window.client),
+            is_own_window: located.own_window().is_some(),
             is_total_assumed: board.mines().is_some() && board.mines() != options.mines.or(counted),
             unread: 0,
             reasons: None,
@@ -72,12 +76,12 @@ impl Advice {
     }
 
     pub(super) fn explained(
-        target: &Target,
+        located: &LocatedGame,
         seen: &Board,
         counted: Option<usize>,
         options: &PlayOptions,
     ) -> Result<Self> {
-        let advice = Self::new(target, seen, counted, options)?;
+        let advice = Self::new(located, seen, counted, options)?;
         let reasons = (advice.state == State::Playing)
             .then(|| solver_for(options).explain(&advice.board, &advice.solution, false));
         Ok(Self { reasons, ..advice })

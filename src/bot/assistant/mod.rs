@@ -1,21 +1,21 @@
 //! Follows a game that the user plays, and plays for them only when asked.
 
 mod advice;
-mod errand;
+mod request;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
 pub(crate) use advice::Advice;
-pub(crate) use errand::Request;
+pub(crate) use request::Request;
 
-use super::belief::{STEADY, without_held_cells};
-use super::eye::Eye;
-use super::{Desk, PlayOptions, Search, Target};
+use super::game::STEADY;
+use super::{Devices, LocatedGame, PlayOptions, Search};
 use crate::board::Cell;
 use crate::error::{Error, ErrorKind, Result};
 use crate::solver::unreadable_cells;
+use crate::tracking::{Block, FrameCheck, Tracker, without_held_cells};
 
 /// A game may change its size and keep the cells in view as they were, so the whole screen is
 /// searched again and again: this often, or sooner while the board is in trouble.
@@ -33,11 +33,13 @@ pub(crate) enum Sight {
     Nothing(Error),
 }
 
+/// Watches the screen through a tracker, and turns each new board into advice. It sends nothing
+/// until the user makes a [`Request`], which the bot's own game loop then carries out.
 pub(crate) struct Assistant<'a> {
     search: Search<'a>,
     options: PlayOptions,
     watched: Option<Watched<'a>>,
-    last_seen: Option<Target<'a>>,
+    last_seen: Option<LocatedGame<'a>>,
     searched_at: Option<Duration>,
     search_time: Duration,
     /// The reason for the last [`Sight::Nothing`], unless a board came after it.
@@ -45,10 +47,12 @@ pub(crate) struct Assistant<'a> {
 }
 
 struct Watched<'a> {
-    target: Target<'a>,
-    eye: Eye,
+    game: LocatedGame<'a>,
+    tracker: Tracker<'a>,
     changed_at: Duration,
     is_told: bool,
+    /// Whether the learner has seen the frame that is on the screen.
+    is_learned: bool,
 }
 
 impl<'a> Assistant<'a> {
@@ -66,9 +70,10 @@ impl<'a> Assistant<'a> {
     }
 
     /// Takes one look, and sends nothing. `None` if there is no news.
-    pub(crate) fn watch(&mut self, desk: &mut Desk) -> Result<Option<Sight>> {
-        let seen = self.search_if_due(desk).and_then(|()| match &mut self.watched {
-            Some(watched) => watched.look(desk, &self.options),
+    pub(crate) fn watch(&mut self, devices: &mut Devices) -> Result<Option<Sight>> {
+        devices.begin_look();
+        let seen = self.search_if_due(devices).and_then(|()| match &mut self.watched {
+            Some(watched) => watched.look(devices, &self.options),
             None => Ok(None),
         });
         match seen {
@@ -85,32 +90,44 @@ impl<'a> Assistant<'a> {
         }
     }
 
-    fn search_if_due(&mut self, desk: &mut Desk) -> Result<()> {
+    fn search_if_due(&mut self, devices: &mut Devices) -> Result<()> {
         let is_well = self.watched.as_ref().is_some_and(|one| one.unread() <= POINTER_CELLS);
         let interval = if is_well { SEARCH_INTERVAL } else { EAGER_INTERVAL };
         let interval = interval.max(self.search_time * SEARCH_SHARE);
-        if self.searched_at.is_some_and(|moment| desk.since(moment) < interval) {
+        if self.searched_at.is_some_and(|moment| devices.since(moment) < interval) {
             return Ok(());
         }
-        let start = desk.now();
-        let (found, old) = (self.search.look(desk), self.watched.take());
-        (self.searched_at, self.search_time) = (Some(desk.now()), desk.since(start));
-        let target = found?;
-        self.last_seen = Some(target.clone());
-        let place = |target: &Target| {
-            (
-                target.grid.bounds(),
-                target.grid.size(),
-                target.window.clone(),
-                target.profile.name.clone(),
-            )
+        let start = devices.now();
+        let (found, old) = (self.search.look(devices), self.watched.take());
+        (self.searched_at, self.search_time) = (Some(devices.now()), devices.since(start));
+        // What has been learned of an unknown skin is kept for as long as its window is there.
+        let windows = devices.windows.list()?;
+        let is_learning = |old: &Watched| {
+            let is_elsewhere = found.as_ref().is_ok_and(|game| {
+                game.skin.is_some()
+                    || game.window != old.game.window
+                    || game.grid.size() != old.game.grid.size()
+            });
+            old.game.skin.is_none()
+                && old.game.window.as_ref().is_some_and(|window| windows.contains(window))
+                && (!is_elsewhere || (is_well && old.tracker.learner.is_convinced()))
         };
-        let same = old.filter(|old| is_well && place(&old.target) == place(&target));
+        if old.as_ref().is_some_and(is_learning) {
+            self.watched = old;
+            return Ok(());
+        }
+        let game = found?;
+        self.last_seen = Some(game.clone());
+        let place = |game: &LocatedGame<'a>| {
+            (game.grid.bounds(), game.grid.size(), game.window.clone(), game.profile_name())
+        };
+        let same = old.filter(|old| is_well && place(&old.game) == place(&game));
         self.watched = Some(same.unwrap_or_else(|| Watched {
-            eye: Eye::new(&target, Vec::new()),
-            changed_at: desk.now(),
+            tracker: Tracker::new(game.grid.clone(), game.classifier()),
+            changed_at: devices.now(),
             is_told: false,
-            target,
+            is_learned: false,
+            game,
         }));
         Ok(())
     }
@@ -118,37 +135,67 @@ impl<'a> Assistant<'a> {
 
 impl Watched<'_> {
     fn unread(&self) -> usize {
-        self.eye.board().count(|cell| cell == Cell::Unreadable)
+        self.tracker.unread().count()
+    }
+
+    /// Shows the learner a frame at rest: as the next step of the game, or else as a new game.
+    fn learn(&mut self) {
+        if !self.tracker.learn() {
+            self.tracker.learn_new_game();
+        }
+        self.game.grid = self.tracker.grid().clone();
+    }
+
+    /// Makes a sound frame the one that the next must follow from.
+    fn follow(&mut self) {
+        if self.tracker.seen().is_unopened() && !self.tracker.believed().is_unopened() {
+            self.tracker.end_game();
+            self.tracker.begin_game();
+        }
+        if self.tracker.check(None) == FrameCheck::Sound {
+            self.tracker.believe();
+        }
     }
 
     /// Advice on a board that is new, and has stayed as it is since the look before.
-    fn look(&mut self, desk: &mut Desk, options: &PlayOptions) -> Result<Option<Advice>> {
-        if self.eye.look(&mut *desk.screen, &self.target)? {
-            (self.changed_at, self.is_told) = (desk.now(), false);
+    fn look(&mut self, devices: &mut Devices, options: &PlayOptions) -> Result<Option<Advice>> {
+        let block = Block::whole(self.tracker.seen().size());
+        let change = self
+            .tracker
+            .update(&devices.screen.capture(self.tracker.reader.area_of(&block))?, &block);
+        let learns = options.learns && self.game.skin.is_none();
+        if change.tiles || (change.unread_pixels && learns) {
+            (self.changed_at, self.is_told, self.is_learned) = (devices.now(), false, false);
             return Ok(None);
         }
         if self.is_told {
             return Ok(None);
         }
-        let is_steady = desk.since(self.changed_at) > STEADY;
-        let mut seen = self.eye.board().clone();
+        if learns && !std::mem::replace(&mut self.is_learned, true) {
+            if self.unread() > 0 || !self.tracker.unknown_digits().is_empty() {
+                self.learn();
+            }
+            self.follow();
+        }
+        if self.game.skin.is_none() && !self.tracker.learner.is_convinced() {
+            let message = format!("found a {}", self.game.describe());
+            return Err(Error::new(ErrorKind::NoBoard, message)
+                .with_help("open some cells, and hints follow once its numbers make sense"));
+        }
+        let is_steady = devices.since(self.changed_at) > STEADY;
+        let mut seen = self.tracker.seen().clone();
         if self.unread() > POINTER_CELLS {
             let error = unreadable_cells(&seen);
             return error
                 .map_or(Ok(None), |error| Err(error.with_help("keep the whole board in view")));
         }
         // To the solver a question mark is a covered cell, and to take one for that is never wrong.
-        for cell in self.eye.board().indices(|cell| cell == Cell::Unreadable) {
+        for cell in self.tracker.unread() {
             seen.set(cell, Cell::Question);
         }
-        let counted = self.target.read_total(&mut *desk.screen, &seen)?;
+        let counted = self.game.read_total(&mut *devices.screen, &seen)?;
         let advise = |even_alone| {
-            Advice::explained(
-                &self.target,
-                &without_held_cells(&seen, even_alone),
-                counted,
-                options,
-            )
+            Advice::explained(&self.game, &without_held_cells(&seen, even_alone), counted, options)
         };
         let advice = advise(false).or_else(|error| advise(true).map_err(|_| error));
         // The game may not have finished drawing.
@@ -156,6 +203,6 @@ impl Watched<'_> {
             return Ok(None);
         }
         self.is_told = true;
-        Ok(Some(Advice { unread: self.unread(), ..advice? }))
+        Ok(Some(Advice { unread: self.unread() + self.tracker.unknown_digits().len(), ..advice? }))
     }
 }

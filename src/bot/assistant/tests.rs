@@ -1,37 +1,38 @@
 use super::*;
 use crate::board::State;
-use crate::bot::rehearsal::{Rehearsal, World};
-use crate::bot::tests::{CLASSIC, fair_world, table, world};
+use crate::bot::fake::classic::{ClassicDesktop, World};
+use crate::bot::fake::{FakeDesktop, FakeGame};
+use crate::bot::tests::playing::{CLASSIC, fair_world, table, world};
 use crate::frame::{Grid, Pixel, Rect};
 use crate::game::Look;
 use crate::input::Button;
 
 struct Session {
-    rehearsal: Rehearsal,
-    desk: Desk,
+    desktop: ClassicDesktop,
+    devices: Devices,
     assistant: Assistant<'static>,
-    /// What the last errand showed last.
+    /// What the last request showed last.
     shown: Option<Sight>,
 }
 
 impl Session {
     fn new(world: World) -> Self {
-        let search = Search { profiles: CLASSIC.all(), region: None, process: None };
-        let rehearsal = Rehearsal::new(world);
+        let search = Search::among(CLASSIC.all());
+        let desktop = ClassicDesktop::new(world);
         let assistant = Assistant::new(search, PlayOptions::default());
-        Self { desk: rehearsal.desk(), rehearsal, assistant, shown: None }
+        Self { devices: desktop.devices(), desktop, assistant, shown: None }
     }
 
     fn world(&self) -> std::cell::RefMut<'_, World> {
-        self.rehearsal.world.borrow_mut()
+        self.desktop.world.borrow_mut()
     }
 
     /// The last news of three seconds.
     fn news(&mut self) -> Option<Sight> {
         let mut last = self.shown.take();
         for _ in 0..30 {
-            self.desk.pause(Duration::from_millis(100)).unwrap();
-            last = self.assistant.watch(&mut self.desk).unwrap().or(last);
+            self.devices.pause(Duration::from_millis(100)).unwrap();
+            last = self.assistant.watch(&mut self.devices).unwrap().or(last);
         }
         last
     }
@@ -46,7 +47,7 @@ impl Session {
     fn ask(&mut self, request: Request) -> usize {
         let before = self.world().clicks.len();
         let show = &mut |sight| self.shown = Some(sight);
-        self.assistant.obey(&mut self.desk, request, show).unwrap();
+        self.assistant.run_request(&mut self.devices, request, show).unwrap();
         self.world().clicks.len() - before
     }
 }
@@ -101,4 +102,21 @@ fn each_request_does_what_it_says_and_gives_the_pointer_back() {
     assert!(session.advice().board.is_unopened());
     assert_eq!(session.world().pointer, resting);
     assert_eq!(session.world().stray_clicks, 0);
+}
+
+#[test]
+fn on_an_unknown_skin_it_gives_hints_once_the_numbers_make_sense_and_sends_nothing() {
+    let desktop = FakeDesktop::new(FakeGame::seeded(3));
+    let (mut devices, search) =
+        (desktop.devices(), Search { any_skin: true, ..Search::among(&[]) });
+    let mut assistant = Assistant::new(search, PlayOptions::default());
+    let mut news = || (0..4).filter_map(|_| assistant.watch(&mut devices).unwrap()).last();
+    for _ in 0..2 {
+        desktop.game.borrow_mut().start_anew(None);
+        news();
+        desktop.game.borrow_mut().open_safe_cells_by_hand(40);
+        let Some(Sight::Board(advice)) = news() else { panic!("there was no advice") };
+        assert_eq!(advice.board.cells(), desktop.game.borrow().board.cells());
+    }
+    assert_eq!(desktop.game.borrow().input.sent(), (0, 0));
 }

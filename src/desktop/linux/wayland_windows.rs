@@ -18,6 +18,7 @@ struct Toplevel {
     handle: Handle,
     id: WindowId,
     app_id: String,
+    title: String,
     parent: Option<Handle>,
     is_minimised: bool,
     is_focused: bool,
@@ -46,6 +47,7 @@ impl Dispatch<Manager, ()> for Toplevels {
                 handle: toplevel,
                 id: WindowId(all.ever_opened),
                 app_id: String::new(),
+                title: String::new(),
                 parent: None,
                 is_minimised: false,
                 is_focused: false,
@@ -69,6 +71,7 @@ impl Dispatch<Handle, ()> for Toplevels {
         let toplevel = &mut all.open[index];
         match event {
             handle::Event::AppId { app_id } => toplevel.app_id = app_id,
+            handle::Event::Title { title } => toplevel.title = title,
             handle::Event::Parent { parent } => toplevel.parent = parent,
             handle::Event::State { state } => {
                 let has = |wanted| state.as_chunks().0.contains(&(wanted as u32).to_ne_bytes());
@@ -130,6 +133,11 @@ impl Windows for WaylandWindows {
             }
         };
         Ok(open.iter().rev().map(describe).collect())
+    }
+
+    fn title(&mut self, id: WindowId) -> Result<String> {
+        let toplevel = self.compositor.state.open.iter().find(|toplevel| toplevel.id == id);
+        Ok(toplevel.map(|toplevel| toplevel.title.clone()).unwrap_or_default())
     }
 
     fn focused(&mut self) -> Result<Option<WindowId>> {

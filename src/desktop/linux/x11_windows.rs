@@ -21,6 +21,7 @@ x11rb::atom_manager! {
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST_STACKING,
         _NET_SUPPORTING_WM_CHECK,
+        _NET_WM_NAME,
         _NET_WM_PID,
     }
 }
@@ -216,6 +217,16 @@ impl Windows for X11Windows {
             self.last_frame = None;
         }
         Ok(top.flatten())
+    }
+
+    fn title(&mut self, id: WindowId) -> Result<String> {
+        for name in [self.atoms._NET_WM_NAME, AtomEnum::WM_NAME.into()] {
+            let title = unless_gone(self.property(id.0 as u32, name))?;
+            if let Some(title) = title.filter(|title| !title.value.is_empty()) {
+                return Ok(String::from_utf8_lossy(&title.value).into_owned());
+            }
+        }
+        Ok(String::new())
     }
 
     fn focused(&mut self) -> Result<Option<WindowId>> {

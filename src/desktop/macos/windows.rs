@@ -10,7 +10,7 @@ use core_foundation::string::CFString;
 use core_graphics::geometry::CGRect;
 use core_graphics::window::{
     CGWindowListOption, copy_window_info, kCGNullWindowID, kCGWindowListExcludeDesktopElements,
-    kCGWindowListOptionAll, kCGWindowListOptionOnScreenOnly,
+    kCGWindowListOptionAll, kCGWindowListOptionIncludingWindow, kCGWindowListOptionOnScreenOnly,
 };
 use objc2_app_kit::{NSApplicationActivationOptions, NSRunningApplication};
 
@@ -111,6 +111,18 @@ impl Windows for QuartzWindows {
     }
 
     /// The front window. What `NSWorkspace` says goes stale in a program with no event loop.
+    fn title(&mut self, id: WindowId) -> Result<String> {
+        let one = copy_window_info(kCGWindowListOptionIncludingWindow, id.0 as u32);
+        let title = |item: *const std::ffi::c_void| {
+            // SAFETY: the list holds dictionaries with strings for keys, and this retains one.
+            let keys =
+                unsafe { CFDictionary::<CFString, CFType>::wrap_under_get_rule(item.cast()) };
+            let name = keys.find(CFString::from_static_string("kCGWindowName"))?;
+            Some(name.downcast::<CFString>()?.to_string())
+        };
+        Ok(one.and_then(|one| one.get_all_values().into_iter().find_map(title)).unwrap_or_default())
+    }
+
     fn focused(&mut self) -> Result<Option<WindowId>> {
         let mut shown = self.query(kCGWindowListOptionOnScreenOnly).into_iter();
         let front = shown.find(|&(_, layer)| matches!(layer, NORMAL_LAYER | MODAL_LAYER));

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::os::fd::AsFd;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use wayland_client::protocol::wl_keyboard::KeymapFormat;
@@ -105,10 +105,10 @@ impl Mouse for VirtualMouse {
         self.compositor.synchronise()
     }
 
-    fn click(&mut self, buttons: &[Button]) -> Result<()> {
+    fn click(&mut self, buttons: &[Button], hold: Duration) -> Result<()> {
         // Nothing tells of the user's hand, so the move is sent again, in one piece with the click.
         self.take_aim();
-        hold_and_release(buttons, |button, is_press| {
+        hold_and_release(buttons, hold, |button, is_press| {
             let code = match button {
                 Button::Left => 0x110,
                 Button::Right => 0x111,
@@ -117,7 +117,8 @@ impl Mouse for VirtualMouse {
             let state = if is_press { ButtonState::Pressed } else { ButtonState::Released };
             self.pointer.button(self.time(), code, state);
             self.pointer.frame();
-            Ok(())
+            // A press that is to be held must reach the compositor before the wait begins.
+            if hold.is_zero() { Ok(()) } else { self.compositor.synchronise() }
         })?;
         self.compositor.synchronise()
     }
@@ -128,7 +129,7 @@ impl Mouse for VirtualMouse {
 
     fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
         let (keyboard, mut modifiers) = (self.keyboard.clone()?, 0);
-        hold_and_release(&stroke.0, |key, is_press| {
+        hold_and_release(&stroke.0, Duration::ZERO, |key, is_press| {
             let (code, bit) = code_of(key);
             modifiers = if is_press { modifiers | bit } else { modifiers & !bit };
             keyboard.key(self.time(), code, is_press.into());

@@ -83,8 +83,12 @@ impl Mouse for X11Mouse {
             .map_err(|cause| self.failure(cause))
     }
 
-    fn click(&mut self, buttons: &[Button]) -> Result<()> {
-        hold_and_release(buttons, |button, is_press| self.send(button, is_press))
+    fn click(&mut self, buttons: &[Button], hold: Duration) -> Result<()> {
+        hold_and_release(buttons, hold, |button, is_press| self.send(button, is_press))
+    }
+
+    fn is_pressed(&mut self) -> Result<bool> {
+        Ok(self.pointer()?.mask.contains(KeyButMask::BUTTON1))
     }
 
     fn position(&mut self) -> Result<Option<PointerPoint>> {
@@ -94,7 +98,7 @@ impl Mouse for X11Mouse {
 
     fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
         self.stop.expect(stroke);
-        hold_and_release(&stroke.0, |key, is_press| {
+        hold_and_release(&stroke.0, Duration::ZERO, |key, is_press| {
             self.enigo.key(enigo_key(key), direction(is_press)).map_err(|cause| self.failure(cause))
         })
     }

@@ -132,7 +132,6 @@ impl Appearance {
     }
 
     /// The digit that it shows, if the glyph reader is sure of it.
-    #[allow(dead_code, reason = "play is about to use it")]
     pub(crate) fn plain_digit(&self) -> Option<u8> {
         if let Symbol::Digit(digit) = self.resemblance()?.symbol(PLAINLY)? {
             Some(digit)
@@ -145,8 +144,8 @@ impl Appearance {
         self.symbol() == Some(Symbol::Mine)
     }
 
-    pub(crate) fn may_be_mine(&self) -> bool {
-        self.resemblance().is_some_and(|glyph| glyph.to(Symbol::Mine) > 1.0 - PLAINLY)
+    pub(crate) fn resembles_flag(&self) -> bool {
+        self.symbol() == Some(Symbol::Flag)
     }
 
     /// Where the drawing begins and ends from the top, as shares of the cell.

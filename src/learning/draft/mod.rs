@@ -1,7 +1,7 @@
-//! A profile as it is being written. Nothing that it holds already is changed.
+//! A profile as it is being written. Its comments and its order stay as they are.
 
+mod behaviour;
 mod document;
-mod habits;
 mod scanlines;
 mod tolerance;
 
@@ -12,14 +12,12 @@ use std::rc::Rc;
 use itertools::Itertools;
 use toml_edit::{Array, DocumentMut};
 
-pub(crate) use habits::Habits;
-
 use super::snapshot::Sample;
 use crate::calibration::{LocatedBoard, cover, locate_boards, odd_side};
 use crate::classifier::{Matcher, to_patch};
 use crate::error::{Error, Result};
 use crate::frame::{Colour, Frame, Grid};
-use crate::profile::{FORMAT, Patch, Profile, Shelf, Signatures, Skin, Source, Tile};
+use crate::profile::{Behaviour, FORMAT, Patch, Profile, Shelf, Signatures, Skin, Source, Tile};
 use document::{list, offer, set_items, table};
 
 /// The looks of one tile that are measured.
@@ -28,10 +26,14 @@ const MAX_LOOKS: usize = 60;
 const MAX_PATCHES: usize = 64;
 /// Looks that differ by fewer levels cannot be two tiles.
 const TWINS: f32 = 1.0;
+/// A patch that a look misses by less than this share of its tolerance was made from that look.
+const SAME_LOOK: f32 = 0.25;
 
 /// A picture, and the grid in it.
 pub(crate) type Shot<'a> = (&'a Frame, &'a Grid);
 
+/// The text of a profile, to which tiles and behaviour are added. It can be loaded at any time, to
+/// see how it would read.
 #[derive(Clone)]
 pub(crate) struct Draft<'a> {
     shelf: &'a Shelf,
@@ -91,7 +93,7 @@ fn patches_for(skin: &Skin, samples: &[Sample]) -> Vec<(Tile, Patch)> {
 }
 
 /// The board that `profile` finds where `grid` lies, whole and in the same size.
-pub(crate) fn sighting_of<'a>(
+pub(crate) fn locate_in_shot<'a>(
     profile: &'a Profile,
     (frame, grid): Shot,
 ) -> Option<LocatedBoard<'a>> {
@@ -101,11 +103,11 @@ pub(crate) fn sighting_of<'a>(
 
 /// The cells of a shot that have the pixels of a sample, and that `profile` does not read so.
 fn misses(profile: &Profile, shot @ (frame, grid): Shot, samples: &[Sample]) -> usize {
-    let Some(sighting) = sighting_of(profile, shot) else { return 2 * grid.size().area() };
+    let Some(located) = locate_in_shot(profile, shot) else { return 2 * grid.size().area() };
     let is_missed = |&cell: &usize| {
         let pixels = frame.cropped(grid.cell(cell));
         let same = samples.iter().find(|sample| sample.look.pixels.pixels() == pixels.pixels());
-        same.is_some_and(|sample| sample.cell != sighting.board.at(cell))
+        same.is_some_and(|sample| sample.cell != located.board.at(cell))
     };
     (0..grid.size().area()).filter(is_missed).count()
 }
@@ -129,6 +131,13 @@ impl<'a> Draft<'a> {
 
     pub(crate) fn extending(mut self, parent: &str) -> Self {
         offer(&mut self.document, "extends", parent, "");
+        self
+    }
+
+    /// For a game that has the tiles of `parent`, and keys and habits of its own.
+    pub(crate) fn looking_like(mut self, parent: &str) -> Self {
+        offer(&mut self.document, "extends", parent, "");
+        offer(&mut self.document, "inherit_game", false, "");
         self
     }
 
@@ -158,11 +167,45 @@ impl<'a> Draft<'a> {
         !self.profile().is_ok_and(|profile| Tile::all().any(|tile| profile.skin.knows(tile)))
     }
 
-    /// `pitch` is that of the grid on which they were observed.
-    pub(crate) fn add_habits(&mut self, habits: &Habits, pitch: f32) -> Result<()> {
-        let profile = self.profile()?;
-        let scale = pitch / profile.skin.cell as f32;
-        habits.write(table(&mut self.document, &["game"]), &profile.behaviour, scale);
+    /// Replaces what the profile says of its game with what `found` knows. `scale` turns the place
+    /// of a click into the skin's pixels.
+    pub(crate) fn set_behaviour(&mut self, found: &Behaviour, scale: f32) -> Result<()> {
+        let known = self.profile()?.behaviour;
+        if behaviour::write(table(&mut self.document, &["game"]), found, &known, scale) {
+            self.document["format"] = toml_edit::value(FORMAT);
+        }
+        Ok(())
+    }
+
+    /// Takes out the patches and signatures that give the very looks of `labelled` another name.
+    pub(crate) fn remove_misnamed(&mut self, labelled: &[Sample]) -> Result<()> {
+        let (skin, labelled) = (self.profile()?.skin, distinct(labelled));
+        let is_misnamed = |(tile, patch): &(Tile, Patch)| {
+            let alone =
+                Matcher::new(&Skin { patches: vec![(*tile, patch.clone())], ..skin.clone() });
+            let misfit = |sample: &&Sample| {
+                alone.by_patch(&sample.look.features).map_or(f32::INFINITY, |found| found.misfit)
+            };
+            let nearest = labelled.iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
+            // Some games draw the fatal mine like the others.
+            let is_other = |sample: &&Sample| {
+                sample.cell != tile.cell()
+                    && !(sample.cell.shows_loss() && tile.cell().shows_loss())
+            };
+            nearest.filter(is_other).is_some_and(|sample| misfit(&sample) < SAME_LOOK)
+        };
+        let (wrong, right): (Vec<_>, Vec<_>) = skin.patches.iter().cloned().partition(is_misnamed);
+        for tile in wrong.iter().map(|&(tile, _)| tile).sorted().dedup() {
+            tracing::debug!("the labels give a look of `{tile}` another name");
+            let kept =
+                right.iter().filter(|(of, _)| *of == tile).map(|(_, patch)| patch.to_string());
+            set_items(
+                table(&mut self.document, &["skin", "patches"]),
+                &tile.to_string(),
+                &kept.collect_vec(),
+                true,
+            );
+        }
         Ok(())
     }
 

@@ -45,7 +45,8 @@ impl Style {
 /// What one click does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Action {
+#[non_exhaustive]
+pub enum Action {
     /// A left click on a cell that is proven safe.
     Open,
     /// A left click without proof.
@@ -58,11 +59,34 @@ pub(crate) enum Action {
     Chord,
 }
 
-/// One click. [`plan`] makes them, and the bot or a simulation carries them out.
+/// One click. A strategy chooses it, and the bot or a simulation carries it out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Move {
+#[non_exhaustive]
+pub struct Move {
+    /// What the click does.
     pub action: Action,
+    /// The cell that gets it.
     pub cell: Position,
+}
+
+impl Move {
+    /// A click on `cell`.
+    #[must_use]
+    pub fn new(action: Action, cell: Position) -> Self {
+        Self { action, cell }
+    }
+
+    pub(crate) fn index(self, board: &Board) -> usize {
+        self.cell.row * board.width() + self.cell.column
+    }
+
+    pub(crate) fn opens_its_cell(self) -> bool {
+        matches!(self.action, Action::Open | Action::Guess)
+    }
+
+    pub(crate) fn is_right_click(self) -> bool {
+        matches!(self.action, Action::Flag | Action::Unmark)
+    }
 }
 
 impl fmt::Display for Move {
@@ -72,7 +96,7 @@ impl fmt::Display for Move {
 }
 
 /// How a game takes clicks, as far as that changes a plan. The default is the classic game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ClickRules {
     pub has_chord: bool,
     /// Whether a left click on a number may open its neighbours.

@@ -36,6 +36,12 @@ pub(super) struct Found<'a> {
     pub numbers: Vec<usize>,
 }
 
+impl std::fmt::Debug for Patterns {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Patterns").finish_non_exhaustive()
+    }
+}
+
 impl Patterns {
     /// A rules file, or [`WELL_KNOWN`].
     pub(crate) fn load(path: &Path) -> Result<Self> {

@@ -1,0 +1,71 @@
+//! The three ways to choose the next moves: by the solver, by the user's strategy, and by the
+//! learner's open questions.
+
+#[cfg(feature = "desktop")]
+mod command;
+mod experiments;
+mod probe;
+mod strategy;
+
+#[cfg(feature = "desktop")]
+pub(crate) use command::CommandStrategy;
+pub(super) use probe::Probe;
+pub use strategy::Strategy;
+pub(super) use strategy::StrategyDriver;
+
+use super::analysis::Analysis;
+use super::session::GameSession;
+use super::{Chooser, PlayOptions};
+use crate::error::Result;
+use crate::learning::Question;
+use crate::profile::Behaviour;
+use crate::solver::{Move, Style, plan};
+
+/// The moves to make next. There are none if the game is won, or is to be left unfinished.
+pub(super) struct Choice {
+    pub moves: Vec<Move>,
+    pub chooser: Chooser,
+}
+
+/// Chooses moves for the game loop, which sends them and keeps every safety rule.
+pub(super) trait Driver {
+    fn choose(&mut self, session: &mut GameSession, analysis: &Analysis) -> Result<Choice>;
+}
+
+/// The style that was asked for, as far as the game allows it.
+pub(super) fn style_for(options: &PlayOptions, behaviour: &Behaviour) -> Style {
+    if behaviour.has_marks() || options.style == Style::Efficient {
+        options.style
+    } else {
+        Style::Open
+    }
+}
+
+/// Plays to win, in the style of the options.
+pub(super) struct SolverDriver;
+
+impl Driver for SolverDriver {
+    fn choose(&mut self, session: &mut GameSession, analysis: &Analysis) -> Result<Choice> {
+        let options = session.options;
+        let wants_chords = matches!(options.style, Style::Chord | Style::Efficient);
+        let may_try_chords =
+            options.learns && !options.dry_run && session.evidence.is_open(Question::Chord);
+        if let Some(moves) =
+            experiments::chord_trial(analysis).filter(|_| wants_chords && may_try_chords)
+        {
+            return Ok(Choice { moves, chooser: Chooser::Probe });
+        }
+        if options.style == Style::Chord && session.behaviour().chord().is_none() && !may_try_chords
+        {
+            session.reporter.note("this game has no known chord, so the style is `flag`")?;
+        }
+        let behaviour = session.behaviour();
+        let moves = plan(
+            &analysis.board,
+            &analysis.solution,
+            style_for(options, behaviour),
+            behaviour.click_rules(),
+        );
+        Ok(Choice { moves, chooser: Chooser::Solver })
+    }
+}

@@ -1,0 +1,141 @@
+//! A desktop in memory with a fake game on it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::game::{FakeGame, Quirk};
+use crate::bot::Devices;
+use crate::bot::clock::Clock;
+use crate::capture::Screen;
+use crate::desktop::{Window, WindowId, Windows};
+use crate::error::Result;
+use crate::frame::{Frame, Monitor, Pixel, PointerPoint, Rect};
+use crate::input::{Button, KeyStroke, Mouse, StopSwitch};
+
+const GAME: WindowId = WindowId(1);
+const DIALOG: WindowId = WindowId(2);
+const MENU: WindowId = WindowId(3);
+
+/// Every device, looking into one game.
+#[derive(Clone)]
+pub(in crate::bot) struct FakeDesktop {
+    pub game: Rc<RefCell<FakeGame>>,
+    /// Where a person is about to click, and for how many more looks they hold the button down.
+    pub hand: Rc<RefCell<Option<(Pixel, usize)>>>,
+    monitors: [Monitor; 1],
+}
+
+impl FakeDesktop {
+    pub(in crate::bot) fn new(game: FakeGame) -> Self {
+        let monitors = [Monitor::unscaled(game.client().grown(20))];
+        Self { game: Rc::new(RefCell::new(game)), hand: Rc::default(), monitors }
+    }
+
+    pub(in crate::bot) fn devices(&self) -> Devices {
+        let part = || Box::new(self.clone());
+        Devices::new(part(), part(), part(), part(), StopSwitch::default())
+    }
+
+    /// The middle of the button with this label.
+    pub(in crate::bot) fn button(&self, label: &str) -> Pixel {
+        self.game
+            .borrow()
+            .buttons()
+            .into_iter()
+            .find(|button| button.1 == label)
+            .unwrap()
+            .0
+            .centre()
+    }
+}
+
+impl Screen for FakeDesktop {
+    fn monitors(&self) -> &[Monitor] {
+        &self.monitors
+    }
+
+    fn capture(&mut self, area: Rect) -> Result<Frame> {
+        Ok(self.game.borrow().draw(area))
+    }
+
+    fn method(&self) -> &'static str {
+        "memory"
+    }
+}
+
+impl Mouse for FakeDesktop {
+    fn move_to(&mut self, PointerPoint { x, y }: PointerPoint) -> Result<()> {
+        self.game.borrow_mut().pointer = Pixel { x, y };
+        Ok(())
+    }
+
+    fn click(&mut self, buttons: &[Button], _: Duration) -> Result<()> {
+        self.game.borrow_mut().click(buttons);
+        Ok(())
+    }
+
+    fn is_pressed(&mut self) -> Result<bool> {
+        let Some((place, looks)) = self.hand.take() else { return Ok(false) };
+        self.game.borrow_mut().pointer = place;
+        match looks {
+            0 => self.game.borrow_mut().click(&[Button::Left]),
+            _ => drop(self.hand.replace(Some((place, looks - 1)))),
+        }
+        Ok(looks > 0)
+    }
+
+    fn position(&mut self) -> Result<Option<PointerPoint>> {
+        let Pixel { x, y } = self.game.borrow().pointer;
+        Ok(Some(PointerPoint { x, y }))
+    }
+
+    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
+        self.game.borrow_mut().type_key(stroke);
+        Ok(())
+    }
+}
+
+impl Windows for FakeDesktop {
+    fn list(&mut self) -> Result<Vec<Window>> {
+        let game = self.game.borrow();
+        let class = if game.has(Quirk::Browser) { "firefox" } else { "invented" };
+        let window = |id, client, owner| Window {
+            id,
+            client,
+            classes: vec![class.into()],
+            process: None,
+            owner,
+            visible: true,
+        };
+        let dialog = game.dialog_window().map(|client| window(DIALOG, client, Some(GAME)));
+        Ok(dialog
+            .into_iter()
+            .chain([window(GAME, game.client(), None)])
+            .filter(|_| !game.has_quit)
+            .collect())
+    }
+
+    fn top_at(&mut self, pixel: Pixel) -> Result<Option<(WindowId, Rect)>> {
+        if let Some(menu) = self.game.borrow().menu.filter(|menu| menu.contains(pixel)) {
+            return Ok(Some((MENU, menu)));
+        }
+        let top = self.list()?.into_iter().find(|window| window.client.contains(pixel));
+        Ok(top.map(|window| (window.id, window.client)))
+    }
+
+    fn focused(&mut self) -> Result<Option<WindowId>> {
+        Ok(self.list()?.first().map(|window| window.id))
+    }
+}
+
+impl Clock for FakeDesktop {
+    fn now(&self) -> Duration {
+        self.game.borrow().now
+    }
+
+    fn sleep(&self, duration: Duration) {
+        // Oversleeping keeps long waits cheap.
+        self.game.borrow_mut().advance(duration.max(Duration::from_millis(45)));
+    }
+}

@@ -1,0 +1,410 @@
+//! A game with a random skin: its rules, and how it takes clicks and keys.
+
+use std::time::Duration;
+
+use super::skin::{RandomSkin, Tiles};
+use crate::board::{Board, Cell, Rule, Setup, State};
+use crate::frame::{Frame, Grid, Pixel, Rect};
+use crate::game::{Dealer, Layout};
+use crate::input::{Button, KeyStroke};
+use crate::profile::Chord;
+
+/// How a new game starts.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::bot) enum Restart {
+    Key(KeyStroke),
+    Face,
+    RoundArrow,
+    /// A button with these words above the board, between "Quit" and "Share".
+    Button(&'static str),
+    /// Any click on the board of a finished game.
+    ClickOnBoard,
+    /// "New" in the menu "Game".
+    Menu,
+}
+
+/// What a game shows when it ends.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::bot) enum Ending {
+    Nothing,
+    /// A window with no words, after a win. This key closes it.
+    Dialog(KeyStroke),
+    /// The whole window dims, and a box over the board has these lines: the message for a win, the
+    /// one for a loss, and the button that closes it. "Play again" starts a game too.
+    Overlay([&'static str; 3]),
+    /// A box with "OK" above the board. The last click is painted only once it has gone.
+    Alert,
+    /// A window that asks "Play again?". Anything but "Yes" quits the game.
+    Question,
+}
+
+/// What real clones have been seen to do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::bot) enum Quirk {
+    /// It runs in a browser.
+    Browser,
+    /// A right click opens the browser's menu.
+    ContextMenu,
+    /// A tip beside the pointer hides cells.
+    Tip,
+    /// The cell under the pointer lights up.
+    Hover,
+    /// It asks where the pointer is a frame after the click.
+    LatePointer,
+    /// Opened cells fade in.
+    Fades,
+    /// It paints a quarter of a second after each click.
+    SlowPaint,
+    /// Its ending appears half a second after the last click.
+    LateEnding,
+    /// The first click may hit a mine.
+    Unprotected,
+    /// A loss shows no mine but the one that was hit.
+    OneMine,
+    /// The page moves the board down with the first click of each game.
+    Shifts,
+    /// Its numbers overlook the mine below and to the right.
+    Miscounts,
+}
+
+#[derive(Debug)]
+pub(in crate::bot) struct FakeBehaviour {
+    pub setup: Setup,
+    pub rule: Rule,
+    pub chord: Vec<Chord>,
+    pub has_question_marks: bool,
+    pub win_needs_flags: bool,
+    pub restart: Restart,
+    /// Starts the same mines again.
+    pub replay: Option<KeyStroke>,
+    pub ending: Ending,
+    pub quirks: Vec<Quirk>,
+}
+
+impl FakeBehaviour {
+    fn new(chance: &mut Dealer) -> Self {
+        let mut pick = |choices: &[&'static str]| choices[chance.below(choices.len())];
+        let setup = pick(&["9x9/10", "10x8/12", "12x12/22"]).parse().unwrap();
+        let [new_game, dialog_key] =
+            [pick(&["F2", "n", "Ctrl+N", "r", "", ""]), pick(&["Escape", "Return", "", ""])]
+                .map(|key| KeyStroke::try_from(key.to_owned()).ok());
+        Self {
+            setup,
+            rule: [Rule::Classic, Rule::Modern][chance.below(2)],
+            chord: [Chord::Middle, Chord::Both, Chord::Left]
+                .into_iter()
+                .filter(|_| chance.below(2) == 0)
+                .collect(),
+            has_question_marks: chance.below(2) == 0,
+            win_needs_flags: chance.below(3) == 0,
+            restart: new_game.map_or(Restart::Face, Restart::Key),
+            replay: None,
+            ending: dialog_key.map_or(Ending::Nothing, Ending::Dialog),
+            quirks: Vec::new(),
+        }
+    }
+}
+
+/// All the input that a game has had.
+#[derive(Default)]
+pub(in crate::bot) struct InputLog {
+    pub clicks: usize,
+    pub keys: Vec<KeyStroke>,
+    /// Clicks on nothing, or on something that must not be pressed, and keys into a menu.
+    pub harm: Vec<String>,
+}
+
+impl InputLog {
+    /// The clicks and the keys.
+    pub(in crate::bot) fn sent(&self) -> (usize, usize) {
+        (self.clicks, self.keys.len())
+    }
+}
+
+pub(in crate::bot) struct FakeGame {
+    pub skin: RandomSkin,
+    pub behaviour: FakeBehaviour,
+    /// A grid that only looks like a game: a click marks a cell as this, and no more.
+    pub impostor: Option<Cell>,
+    /// A digit that is drawn as a 1.
+    pub disguised: Option<u8>,
+    pub menu: Option<Rect>,
+    pub has_quit: bool,
+    pub results: Vec<State>,
+    pub input: InputLog,
+    pub now: Duration,
+    chance: Dealer,
+    truth: Option<Layout>,
+    pub board: Board,
+    pub state: State,
+    /// When the game ended, for as long as its ending has not been closed.
+    pub ended_at: Option<Duration>,
+    pub pointer: Pixel,
+    /// A click that waits for the game to ask where the pointer is, and when it does.
+    late_click: Option<(Vec<Button>, Duration)>,
+    tiles: Tiles,
+    pub shown: Frame,
+    /// The window before its last change, and when that was.
+    pub shown_before: (Frame, Duration),
+}
+
+/// Opens a safe cell of `board`, and the opening around it.
+pub(in crate::bot) fn flood(board: &mut Board, truth: &Layout, cell: usize) {
+    if let (Cell::Covered, Some(count)) = (board.at(cell), truth.count(cell)) {
+        board.set(cell, Cell::Open(count));
+        for other in board.size().neighbours(cell).filter(|_| count == 0) {
+            flood(board, truth, other);
+        }
+    }
+}
+
+impl FakeGame {
+    pub(in crate::bot) fn seeded(seed: u64) -> Self {
+        Self::restyled(seed, |skin| skin)
+    }
+
+    pub(in crate::bot) fn restyled(seed: u64, restyle: fn(RandomSkin) -> RandomSkin) -> Self {
+        let mut chance = Dealer::new(seed, 0);
+        let (skin, behaviour) =
+            (restyle(RandomSkin::new(&mut chance)), FakeBehaviour::new(&mut chance));
+        let (board, mut tiles) = (Board::covered(behaviour.setup.size, None), Tiles::default());
+        let shown = skin.draw(&mut tiles, &board);
+        Self {
+            shown_before: (shown.clone(), Duration::ZERO),
+            shown,
+            skin,
+            behaviour,
+            impostor: None,
+            disguised: None,
+            menu: None,
+            has_quit: false,
+            results: Vec::new(),
+            input: InputLog::default(),
+            now: Duration::ZERO,
+            chance,
+            truth: None,
+            board,
+            state: State::Playing,
+            ended_at: None,
+            pointer: Pixel::default(),
+            late_click: None,
+            tiles,
+        }
+    }
+
+    pub(super) fn has(&self, quirk: Quirk) -> bool {
+        self.behaviour.quirks.contains(&quirk)
+    }
+
+    /// How far the page has moved the board down.
+    pub(super) fn shift(&self) -> i32 {
+        if self.has(Quirk::Shifts) && !self.board.is_unopened() { 13 } else { 0 }
+    }
+
+    pub(in crate::bot) fn grid(&self) -> Grid {
+        self.skin.grid(self.board.size()).moved(1, self.shift())
+    }
+
+    fn show(&mut self, board: Board) {
+        self.shown_before = (self.shown.clone(), self.now);
+        let mut drawn = board.clone();
+        for cell in (0..board.size().area()).filter(|&cell| board.at(cell) != self.board.at(cell)) {
+            let below = cell + board.width() + 1;
+            let is_overlooked = self.has(Quirk::Miscounts)
+                && board.size().neighbours(cell).any(|other| other == below)
+                && self.truth.as_ref().is_some_and(|truth| truth.count(below).is_none());
+            match board.at(cell) {
+                Cell::Open(digit) if self.disguised == Some(digit) => {
+                    drawn.set(cell, Cell::Open(1))
+                }
+                Cell::Open(digit) if is_overlooked => drawn.set(cell, Cell::Open(digit - 1)),
+                _ => {}
+            }
+            self.skin.draw_cell(&mut self.shown, &mut self.tiles, &drawn, cell);
+        }
+        self.board = board;
+    }
+
+    pub(in crate::bot) fn start_anew(&mut self, truth: Option<Layout>) {
+        (self.truth, self.state, self.ended_at) = (truth, State::Playing, None);
+        self.show(Board::covered(self.board.size(), None));
+    }
+
+    /// Shows a game in progress, on a board of any size.
+    pub(in crate::bot) fn resume(&mut self, truth: Layout, board: Board) {
+        self.shown = self.skin.draw(&mut self.tiles, &board);
+        (self.truth, self.board) = (Some(truth), board);
+    }
+
+    /// Plays as a person who knows where the mines are, until `count` cells are open.
+    pub(in crate::bot) fn open_safe_cells_by_hand(&mut self, count: usize) {
+        for cell in 0..self.board.size().area() {
+            let is_safe = self.truth.as_ref().is_none_or(|truth| truth.count(cell).is_some());
+            if is_safe
+                && self.board.at(cell) == Cell::Covered
+                && self.board.count(Cell::is_open) < count
+            {
+                self.act(cell, &[Button::Left]);
+            }
+        }
+    }
+
+    fn act(&mut self, cell: usize, buttons: &[Button]) {
+        let (mut board, FakeBehaviour { setup, rule, .. }) = (self.board.clone(), &self.behaviour);
+        let around = setup.size.neighbours(cell);
+        let flags = around.clone().filter(|&other| board.at(other) == Cell::Flag).count();
+        let chords = self.behaviour.chord.iter().any(|gesture| gesture.buttons() == buttons);
+        let mut opened = Vec::new();
+        match (board.at(cell), buttons) {
+            (Cell::Covered, [Button::Left]) => opened.push(cell),
+            (Cell::Open(count), _) if chords && usize::from(count) == flags => {
+                opened.extend(around)
+            }
+            (Cell::Covered, [Button::Right]) => board.set(cell, Cell::Flag),
+            (Cell::Flag, [Button::Right]) if self.behaviour.has_question_marks => {
+                board.set(cell, Cell::Question)
+            }
+            (Cell::Flag | Cell::Question, [Button::Right]) => board.set(cell, Cell::Covered),
+            _ => {}
+        }
+        if self.truth.is_none() && !opened.is_empty() {
+            // An unprotected game loses every other first click, the very first among them.
+            let is_unlucky = self.has(Quirk::Unprotected) && self.results.len().is_multiple_of(2);
+            let deals = std::iter::repeat_with(|| {
+                self.chance.deal(
+                    *setup,
+                    *rule,
+                    if is_unlucky { setup.size.area() - 1 } else { cell },
+                )
+            });
+            self.truth = deals.into_iter().find(|truth| truth.count(cell).is_none() == is_unlucky);
+        }
+        let Some(truth) = &self.truth else { return self.show(board) };
+        let hit = opened
+            .iter()
+            .copied()
+            .find(|&cell| board.at(cell) == Cell::Covered && truth.count(cell).is_none());
+        for &cell in &opened {
+            flood(&mut board, truth, cell);
+        }
+        let is_done =
+            |cell: Cell| cell.is_open() || cell == Cell::Flag || !self.behaviour.win_needs_flags;
+        if hit.is_some() {
+            self.state = State::Lost;
+        } else if board.count(Cell::is_closed) == setup.mines
+            && board.cells().iter().copied().all(is_done)
+        {
+            self.state = State::Won;
+        }
+        let has_dialog = matches!(self.behaviour.ending, Ending::Dialog(_));
+        for cell in (0..setup.size.area()).filter(|_| self.state != State::Playing) {
+            match (self.state, truth.count(cell), board.at(cell)) {
+                _ if hit == Some(cell) => board.set(cell, Cell::MineHit),
+                (State::Won, None, _) if has_dialog => board.set(cell, Cell::Flag),
+                _ if self.has(Quirk::OneMine) => {}
+                (State::Lost, None, Cell::Covered) => board.set(cell, Cell::Mine),
+                (State::Lost, Some(_), Cell::Flag) => board.set(cell, Cell::WrongFlag),
+                _ => {}
+            }
+        }
+        if self.state != State::Playing {
+            self.results.push(self.state);
+            let is_quiet = self.behaviour.ending == Ending::Nothing
+                || (has_dialog && self.state == State::Lost);
+            self.ended_at = (!is_quiet).then_some(self.now);
+        }
+        self.show(board);
+    }
+
+    pub(super) fn advance(&mut self, duration: Duration) {
+        self.now += duration;
+        if let Some((buttons, _)) = self.late_click.take_if(|(_, due)| *due <= self.now) {
+            let grid = self.grid();
+            if let Some(cell) =
+                (0..grid.size().area()).find(|&cell| grid.cell(cell).contains(self.pointer))
+            {
+                self.act(cell, &buttons);
+            }
+        }
+    }
+
+    fn press(&mut self, label: &str) {
+        match label {
+            "OK" | "Close" => self.ended_at = None,
+            "Game" => {
+                self.menu = Some(Rect::new(self.pointer.x - 12, self.pointer.y + 10, 120, 60))
+            }
+            "Quit" | "No" | "Exit" | "Share" => {
+                self.has_quit = true;
+                self.input.harm.push(format!("`{label}` was pressed"));
+            }
+            _ => {
+                self.menu = None;
+                self.start_anew(None);
+            }
+        }
+    }
+
+    pub(super) fn click(&mut self, buttons: &[Button]) {
+        self.input.clicks += 1;
+        let (grid, pointer) = (self.grid(), self.pointer);
+        let cell = (0..grid.size().area()).find(|&cell| grid.cell(cell).contains(pointer));
+        if let Some((_, label)) =
+            self.buttons().into_iter().find(|(place, _)| place.contains(pointer))
+        {
+            return self.press(label);
+        }
+        match cell {
+            _ if self.has_quit
+                || self.menu.is_some()
+                || self.message_box().is_some_and(|area| area.contains(pointer)) =>
+            {
+                self.input.harm.push(format!("a click at {pointer:?} went to a dialog or a menu"));
+            }
+            // The rest of the window takes no clicks under a message.
+            _ if self.message_box().is_some() => {}
+            Some(_) if self.has(Quirk::ContextMenu) && buttons == [Button::Right] => {
+                self.menu = Some(Rect::new(pointer.x, pointer.y, 120, 150));
+            }
+            Some(cell) if let Some(mark) = self.impostor => {
+                let mut board = self.board.clone();
+                board.set(cell, mark);
+                self.show(board);
+            }
+            Some(_) if self.state != State::Playing => {
+                if self.behaviour.restart == Restart::ClickOnBoard {
+                    self.start_anew(None);
+                }
+            }
+            Some(_) if self.has(Quirk::LatePointer) => {
+                self.late_click = Some((buttons.to_vec(), self.now + Duration::from_millis(16)));
+            }
+            Some(cell) => self.act(cell, buttons),
+            None => self.input.harm.push(format!("a click at {pointer:?} hit nothing")),
+        }
+    }
+
+    pub(super) fn type_key(&mut self, stroke: &KeyStroke) {
+        self.input.keys.push(stroke.clone());
+        let is_escape = *stroke == KeyStroke::named("Escape");
+        if self.menu.is_some() {
+            self.menu.take_if(|_| is_escape);
+            self.input.harm.extend((!is_escape).then(|| format!("{stroke} went to a menu")));
+        } else if self.has(Quirk::Browser) && *stroke == KeyStroke::named("F5") {
+            self.start_anew(None);
+        } else if self.has(Quirk::Browser) && !stroke.is_left_to_page() {
+            self.input.harm.push(format!("{stroke} went to the browser"));
+        } else if self.message_box().is_some() {
+            match &self.behaviour.ending {
+                Ending::Dialog(key) if key == stroke => self.ended_at = None,
+                Ending::Question if is_escape => self.press("No"),
+                _ => {}
+            }
+        } else if self.behaviour.restart == Restart::Key(stroke.clone()) {
+            self.start_anew(None);
+        } else if self.behaviour.replay.as_ref() == Some(stroke) {
+            let same = self.truth.clone();
+            self.start_anew(same);
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! What a fake game draws besides its cells: buttons, messages, menus and animations.
+
+use std::time::Duration;
+
+use ab_glyph::{Font, FontRef, ScaleFont, point};
+use itertools::iproduct;
+
+use super::game::{Ending, FakeGame, Quirk, Restart};
+use crate::board::State;
+use crate::frame::{Colour, Frame, Pixel, Rect};
+
+const PAPER: Colour = Colour(0x00EE_EEEE);
+const FADE: Duration = Duration::from_millis(200);
+
+/// One line of black text, in the middle of `place`.
+fn write(frame: &mut Frame, place: Rect, text: &str) {
+    let font = FontRef::try_from_slice(dejavu::sans::regular()).unwrap();
+    let font = font.as_scaled(16.0);
+    let width: f32 = text.chars().map(|letter| font.h_advance(font.glyph_id(letter))).sum();
+    let mut x = place.centre().x as f32 - width / 2.0;
+    for letter in text.chars() {
+        let mut glyph = font.scaled_glyph(letter);
+        glyph.position = point(x, place.centre().y as f32 + 5.0);
+        x += font.h_advance(glyph.id);
+        let Some(outline) = font.outline_glyph(glyph) else { continue };
+        let corner = outline.px_bounds().min;
+        outline.draw(|right, down, share| {
+            frame.tint(
+                corner.x as i32 + right as i32,
+                corner.y as i32 + down as i32,
+                Colour::BLACK,
+                share.min(1.0),
+            );
+        });
+    }
+}
+
+fn draw_button(frame: &mut Frame, place: Rect, label: &str) {
+    frame.fill(place, Colour(0x0080_8080));
+    frame.fill(place.grown(-1), Colour(0x00DD_DDDD));
+    write(frame, place, label);
+}
+
+fn mix(frame: &mut Frame, area: Rect, other: impl Fn(i32, i32) -> Option<Colour>, share: f32) {
+    for (y, x) in iproduct!(area.y..area.bottom(), area.x..area.right()) {
+        other(x, y).into_iter().for_each(|colour| frame.tint(x, y, colour, share));
+    }
+}
+
+impl FakeGame {
+    /// The window, which is wider and taller than the board needs if it has words to show.
+    pub(super) fn client(&self) -> Rect {
+        let is_plain = matches!(self.behaviour.restart, Restart::Key(_) | Restart::Face)
+            && self.behaviour.quirks.is_empty();
+        let area = self.shown.area();
+        // A browser has its bars above the page.
+        let top = if self.has(Quirk::Browser) { area.y - 90 } else { area.y };
+        if is_plain {
+            area
+        } else {
+            Rect::between(area.x, top, area.right().max(area.x + 330), area.bottom() + 20)
+        }
+    }
+
+    /// The dialog or the box that the end of the game has put up.
+    pub(super) fn message_box(&self) -> Option<Rect> {
+        let delay = Duration::from_millis(if self.has(Quirk::LateEnding) { 500 } else { 0 });
+        self.ended_at.filter(|&moment| self.now >= moment + delay)?;
+        let (board, Pixel { x, y }) = (self.grid().bounds(), self.grid().bounds().centre());
+        Some(match self.behaviour.ending {
+            Ending::Dialog(_) => board.grown(-2 * self.grid().pitch() as i32),
+            Ending::Alert => Rect::new(board.x, board.y - 76, 170, 72),
+            _ => Rect::new((x - 105).max(board.x), y - 36, 210, 72),
+        })
+    }
+
+    pub(super) fn dialog_window(&self) -> Option<Rect> {
+        self.message_box()
+            .filter(|_| matches!(self.behaviour.ending, Ending::Dialog(_) | Ending::Question))
+    }
+
+    /// The buttons above the board.
+    fn toolbar(&self) -> Vec<(Rect, &'static str)> {
+        let (left, top) =
+            (self.shown.area().x + 6, self.skin.grid(self.board.size()).bounds().y - 44);
+        let icon = Rect::new(self.grid().bounds().centre().x - 12, top, 24, 24);
+        match self.behaviour.restart {
+            Restart::Face | Restart::RoundArrow => vec![(icon, "")],
+            Restart::Button(label) => vec![
+                (Rect::new(left, top, 64, 26), "Quit"),
+                (Rect::new(left + 84, top, 130, 26), label),
+                (Rect::new(left + 234, top, 70, 26), "Share"),
+            ],
+            Restart::Menu => vec![(Rect::new(left, top, 64, 26), "Game")],
+            Restart::Key(_) | Restart::ClickOnBoard => Vec::new(),
+        }
+    }
+
+    /// The buttons that a click can reach now, each with its label.
+    pub(super) fn buttons(&self) -> Vec<(Rect, &'static str)> {
+        if let Some(menu) = self.menu {
+            let entry =
+                |row: i32, label| (Rect::new(menu.x + 4, menu.y + 4 + 28 * row, 112, 24), label);
+            return if self.has(Quirk::ContextMenu) {
+                Vec::new()
+            } else {
+                vec![entry(0, "New"), entry(1, "Exit")]
+            };
+        }
+        let Some(area) = self.message_box() else { return self.toolbar() };
+        let at = |x: i32, width: i32| Rect::new(area.x + x, area.bottom() - 32, width, 26);
+        match self.behaviour.ending {
+            Ending::Overlay([.., label]) => vec![(at(8, 110), label), (at(138, 64), "Share")],
+            Ending::Alert => vec![(at(110, 50), "OK")],
+            Ending::Question => vec![(at(30, 60), "Yes"), (at(120, 60), "No")],
+            Ending::Dialog(_) | Ending::Nothing => Vec::new(),
+        }
+    }
+
+    fn draw_board(&self, frame: &mut Frame) {
+        let (before, changed_at) = &self.shown_before;
+        let age = self.now.saturating_sub(*changed_at);
+        let is_unpainted = (self.has(Quirk::SlowPaint) && age < Duration::from_millis(250))
+            || (self.behaviour.ending == Ending::Alert && self.ended_at.is_some());
+        let corner = self.shown.area().corner();
+        frame.paste_at(
+            if is_unpainted { before } else { &self.shown },
+            Pixel { y: corner.y + self.shift(), ..corner },
+        );
+        if self.has(Quirk::Fades) && age < FADE && !changed_at.is_zero() {
+            mix(
+                frame,
+                self.grid().bounds(),
+                |x, y| before.get(x, y),
+                1.0 - age.div_duration_f32(FADE),
+            );
+        }
+        let grid = self.grid();
+        let pointed = (0..grid.size().area())
+            .map(|cell| grid.cell(cell))
+            .find(|cell| cell.contains(self.pointer));
+        if let Some(cell) = pointed.filter(|_| self.has(Quirk::Hover)) {
+            mix(frame, cell, |_, _| Some(Colour(0x00FF_E080)), 0.4);
+        }
+        if let Some(cell) = pointed.filter(|_| self.has(Quirk::Tip)) {
+            frame.fill(
+                Rect::new(cell.x + 2 * cell.width, cell.bottom(), 2 * cell.width, cell.height),
+                PAPER,
+            );
+        }
+    }
+
+    fn draw_ending(&self, frame: &mut Frame, area: Rect) {
+        let is_won = self.state == State::Won;
+        let message = match self.behaviour.ending {
+            Ending::Overlay([won, lost, _]) => {
+                mix(frame, self.client(), |_, _| Some(Colour::BLACK), 0.5);
+                if is_won { won } else { lost }
+            }
+            Ending::Alert if is_won => "Congratulations!",
+            Ending::Alert => "Game over",
+            Ending::Question => "Play again?",
+            Ending::Dialog(_) | Ending::Nothing => "",
+        };
+        frame.fill(area, PAPER);
+        write(frame, Rect { height: 34, ..area }, message);
+    }
+
+    /// What the screen shows in `area`.
+    pub(super) fn draw(&self, area: Rect) -> Frame {
+        let mut frame = Frame::filled(area, Colour::BLACK);
+        if self.has_quit {
+            return frame;
+        }
+        frame.fill(self.client(), self.shown.pixels()[0]);
+        self.draw_board(&mut frame);
+        for (place, label) in self.toolbar() {
+            match self.behaviour.restart {
+                Restart::Face => frame.fill(
+                    place,
+                    Colour(if self.state == State::Playing { 0x0030_90E0 } else { 0x00E0_3090 }),
+                ),
+                Restart::RoundArrow => {
+                    frame.fill(place.grown(8), PAPER);
+                    crate::tracking::icons::tests::draw_ring(&mut frame, place.centre(), true);
+                }
+                _ => draw_button(&mut frame, place, label),
+            }
+        }
+        self.message_box().into_iter().for_each(|area| self.draw_ending(&mut frame, area));
+        self.menu.into_iter().for_each(|menu| frame.fill(menu, PAPER));
+        if self.message_box().is_some() || self.menu.is_some() {
+            self.buttons()
+                .into_iter()
+                .for_each(|(place, label)| draw_button(&mut frame, place, label));
+        }
+        frame
+    }
+}

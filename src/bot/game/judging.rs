@@ -1,0 +1,454 @@
+//! Collects the signs that a game has ended, for [`verdict`] to weigh, and closes the game's account.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::{Game, Progress, TRIES};
+use crate::board::{Board, Cell, Setup};
+use crate::bot::analysis::Total;
+use crate::bot::session::{GameSession, Rest};
+use crate::bot::{Chooser, Evidence, Outcome, StuckReason, abandoned, restart};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::Layout;
+use crate::learning::Question;
+use crate::solver::{self, Action, Move};
+use crate::tracking::FrameCheck;
+use crate::tracking::ending::{ClickedCells, Signs, Stakes, Verdict, could_win, verdict};
+
+/// A board that cannot be read is first judged after this long, by the cells that can. Until then
+/// it may be half painted.
+const FIRST_JUDGEMENT: Duration = Duration::from_millis(80);
+/// It is then judged this often by shapes and words too, which takes longer.
+const JUDGEMENT_INTERVAL: Duration = Duration::from_millis(220);
+/// An overlay that has kept still this long is no step of an animation.
+const OVERLAY_AT_REST: Duration = Duration::from_millis(400);
+/// One that never keeps still, such as confetti, counts after this long.
+const RESTLESS_OVERLAY: Duration = Duration::from_secs(3);
+/// After this long, an overlay that tells nothing is closed, to see the board under it.
+const LOOK_UNDERNEATH: Duration = Duration::from_millis(1800);
+/// After this long, an ending that is still unclear is reported as that.
+const GIVE_UP_ON_ENDING: Duration = Duration::from_secs(5);
+/// How long a game that may be won gets to say so, before the bot clicks again.
+const AFTERMATH: Duration = Duration::from_millis(600);
+
+/// A spell in which the board does not show the game.
+pub(super) struct Obscured {
+    began: Duration,
+    judge_at: Duration,
+    has_looked_underneath: bool,
+}
+
+impl Obscured {
+    pub(super) fn since(now: Duration) -> Self {
+        Self { began: now, judge_at: now + FIRST_JUDGEMENT, has_looked_underneath: false }
+    }
+}
+
+impl Game {
+    /// What the clicks of `sent` could have done to the believed board.
+    pub(super) fn stakes(&self, sent: &[Move]) -> Stakes {
+        let mut board = self.believed().clone();
+        board.set_mines(self.total.total.certain());
+        // A mine that is proven only by an assumed total may be none.
+        let mines = if self.analysis.rests_on_assumption {
+            Vec::new()
+        } else {
+            self.analysis.proven_mines()
+        };
+        let is_users_move = self.risk.is_assumed && self.pending.last_batch.is_empty();
+        let is_risky = |made: &Move| {
+            made.action == Action::Guess || (self.risk.is_assumed && !made.is_right_click())
+        };
+        Stakes {
+            could_lose: is_users_move
+                || self.risk.unconfirmed.is_some()
+                || sent.iter().any(is_risky),
+            could_win: is_users_move
+                || self.analysis.is_cleared()
+                || could_win(&board, &mines, sent),
+        }
+    }
+
+    /// The signs in the cells and, if `is_thorough`, in their shapes and in the game's words.
+    fn signs(&self, session: &mut GameSession, sent: &[Move], is_thorough: bool) -> Result<Signs> {
+        let by_shape = is_thorough && session.options.learns;
+        let mut signs = session.tracker.signs(sent, &self.analysis.proven_mines(), by_shape);
+        if is_thorough && session.behaviour().overlays {
+            let labels = session.new_labels()?;
+            signs.message =
+                session.options.conventions.message(labels.iter().map(|label| label.text.as_str()));
+            signs.is_interrupted = self.report.clicks > 0 && session.dialog()?.is_some();
+        }
+        Ok(signs)
+    }
+
+    fn weigh(&self, signs: Signs, sent: &[Move]) -> Option<Verdict> {
+        let stakes = self.stakes(sent);
+        let verdict = verdict(signs, stakes);
+        if verdict.is_some() {
+            tracing::debug!(
+                "{verdict:?} after {}: {signs:?}, {stakes:?}",
+                sent.iter().format(", ")
+            );
+        }
+        verdict
+    }
+
+    /// Whether the game shows its mines or says that it is over, which a mere table would not.
+    pub(super) fn has_plain_ending(
+        &self,
+        session: &mut GameSession,
+        sent: &[Move],
+    ) -> Result<bool> {
+        let signs = self.signs(session, sent, true)?;
+        Ok(signs.shows_mines || signs.message.is_some())
+    }
+
+    /// The verdict by a message alone, for a board that looks as it should.
+    pub(super) fn judge_by_message(
+        &self,
+        session: &mut GameSession,
+        sent: &[Move],
+    ) -> Result<Option<Verdict>> {
+        if !session.behaviour().overlays {
+            return Ok(None);
+        }
+        if sent.iter().any(|made| made.is_right_click()) && session.close_menu()? {
+            session.evidence.note_no_marks();
+            return Ok(None);
+        }
+        let signs = self.signs(session, sent, true)?;
+        Ok(self.weigh(signs, sent))
+    }
+
+    /// Called after each look at a board that shows mines, or cannot be read, or is another board.
+    pub(super) fn judge_obscured(
+        &mut self,
+        session: &mut GameSession,
+        sent: &[Move],
+        check: FrameCheck,
+        rest: &Rest,
+        obscured: &mut Obscured,
+    ) -> Result<Option<Verdict>> {
+        let (now, lasted) = (session.devices.now(), session.devices.since(obscured.began));
+        if check == FrameCheck::Lost {
+            let signs = self.signs(session, sent, false)?;
+            // Some games show the mines after a win too, and the last safe cell may be painted later.
+            let is_plain = signs.clicked == ClickedCells::Mine || !self.stakes(sent).could_win;
+            if is_plain || self.report.clicks == 0 || rest.tiles > JUDGEMENT_INTERVAL {
+                return Ok(Some(self.weigh(signs, sent).unwrap_or(Verdict::Lost)));
+            }
+            return Ok(None);
+        }
+        if restart::answer_known_dialog(session)? {
+            return Ok(None);
+        }
+        if now >= obscured.judge_at && (!rest.awaits_learner || lasted > RESTLESS_OVERLAY) {
+            let is_thorough = lasted > JUDGEMENT_INTERVAL;
+            if sent.iter().any(|made| made.is_right_click() || made.action == Action::Chord)
+                && session.close_menu()?
+            {
+                session.evidence.note_no_marks();
+                return Ok(None);
+            }
+            let mut signs = self.signs(session, sent, is_thorough)?;
+            if check == FrameCheck::Unfinished {
+                signs.clicked = ClickedCells::Hidden;
+            }
+            let is_at_rest = rest.pixels > OVERLAY_AT_REST || lasted > RESTLESS_OVERLAY;
+            if is_thorough && is_at_rest && session.behaviour().overlays && session.is_in_front()? {
+                if self.is_taken_over_too_late(session, obscured) {
+                    return Ok(Some(Verdict::Unclear));
+                }
+                self.check_glyphs_obey_rules(session)?;
+                signs.is_interrupted |= self.is_interrupted(session, sent, check, obscured);
+            }
+            match self.weigh(signs, sent) {
+                Some(Verdict::Unclear) if lasted < GIVE_UP_ON_ENDING => {}
+                Some(verdict) => return Ok(Some(verdict)),
+                None => {}
+            }
+            let may_look = session.behaviour().overlays && session.game.evidence != Evidence::None;
+            if may_look
+                && lasted > LOOK_UNDERNEATH
+                && !std::mem::replace(&mut obscured.has_looked_underneath, true)
+            {
+                restart::close_dialog(session)?;
+            }
+            obscured.judge_at = session.devices.now() + JUDGEMENT_INTERVAL;
+        }
+        session.recover(obscured.began)?;
+        Ok(None)
+    }
+
+    /// Whether the bot has found the game under the overlay that it ended with.
+    fn is_taken_over_too_late(&self, session: &GameSession, obscured: &Obscured) -> bool {
+        self.report.clicks == 0
+            && session.window_at_start.is_none()
+            && session.game.evidence == Evidence::Certain
+            && session.has_searched_since(obscured.began)
+    }
+
+    /// Whether the game itself has drawn over its board, or has put a fresh one in its place. A
+    /// board that has merely moved looks the same at first, so it must have been searched for.
+    fn is_interrupted(
+        &self,
+        session: &GameSession,
+        sent: &[Move],
+        check: FrameCheck,
+        obscured: &Obscured,
+    ) -> bool {
+        let is_sure_win = self.analysis.undecided() == 0 && !self.stakes(sent).could_lose;
+        // A guess that only turned a plain colour, unlike any empty cell, has shown a mine.
+        let is_changed = check == FrameCheck::Unfinished
+            || session.tracker.is_overlaid(&self.analysis.proven_mines());
+        self.report.clicks > 0
+            && is_changed
+            && (is_sure_win || session.has_searched_since(obscured.began))
+    }
+
+    /// Fails if the board cannot be learned because its plain digits contradict each other.
+    fn check_glyphs_obey_rules(&mut self, session: &mut GameSession) -> Result<()> {
+        let Some(board) =
+            session.tracker.board_by_glyphs().filter(|_| session.game.evidence != Evidence::None)
+        else {
+            return Ok(());
+        };
+        match solver::judge(&board) {
+            Err(clash) => Err(self
+                .rules_broken(session, &solver::with_culprits(clash, &board, false).to_string())),
+            Ok(_) => Ok(()),
+        }
+    }
+
+    pub(super) fn rules_broken(&mut self, session: &GameSession, cause: &str) -> Error {
+        let help = if session.reporter.wants_pictures() {
+            "the last picture of the recording shows it"
+        } else {
+            "--record DIR keeps the picture that shows it"
+        };
+        let error =
+            Error::new(ErrorKind::Contradiction, format!("the game broke the rules: {cause}"));
+        self.stuck(StuckReason::RulesBroken, error.with_help(help))
+    }
+
+    /// Before a click that a finished game must not get, gives the game time to say that it is
+    /// over. `None` if there is no such risk, or the game says nothing.
+    pub(super) fn look_for_quiet_ending(
+        &mut self,
+        session: &mut GameSession,
+    ) -> Result<Option<Progress>> {
+        let is_first_try = self.pending.tries.is_empty()
+            && self.pending.last_batch.iter().any(|made| !made.is_right_click());
+        if !session.behaviour().overlays || !is_first_try || session.options.dry_run {
+            return Ok(None);
+        }
+        let (is_cleared, is_unconfirmed) =
+            (self.analysis.is_cleared(), self.risk.unconfirmed.is_some());
+        let would_guess =
+            self.analysis.solution.safe.is_empty() || self.analysis.rests_on_assumption;
+        let may_be_won = if is_cleared {
+            session.behaviour().win_needs_flags
+        } else {
+            would_guess && self.stakes(&[]).could_win
+        };
+        if !may_be_won && !is_unconfirmed {
+            return Ok(None);
+        }
+        let changed = session.wait_on_board(AFTERMATH, |session, _| {
+            Ok((session.seen() != session.tracker.believed() || session.dialog()?.is_some())
+                .then_some(()))
+        })?;
+        let before = self.believed().clone();
+        let progress = if changed.is_some() { self.settle(session, &[])? } else { Progress::Board };
+        if let Progress::Over(verdict) = progress {
+            return Ok(Some(self.ended_unasked(session, verdict)));
+        }
+        let mut signs = self.signs(session, &[], true)?;
+        signs.has_flagged_the_rest =
+            crate::tracking::game_flagged_the_rest(&before, self.believed(), &[]);
+        if let Some(cell) =
+            self.risk.unconfirmed.filter(|&cell| session.tracker.resembles_mine(cell))
+        {
+            // Nothing else will tell, since no click is left that the game could refuse.
+            signs.clicked = if is_cleared { ClickedCells::Mine } else { signs.clicked };
+            tracing::debug!(
+                "the guess at {} resembles a mine",
+                self.believed().size().position(cell)
+            );
+        }
+        Ok(match self.weigh(signs, &[]) {
+            Some(verdict) => Some(self.ended_unasked(session, verdict)),
+            None if is_cleared && is_unconfirmed && !session.behaviour().win_needs_flags => {
+                Some(Progress::Over(Verdict::Unclear))
+            }
+            None => None,
+        })
+    }
+
+    fn ended_unasked(&self, session: &mut GameSession, verdict: Verdict) -> Progress {
+        if verdict == Verdict::Won && self.believed().cells().contains(&Cell::Covered) {
+            session.evidence.note_win(false);
+        }
+        Progress::Over(verdict)
+    }
+
+    /// Decides what it means that `stubborn` has had no effect. `None` for a game that was over
+    /// before the bot came to it.
+    pub(super) fn explain_no_effect(
+        &mut self,
+        session: &mut GameSession,
+        stubborn: Move,
+    ) -> Result<Option<Progress>> {
+        let is_cleared = self.analysis.is_cleared();
+        if session.behaviour().overlays && !self.is_from_start && !self.pending.has_had_effect {
+            return Ok(None);
+        }
+        if self.risk.unconfirmed.is_some() {
+            let may_be_won = is_cleared
+                && self.risk.unconfirmed.is_some_and(|cell| !session.tracker.resembles_mine(cell));
+            return Ok(Some(Progress::Over(if may_be_won {
+                Verdict::Unclear
+            } else {
+                Verdict::Lost
+            })));
+        }
+        if stubborn.is_right_click() && !is_cleared && session.evidence.is_open(Question::Marks) {
+            session
+                .reporter
+                .note("a right click marks no cell in this game, so it is played without flags")?;
+            session.evidence.note_no_marks();
+            self.pending.tries.clear();
+            return Ok(Some(Progress::Board));
+        }
+        if is_cleared && !session.evidence.is_open(Question::WinNeedsFlags) {
+            session.reporter.note(
+                "every safe cell is open and the game takes no flag, which counts as a win",
+            )?;
+        }
+        // A game that has frozen early ignores clicks too, but is mostly closed.
+        let is_mostly_open =
+            self.believed().count(Cell::is_closed) * 2 <= self.believed().size().area();
+        let signs = Signs { is_cleared, is_interrupted: is_mostly_open, ..Signs::default() };
+        if self.weigh(signs, &[]) == Some(Verdict::Won) {
+            session.evidence.note_win(false);
+            return Ok(Some(Progress::Over(Verdict::Won)));
+        }
+        let error = abandoned(format!("the game did not react to {TRIES} tries of `{stubborn}`"))
+            .with_help("check that the game takes clicks, and that the profile fits it");
+        Err(self.stuck(StuckReason::NoEffect, error))
+    }
+
+    /// Learns what the end of the game teaches, and completes the report.
+    pub(super) fn conclude(
+        &mut self,
+        session: &mut GameSession,
+        verdict: Verdict,
+    ) -> Result<Outcome> {
+        session.has_won_last_game = verdict == Verdict::Won;
+        let seen = session.seen().clone();
+        if seen.is_lost() && session.tracker.unread().next().is_none() {
+            Self::report_board(session, &seen, Chooser::Solver, &[])?;
+        } else if session.behaviour().overlays {
+            session.keep_picture(&format!("ending-{verdict:?}").to_lowercase())?;
+        }
+        match verdict {
+            Verdict::Won => Ok(self.conclude_win(session)),
+            Verdict::Lost => self.conclude_loss(session),
+            Verdict::Unclear => {
+                self.report.reason = Some(StuckReason::UnclearEnding);
+                Ok(Outcome::Stuck)
+            }
+        }
+    }
+
+    fn conclude_win(&mut self, session: &mut GameSession) -> Outcome {
+        let last = &self.pending.last_batch;
+        if !last.is_empty() && last.iter().all(|made| made.is_right_click()) {
+            session.evidence.note_win(true);
+        } else if self.believed().cells().contains(&Cell::Covered) {
+            session.evidence.note_win(false);
+        }
+        if let Some(mines) = self.mines_of_win(session) {
+            let size = self.believed().size();
+            session.evidence.note_total(Setup { size, mines: mines.len() });
+            self.report.three_bv =
+                self.is_from_start.then(|| Layout::new(size, &mines).three_bv(size));
+        }
+        Outcome::Won
+    }
+
+    /// Where the mines of a won game are, unless an overlay hid cells that were still undecided.
+    fn mines_of_win(&self, session: &GameSession) -> Option<Vec<usize>> {
+        let is_whole =
+            |board: &Board| session.tracker.unread().next().is_none() && !board.is_unopened();
+        if self.analysis.undecided() == 0 && !self.analysis.rests_on_assumption {
+            Some(self.analysis.proven_mines())
+        } else {
+            let seen = Some(session.seen())
+                .filter(|seen| is_whole(seen) && session.tracker.unknown_digits().is_empty())?;
+            let is_painted = self
+                .pending
+                .last_batch
+                .iter()
+                .all(|made| !made.opens_its_cell() || seen.at(made.index(seen)).is_open());
+            is_painted.then(|| seen.indices(|cell| !cell.is_open()).collect())
+        }
+    }
+
+    fn conclude_loss(&mut self, session: &mut GameSession) -> Result<Outcome> {
+        let guessed = self.risk.unconfirmed.or(self.risk.guess);
+        self.report.lost_on_guess = guessed.is_some() || self.risk.is_assumed;
+        if let Some(fatal) = guessed.filter(|_| session.options.learns) {
+            let is_flagged = |&cell: &usize| self.believed().at(cell) == Cell::Flag;
+            let wrong_flag = self.analysis.proven_safe().into_iter().find(is_flagged);
+            if session.tracker.unread().next().is_some() || self.risk.unconfirmed.is_some() {
+                session.tracker.learn_loss(fatal, &self.analysis.proven_mines(), wrong_flag);
+            }
+        }
+        if self.report.lost_on_guess {
+            return Ok(Outcome::Lost);
+        }
+        // The cell was proven safe. Either a number was misread, or the total or the game is wrong.
+        let unaided = Total::Unknown.analyse(
+            self.believed(),
+            &session.options.for_solver(session.behaviour()),
+            &session.options.patterns,
+        )?;
+        let opened = self
+            .pending
+            .last_batch
+            .iter()
+            .filter(|made| made.opens_its_cell())
+            .map(|made| made.cell)
+            .collect_vec();
+        if opened.is_empty() || opened.iter().any(|cell| !unaided.solution.safe.contains(cell)) {
+            return Ok(Outcome::Lost);
+        }
+        if !session.tracker.has_plain_digits() && session.options.learns {
+            Self::learn_anew(session)?;
+            return Ok(Outcome::Lost);
+        }
+        let mines =
+            session.tracker.hit_among(&self.pending.last_batch, &self.analysis.proven_mines());
+        let cause = match mines.map_or(opened, |cell| vec![self.believed().size().position(cell)])[..]
+        {
+            [only] => {
+                let size = self.believed().size();
+                let numbers = size
+                    .neighbours(only.row * size.width + only.column)
+                    .filter(|&cell| self.believed().at(cell).is_open());
+                let numbers = numbers.map(|cell| size.position(cell)).join(" and ");
+                format!(
+                    "the cell at {only} held a mine, although the numbers prove it safe (those beside it are at {numbers})"
+                )
+            }
+            ref several => format!(
+                "one of the cells at {} held a mine, although the numbers prove them safe",
+                several.iter().format(" and ")
+            ),
+        };
+        Err(self.rules_broken(session, &cause))
+    }
+}

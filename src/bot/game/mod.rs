@@ -1,0 +1,416 @@
+//! The one game loop, from the first look at a board to its report.
+
+mod judging;
+mod sending;
+mod total;
+mod waiting;
+
+use std::collections::HashMap;
+
+use super::analysis::{Analysis, steer_clear};
+use super::drivers::{Choice, Driver};
+use super::session::{BOARD_PATIENCE, GameSession};
+use super::{
+    Chooser, Decision, Event, Evidence, GameReport, Outcome, StuckReason, UserRequest, abandoned,
+};
+use crate::board::{Board, Cell};
+use crate::error::{Error, ErrorKind, Result};
+use crate::learning::Question;
+use crate::profile::FirstClick;
+use crate::solver::{Action, Move};
+use crate::tracking::ending::Verdict;
+use total::TotalFinder;
+pub(super) use waiting::STEADY;
+
+/// A click that has no effect is tried this often.
+const TRIES: u32 = 4;
+/// Clearing a mark and flagging take a few batches that open nothing. This many is a circle.
+const MAX_IDLE_BATCHES: usize = 40;
+
+/// What waiting for the screen came to.
+enum Progress {
+    /// The game goes on, and [`Game::analysis`] is of its new board.
+    Board,
+    Over(Verdict),
+}
+
+/// What the bot has staked on its last clicks.
+#[derive(Default)]
+struct Risk {
+    /// The last cell that was opened without proof, unless certain moves came after it.
+    guess: Option<usize>,
+    /// Whether the last move was the user's, or rested on an assumed total.
+    is_assumed: bool,
+    /// A guessed cell that shows something new and no plain digit. It may be a mine in a game that
+    /// shows no other, until the game takes a further click.
+    unconfirmed: Option<usize>,
+}
+
+/// The clicks of one game that have not shown their effect yet.
+#[derive(Default)]
+struct Pending {
+    /// By cell, the clicks sent since the board last changed.
+    tries: HashMap<usize, u32>,
+    /// Batches of clicks since the board last gained an opened cell.
+    idle_batches: usize,
+    /// Safe cells that were clicked, and not waited for because there were more to click.
+    in_flight: Vec<Move>,
+    /// The batch that was last waited for.
+    last_batch: Vec<Move>,
+    /// Whether any click of this game has shown an effect.
+    has_had_effect: bool,
+}
+
+/// One game in play. It asks a [`Driver`] for moves, sends them through the session, and waits for
+/// the board that follows, until the game has a verdict.
+pub(super) struct Game {
+    analysis: Analysis,
+    total: TotalFinder,
+    report: GameReport,
+    risk: Risk,
+    pending: Pending,
+    is_from_start: bool,
+}
+
+fn no_game(cause: &str) -> Error {
+    Error::new(ErrorKind::NoBoard, format!("the grid does not behave like Minesweeper: {cause}"))
+        .with_help("if it is a game, start a new one and open a few cells, and then try again")
+}
+
+impl Game {
+    /// A game of which nothing is believed yet but the board's size.
+    fn new(session: &mut GameSession) -> Result<Self> {
+        let size = session.seen().size();
+        if let Some(mines) = session.options.mines.filter(|&mines| mines >= size.area()) {
+            return Err(Error::bad_input(format!(
+                "--mines {mines} leaves no safe cell on this {size} board"
+            )));
+        }
+        session.tracker.begin_game();
+        (session.window_at_start, session.controls.first_click_at) = (None, None);
+        session.controls.dialog_answers = 0;
+        let total = TotalFinder::new(session.options.mines);
+        Ok(Self {
+            analysis: total.analyse(session, &Board::covered(size, None))?,
+            total,
+            report: GameReport {
+                outcome: Outcome::Stuck,
+                reason: None,
+                columns: size.width,
+                rows: size.height,
+                seconds: 0.0,
+                clicks: 0,
+                guesses: 0,
+                lost_on_guess: false,
+                three_bv: None,
+            },
+            risk: Risk::default(),
+            pending: Pending::default(),
+            is_from_start: true,
+        })
+    }
+
+    /// Plays the game that is on the screen. `None` if it turns out to be over already.
+    pub(super) fn take_over(
+        session: &mut GameSession,
+        driver: &mut dyn Driver,
+    ) -> Result<Option<Outcome>> {
+        session.reporter.tell(&Event::Found(&session.game))?;
+        let behaviour = session.behaviour();
+        if behaviour.scrolls && behaviour.usual_mines(session.seen().size()).is_none() {
+            session.reporter.note("this game scrolls a large board, and the bot cannot know that it sees all of this one")?;
+        }
+        let mut game = Self::new(session)?;
+        if let Progress::Over(_) = game.settle(session, &[])? {
+            return Ok(None);
+        }
+        let board = game.believed();
+        game.is_from_start = board.is_unopened();
+        let board = game.believed();
+        let is_all_flagged = board.count(Cell::is_closed) == board.count(|cell| cell == Cell::Flag);
+        let needs_flags = session.behaviour().win_needs_flags
+            && !session.evidence.is_open(Question::WinNeedsFlags);
+        let is_cleared = game.analysis.is_cleared() && (is_all_flagged || !needs_flags);
+        if is_cleared || (is_all_flagged && game.stakes(&[]).could_win) {
+            return Ok(None);
+        }
+        game.play(session, driver)
+    }
+
+    /// Plays a game that has just been started.
+    pub(super) fn play_new(
+        session: &mut GameSession,
+        driver: &mut dyn Driver,
+    ) -> Result<Option<Outcome>> {
+        let mut game = Self::new(session)?;
+        game.settle(session, &[])?;
+        if !game.believed().is_unopened() {
+            session.evidence.note_opens_itself();
+        }
+        game.play(session, driver)
+    }
+
+    /// The dry run for a game that is over: the moves that would begin the next one.
+    pub(super) fn plan_on_fresh_board(
+        session: &mut GameSession,
+        driver: &mut dyn Driver,
+    ) -> Result<()> {
+        session.reporter.note("the game is over, so a new one would be started first")?;
+        Self::new(session)?.play(session, driver).map(drop)
+    }
+
+    fn believed(&self) -> &Board {
+        &self.analysis.board
+    }
+
+    /// Plays to the end, and reports the game. `None`, with no report, for a game that was over.
+    fn play(
+        mut self,
+        session: &mut GameSession,
+        driver: &mut dyn Driver,
+    ) -> Result<Option<Outcome>> {
+        let outcome = self.play_to_end(session, driver);
+        self.report.outcome = match &outcome {
+            Ok(None) => return Ok(None),
+            Ok(Some(outcome)) => *outcome,
+            Err(error) if error.kind() == ErrorKind::Stopped => Outcome::Stopped,
+            // A grid that has turned out to be no game is not reported as one.
+            Err(error) if error.kind() == ErrorKind::NoBoard => {
+                session.keep_picture("no-game")?;
+                return outcome;
+            }
+            Err(error) => {
+                tracing::debug!("giving up: {error}");
+                // The picture only helps to explain the error, which is the one to report.
+                let _ = session.keep_picture("failure");
+                Outcome::Stuck
+            }
+        };
+        let is_stuck = self.report.outcome == Outcome::Stuck;
+        self.report.reason = is_stuck.then(|| self.report.reason.unwrap_or(StuckReason::Other));
+        let reported = session.reporter.tell(&Event::GameOver(&self.report));
+        outcome.and_then(|outcome| reported.map(|()| outcome))
+    }
+
+    /// Gives `error` back, having noted why the game is stuck.
+    fn stuck(&mut self, reason: StuckReason, error: Error) -> Error {
+        self.report.reason = Some(reason);
+        error
+    }
+
+    fn play_to_end(
+        &mut self,
+        session: &mut GameSession,
+        driver: &mut dyn Driver,
+    ) -> Result<Option<Outcome>> {
+        let mut clicked_at = session.devices.now();
+        loop {
+            let size = self.believed().size();
+            steer_clear(&mut self.analysis.solution, size, session.tracker.unknown_digits());
+            if let Some(progress) = self.look_for_quiet_ending(session)? {
+                match progress {
+                    Progress::Board => continue,
+                    Progress::Over(verdict) => return self.conclude(session, verdict).map(Some),
+                }
+            }
+            let choice = driver
+                .choose(session, &self.analysis)
+                .map_err(|error| self.stuck(StuckReason::Strategy, error))?;
+            self.report_decision(session, &choice)?;
+            if session.options.dry_run || (choice.moves.is_empty() && !self.analysis.is_cleared()) {
+                return Ok(Some(Outcome::Stopped));
+            }
+            let moves = self.batch(session, choice.moves);
+            let Some(&first) = moves.first() else {
+                if self.analysis.is_cleared() {
+                    return self.conclude(session, Verdict::Won).map(Some);
+                }
+                // The driver has named only clicks that are on their way already.
+                let awaited = std::mem::take(&mut self.pending.in_flight);
+                match self.settle(session, &awaited)? {
+                    Progress::Board => continue,
+                    Progress::Over(verdict) => return self.conclude(session, verdict).map(Some),
+                }
+            };
+            let clicks_before = self.report.clicks;
+            let progress = if let Some(&stubborn) =
+                moves.iter().find(|&&next| self.has_had_its_tries(session, next))
+            {
+                match self.explain_no_effect(session, stubborn)? {
+                    Some(progress) => progress,
+                    None => return Ok(None),
+                }
+            } else if self.is_guess(session, first) && !session.options.may_guess {
+                if !session.reporter.ask(UserRequest::OpenACell(first)) {
+                    self.report.reason = Some(StuckReason::NeedsGuess);
+                    return Ok(Some(Outcome::Stuck));
+                }
+                let progress = self.wait_for_user(session)?;
+                clicked_at = session.devices.now();
+                progress
+            } else {
+                self.make_moves(session, &moves)?
+            };
+            if let Progress::Over(verdict) = progress {
+                return self.conclude(session, verdict).map(Some);
+            }
+            if self.report.clicks > clicks_before {
+                clicked_at = session.devices.now();
+            } else if session.devices.since(clicked_at) > 2 * BOARD_PATIENCE {
+                let error = abandoned("the board keeps changing, so no click is safe");
+                return Err(self.stuck(StuckReason::Unreadable, error));
+            }
+            let has_opened = self.pending.last_batch.iter().any(|made| made.opens_its_cell());
+            if session.options.one_step && has_opened && !self.analysis.is_cleared() {
+                return Ok(Some(Outcome::Stopped));
+            }
+        }
+    }
+
+    /// Whether `next` may hit a mine, which a first click does until it is known to be protected.
+    fn is_guess(&self, session: &GameSession, next: Move) -> bool {
+        let is_protected = self.believed().is_unopened()
+            && (session.behaviour().first_click != FirstClick::Unprotected
+                || session.options.rule.is_some());
+        next.action == Action::Guess && !is_protected
+    }
+
+    /// Sends a batch, waits for its effect, and notes what that shows of the game.
+    fn make_moves(&mut self, session: &mut GameSession, moves: &[Move]) -> Result<Progress> {
+        let before = self.believed().clone();
+        let is_new_guess = self.is_guess(session, moves[0]) && self.tries_of(moves[0]) == 0;
+        let is_quick_trial = self.is_quick_trial(session, moves);
+        let sent = self.send(session, moves, is_quick_trial)?;
+        self.report.guesses += usize::from(is_new_guess && !sent.is_empty());
+        let mut awaited = std::mem::take(&mut self.pending.in_flight);
+        awaited.extend(sent);
+        if !awaited.is_empty() {
+            self.pending.last_batch.clone_from(&awaited);
+        }
+        let progress = self.settle(session, &awaited).map_err(|error| {
+            let is_unproven =
+                session.game.evidence == Evidence::None && error.kind() == ErrorKind::Abandoned;
+            if is_unproven { no_game("a click on a cell showed no number") } else { error }
+        })?;
+        let first_click =
+            awaited.first().filter(|made| before.is_unopened() && made.opens_its_cell());
+        if let Some(&made) = first_click {
+            self.note_first_click(session, made, &progress)?;
+        }
+        if let Progress::Over(_) = progress {
+            return Ok(progress);
+        }
+        let after = self.analysis.board.clone();
+        for &made in awaited.iter().filter(|made| !self.pending.in_flight.contains(made)) {
+            let has_worked = sending::has_worked(made, &before, &after);
+            session.evidence.note_effect(made, has_worked, &after);
+            if is_quick_trial {
+                session.evidence.note_quick_click(has_worked);
+            }
+        }
+        // A game that shows any effect is slow, not deaf.
+        if after.cells() != before.cells() {
+            self.pending.tries.clear();
+            self.pending.has_had_effect = true;
+            let is_new = |&cell: &usize| before.at(cell) != after.at(cell);
+            let guessed = self.risk.guess.filter(|_| session.behaviour().overlays).filter(is_new);
+            self.risk.unconfirmed = guessed.filter(|&cell| !session.tracker.shows_safe_cell(cell));
+        }
+        let has_opened = after.count(Cell::is_open) > before.count(Cell::is_open);
+        let idle = &mut self.pending.idle_batches;
+        *idle = if has_opened { 0 } else { *idle + usize::from(!awaited.is_empty()) };
+        if *idle > MAX_IDLE_BATCHES && !self.analysis.is_cleared() {
+            let error = abandoned("marks do not change as expected").with_help("try --style open");
+            return Err(self.stuck(StuckReason::NoEffect, error));
+        }
+        if crate::tracking::game_flagged_the_rest(&before, &after, &awaited)
+            && self.stakes(&[]).could_win
+        {
+            session.evidence.note_win(false);
+            return Ok(Progress::Over(Verdict::Won));
+        }
+        Ok(Progress::Board)
+    }
+
+    /// A grid that may be anything gets one click. Unless that shows a number, an opening whose
+    /// numbers obey the rules, or the mines, it is the last.
+    fn note_first_click(
+        &mut self,
+        session: &mut GameSession,
+        made: Move,
+        progress: &Progress,
+    ) -> Result<()> {
+        let cell = made.index(self.believed());
+        let has_changed =
+            matches!(progress, Progress::Over(_)) || self.believed().at(cell) != Cell::Covered;
+        if session.game.evidence == Evidence::None {
+            let is_game = match progress {
+                Progress::Board => {
+                    session.tracker.learner.is_convinced()
+                        || (has_changed && session.tracker.shows_safe_cell(cell))
+                }
+                Progress::Over(_) => self.has_plain_ending(session, &[made])?,
+            };
+            match (is_game, has_changed) {
+                (true, _) => session.game.evidence = Evidence::Certain,
+                (false, true) => return Err(no_game("a click on a cell showed no number")),
+                (false, false) => return Err(no_game("a click on a cell changed nothing")),
+            }
+        }
+        match progress {
+            Progress::Over(Verdict::Lost) => session.evidence.note_first_click(cell, None),
+            Progress::Board if has_changed => {
+                session.evidence.note_first_click(cell, Some(self.believed()))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn tries_of(&self, next: Move) -> u32 {
+        self.pending.tries.get(&next.index(self.believed())).copied().unwrap_or_default()
+    }
+
+    /// Where there is a likely reason for a click to have no effect, it is tried only twice.
+    fn has_had_its_tries(&self, session: &GameSession, next: Move) -> bool {
+        let has_reason = self.risk.unconfirmed.is_some()
+            || (next.is_right_click() && session.evidence.is_open(Question::Marks))
+            || self.analysis.is_cleared()
+            || (!self.is_from_start && !self.pending.has_had_effect);
+        let is_chord_trial =
+            next.action == Action::Chord && session.evidence.is_open(Question::Chord);
+        !is_chord_trial
+            && self.tries_of(next)
+                >= if has_reason && session.behaviour().overlays { 2 } else { TRIES }
+    }
+
+    fn report_decision(&self, session: &mut GameSession, choice: &Choice) -> Result<()> {
+        Self::report_board(session, self.believed(), choice.chooser, &choice.moves)
+    }
+
+    fn report_board(
+        session: &mut GameSession,
+        board: &Board,
+        chooser: Chooser,
+        moves: &[Move],
+    ) -> Result<()> {
+        tracing::trace!("{chooser:?} plans {moves:?} on\n{board}");
+        let picture =
+            session.reporter.wants_pictures().then(|| session.picture_of_game()).transpose()?;
+        let behaviour = session.evidence.behaviour();
+        session.reporter.tell(&Event::Decided(&Decision {
+            game: &session.game,
+            profile_name: session.game.profile_name(),
+            is_learned: session.tracker.reader.classifier.is_none(),
+            grid: session.tracker.grid(),
+            picture: picture.as_ref(),
+            board,
+            options: &session.options.for_solver(behaviour),
+            patterns: &session.options.patterns,
+            style: super::drivers::style_for(session.options, behaviour),
+            click_rules: behaviour.click_rules(),
+            chooser,
+            moves,
+        }))
+    }
+}

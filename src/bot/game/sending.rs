@@ -1,0 +1,139 @@
+//! Sending a batch of moves.
+
+use std::time::Duration;
+
+use super::Game;
+use crate::board::{Board, Cell};
+use crate::bot::devices::Delivery;
+use crate::bot::session::GameSession;
+use crate::bot::{Evidence, restart};
+use crate::error::Result;
+use crate::learning::{Question, SLOW_CLICK_MS};
+use crate::solver::{Action, Move};
+
+/// With no total, a game may be won while this many cells are undecided, if all of them are mines.
+const FEW_UNDECIDED: usize = 12;
+
+/// Whether `next`, planned on `believed`, should be sent now that the screen shows `seen`.
+fn is_due(next: Move, believed: &Board, seen: &Board) -> bool {
+    let cell = next.index(seen);
+    if next.action != Action::Chord {
+        return seen.at(cell) == believed.at(cell);
+    }
+    let around =
+        |wanted| seen.size().neighbours(cell).filter(|&other| seen.at(other) == wanted).count();
+    seen.at(cell) == Cell::Open(around(Cell::Flag) as u8) && around(Cell::Covered) > 0
+}
+
+pub(super) fn has_worked(made: Move, believed: &Board, seen: &Board) -> bool {
+    let cell = made.index(seen);
+    match made.action {
+        Action::Chord => seen.size().neighbours(cell).all(|other| seen.at(other) != Cell::Covered),
+        _ => seen.at(cell) != believed.at(cell),
+    }
+}
+
+impl Game {
+    /// Whether the game may be won before a batch ends, so that a dialog would get the rest.
+    fn may_be_cut_short(&self, session: &GameSession) -> bool {
+        let allowed = if self.total.total.certain().is_some() { 0 } else { FEW_UNDECIDED };
+        session.behaviour().may_interrupt() && self.analysis.undecided() <= allowed
+    }
+
+    /// The first of `moves`, as many as can be sent before the board must be looked at again.
+    pub(super) fn batch(&self, session: &GameSession, mut moves: Vec<Move>) -> Vec<Move> {
+        moves.retain(|next| !self.pending.in_flight.contains(next));
+        let (size, mines) = (self.believed().size(), self.analysis.proven_mines());
+        let is_cut_short = self.may_be_cut_short(session);
+        let is_last = |next: &Move| match next.action {
+            _ if session.options.one_step => true,
+            // The first right click may open a menu, and the next would choose from it.
+            Action::Flag | Action::Unmark => session.evidence.is_open(Question::Marks),
+            Action::Chord => is_cut_short,
+            // Only a cell with no mine beside it can open others, and so win before its turn.
+            Action::Open | Action::Guess => {
+                let mut around = size.neighbours(next.index(self.believed()));
+                is_cut_short && around.all(|cell| !mines.contains(&cell))
+            }
+        };
+        moves.truncate(moves.iter().position(is_last).map_or(usize::MAX, |last| last + 1));
+        if self.is_quick_trial(session, &moves) {
+            moves.truncate(1);
+        }
+        moves
+    }
+
+    /// Whether to try the first move as a quick click. A game that asks for the pointer a frame
+    /// later misses it, so it must be a safe cell that no other click follows.
+    pub(super) fn is_quick_trial(&self, session: &GameSession, moves: &[Move]) -> bool {
+        session.evidence.is_open(Question::QuickClicks)
+            && session.game.evidence != Evidence::None
+            && self.risk.unconfirmed.is_none()
+            && (self.is_from_start || self.pending.has_had_effect)
+            && moves.first().is_some_and(|first| first.action == Action::Open)
+    }
+
+    /// How long the pointer rests around a click. A click that had no effect is tried more slowly.
+    fn pace(&self, session: &GameSession, next: Move) -> Duration {
+        let retry = if session.behaviour().overlays {
+            self.tries_of(next) as u16 * SLOW_CLICK_MS
+        } else {
+            0
+        };
+        Duration::from_millis(session.behaviour().click_ms.max(retry).into())
+    }
+
+    /// Sends those of `moves` that are still due when their turn comes, and returns them.
+    /// It stops early if the board or its window is no longer as believed.
+    ///
+    /// Cells whose numbers are known beforehand go last, and only until the game has painted the
+    /// others. They fill the time in which the bot would otherwise wait.
+    pub(super) fn send(
+        &mut self,
+        session: &mut GameSession,
+        moves: &[Move],
+        is_quick: bool,
+    ) -> Result<Vec<Move>> {
+        let mut sent: Vec<Move> = Vec::new();
+        let may_reorder = !self.may_be_cut_short(session)
+            && moves.iter().all(|next| next.action != Action::Chord);
+        let (filler, telling): (Vec<Move>, Vec<Move>) =
+            moves.iter().partition(|&&next| may_reorder && self.analysis.is_foregone(next));
+        for (nth, &next) in telling.iter().chain(&filler).enumerate() {
+            let is_painted = |&made: &Move| has_worked(made, self.believed(), session.seen());
+            let is_slow_to_read = session.behaviour().overlays;
+            if nth > telling.len()
+                && !telling.is_empty()
+                && !is_slow_to_read
+                && telling.iter().all(is_painted)
+            {
+                break;
+            }
+            if !session.options.delay.is_zero() {
+                session.devices.pause(session.options.delay)?;
+            }
+            if !session.is_clear_for(next, &sent)? {
+                break;
+            }
+            if !is_due(next, self.believed(), session.seen()) {
+                continue;
+            }
+            let pace = if is_quick { Duration::ZERO } else { self.pace(session, next) };
+            if session.click_cell(next, pace)? == Delivery::Withheld {
+                if !restart::answer_known_dialog(session)? {
+                    session.obstructed()?;
+                }
+                break;
+            }
+            let (cell, started) = (next.index(self.believed()), session.controls.first_click_at);
+            self.report.seconds =
+                started.map_or(0.0, |start| session.devices.since(start).as_secs_f64());
+            self.report.clicks += 1;
+            *self.pending.tries.entry(cell).or_default() += 1;
+            self.risk.guess = (next.action == Action::Guess).then_some(cell);
+            self.risk.is_assumed = self.analysis.rests_on_assumption;
+            sent.push(next);
+        }
+        Ok(sent)
+    }
+}

@@ -1,0 +1,93 @@
+//! Finding out the total of mines.
+
+use crate::board::Board;
+use crate::bot::analysis::{Analysis, Total};
+use crate::bot::session::GameSession;
+use crate::classifier::find_total;
+use crate::error::Result;
+
+/// The counter may be painted later than the cells, so it gets this many looks in each game.
+const COUNTER_LOOKS: u8 = 5;
+
+/// The total of mines for one game: the user's, the counter's, or the usual one for the size.
+pub(super) struct TotalFinder {
+    pub total: Total,
+    looks_left: u8,
+    has_read_counter: bool,
+}
+
+impl TotalFinder {
+    pub(super) fn new(given: Option<usize>) -> Self {
+        let looks_left = if given.is_some() { 0 } else { COUNTER_LOOKS };
+        Self {
+            total: given.map_or(Total::Unknown, Total::Given),
+            looks_left,
+            has_read_counter: false,
+        }
+    }
+
+    pub(super) fn analyse(&self, session: &GameSession, board: &Board) -> Result<Analysis> {
+        let options = session.options;
+        self.total.analyse(board, &options.for_solver(session.behaviour()), &options.patterns)
+    }
+
+    /// Reads the counter until two looks agree.
+    pub(super) fn consult_counter(&mut self, session: &mut GameSession) -> Result<()> {
+        if self.looks_left == 0 {
+            return Ok(());
+        }
+        self.looks_left -= 1;
+        let size = session.seen().size();
+        let mut counted =
+            session.game.read_total(&mut *session.devices.screen, session.tracker.seen())?;
+        // The counter of any other skin takes far longer to read, so it gets one look.
+        if counted.is_none() && session.behaviour().overlays && self.looks_left + 1 == COUNTER_LOOKS
+        {
+            counted =
+                find_total(&session.capture_window()?, session.tracker.grid(), session.seen());
+            if let Some(mines) = counted {
+                session.reporter.note(format!("the counter seems to give {mines} mines"))?;
+            }
+        }
+        self.total = match (counted, self.total) {
+            // The counter of a look-alike may count something else, so it stays an assumption.
+            (Some(mines), Total::Assumed(same)) if mines == same && self.has_read_counter => {
+                self.looks_left = 0;
+                session.reporter.note(format!("the counter gives {mines} mines"))?;
+                if session.game.own_profile().is_some() {
+                    Total::Counted(mines)
+                } else {
+                    self.total
+                }
+            }
+            (Some(mines), _) => {
+                self.has_read_counter = true;
+                Total::Assumed(mines)
+            }
+            (None, Total::Unknown) => {
+                let usual = session.behaviour().usual_mines(size);
+                session.reporter.note(usual.map_or_else(
+                    || "the total of mines is unknown; --mines would win more games".into(),
+                    |mines| {
+                        format!(
+                            "assuming the usual {mines} mines for {size}; --mines says otherwise"
+                        )
+                    },
+                ))?;
+                usual.map_or(Total::Unknown, Total::Assumed)
+            }
+            (None, total) => total,
+        };
+        Ok(())
+    }
+
+    /// Drops a total of the bot's own finding. Returns false if there is none to drop.
+    pub(super) fn give_up(&mut self, session: &mut GameSession) -> Result<bool> {
+        let (Total::Assumed(mines) | Total::Counted(mines)) = self.total else { return Ok(false) };
+        (self.total, self.looks_left) = (Total::Unknown, 0);
+        session
+            .reporter
+            .note(format!("this board does not have {mines} mines; playing on without a total"))?;
+        Ok(true)
+    }
+}

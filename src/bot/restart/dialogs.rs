@@ -1,0 +1,150 @@
+//! The one place that gets past a dialog, whether it is a window of its own or drawn over the board.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::candidates::{Candidate, Role, Scene};
+use super::{Effect, Restarter};
+use crate::bot::session::GameSession;
+use crate::bot::{Waiting, abandoned};
+use crate::conventions::ButtonKind;
+use crate::error::Result;
+use crate::input::KeyStroke;
+
+const DIALOG_CHECK: Duration = Duration::from_millis(20);
+/// How long the next dialog gets to appear.
+const DIALOG_PATIENCE: Duration = Duration::from_millis(700);
+const DIALOG_TRIES: usize = 6;
+
+/// The safe answers to what lies over the game, the likeliest first. With `wants_new_game` they
+/// include the buttons that start one.
+pub(super) fn answers(
+    session: &GameSession,
+    scene: &Scene,
+    wants_new_game: bool,
+) -> Vec<Candidate> {
+    let conventions = &session.options.conventions;
+    let offers_game =
+        scene.new_labels.iter().any(|label| conventions.offers_another_game(&label.text));
+    let is_board_gone = session.tracker.unread().count() * 2 > session.seen().size().area();
+    let buttons = scene.new_labels.iter().filter_map(|label| {
+        let (kind, rank, words) = conventions.button(&label.text)?;
+        let is_wanted = match kind {
+            ButtonKind::NewGame | ButtonKind::Start => wants_new_game,
+            ButtonKind::Yes => wants_new_game && offers_game,
+            ButtonKind::Level => wants_new_game && is_board_gone,
+            ButtonKind::Dismiss => true,
+            ButtonKind::Menu | ButtonKind::Forbidden => false,
+        };
+        let closes_something = kind == ButtonKind::Dismiss;
+        // A button stands below a title with the same words.
+        let order = (kind, rank, std::cmp::Reverse(label.bounds.y));
+        is_wanted.then(|| {
+            (order, Candidate { closes_something, ..Candidate::button(words, label, Role::Answer) })
+        })
+    });
+    let mut answers = buttons.sorted_by_key(|ranked| ranked.0).map(|ranked| ranked.1).collect_vec();
+    if scene.dialog.is_some() {
+        answers.extend(
+            session
+                .behaviour()
+                .dialog_keys
+                .iter()
+                .map(|key| closing_key(key.clone()))
+                .filter(|_| !offers_game),
+        );
+        answers.extend(wordless_answers(session, scene));
+    }
+    let target = scene.menu.clone().or_else(|| scene.dialog.clone());
+    answers.into_iter().map(|answer| Candidate { target: target.clone(), ..answer }).collect()
+}
+
+fn closing_key(stroke: KeyStroke) -> Candidate {
+    Candidate { closes_something: true, ..Candidate::key(stroke, Role::Answer) }
+}
+
+/// The cross of an overlay, and the keys that close most dialogs.
+pub(super) fn wordless_answers(session: &GameSession, scene: &Scene) -> Vec<Candidate> {
+    if !session.behaviour().overlays {
+        return Vec::new();
+    }
+    let (conventions, labels) = (&session.options.conventions, &scene.new_labels);
+    let has_refusal = labels
+        .iter()
+        .any(|label| matches!(conventions.button(&label.text), Some((ButtonKind::Forbidden, ..))));
+    // To "Play again?" Escape says no, which quits many games. Return presses the default button,
+    // and that may be any.
+    let is_question =
+        has_refusal && labels.iter().any(|label| conventions.offers_another_game(&label.text));
+    let keys = [("Escape", !is_question), ("Return", !has_refusal && scene.dialog.is_some())];
+    let keys =
+        keys.into_iter().filter(|key| key.1).map(|(name, _)| closing_key(KeyStroke::named(name)));
+    // Mines and wrong flags are drawn as crosses too, but not above a message.
+    let is_message = |text: &str| conventions.message([text].into_iter()).is_some();
+    let message = labels.iter().find(|label| is_message(&label.text)).map(|label| label.bounds);
+    let crosses = labels.iter().filter(|label| {
+        label.text == "x"
+            && message.is_some_and(|text| {
+                label.bounds.y < text.bottom() && label.bounds.x > text.centre().x
+            })
+    });
+    let crosses = crosses.take(2).map(|label| Candidate {
+        closes_something: true,
+        ..Candidate::button("x", label, Role::Answer)
+    });
+    crosses.chain(keys).collect()
+}
+
+/// Sends the next answer to what lies over the game. Returns whether there was one to send.
+fn answer(session: &mut GameSession, wants_new_game: bool) -> Result<bool> {
+    let scene = Scene::new(session)?;
+    let answers = answers(session, &scene, wants_new_game);
+    if answers.is_empty() || session.options.dry_run {
+        return Ok(false);
+    }
+    let nth = session.controls.dialog_answers;
+    if nth >= DIALOG_TRIES {
+        return Err(abandoned("a dialog of the game does not go away")
+            .with_help("close it by hand, and check `dialog_keys` in the profile"));
+    }
+    // A profile lists its keys in the order of the dialogs. Buttons are read anew each time.
+    let next = &answers[if session.behaviour().overlays { 0 } else { nth % answers.len() }];
+    let effect = Restarter::take(session, next)?;
+    session.controls.dialog_answers += usize::from(effect != Effect::Withheld);
+    Ok(true)
+}
+
+/// Closes a dialog or an overlay in the middle of a game, without starting a new one.
+pub(in crate::bot) fn close_dialog(session: &mut GameSession) -> Result<bool> {
+    answer(session, false)
+}
+
+/// Closes a dialog window of a game whose profile knows its keys. The dialogs of other games are
+/// read for the result first.
+pub(in crate::bot) fn answer_known_dialog(session: &mut GameSession) -> Result<bool> {
+    let has_known_dialog = !session.behaviour().overlays && session.dialog()?.is_some();
+    Ok(has_known_dialog && close_dialog(session)?)
+}
+
+/// Sees the last game's dialogs off. A game may save its record only after them, and the next run
+/// would not find the board under one.
+pub(in crate::bot) fn close_last_dialogs(session: &mut GameSession) -> Result<()> {
+    session.devices.hand_over_mouse();
+    if session.behaviour().overlays {
+        Restarter::wait_for_late_message(session)?;
+        session.tracker.end_game();
+        for _ in 0..2 {
+            let is_hidden = session.dialog()?.is_some() || session.tracker.is_overlaid(&[]);
+            if !answer(session, is_hidden)? || session.tracker.shows_new_game(false) {
+                break;
+            }
+        }
+        return Ok(());
+    }
+    let answered = |session: &mut GameSession| Ok(answer_known_dialog(session)?.then_some(()));
+    while !session.behaviour().dialog_keys.is_empty()
+        && session.poll_until(DIALOG_PATIENCE, DIALOG_CHECK, answered)?.is_some()
+    {}
+    Ok(())
+}

@@ -1,0 +1,187 @@
+//! The one gate for clicks and keys. Nothing reaches the game but through here.
+
+use std::time::Duration;
+
+use super::GameSession;
+use crate::bot::devices::{Delivery, POLL};
+use crate::bot::{Input, UserRequest, Waiting};
+use crate::conventions::WindowKind;
+use crate::desktop::Window;
+use crate::error::Result;
+use crate::frame::Pixel;
+use crate::input::{Button, KeyStroke};
+use crate::solver::{Action, Move};
+
+/// Two clicks on one place within this time are a double click, which selects text on a web page.
+const DOUBLE_CLICK: Duration = Duration::from_millis(520);
+/// How long a half-drawn cell may hold up the next click of a batch.
+const REPAINT_PATIENCE: Duration = Duration::from_millis(30);
+/// How long a menu gets to go away.
+const MENU_PATIENCE: Duration = Duration::from_millis(900);
+/// A menu opens with its corner at the pointer, and covers a point that is this far from it.
+const INSIDE_MENU: i32 = 20;
+
+/// What the gate remembers of earlier input.
+#[derive(Default)]
+pub(in crate::bot) struct Controls {
+    last_click: Option<(Pixel, Duration)>,
+    /// When the game in play got its first click.
+    pub first_click_at: Option<Duration>,
+    /// The user's answer, once they have been asked.
+    may_reload: Option<bool>,
+    /// The answers that the game's dialogs have had since the game began.
+    pub dialog_answers: usize,
+}
+
+/// Whether `stroke` reloads a browser's page.
+fn is_reload(stroke: &KeyStroke) -> bool {
+    ["F5", "Ctrl+R", "Cmd+R"].map(KeyStroke::named).contains(stroke)
+}
+
+impl GameSession<'_, '_> {
+    /// Takes the pointer off the grid, if it would hide the cell under it or light it up.
+    pub(in crate::bot) fn park_pointer(&mut self) -> Result<()> {
+        if self.options.dry_run || !(self.behaviour().hover || self.devices.screen.shows_pointer())
+        {
+            return Ok(());
+        }
+        // A grid that was found by its edges may be off by a part of a cell.
+        let (grid, window) = (self.tracker.grid(), self.game.window.as_ref());
+        let distance = if self.behaviour().overlays { grid.pitch() as i32 / 2 } else { 0 };
+        self.devices.park_beside(grid.bounds(), window.map(|window| window.client), distance)
+    }
+
+    /// Looks at the cells around that of `next`, and says whether they still show the believed
+    /// game. `sent` are the clicks of this batch so far.
+    pub(in crate::bot) fn is_clear_for(&mut self, next: Move, sent: &[Move]) -> Result<bool> {
+        let cell = next.index(self.seen());
+        // If a game begins on the cell where the last one ended, the two clicks must not form a
+        // double click.
+        if let Some((pixel, moment)) = self.controls.last_click
+            && self.controls.first_click_at.is_none()
+            && self.tracker.grid().cell(cell).contains(pixel)
+        {
+            self.devices.pause(DOUBLE_CLICK.saturating_sub(self.devices.since(moment)))?;
+        }
+        let clear = self.poll_until(REPAINT_PATIENCE, POLL, |session| {
+            let block = session.glance(cell)?;
+            let allows_new_tiles = session.options.learns && session.behaviour().overlays;
+            Ok(session.tracker.is_clear(&block, sent, allows_new_tiles).then_some(()))
+        });
+        Ok(clear?.is_some())
+    }
+
+    /// Makes a move. Call [`GameSession::is_clear_for`] just before.
+    pub(in crate::bot) fn click_cell(&mut self, made: Move, pace: Duration) -> Result<Delivery> {
+        let buttons = match (made.action, self.evidence.gesture()) {
+            (Action::Flag | Action::Unmark, _) => &[Button::Right],
+            (Action::Chord, Some(gesture)) => gesture.buttons(),
+            _ => &[Button::Left],
+        };
+        let (pixel, window) =
+            (self.tracker.grid().cell(made.index(self.seen())).centre(), self.game.window.clone());
+        let delivery = self.click(window.as_ref(), pixel, buttons, pace)?;
+        if delivery == Delivery::Sent {
+            self.tracker.note_click(made);
+            self.controls.first_click_at.get_or_insert(self.devices.now());
+        }
+        Ok(delivery)
+    }
+
+    fn click(
+        &mut self,
+        window: Option<&Window>,
+        pixel: Pixel,
+        buttons: &[Button],
+        pace: Duration,
+    ) -> Result<Delivery> {
+        let delivery = self.devices.click_in(window, pixel, buttons, pace)?;
+        if delivery == Delivery::Sent {
+            self.controls.last_click = Some((pixel, self.devices.now()));
+            self.recovery.note_click_sent();
+        }
+        if self.devices.screen.shows_pointer() {
+            self.park_pointer()?;
+        }
+        Ok(delivery)
+    }
+
+    /// Sends a key or a click that is not a move: to `target`, which is a dialog or a menu of the
+    /// game, or else to the game's window.
+    pub(in crate::bot) fn send(
+        &mut self,
+        input: &Input,
+        target: Option<&Window>,
+    ) -> Result<Delivery> {
+        let window = target.or(self.game.window.as_ref()).cloned();
+        let delivery = match *input {
+            Input::Click(pixel) => {
+                let pace = Duration::from_millis(self.behaviour().click_ms.into());
+                self.click(window.as_ref(), pixel, &[Button::Left], pace)?
+            }
+            Input::Key(ref stroke) if self.allows_key(stroke) && self.open_menu()?.is_none() => {
+                self.devices.type_into(window.map(|window| window.id), stroke)?
+            }
+            Input::Key(_) => Delivery::Withheld,
+        };
+        tracing::debug!("{input:?}: {delivery:?}");
+        Ok(delivery)
+    }
+
+    /// A browser is the user's, so it gets no key that opens, closes or leaves anything. A reload
+    /// needs the user's word, which naming the key or its profile gives.
+    pub(in crate::bot) fn allows_key(&mut self, stroke: &KeyStroke) -> bool {
+        let is_users_own = self.options.new_game == Some(Input::Key(stroke.clone()));
+        if self.game.window_kind != WindowKind::Browser || is_users_own || stroke.is_left_to_page()
+        {
+            return true;
+        }
+        let is_named = self.recovery.search.is_profile_named
+            && self.game.own_profile().is_some_and(|profile| {
+                profile
+                    .behaviour
+                    .restart_steps()
+                    .contains(&crate::profile::RestartStep::Key(stroke.clone()))
+            });
+        is_reload(stroke)
+            && (self.options.has_consent
+                || is_named
+                || *self
+                    .controls
+                    .may_reload
+                    .get_or_insert_with(|| self.reporter.ask(UserRequest::AllowReload)))
+    }
+
+    /// The menu that the bot's last click has opened, if it is still there.
+    pub(in crate::bot) fn open_menu(&mut self) -> Result<Option<Window>> {
+        let Some((Pixel { x, y }, _)) = self.controls.last_click else { return Ok(None) };
+        // A menu leaves the focus where it is. Another program's window takes it.
+        if !self.behaviour().overlays
+            || self.game.window.is_none()
+            || self.devices.windows.focused()? != self.game.window_id()
+        {
+            return Ok(None);
+        }
+        for (right, down) in [(1, 1), (-1, 1), (1, -1), (-1, -1)] {
+            let inside = Pixel { x: x + right * INSIDE_MENU, y: y + down * INSIDE_MENU };
+            if let Some(menu) = self.devices.popup_at(inside)? {
+                return Ok(Some(menu));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Closes that menu with Escape, the one key that it may get. Returns whether there was one.
+    pub(in crate::bot) fn close_menu(&mut self) -> Result<bool> {
+        if self.open_menu()?.is_none() {
+            return Ok(false);
+        }
+        let delivery =
+            self.devices.type_into(self.game.window_id(), &KeyStroke::named("Escape"))?;
+        tracing::debug!("a menu is open; Escape: {delivery:?}");
+        self.poll_until(MENU_PATIENCE, POLL * 20, |session| {
+            Ok(session.open_menu()?.is_none().then_some(()))
+        })?;
+        Ok(true)
+    }
+}

@@ -1,0 +1,417 @@
+//! The bot's place in front of one game: looking at it, and waiting for it.
+
+mod controls;
+mod recovery;
+mod reporter;
+
+use std::time::Duration;
+
+pub(super) use reporter::Reporter;
+
+use super::devices::POLL;
+use super::{Devices, Event, Input, LocatedGame, Observer, PlayOptions, Search, Waiting};
+use crate::board::{Board, Cell};
+use crate::conventions::WindowKind;
+use crate::desktop::Window;
+use crate::error::{Error, Result};
+use crate::frame::{Frame, Grid, Pixel, Rect};
+use crate::learning::{BehaviourEvidence, Calibration};
+use crate::profile::{Behaviour, RestartStep};
+use crate::tracking::surroundings::{Label, labels_in, new_labels};
+use crate::tracking::{Block, Change, Tracker};
+use controls::Controls;
+use recovery::Recovery;
+
+/// How long the board may be out of view or make no sense.
+pub(super) const BOARD_PATIENCE: Duration = Duration::from_secs(10);
+/// One frame of a usual display.
+const DISPLAY_FRAME: Duration = Duration::from_millis(16);
+/// The wait between two looks at a game that paints slowly anyway, and needs the processor for it.
+const GENTLE_POLL: Duration = Duration::from_millis(5);
+/// Cells that cannot be read must keep their pixels this long before they are learned. Less would
+/// take the steps of an animation for tiles, and more would slow every new tile down.
+const STILL: Duration = Duration::from_millis(45);
+/// A board that never keeps still is shown to the learner this often all the same.
+const RESTLESS: Duration = Duration::from_millis(700);
+
+/// How long the board has been as it is, during a wait.
+pub(super) struct Rest {
+    /// Since the wait began.
+    pub waited: Duration,
+    /// Since any cell read as another tile.
+    pub tiles: Duration,
+    /// Since that, or since a cell that cannot be read changed its pixels.
+    pub pixels: Duration,
+    /// Whether the board reads differently than at the look before.
+    pub is_new: bool,
+    /// Whether the learner is still to see this frame, so that unreadable cells mean nothing yet.
+    pub awaits_learner: bool,
+}
+
+/// One game on the screen, for as long as the bot plays it. It joins the devices to the tracker,
+/// which reads the board, and to the evidence on how the game behaves.
+pub(super) struct GameSession<'s, 'a> {
+    pub devices: &'s mut Devices,
+    pub options: &'s PlayOptions,
+    pub reporter: Reporter<'s>,
+    pub game: LocatedGame<'a>,
+    pub tracker: Tracker<'a>,
+    pub evidence: BehaviourEvidence,
+    pub controls: Controls,
+    recovery: Recovery<'s, 'a>,
+    looked_at: Duration,
+    /// The game's window as this game began, if it may show messages.
+    pub window_at_start: Option<Frame>,
+    pub has_won_last_game: bool,
+    /// Pictures of sound boards with their surroundings, to check a new profile against.
+    shots: Vec<(Frame, Grid)>,
+}
+
+impl Waiting for GameSession<'_, '_> {
+    fn devices(&mut self) -> &mut Devices {
+        self.devices
+    }
+}
+
+impl<'s, 'a> GameSession<'s, 'a> {
+    pub(super) fn new(
+        devices: &'s mut Devices,
+        search: &'s Search<'a>,
+        game: LocatedGame<'a>,
+        options: &'s PlayOptions,
+        observer: &'s mut dyn Observer,
+    ) -> Result<Self> {
+        let known = game.own_profile().map(|profile| profile.behaviour.clone());
+        let mut session = Self {
+            evidence: known.map_or_else(BehaviourEvidence::unknown, BehaviourEvidence::known),
+            tracker: Tracker::new(game.grid.clone(), game.classifier()),
+            reporter: Reporter::new(observer),
+            controls: Controls::default(),
+            recovery: Recovery::new(search, devices.now()),
+            looked_at: Duration::ZERO,
+            window_at_start: None,
+            has_won_last_game: false,
+            shots: Vec::new(),
+            devices,
+            options,
+            game,
+        };
+        if session.game.window_kind == WindowKind::Browser {
+            session.evidence.skip_middle_button();
+        }
+        if let Some(input) = &options.new_game {
+            let step = session.step_for(input)?;
+            session.evidence.note_restart_steps(vec![step]);
+        }
+        Ok(session)
+    }
+
+    pub(super) fn behaviour(&self) -> &Behaviour {
+        self.evidence.behaviour()
+    }
+
+    pub(super) fn seen(&self) -> &Board {
+        self.tracker.seen()
+    }
+
+    /// The screen's pixels for each of those that a step's place is given in.
+    fn step_scale(&self) -> f32 {
+        self.game
+            .profile()
+            .map_or(1.0, |profile| self.tracker.grid().pitch() / profile.skin.cell as f32)
+    }
+
+    pub(super) fn place_of_step(&self, [right, down]: [i16; 2]) -> Pixel {
+        let (bounds, scaled) =
+            (self.tracker.grid().bounds(), |by: i16| (f32::from(by) * self.step_scale()) as i32);
+        Pixel { x: bounds.centre().x + scaled(right), y: bounds.y + scaled(down) }
+    }
+
+    pub(super) fn step_at(&self, place: Pixel) -> RestartStep {
+        let bounds = self.tracker.grid().bounds();
+        let offset = [place.x - bounds.centre().x, place.y - bounds.y];
+        RestartStep::Click(offset.map(|by| (by as f32 / self.step_scale()).round() as i16))
+    }
+
+    fn step_for(&self, input: &Input) -> Result<RestartStep> {
+        match *input {
+            Input::Key(ref stroke) => Ok(RestartStep::Key(stroke.clone())),
+            Input::Click(at) if self.window_area().contains(at) => Ok(self.step_at(at)),
+            Input::Click(Pixel { x, y }) => {
+                Err(Error::bad_input(format!("--new-game {x},{y} is not in the game's window")))
+            }
+        }
+    }
+
+    /// Brings the cells of `block` up to date.
+    fn look_at(&mut self, block: &Block) -> Result<Change> {
+        let frame = self.devices.screen.capture(self.tracker.reader.area_of(block))?;
+        Ok(self.tracker.update(&frame, block))
+    }
+
+    /// After Ctrl-Z the terminal is in front, and anything may have happened to the game.
+    fn begin_look(&mut self) -> Result<bool> {
+        let was_suspended = self.devices.begin_look();
+        if let Some(window) = self.game.window_id().filter(|_| was_suspended) {
+            self.devices.windows.activate(window)?;
+        }
+        Ok(was_suspended)
+    }
+
+    fn look(&mut self) -> Result<Change> {
+        self.begin_look()?;
+        let change = self.look_at(&Block::whole(self.seen().size()))?;
+        self.looked_at = self.devices.now();
+        Ok(change)
+    }
+
+    /// Brings the cells around `cell` up to date, as cheaply as the screen allows.
+    ///
+    /// Where a capture waits for the display, one serves for a frame's worth of clicks, if the
+    /// system can tell before each that it would go to the game's window.
+    fn glance(&mut self, cell: usize) -> Result<Block> {
+        let block = Block::before_click(self.seen().size(), cell);
+        if self.begin_look()? {
+            self.look()?;
+        } else if !self.devices.screen.waits_for_display() || self.game.window.is_none() {
+            let strips = self.tracker.reader.strips(&block, cell);
+            let pixels = self.devices.screen.capture_strips(&strips)?;
+            if !pixels
+                .is_some_and(|pixels| self.tracker.reader.is_current(&block, &strips, &pixels))
+            {
+                self.look_at(&block)?;
+            }
+        } else if self.devices.since(self.looked_at) > DISPLAY_FRAME {
+            self.look()?;
+        }
+        Ok(block)
+    }
+
+    /// The one wait on the board. It looks again and again, shows the learner what cannot be read
+    /// once that is at rest, and asks `decide` after each look. `None` if `patience` runs out.
+    pub(super) fn wait_on_board<T>(
+        &mut self,
+        patience: Duration,
+        mut decide: impl FnMut(&mut Self, &Rest) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let start = self.devices.now();
+        let (mut tiles_at, mut pixels_at, mut learned_at, mut is_unlearned) =
+            (start, start, start, true);
+        let interval = if self.behaviour().overlays { GENTLE_POLL } else { POLL };
+        self.poll_until(patience, interval, |session| {
+            let (change, now) = (session.look()?, session.devices.now());
+            let mut is_new = change.tiles;
+            if change.tiles || change.unread_pixels {
+                (pixels_at, is_unlearned) = (now, true);
+            }
+            let tracker = &session.tracker;
+            let has_unread = tracker.unread().next().is_some();
+            // A further number may settle one that was unknown.
+            let may_settle =
+                !tracker.unknown_digits().is_empty() && tracker.seen() != tracker.believed();
+            let mut awaits_learner =
+                session.options.learns && is_unlearned && (has_unread || may_settle);
+            let is_ready = !has_unread || now >= (pixels_at + STILL).min(learned_at + RESTLESS);
+            if awaits_learner && is_ready {
+                is_new |= session.learn()?;
+                (learned_at, is_unlearned, awaits_learner) = (session.devices.now(), false, false);
+            }
+            if is_new {
+                tiles_at = now;
+            }
+            let since = |moment| now.saturating_sub(moment);
+            let rest = Rest {
+                waited: since(start),
+                tiles: since(tiles_at),
+                pixels: since(pixels_at),
+                is_new,
+                awaits_learner,
+            };
+            decide(session, &rest)
+        })
+    }
+
+    /// Returns whether the learner has named the cells that could not be read.
+    fn learn(&mut self) -> Result<bool> {
+        let unread: Vec<usize> = self.tracker.unread().collect();
+        for &cell in &unread {
+            if !self.is_on_top_at(self.tracker.grid().cell(cell).centre())? {
+                return Ok(false);
+            }
+        }
+        if !self.tracker.learn() {
+            return Ok(false);
+        }
+        self.game.grid = self.tracker.grid().clone();
+        if self.tracker.reader.classifier.is_some() {
+            let named =
+                unread.into_iter().filter(|cell| !self.tracker.unknown_digits().contains(cell));
+            let tiles: Vec<Cell> = named.map(|cell| self.tracker.seen().at(cell)).collect();
+            self.reporter.learned(tiles)?;
+        }
+        Ok(true)
+    }
+
+    /// Whether the game's window is on top at `pixel`, as far as the system tells.
+    pub(super) fn is_on_top_at(&mut self, pixel: Pixel) -> Result<bool> {
+        self.game.window.as_ref().map_or(Ok(true), |window| self.devices.is_on_top(window, pixel))
+    }
+
+    /// Whether no other program's window lies over the board.
+    pub(super) fn is_in_front(&mut self) -> Result<bool> {
+        let bounds = self.tracker.grid().bounds();
+        for pixel in bounds.corners().into_iter().chain([bounds.centre()]) {
+            if !self.is_on_top_at(pixel)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The topmost dialog window of the game.
+    pub(super) fn dialog(&mut self) -> Result<Option<Window>> {
+        let game = self.game.window_id().filter(|_| self.behaviour().may_interrupt());
+        game.map_or(Ok(None), |game| self.devices.dialog_of(game))
+    }
+
+    /// The part of the screen that the game may draw on.
+    pub(super) fn window_area(&self) -> Rect {
+        let screen = self.devices.screen.area();
+        self.game
+            .window
+            .as_ref()
+            .and_then(|window| window.client.intersection(screen))
+            .unwrap_or(screen)
+    }
+
+    pub(super) fn capture_window(&mut self) -> Result<Frame> {
+        let area = self.window_area();
+        self.devices.screen.capture(area)
+    }
+
+    /// The text that the game has put up since it began: in its dialog, or else in its window.
+    pub(super) fn new_labels(&mut self) -> Result<Vec<Label>> {
+        let mut labels = match self.dialog()? {
+            Some(dialog) => {
+                labels_in(&self.devices.screen.capture(dialog.client)?, dialog.client, None)
+            }
+            None => Vec::new(),
+        };
+        if let Some(mut at_start) = self.window_at_start.clone().filter(|_| labels.is_empty()) {
+            // The digits that the game has shown so far are no message.
+            at_start.paste(self.tracker.believed_picture());
+            labels = new_labels(&at_start, &self.capture_window()?);
+        }
+        tracing::debug!(
+            "new text: {:?}",
+            labels.iter().map(|label| &label.text).collect::<Vec<_>>()
+        );
+        Ok(labels)
+    }
+
+    /// Makes the last frame the one that later frames must follow from.
+    pub(super) fn believe(&mut self) -> Result<()> {
+        self.tracker.believe();
+        if !self.behaviour().overlays {
+            return Ok(());
+        }
+        let is_start = self.window_at_start.is_none();
+        if is_start {
+            self.window_at_start = Some(self.capture_window()?);
+        }
+        // The first picture, and the first of a game that is well under way, are the ones to keep.
+        let board = self.tracker.believed();
+        let is_under_way = board.count(Cell::is_open) * 3 > board.size().area();
+        if self.shots.is_empty() || (self.shots.len() == 1 && is_under_way) {
+            self.take_shot();
+        }
+        Ok(())
+    }
+
+    /// Keeps the believed board, in the surroundings that its game began with.
+    pub(super) fn take_shot(&mut self) {
+        let (Some(window), grid) = (&self.window_at_start, self.tracker.grid()) else { return };
+        let around = grid.bounds().grown((grid.pitch() as i32 * 5).max(100));
+        let mut frame = window.cropped(around.intersection(window.area()).unwrap_or(around));
+        frame.paste(self.tracker.believed_picture());
+        self.shots.push((frame, grid.clone()));
+    }
+
+    /// Keeps a picture of the window for `--debug-dir` and `--record`. `what` is a file's name.
+    pub(super) fn keep_picture(&mut self, what: &str) -> Result<()> {
+        if !self.reporter.wants_pictures() && !crate::debug::is_on() {
+            return Ok(());
+        }
+        let picture = if self.behaviour().overlays {
+            self.picture_near_board()?
+        } else {
+            self.picture_of_game()?
+        };
+        crate::debug::picture(what, || picture.clone());
+        self.reporter.tell(&Event::Saw(&picture, what))
+    }
+
+    /// The board and the part of its window in which its buttons and messages are likely to be.
+    fn picture_near_board(&mut self) -> Result<Frame> {
+        let (window, near) = (self.window_area(), self.tracker.grid().bounds().grown(400));
+        self.devices.screen.capture(near.intersection(window).unwrap_or(window))
+    }
+
+    /// The game's own pixels and no others: its client area, or else just the grid.
+    pub(super) fn picture_of_game(&mut self) -> Result<Frame> {
+        /// The most that a title bar adds to a client area.
+        const WINDOW_FRAME: i32 = 48;
+        let grid = self.tracker.grid().bounds();
+        let mut area = grid;
+        if let Some(game) = self.game.own_window().cloned() {
+            let windows = self.devices.windows.list()?;
+            let mut above = windows
+                .iter()
+                .take_while(|window| window.id != game.id)
+                .filter(|window| window.visible);
+            let is_clear = above.all(|window| {
+                window.client.grown(WINDOW_FRAME).intersection(game.client).is_none()
+            });
+            if is_clear
+                && self.devices.windows.top_at(grid.centre())? == Some((game.id, game.client))
+            {
+                area = self.window_area();
+            }
+        }
+        let mut picture = self.devices.screen.capture(area)?;
+        picture.paste(&self.tracker.reader.picture().cropped(grid));
+        Ok(picture)
+    }
+
+    pub(super) fn calibration(&self) -> Calibration {
+        let (game, grid) = (&self.game, self.tracker.grid());
+        let mut behaviour = self.behaviour().clone();
+        if let Some(window) = game.window.as_ref().filter(|_| game.own_profile().is_none()) {
+            behaviour.window_class = window.classes.iter().take(1).cloned().collect();
+            behaviour.window_title = Some(game.title.clone()).filter(|title| !title.is_empty());
+        }
+        let has_profile_tiles = self.tracker.reader.classifier.is_some();
+        // A picture from before the grid was aligned has the same cells in the same place.
+        let is_same_place =
+            |old: &Grid| old.size() == grid.size() && grid.bounds().grown(4).encloses(old.bounds());
+        let shots =
+            self.shots.iter().filter(|(_, old)| is_same_place(old)).map(|(frame, _)| frame.clone());
+        Calibration {
+            skin_of: game
+                .profile()
+                .filter(|_| has_profile_tiles)
+                .map(|profile| profile.name.clone()),
+            is_own_game: game.own_profile().is_some(),
+            is_sure: has_profile_tiles || self.tracker.learner.is_convinced(),
+            samples: self.tracker.new_samples(),
+            shots: shots.collect(),
+            grid: grid.clone(),
+            step_scale: self.step_scale(),
+            name_hint: match game.window_kind {
+                WindowKind::Game => behaviour.window_class.first().cloned().unwrap_or_default(),
+                _ => game.title.split(" - ").next().unwrap_or_default().to_owned(),
+            },
+            behaviour,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Ends of games that are easily mistaken.
+
+use super::{Log, games};
+use crate::board::{Board, Setup, State};
+use crate::bot::Outcome;
+use crate::bot::fake::{Ending, FakeDesktop, FakeGame, Restart, flood};
+use crate::game::Layout;
+use crate::input::KeyStroke;
+
+/// One of `a` and `b` is a mine, and the other a 5 that no number can tell from it.
+const FIELD: [&str; 9] = [
+    "..*ab*...",
+    "..****...",
+    ".........",
+    ".........",
+    ".*....*..",
+    ".........",
+    "...*...*.",
+    ".*.......",
+    ".....*...",
+];
+
+/// Plays the last guess on a skin whose 5 is no digit to look at. Returns how the game ended, what
+/// the bot said of it, and whether it took the guessed cell for a mine that was hit.
+fn last_guess(mine: char, win_shows_flags: bool) -> (State, Outcome, bool) {
+    let places = |signs: &[char]| -> Vec<usize> {
+        FIELD.concat().match_indices(signs).map(|(cell, _)| cell).collect()
+    };
+    let (mines, pair) = (places(&['*', mine]), places(&['a', 'b']));
+    let mut game = FakeGame::seeded(1);
+    let setup = Setup { mines: mines.len(), .."9x9/10".parse().unwrap() };
+    game.skin.scrawled = Some(5);
+    (game.behaviour.setup, game.behaviour.win_needs_flags) = (setup, false);
+    game.behaviour.ending =
+        if win_shows_flags { Ending::Dialog(KeyStroke::named("Escape")) } else { Ending::Nothing };
+    let (truth, mut board) = (Layout::new(setup.size, &mines), Board::covered(setup.size, None));
+    for cell in places(&['.']) {
+        flood(&mut board, &truth, cell);
+    }
+    game.resume(truth, board);
+
+    let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+    let calibration = log.calibration();
+    let mut hits = calibration.samples.iter().filter(|sample| sample.cell.shows_loss());
+    let is_hit = hits.any(|hit| {
+        pair.iter()
+            .any(|&cell| calibration.grid.cell(cell).contains(hit.look.pixels.area().centre()))
+    });
+    (log.desktop.game.borrow().results[0], log.reports[0].outcome, is_hit)
+}
+
+#[test]
+fn a_win_on_a_strange_digit_is_not_learned_as_a_loss() {
+    for win_shows_flags in [true, false] {
+        let mut ends = ['a', 'b'].map(|mine| last_guess(mine, win_shows_flags));
+        ends.sort_by_key(|end| end.0 == State::Lost);
+        // Without flags the one new look leaves the result in doubt.
+        let said = if win_shows_flags { Outcome::Won } else { Outcome::Stuck };
+        assert_eq!(ends, [(State::Won, said, false), (State::Lost, Outcome::Lost, true)]);
+    }
+}
+
+#[test]
+fn an_early_loss_with_no_way_to_a_new_game_is_named_as_the_cause() {
+    let mut game = FakeGame::seeded(1);
+    (game.behaviour.setup, game.behaviour.restart) =
+        ("9x9/10".parse().unwrap(), Restart::Key(KeyStroke::named("Alt+G")));
+    let size = game.behaviour.setup.size;
+    let mines: Vec<usize> = (0..10).map(|nth| nth * 8).collect();
+    game.resume(Layout::new(size, &mines), Board::covered(size, None));
+    let failure = Log::new(&FakeDesktop::new(game)).probe(&games(1)).failure();
+    assert!(failure.contains("no new one could be started"), "{failure}");
+}

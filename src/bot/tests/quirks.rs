@@ -1,0 +1,211 @@
+//! Games that do what the rules of Minesweeper say nothing of. Each is played with no profile,
+//! and then again with the profile from that.
+
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+
+use super::{Log, games, profile_of};
+use crate::board::{Cell, State};
+use crate::bot::fake::{Ending, FakeDesktop, FakeGame, Quirk, RandomSkin, Restart};
+use crate::bot::{PlayOptions, StuckReason};
+use crate::input::KeyStroke;
+use crate::profile::{Behaviour, FirstClick, RestartStep};
+use crate::solver::Style;
+
+const WORDS: [&str; 3] = ["You win!", "You lose", "Close"];
+
+fn f2() -> Restart {
+    Restart::Key(KeyStroke::named("F2"))
+}
+
+fn desktop(seed: u64, restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> FakeDesktop {
+    let mut game = FakeGame::seeded(seed);
+    let behaviour = &mut game.behaviour;
+    (behaviour.restart, behaviour.ending, behaviour.quirks) =
+        (restart.clone(), ending.clone(), quirks.to_vec());
+    behaviour.win_needs_flags &= !quirks.contains(&Quirk::ContextMenu);
+    // With a sixth of the cells as mines, a few games have both wins and losses.
+    behaviour.setup.mines = behaviour.setup.size.area() / 6;
+    FakeDesktop::new(game)
+}
+
+/// Plays such a game in three skins, and returns what was found of its behaviour in each.
+fn played(restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> Vec<Behaviour> {
+    let play = |seed| {
+        let (desktop, context) = (
+            desktop(seed, restart, ending, quirks),
+            format!("seed {seed}, {restart:?}, {ending:?}, {quirks:?}"),
+        );
+        let style = if seed == 1 { Style::Chord } else { Style::Open };
+        let log = Log::new(&desktop).play(None, &PlayOptions { style, ..games(5) });
+        log.check().expect(&context);
+        let (profile, results) =
+            (profile_of(log.calibration()), desktop.game.borrow().results.clone());
+        Log::new(&desktop).play(Some(&profile), &games(2)).check().expect(&context);
+        (profile.behaviour, results)
+    };
+    let (found, results): (Vec<_>, Vec<_>) = (1..4).into_par_iter().map(play).unzip();
+    assert!([State::Won, State::Lost].iter().all(|state| results.concat().contains(state)));
+    found
+}
+
+fn button(words: &str) -> RestartStep {
+    RestartStep::Button(words.into())
+}
+
+#[test]
+fn a_labelled_button_is_pressed_and_its_neighbours_are_not() {
+    for found in played(&Restart::Button("New Game"), &Ending::Nothing, &[]) {
+        assert_eq!(found.restart_steps(), [button("new game")]);
+    }
+}
+
+#[test]
+fn a_round_arrow_a_click_on_the_board_and_a_menu_each_start_a_game() {
+    played(&Restart::RoundArrow, &Ending::Nothing, &[]);
+    played(&Restart::ClickOnBoard, &Ending::Nothing, &[]);
+    for found in played(&Restart::Menu, &Ending::Nothing, &[]) {
+        assert_eq!(found.restart_steps(), [button("game"), button("new")]);
+    }
+}
+
+#[test]
+fn an_overlay_is_read_and_closed_before_the_button_under_it() {
+    played(&Restart::Button("Restart"), &Ending::Overlay(WORDS), &[Quirk::Browser]);
+}
+
+#[test]
+fn an_overlay_that_comes_late_is_not_taken_for_the_next_games() {
+    for found in played(&f2(), &Ending::Overlay(WORDS), &[Quirk::LateEnding]) {
+        assert!(found.ending_ms > 0);
+    }
+}
+
+#[test]
+fn an_overlay_with_unknown_words_is_judged_by_the_rules() {
+    played(
+        &Restart::Key(KeyStroke::named("Alt+G")),
+        &Ending::Overlay(["Hurra", "Ojoj", "Play again"]),
+        &[],
+    );
+}
+
+#[test]
+fn an_alert_that_comes_before_the_board_is_painted_ends_the_game() {
+    played(&Restart::Face, &Ending::Alert, &[Quirk::Browser, Quirk::Unprotected]);
+}
+
+#[test]
+fn a_question_gets_yes_and_never_the_escape_that_would_quit() {
+    for found in played(&Restart::Key(KeyStroke::named("Alt+G")), &Ending::Question, &[]) {
+        assert_eq!(found.dialog_keys, []);
+    }
+}
+
+#[test]
+fn a_menu_on_the_right_button_is_closed_and_the_game_played_without_flags() {
+    assert_eq!(
+        played(&f2(), &Ending::Nothing, &[Quirk::ContextMenu, Quirk::Browser])[0].marks,
+        Some(false)
+    );
+}
+
+#[test]
+fn tips_lit_cells_fading_cells_and_slow_painting_are_no_tiles() {
+    for quirk in [Quirk::Tip, Quirk::Hover, Quirk::Fades] {
+        played(&f2(), &Ending::Nothing, &[quirk]);
+    }
+    assert!(
+        played(&f2(), &Ending::Nothing, &[Quirk::SlowPaint])
+            .iter()
+            .all(|found| found.paint_ms >= 150)
+    );
+}
+
+#[test]
+fn only_a_game_that_asks_for_the_pointer_late_gets_slow_clicks() {
+    assert!(
+        played(&f2(), &Ending::Nothing, &[Quirk::LatePointer])
+            .iter()
+            .all(|found| found.click_ms > 16)
+    );
+    assert!(played(&f2(), &Ending::Nothing, &[]).iter().all(|found| found.click_ms == 0));
+}
+
+#[test]
+fn a_lost_first_click_is_a_guess_and_a_lone_mine_is_no_digit() {
+    for found in played(&f2(), &Ending::Nothing, &[Quirk::Unprotected]) {
+        assert_eq!(found.first_click, FirstClick::Unprotected);
+    }
+    played(&f2(), &Ending::Nothing, &[Quirk::OneMine]);
+}
+
+#[test]
+fn a_board_that_the_page_moves_is_followed() {
+    played(&f2(), &Ending::Nothing, &[Quirk::Shifts]);
+}
+
+#[test]
+fn a_page_in_the_colour_of_the_empty_tile_is_no_part_of_the_board() {
+    let desktop = FakeDesktop::new(FakeGame::restyled(1, RandomSkin::on_bare_page));
+    let log = Log::new(&desktop).probe(&games(1));
+    Log::new(&desktop).play(Some(&profile_of(log.calibration())), &games(3)).check().unwrap();
+}
+
+#[test]
+fn a_browser_is_reloaded_only_with_the_users_word() {
+    for has_consent in [false, true] {
+        let desktop = desktop(
+            1,
+            &Restart::Key(KeyStroke::named("Ctrl+N")),
+            &Ending::Nothing,
+            &[Quirk::Browser],
+        );
+        let log = Log::new(&desktop).play(None, &PlayOptions { has_consent, ..games(2) });
+        let game = desktop.game.borrow();
+        assert_eq!(
+            (log.check().is_ok(), game.input.keys.contains(&KeyStroke::named("F5"))),
+            (has_consent, has_consent)
+        );
+        assert_eq!(game.input.harm, [""; 0]);
+    }
+}
+
+#[test]
+fn a_button_with_unknown_words_is_pressed_only_after_the_user_has_shown_it() {
+    let restart = Restart::Button("Zagraj");
+    let alone = Log::new(&desktop(1, &restart, &Ending::Nothing, &[])).play(None, &games(4));
+    assert!(alone.failure().contains("no way to start a new game"));
+    let log = Log {
+        shown_button: Some("Zagraj"),
+        ..Log::new(&desktop(1, &restart, &Ending::Nothing, &[]))
+    }
+    .play(None, &games(4));
+    log.check().unwrap();
+    assert_eq!(
+        (log.requests, log.calibration().behaviour.restart_steps()),
+        (1, vec![button("zagraj")])
+    );
+}
+
+#[test]
+fn a_game_that_miscounts_is_said_to_break_the_rules() {
+    for seed in 1..4 {
+        let log = Log::new(&desktop(seed, &f2(), &Ending::Nothing, &[Quirk::Miscounts]))
+            .play(None, &games(9));
+        assert!(
+            log.failure().starts_with("the game broke the rules") && log.failure().contains(" at "),
+            "{seed}: {}",
+            log.failure()
+        );
+        assert_eq!(log.reports.last().unwrap().reason, Some(StuckReason::RulesBroken));
+    }
+}
+
+#[test]
+fn no_tile_is_learned_from_an_overlay() {
+    let log = Log::new(&desktop(2, &f2(), &Ending::Overlay(WORDS), &[])).play(None, &games(6));
+    assert!(log.desktop.game.borrow().results.contains(&State::Lost));
+    assert!(log.calibration().samples.iter().all(|sample| sample.cell == Cell::Covered
+        || sample.cell.is_open()
+        || sample.cell == Cell::Flag));
+}

@@ -1,0 +1,302 @@
+//! What is known of clones in general: the words on their buttons, their usual keys, and the
+//! programs that host them. The facts are in `data/conventions.toml`, and a user can add to them.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::error::{Error, Result};
+use crate::files::{line_at, newer_format, read_toml};
+use crate::input::KeyStroke;
+
+const FORMAT: i64 = 1;
+/// The text reader may get one letter in this many wrong. With fewer, "save game" would pass for
+/// "new game".
+const LETTERS_PER_SLIP: usize = 7;
+/// An icon beside a label is read as up to this many letters.
+const ICON_LETTERS: usize = 2;
+
+/// What pressing a button would do, to judge by its label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ButtonKind {
+    Forbidden,
+    NewGame,
+    Yes,
+    Start,
+    Dismiss,
+    Level,
+    Menu,
+}
+
+/// What a game says of its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Message {
+    Won,
+    Lost,
+    /// The game has ended, and the words do not say how.
+    Over,
+}
+
+/// What a window belongs to. A browser or a terminal shows other things than the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WindowKind {
+    Game,
+    Browser,
+    Terminal,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Buttons {
+    new_game: Vec<String>,
+    start: Vec<String>,
+    level: Vec<String>,
+    yes: Vec<String>,
+    dismiss: Vec<String>,
+    menu: Vec<String>,
+    forbidden: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Messages {
+    won: Vec<String>,
+    lost: Vec<String>,
+    over: Vec<String>,
+    another_game: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Keys {
+    own_window: Vec<KeyStroke>,
+    host: Vec<KeyStroke>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct WindowNames {
+    browsers: Vec<String>,
+    terminals: Vec<String>,
+    titles: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    format: Option<i64>,
+    buttons: Buttons,
+    messages: Messages,
+    keys: Keys,
+    windows: WindowNames,
+}
+
+/// The shipped conventions, followed by the user's. The bot asks them what a label, a message or
+/// a window means.
+#[derive(Clone, Debug)]
+pub(crate) struct Conventions(Vec<Arc<File>>);
+
+impl Default for Conventions {
+    fn default() -> Self {
+        static SHIPPED: LazyLock<Arc<File>> = LazyLock::new(|| {
+            let text = include_str!("../data/conventions.toml");
+            Arc::new(toml::from_str(text).expect("the shipped conventions are sound"))
+        });
+        Self(vec![SHIPPED.clone()])
+    }
+}
+
+/// The letters of `text` in lower case and without accents, which is how words are compared.
+pub(crate) fn letters(text: &str) -> String {
+    text.nfkd().filter(|sign| sign.is_alphabetic()).flat_map(char::to_lowercase).collect()
+}
+
+/// Like [`letters`], for what the text reader gave. It takes an O for a 0 and an l for a 1.
+fn read_letters(text: &str) -> String {
+    letters(&text.replace('0', "o").replace('1', "l"))
+}
+
+/// Whether `phrase` is in `text`, but for a slip of the reader. Both are plain letters.
+fn contains(text: &str, phrase: &str) -> bool {
+    let (text, length) = (text.chars().collect::<Vec<_>>(), phrase.chars().count());
+    let slips = length / LETTERS_PER_SLIP;
+    let is_phrase = |part: &[char]| strsim::levenshtein(&String::from_iter(part), phrase) <= slips;
+    length > 0 && (length - slips..=length + slips).any(|n| text.windows(n).any(is_phrase))
+}
+
+/// Whether `label` is `phrase`, but for a slip of the reader or an icon beside a long phrase.
+fn is_label_of(label: &str, phrase: &str) -> bool {
+    let (found, wanted) = (label.chars().count(), phrase.chars().count());
+    let room = if wanted >= 5 { ICON_LETTERS } else { 0 };
+    found <= wanted + room && contains(label, phrase)
+}
+
+impl Conventions {
+    /// With the user's file at `path`, if there is one.
+    pub(crate) fn with_file(mut self, path: &Path) -> Result<Self> {
+        if !path.exists() {
+            return Ok(self);
+        }
+        let text = read_toml(path)?;
+        let file: File = toml::from_str(&text).map_err(|error| {
+            let line = line_at(&text, error.span().map_or(0, |span| span.start));
+            Error::bad_input(error.message().trim()).at(format!("{}: line {line}", path.display()))
+        })?;
+        if let Some(newer) = file.format.filter(|&format| format > FORMAT) {
+            return Err(newer_format(newer, FORMAT).at(path.display()));
+        }
+        self.0.push(Arc::new(file));
+        Ok(self)
+    }
+
+    fn all<'a, T: 'a>(&'a self, list: fn(&File) -> &Vec<T>) -> impl Iterator<Item = &'a T> {
+        self.0.iter().flat_map(move |file| list(file))
+    }
+
+    fn mentions(&self, text: &str, list: fn(&File) -> &Vec<String>) -> bool {
+        let text = read_letters(text);
+        self.all(list).any(|phrase| contains(&text, &letters(phrase)))
+    }
+
+    /// What a button with this label does, the phrase that says so, and that phrase's rank.
+    pub(crate) fn button(&self, label: &str) -> Option<(ButtonKind, usize, &str)> {
+        type List = fn(&File) -> &Vec<String>;
+        let lists: [(ButtonKind, List); 7] = [
+            (ButtonKind::Forbidden, |file| &file.buttons.forbidden),
+            (ButtonKind::NewGame, |file| &file.buttons.new_game),
+            (ButtonKind::Yes, |file| &file.buttons.yes),
+            (ButtonKind::Start, |file| &file.buttons.start),
+            (ButtonKind::Dismiss, |file| &file.buttons.dismiss),
+            (ButtonKind::Level, |file| &file.buttons.level),
+            (ButtonKind::Menu, |file| &file.buttons.menu),
+        ];
+        let label = read_letters(label);
+        let phrases = lists.into_iter().flat_map(|(kind, list)| {
+            self.all(list).enumerate().map(move |(rank, phrase)| (kind, rank, phrase.as_str()))
+        });
+        phrases
+            .filter(|(.., phrase)| is_label_of(&label, &letters(phrase)))
+            .min_by_key(|(.., phrase)| strsim::levenshtein(&label, &letters(phrase)))
+    }
+
+    /// Whether `label` is that of the button which a profile calls `words`.
+    pub(crate) fn is_labelled(label: &str, words: &str) -> bool {
+        is_label_of(&read_letters(label), &read_letters(words))
+    }
+
+    /// What `lines` say of a game's result. Words of both a win and a loss tell only that it is over.
+    pub(crate) fn message<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Option<Message> {
+        let text: String = lines.collect();
+        let won = self.mentions(&text, |file| &file.messages.won);
+        match (won, self.mentions(&text, |file| &file.messages.lost)) {
+            (true, false) => Some(Message::Won),
+            (false, true) => Some(Message::Lost),
+            _ => (won || self.mentions(&text, |file| &file.messages.over)).then_some(Message::Over),
+        }
+    }
+
+    pub(crate) fn offers_another_game(&self, line: &str) -> bool {
+        self.mentions(line, |file| &file.messages.another_game)
+    }
+
+    /// The key that a line such as "Press R to restart" names.
+    pub(crate) fn key_for_new_game(&self, line: &str) -> Option<KeyStroke> {
+        let plain: String = line.chars().filter(char::is_ascii_alphanumeric).collect();
+        let is_purpose = |rest: &str| {
+            let rest = rest.trim_start_matches("key").trim_start_matches("bar");
+            // What follows must be the purpose itself, not another key and its purpose.
+            let purpose = rest.strip_prefix("to").or(rest.strip_prefix("for"));
+            let purpose = purpose.map(|words| words.split("or").next().unwrap_or(words));
+            purpose
+                .is_some_and(|words| self.offers_another_game(words) || words.starts_with("reset"))
+        };
+        let names =
+            [("space", "Space"), ("enter", "Return"), ("return", "Return"), ("any", "Space")];
+        let names = names.into_iter().chain([("f2", "F2"), ("r", "r"), ("n", "n")]);
+        plain.to_lowercase().split("press").skip(1).find_map(|rest| {
+            let mut named = names.clone();
+            let found = named.find(|(word, _)| rest.strip_prefix(word).is_some_and(is_purpose));
+            found.map(|(_, key)| KeyStroke::named(key))
+        })
+    }
+
+    /// The keys that often start a new game and do no harm in such a window.
+    pub(crate) fn usual_keys(&self, window: WindowKind) -> Vec<KeyStroke> {
+        match window {
+            WindowKind::Game => self.all(|file| &file.keys.own_window).cloned().collect(),
+            _ => self.all(|file| &file.keys.host).cloned().collect(),
+        }
+    }
+
+    pub(crate) fn window_kind(&self, classes: &[String]) -> WindowKind {
+        let classes = classes.join(" ").to_lowercase();
+        let is_named = |name: &String| classes.contains(&name.to_lowercase());
+        if self.all(|file| &file.windows.browsers).any(is_named) {
+            WindowKind::Browser
+        } else if self.all(|file| &file.windows.terminals).any(is_named) {
+            WindowKind::Terminal
+        } else {
+            WindowKind::Game
+        }
+    }
+
+    pub(crate) fn is_title_of_game(&self, title: &str) -> bool {
+        let title = letters(title);
+        self.all(|file| &file.windows.titles).any(|word| title.contains(&letters(word)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kind(label: &str) -> Option<ButtonKind> {
+        Conventions::default().button(label).map(|found| found.0)
+    }
+
+    #[test]
+    fn a_label_counts_only_as_a_whole_and_despite_a_slip() {
+        for label in ["New Game", "new gane", "c restart", "p1ay again?"] {
+            assert_eq!(kind(label), Some(ButtonKind::NewGame), "{label}");
+        }
+        for label in ["save game", "Quit", "no", "reset scores", "view game"] {
+            assert_eq!(kind(label), Some(ButtonKind::Forbidden), "{label}");
+        }
+        for label in ["new tab", "click new game to begin", "book", "news", "player", ""] {
+            assert_eq!(kind(label), None, "{label}");
+        }
+    }
+
+    #[test]
+    fn game_over_alone_does_not_say_who_won() {
+        let said = |lines: &[&str]| Conventions::default().message(lines.iter().copied());
+        assert_eq!(said(&["game over", "you win!"]), Some(Message::Won));
+        assert_eq!(said(&["B00M", "play again"]), Some(Message::Lost));
+        assert_eq!(said(&["game over"]), Some(Message::Over));
+        assert_eq!(said(&["wins 3", "losses 2", "mines left 10"]), None);
+    }
+
+    #[test]
+    fn an_instruction_names_the_key_for_a_new_game_and_no_other() {
+        let key = |line| Conventions::default().key_for_new_game(line).map(|key| key.to_string());
+        assert_eq!(key("press r to restart").as_deref(), Some("r"));
+        assert_eq!(key("you lost press space bar to play again").as_deref(), Some("Space"));
+        assert_eq!(key("press enter to quit or r to restart"), None);
+        assert_eq!(key("press q to quit"), None);
+    }
+
+    #[test]
+    fn a_users_file_adds_a_language_and_a_mistake_in_it_names_its_line() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("conventions.toml");
+        std::fs::write(&path, "[buttons]\nnew_game = ['Új játék']\n").unwrap();
+        let extended = Conventions::default().with_file(&path).unwrap();
+        assert_eq!(extended.button("uj jatek").map(|found| found.0), Some(ButtonKind::NewGame));
+        assert_eq!(kind("uj jatek"), None);
+        std::fs::write(&path, "[buttons]\nnewgame = []\n").unwrap();
+        let error = Conventions::default().with_file(&path).unwrap_err().to_string();
+        assert!(error.contains("line 2") && error.contains("newgame"), "{error}");
+    }
+}

@@ -1,0 +1,202 @@
+//! Finds the mines in the picture of a game that has ended, given the board just before.
+
+use itertools::Itertools;
+
+use super::appearance::Appearance;
+use super::snapshot::{Hint, Sample, Snapshot};
+use crate::board::Cell;
+
+/// This share of the cells of one tile must change for that to be how a loss redraws the tile. A
+/// message over the board changes only some of them.
+const ALL_ALIKE: f32 = 0.8;
+/// Two cells that differ by less than this (0 to 255, as a root mean square) look the same.
+const REDRAWN: f32 = 2.0;
+/// Mines lie in at least this many separate places. An opening, or a message, is all in one.
+const SCATTERED: usize = 3;
+
+/// A board before and after the click that may have ended its game. The tracker asks it for signs
+/// of a loss, and the learner for the looks of mines.
+pub(crate) struct RevealedMines<'a> {
+    /// Its hints are the believed board.
+    pub before: &'a Snapshot,
+    pub after: &'a Snapshot,
+    /// The cells that were clicked last.
+    pub clicked: &'a [usize],
+    pub proven_mines: &'a [usize],
+}
+
+impl RevealedMines<'_> {
+    fn look(&self, cell: usize) -> &Appearance {
+        &self.after.looks[cell]
+    }
+
+    fn cells(&self, wanted: impl Fn(Hint) -> bool) -> impl Iterator<Item = usize> {
+        self.before.hints.iter().positions(move |&hint| wanted(hint))
+    }
+
+    fn opened(&self) -> impl Iterator<Item = usize> {
+        self.cells(Hint::is_opened)
+    }
+
+    fn is_unchanged(&self, cell: usize) -> bool {
+        self.before.looks[cell].levels_from(self.look(cell)) < REDRAWN
+    }
+
+    /// Whether most cells that the game had no reason to change are as they were.
+    fn is_undimmed(&self) -> bool {
+        let mut witnesses = self.opened().collect_vec();
+        if witnesses.is_empty() {
+            witnesses = (0..self.before.size.area()).collect();
+        }
+        witnesses.iter().filter(|&&cell| self.is_unchanged(cell)).count() * 2 > witnesses.len()
+    }
+
+    /// Whether a covered cell now has a drawing that it had not. Dimming does not make it so.
+    fn has_new_drawing(&self, cell: usize) -> bool {
+        self.before.hints[cell] == Hint::Is(Cell::Covered)
+            && !self.look(cell).is_blank()
+            && self.before.looks[cell].is_unlike(self.look(cell))
+            && self.after.hints[cell] != Hint::Is(Cell::Flag)
+    }
+
+    /// The largest set of cells with the same new drawing that has a reason to be a mine.
+    fn drawn_mines(&self) -> Vec<usize> {
+        let shown = (0..self.before.size.area()).filter(|&cell| self.has_new_drawing(cell));
+        let shown = shown.collect_vec();
+        let alike = |one: usize| {
+            let is_alike =
+                move |&other: &usize| self.look(one).drawing_distance(self.look(other)) < 1.0;
+            shown.iter().copied().filter(is_alike)
+        };
+        let witnesses = shown.iter().copied().filter(|&cell| {
+            self.proven_mines.contains(&cell)
+                || self.look(cell).resembles_mine()
+                || (self.clicked.contains(&cell) && !self.look(cell).resembles_digit())
+        });
+        let best = witnesses.take(40).max_by_key(|&cell| alike(cell).count());
+        best.map_or_else(Vec::new, |best| alike(best).collect())
+    }
+
+    /// The cells that have turned the same plain colour as the clicked one, as mines do in games
+    /// that draw nothing on them.
+    fn plain_mines(&self) -> Vec<usize> {
+        let Some(&last) = self.clicked.last().filter(|_| self.is_undimmed()) else {
+            return Vec::new();
+        };
+        let is_alike = |&cell: &usize| {
+            !self.before.looks[cell].is_like(self.look(cell))
+                && self.look(cell).is_blank()
+                && self.look(cell).is_like(self.look(last))
+        };
+        let alike = self.cells(|hint| hint == Hint::Is(Cell::Covered)).filter(is_alike);
+        Some(alike.collect_vec()).filter(|cells| self.is_scattered(cells)).unwrap_or_default()
+    }
+
+    fn is_scattered(&self, cells: &[usize]) -> bool {
+        let (mut left, mut places) = (cells.to_vec(), 0);
+        while let Some(start) = left.pop() {
+            places += 1;
+            let mut place = vec![start];
+            while let Some(cell) = place.pop() {
+                let around = self.before.size.neighbours(cell).collect_vec();
+                place.extend(left.extract_if(.., |other| around.contains(other)));
+            }
+        }
+        places >= SCATTERED
+    }
+
+    fn mines(&self) -> Vec<usize> {
+        Some(self.drawn_mines())
+            .filter(|cells| cells.len() > 1)
+            .unwrap_or_else(|| self.plain_mines())
+    }
+
+    /// Whether the game shows its mines, all over the board.
+    pub(crate) fn are_several(&self) -> bool {
+        let mines = self.mines();
+        let are_plain = mines.len() > SCATTERED && self.look(mines[0]).resembles_mine();
+        (are_plain || self.is_scattered(&mines)) && !self.are_flags()
+    }
+
+    /// Whether the game has put flags on the mines, as many do when they are won.
+    pub(crate) fn are_flags(&self) -> bool {
+        let mines = self.drawn_mines();
+        mines.len() > 1
+            && mines
+                .iter()
+                .all(|cell| self.look(*cell).resembles_flag() && !self.clicked.contains(cell))
+    }
+
+    /// The clicked cell that shows a mine. One that was proven safe must look like other mines,
+    /// since its shape alone could be that of a new digit.
+    pub(crate) fn hit(&self, is_guess: bool) -> Option<usize> {
+        let mines = self.mines();
+        self.clicked.iter().copied().find(|&cell| {
+            (mines.contains(&cell) && !self.look(cell).resembles_digit())
+                || (is_guess && self.has_new_drawing(cell) && self.look(cell).resembles_mine())
+        })
+    }
+
+    /// Whether no message can lie over `cell`, since the opened cells around it are as they were.
+    fn is_in_view(&self, cell: usize) -> bool {
+        let around = self.before.size.neighbours(cell);
+        let mut opened = around.filter(|&other| self.before.hints[other].is_opened()).peekable();
+        opened.peek().is_some() && opened.all(|other| self.is_unchanged(other))
+    }
+
+    fn sample(&self, index: usize, cell: Cell) -> Sample {
+        Sample { cell, look: self.after.looks[index].clone() }
+    }
+
+    /// The fatal mine, the others, the wrong flag, and the tiles that the loss has redrawn, as far
+    /// as the game shows them. There are none if something has dimmed the board.
+    pub(super) fn samples(&self, wrong_flag: Option<usize>) -> Vec<Sample> {
+        if !self.is_undimmed() || self.opened().next().is_none() {
+            return Vec::new();
+        }
+        let mines = self.drawn_mines();
+        let is_drawn = |&cell: &usize| {
+            !self.is_unchanged(cell)
+                && !self.look(cell).is_blank()
+                && (mines.contains(&cell) || self.is_in_view(cell))
+        };
+        let hit = self.clicked.iter().copied().find(is_drawn);
+        // Some games open a wrongly flagged cell.
+        let wrong = wrong_flag.filter(|cell| is_drawn(cell) && !self.look(*cell).resembles_digit());
+        let others = mines.iter().copied().filter(|cell| !self.clicked.contains(cell));
+        let lone = [(hit, Cell::MineHit), (wrong, Cell::WrongFlag)].into_iter();
+        let lone = lone.filter_map(|(index, cell)| Some(self.sample(index?, cell)));
+        let ended = [&mines, self.clicked, wrong_flag.as_slice()].concat();
+        others
+            .map(|cell| self.sample(cell, Cell::Mine))
+            .chain(lone)
+            .chain(self.redrawn(&ended))
+            .collect()
+    }
+
+    /// The tiles that the loss has drawn anew but left what they were, apart from those `excepted`.
+    fn redrawn(&self, excepted: &[usize]) -> Vec<Sample> {
+        let empties = self.cells(|hint| hint == Hint::Is(Cell::Open(0))).take(8).collect_vec();
+        let is_redrawn = |&cell: &usize| {
+            let (was, is) = (&self.before.looks[cell], self.look(cell));
+            let may_be_opened = !self.before.hints[cell].is_opened()
+                && (empties.is_empty()
+                    || empties.iter().any(|&empty| self.look(empty).is_like(is)));
+            let is_same =
+                if was.is_blank() { is.is_blank() } else { was.drawing_distance(is) < 1.0 };
+            is_same && !may_be_opened && !self.is_unchanged(cell)
+        };
+        let named = self.before.hints.iter().enumerate().filter_map(|(cell, hint)| match *hint {
+            Hint::Is(tile) if !excepted.contains(&cell) => Some((tile, cell)),
+            _ => None,
+        });
+        let mut samples = Vec::new();
+        for (tile, cells) in named.into_group_map().into_iter().sorted() {
+            let redrawn = cells.iter().copied().filter(is_redrawn).collect_vec();
+            if cells.len() >= 3 && redrawn.len() as f32 >= ALL_ALIKE * cells.len() as f32 {
+                samples.extend(redrawn.into_iter().map(|cell| self.sample(cell, tile)));
+            }
+        }
+        samples
+    }
+}

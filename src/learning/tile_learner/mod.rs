@@ -1,0 +1,396 @@
+//! Names the tiles of a skin from the frames of its games. It only watches: the bot's play, a
+//! probe, a person's play and a set of pictures all feed it in the same way.
+
+mod transition;
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+pub(crate) use transition::Transition;
+
+use super::appearance::{Appearance, AppearanceCache};
+use super::excluded_digits::unlikely_digits;
+use super::naming::{Findings, label_tiles};
+use super::revealed_mines::RevealedMines;
+use super::snapshot::{Hint, Sample, Snapshot};
+use crate::board::{Board, Cell, Position};
+use crate::frame::{Frame, Grid};
+use crate::profile::Skin;
+use transition::{UNCHANGED, is_nearly};
+
+/// This many earlier games are kept as evidence, and later ones only if they show a new digit.
+/// Each makes naming slower.
+const KEPT_GAMES: usize = 3;
+/// After this many snapshots the cache of appearances is emptied, so that an animated skin cannot
+/// fill the memory.
+const CACHED_SNAPSHOTS: usize = 2000;
+/// The looks of mines and marks that are kept. On a gradient every cell is another look.
+const KEPT_SAMPLES: usize = 200;
+
+/// What the cells of one frame are.
+pub(crate) struct Naming {
+    pub board: Board,
+    /// Opened cells whose number the evidence does not fix yet. They are unreadable on the board.
+    pub unknown_digits: Vec<usize>,
+}
+
+/// Why a frame is not a board of the game that is being followed.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unexplained {
+    #[error("no naming of its tiles obeys the rules")]
+    BreaksRules,
+    #[error("no move explains the cell at {0}")]
+    Cell(Position),
+    #[error("most closed cells have changed, as under an overlay")]
+    Dimmed,
+    #[error("it is no fresh board")]
+    NotFresh,
+}
+
+/// Collects snapshots of games, and names their tiles together, so that each game's numbers bear
+/// on the others. The tracker gives it the frames that it cannot read. Its samples go to the
+/// tracker's reader, and in the end into a profile.
+#[derive(Default)]
+pub(crate) struct TileLearner {
+    cache: AppearanceCache,
+    snapshots_taken: usize,
+    /// The last sound snapshot of each earlier game.
+    past: Vec<Snapshot>,
+    current: Option<Snapshot>,
+    /// How each cell looks while it is covered, where that has been seen.
+    covered: Vec<Option<Rc<Appearance>>>,
+    /// Marks, and what a loss shows. The rules cannot name these, but the bot's own clicks do.
+    closed_tiles: Vec<Sample>,
+    /// Empty cells that have opened all their neighbours.
+    empties: Vec<Rc<Appearance>>,
+    samples: Vec<Sample>,
+    is_convinced: bool,
+}
+
+/// On a board with too few numbers to go by, the covered cells are those that look like most.
+fn most_alike(snapshot: &Snapshot) -> Vec<bool> {
+    let looks = &snapshot.looks;
+    let blank = looks.iter().map(|look| look.is_blank()).collect_vec();
+    if blank.iter().filter(|&&blank| blank).count() * 2 > blank.len() {
+        return blank;
+    }
+    let alike = |one: usize| looks.iter().map(|look| look.is_like(&looks[one])).collect_vec();
+    let sets = snapshot.size.scattered(9).map(alike);
+    sets.max_by_key(|set| set.iter().filter(|&&is_in| is_in).count()).unwrap_or(blank)
+}
+
+/// The first board of `findings`. With `allows_marks`, a closed cell in doubt counts as flagged.
+fn naming_of(
+    findings: &Findings,
+    snapshot: &Snapshot,
+    allows_marks: bool,
+) -> Result<Naming, Unexplained> {
+    if findings.breaks_rules {
+        return Err(Unexplained::BreaksRules);
+    }
+    let (mut board, mut unknown_digits) = (findings.boards[0].clone(), Vec::new());
+    for doubt in findings.doubts.iter().filter(|doubt| !doubt.options.is_empty()) {
+        let opened = doubt.options.iter().filter(|option| option.is_open()).count();
+        for &(_, cell) in doubt.cells.iter().filter(|(snapshot, _)| *snapshot == 0) {
+            if opened == doubt.options.len() {
+                unknown_digits.push(cell);
+            } else if opened == 0 && snapshot.looks[cell].is_blank() {
+                board.set(cell, Cell::Covered);
+            } else if opened == 0 && allows_marks {
+                board.set(cell, Cell::Flag);
+            } else if allows_marks {
+                // It may be a number or a mark, so it is neither used nor clicked.
+                unknown_digits.push(cell);
+            }
+        }
+    }
+    let unread = board.indices(|cell| cell == Cell::Unreadable);
+    let unexplained = unread.into_iter().find(|cell| !unknown_digits.contains(cell));
+    match unexplained {
+        Some(cell) => Err(Unexplained::Cell(board.size().position(cell))),
+        None => Ok(Naming { board, unknown_digits }),
+    }
+}
+
+impl TileLearner {
+    pub(crate) fn snapshot(&mut self, frame: &Frame, grid: &Grid) -> Snapshot {
+        self.snapshots_taken += 1;
+        if self.snapshots_taken.is_multiple_of(CACHED_SNAPSHOTS) {
+            self.cache = AppearanceCache::default();
+        }
+        Snapshot::new(&mut self.cache, frame, grid)
+    }
+
+    /// Every look that has a name, once.
+    pub(crate) fn samples(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    /// Whether some board has had so many numbers that they could hardly obey the rules by chance.
+    pub(crate) fn is_convinced(&self) -> bool {
+        self.is_convinced
+    }
+
+    fn covered_look(&self, cell: usize) -> Option<&Rc<Appearance>> {
+        self.covered.get(cell)?.as_ref()
+    }
+
+    /// The mark or the mine that `look` is known as.
+    fn closed_tile_like(&self, look: &Appearance) -> Option<Cell> {
+        let mut known = self.closed_tiles.iter().filter(|sample| !sample.look.is_blank());
+        known
+            .find(|sample| !sample.cell.is_open() && sample.look.is_like(look))
+            .map(|sample| sample.cell)
+    }
+
+    pub(crate) fn is_known_empty(&self, look: &Appearance) -> bool {
+        self.empties.iter().any(|empty| empty.is_like(look))
+    }
+
+    /// Whether `look` is a digit by its shape, an empty cell, or a number of an earlier game.
+    pub(crate) fn is_surely_safe(&self, look: &Appearance) -> bool {
+        let is_earlier_number = |snapshot: &Snapshot| {
+            let mut cells = snapshot.looks.iter().zip(&snapshot.hints);
+            cells.any(|(other, hint)| hint.is_opened() && other.is_like(look))
+        };
+        look.resembles_digit()
+            || self.is_known_empty(look)
+            || self.past.iter().any(is_earlier_number)
+    }
+
+    /// Labels `snapshots` together with those of earlier games, which come after them in the
+    /// findings. `skin` is the profile's, whose digits a new look is unlikely to be.
+    pub(crate) fn label(&self, snapshots: &[&Snapshot], skin: Option<&Skin>) -> Findings {
+        let cells = snapshots.iter().flat_map(|one| one.looks.iter().zip(&one.hints));
+        let unread =
+            cells.filter(|(_, hint)| !matches!(hint, Hint::Is(_))).map(|(look, _)| &**look);
+        let unlikely =
+            skin.map_or_else(Vec::new, |skin| unlikely_digits(skin, &[], &unread.collect_vec()));
+        let all = snapshots.iter().copied().chain(&self.past).collect_vec();
+        label_tiles(&all, &|digit| unlikely.contains(&digit))
+    }
+
+    /// Makes `snapshot` the evidence for the game in play.
+    fn keep(&mut self, mut snapshot: Snapshot, findings: &Findings, naming: &Naming) {
+        let (board, size) = (&naming.board, snapshot.size);
+        self.covered.resize(size.area(), None);
+        for (cell, look) in snapshot.looks.iter().enumerate() {
+            let is_whole = || size.neighbours(cell).all(|other| board.at(other).is_open());
+            match (board.at(cell), snapshot.hints[cell]) {
+                (Cell::Covered, _) => drop(self.covered[cell].get_or_insert_with(|| look.clone())),
+                (Cell::Open(0), _) if is_whole() && !self.is_known_empty(look) => {
+                    self.empties.push(look.clone())
+                }
+                (mark @ (Cell::Flag | Cell::Question), Hint::Is(_))
+                    if self.closed_tile_like(look).is_none() =>
+                {
+                    self.keep_closed_tiles([Sample { cell: mark, look: look.clone() }]);
+                }
+                _ => {}
+            }
+        }
+        for cell in board.indices(Cell::is_open) {
+            snapshot.hints[cell] = snapshot.hints[cell].and(Hint::Opened).unwrap_or(Hint::Opened);
+        }
+        self.is_convinced |= findings.is_convincing(0);
+        self.current = Some(snapshot);
+        self.collect_samples(findings);
+    }
+
+    fn keep_closed_tiles(&mut self, samples: impl IntoIterator<Item = Sample>) {
+        let room = KEPT_SAMPLES.saturating_sub(self.closed_tiles.len());
+        let is_new =
+            |new: &Sample| self.closed_tiles.iter().all(|old| !Rc::ptr_eq(&old.look, &new.look));
+        let new = samples.into_iter().filter(is_new).unique_by(|sample| Rc::as_ptr(&sample.look));
+        let new = new.take(room).collect_vec();
+        self.closed_tiles.extend(new);
+    }
+
+    /// `findings` are for the current snapshot, if there is one, and the past ones.
+    fn collect_samples(&mut self, findings: &Findings) {
+        let boards = self.current.iter().chain(&self.past).zip(&findings.boards);
+        let named = boards.flat_map(|(snapshot, board)| snapshot.samples(board));
+        let covered = self
+            .covered
+            .iter()
+            .flatten()
+            .map(|look| Sample { cell: Cell::Covered, look: look.clone() });
+        let all = covered.chain(named).chain(self.closed_tiles.iter().cloned());
+        self.samples = all.unique_by(|sample| Rc::as_ptr(&sample.look)).collect();
+    }
+
+    /// Names a board of which nothing earlier is known. It may be fresh, in play or over.
+    pub(crate) fn observe_first(
+        &mut self,
+        mut snapshot: Snapshot,
+        skin: Option<&Skin>,
+    ) -> Result<Naming, Unexplained> {
+        let findings = self.label(&[&snapshot], skin);
+        let is_covered =
+            if findings.is_convincing(0) || snapshot.hints.contains(&Hint::Is(Cell::Covered)) {
+                findings.boards[0].cells().iter().map(|&cell| cell == Cell::Covered).collect()
+            } else {
+                most_alike(&snapshot)
+            };
+        for (hint, _) in snapshot
+            .hints
+            .iter_mut()
+            .zip(is_covered)
+            .filter(|(hint, is)| *is && **hint == Hint::None)
+        {
+            *hint = Hint::Is(Cell::Covered);
+        }
+        let findings = self.label(&[&snapshot], skin);
+        let naming = naming_of(&findings, &snapshot, true)?;
+        self.keep(snapshot, &findings, &naming);
+        Ok(naming)
+    }
+
+    /// Names the next board of the game in play.
+    pub(crate) fn observe(
+        &mut self,
+        mut step: Transition,
+        skin: Option<&Skin>,
+    ) -> Result<Naming, Unexplained> {
+        self.covered.resize(step.before.size.area(), None);
+        for cell in step.before.hints.iter().positions(|&hint| hint == Hint::Is(Cell::Covered)) {
+            self.covered[cell].get_or_insert_with(|| step.before.looks[cell].clone());
+        }
+        let unread = step.after.hints.iter().positions(|&hint| hint == Hint::None).collect_vec();
+        for cell in unread {
+            step.after.hints[cell] = step.hint(self, cell);
+        }
+        let findings = self.label(&[&step.after], skin);
+        let naming = naming_of(&findings, &step.after, step.actions.is_none())?;
+        step.check(self, &naming)?;
+        if !naming.board.is_lost() {
+            self.keep(step.after, &findings, &naming);
+        }
+        Ok(naming)
+    }
+
+    /// Names a board only if it is that of a new game: all covered, or with one opening that the
+    /// game has made itself.
+    pub(crate) fn observe_new_game(
+        &mut self,
+        mut snapshot: Snapshot,
+        skin: Option<&Skin>,
+    ) -> Result<Naming, Unexplained> {
+        let known = self.covered.iter().flatten().unique_by(|look| Rc::as_ptr(look)).collect_vec();
+        let (mut exact, mut others) = (0, 0);
+        for (cell, (hint, look)) in snapshot.hints.iter_mut().zip(&snapshot.looks).enumerate() {
+            let own = self.covered_look(cell);
+            exact += usize::from(own.is_some_and(|own| own.levels_from(look) < 2.0 * UNCHANGED));
+            let is_covered = own.map_or_else(
+                || known.iter().any(|any| is_nearly(any, look)),
+                |own| is_nearly(own, look),
+            );
+            if *hint == Hint::None && is_covered {
+                *hint = Hint::Is(Cell::Covered);
+            }
+            others += usize::from(*hint != Hint::Is(Cell::Covered));
+        }
+        // A page that is still loading is as blank as a fresh board, but has no lines.
+        if exact * 2 < self.covered.iter().flatten().count().saturating_sub(others) {
+            return Err(Unexplained::NotFresh);
+        }
+        if others > 0 {
+            // Only the rules can tell an opening from an empty cell that has the covered colour.
+            for cell in 0..snapshot.hints.len() {
+                if self
+                    .covered_look(cell)
+                    .is_some_and(|own| own.levels_from(&snapshot.looks[cell]) > UNCHANGED)
+                {
+                    snapshot.hints[cell] = Hint::None;
+                }
+            }
+        }
+        let findings = self.label(&[&snapshot], skin);
+        let naming = naming_of(&findings, &snapshot, false)?;
+        if others > 0 && !(findings.is_convincing(0) && naming.board.is_one_opening()) {
+            return Err(Unexplained::NotFresh);
+        }
+        for cell in naming
+            .board
+            .indices(|cell| cell == Cell::Covered)
+            .filter(|&cell| cell < self.covered.len())
+            .collect_vec()
+        {
+            self.covered[cell] = None;
+        }
+        self.keep(snapshot, &findings, &naming);
+        Ok(naming)
+    }
+
+    /// Learns the mines from a game that is known to be lost. The fatal cell may have been taken
+    /// for a new digit, if the game shows no other mine.
+    pub(crate) fn observe_loss(&mut self, revealed: &RevealedMines, wrong_flag: Option<usize>) {
+        if let Some(current) = &mut self.current {
+            for &fatal in revealed.clicked {
+                if let Some(Some(covered)) = self.covered.get(fatal) {
+                    (current.looks[fatal], current.hints[fatal]) =
+                        (covered.clone(), Hint::Is(Cell::Covered));
+                }
+            }
+        }
+        let is_new =
+            |sample: &Sample| !sample.cell.shows_loss() || !self.is_surely_safe(&sample.look);
+        let samples = revealed.samples(wrong_flag).into_iter().filter(is_new).collect_vec();
+        self.keep_closed_tiles(samples);
+        let findings = self.label(&self.current.iter().collect_vec(), None);
+        self.collect_samples(&findings);
+    }
+
+    /// Keeps the game in play as evidence for later ones, if it adds any.
+    pub(crate) fn end_game(&mut self) {
+        let Some(last) = self.current.take() else { return };
+        let opened =
+            |snapshot: &Snapshot| snapshot.hints.iter().filter(|hint| hint.is_opened()).count();
+        let is_new = |(look, hint): (&Rc<Appearance>, &Hint)| {
+            *hint == Hint::Opened
+                && !self.past.iter().any(|old| old.looks.iter().any(|other| other.is_like(look)))
+        };
+        let has_new_digit =
+            self.past.len() < 4 * KEPT_GAMES && last.looks.iter().zip(&last.hints).any(is_new);
+        if opened(&last) > 0 && (self.past.len() < KEPT_GAMES || has_new_digit) {
+            self.past.push(last);
+        }
+    }
+
+    /// The same learner for a board with other columns and rows.
+    pub(crate) fn for_another_size(mut self) -> Self {
+        self.end_game();
+        self.forget_covered();
+        self
+    }
+
+    /// For a grid that has been cut anew.
+    pub(crate) fn forget_covered(&mut self) {
+        (self.covered, self.current) = (Vec::new(), None);
+    }
+
+    /// Keeps which cells were opened, and drops the numbers that a profile gave them.
+    pub(crate) fn forget_digits(&mut self) {
+        let hints = self.current.iter_mut().chain(&mut self.past).flat_map(|one| &mut one.hints);
+        hints.filter(|hint| hint.is_opened()).for_each(|hint| *hint = Hint::Opened);
+    }
+
+    /// `after` by its glyphs alone. `None` unless every cell that has been opened shows a plain
+    /// digit or is empty.
+    pub(crate) fn board_by_glyphs(&self, before: &Snapshot, after: &Snapshot) -> Option<Board> {
+        let name = |cell: usize| {
+            let (was, look) = (before.hints[cell], &after.looks[cell]);
+            if !was.is_opened() && before.looks[cell].levels_from(look) < UNCHANGED {
+                Some(Cell::Covered)
+            } else if look.is_blank() {
+                let is_empty = self.is_known_empty(look) || was == Hint::Is(Cell::Open(0));
+                is_empty.then_some(Cell::Open(0))
+            } else {
+                look.plain_digit().map(Cell::Open)
+            }
+        };
+        let cells = (0..after.size.area()).map(name).collect::<Option<_>>()?;
+        Some(Board::from_cells(after.size, cells, None))
+    }
+}

@@ -1,0 +1,124 @@
+//! What one step of a game says about its cells, and whether a naming of them is such a step.
+
+use itertools::Itertools;
+
+use super::{Naming, TileLearner, Unexplained};
+use crate::board::Cell;
+use crate::learning::appearance::Appearance;
+use crate::learning::snapshot::{Hint, Snapshot};
+use crate::solver::Action;
+
+/// Two cells that differ by less than this (0 to 255, as a root mean square) are unchanged. More
+/// would hide a faint opened tile, and less would take the dithering of a gradient for a change.
+pub(super) const UNCHANGED: f32 = 1.0;
+
+/// Two frames of one game, and the clicks between them.
+pub(crate) struct Transition<'a> {
+    /// Its hints are the believed board.
+    pub before: &'a Snapshot,
+    /// The bot's last click on each cell in this game. `None` if someone else is playing.
+    pub actions: Option<&'a [Option<Action>]>,
+    /// Its hints are what the profile reads, if there is one.
+    pub after: Snapshot,
+}
+
+/// Whether `look` may be the `covered` one with no more than a shadow or a focus ring on it.
+pub(super) fn is_nearly(covered: &Appearance, look: &Appearance) -> bool {
+    covered.is_like(look) || (covered.is_blank() && look.is_blank() && covered.has_ground_of(look))
+}
+
+impl Transition<'_> {
+    fn is_unchanged(&self, cell: usize) -> bool {
+        self.before.looks[cell].levels_from(&self.after.looks[cell]) < UNCHANGED
+    }
+
+    fn action(&self, cell: usize) -> Option<Action> {
+        self.actions.and_then(|actions| actions[cell])
+    }
+
+    /// What the history of a cell says of it, before the rules and its shape have their say.
+    pub(super) fn hint(&self, learner: &TileLearner, cell: usize) -> Hint {
+        let (was, look) = (self.before.hints[cell], &self.after.looks[cell]);
+        let covered = learner.covered_look(cell).unwrap_or(&self.before.looks[cell]);
+        if was.is_opened() {
+            return Hint::Opened;
+        } else if self.is_unchanged(cell) {
+            return was;
+        } else if covered.levels_from(look) < UNCHANGED {
+            return Hint::Is(Cell::Covered);
+        } else if let Some(closed) = learner.closed_tile_like(look) {
+            return Hint::Is(closed);
+        }
+        // In a game that opens a cell on any button, the right one shows a number.
+        let is_number = look.resembles_digit() && !look.has_ground_of(covered);
+        match self.action(cell) {
+            Some(Action::Flag | Action::Unmark) if covered.is_like(look) => Hint::Is(Cell::Covered),
+            Some(Action::Flag | Action::Unmark) if !is_number => {
+                let is_second = was == Hint::Is(Cell::Flag) || look.resembles_question();
+                Hint::Is(if is_second { Cell::Question } else { Cell::Flag })
+            }
+            Some(_) => Hint::Opened,
+            None if self.actions.is_some() && covered.is_unlike(look) => Hint::Opened,
+            None => Hint::None,
+        }
+    }
+
+    /// The cells that the bot's clicks can have opened, if `naming` is right.
+    fn reachable(&self, actions: &[Option<Action>], naming: &Naming) -> Vec<bool> {
+        let size = self.before.size;
+        let mut is_reached = self.before.hints.iter().map(|hint| hint.is_opened()).collect_vec();
+        for (cell, action) in actions.iter().enumerate().filter(|(_, action)| action.is_some()) {
+            is_reached[cell] = true;
+            for other in size.neighbours(cell).filter(|_| *action == Some(Action::Chord)) {
+                is_reached[other] = true;
+            }
+        }
+        let may_be_empty = |cell: &usize| {
+            naming.board.at(*cell) == Cell::Open(0) || naming.unknown_digits.contains(cell)
+        };
+        let mut empties = is_reached.iter().positions(|&is| is).filter(may_be_empty).collect_vec();
+        while let Some(empty) = empties.pop() {
+            for other in size.neighbours(empty) {
+                if !std::mem::replace(&mut is_reached[other], true) && may_be_empty(&other) {
+                    empties.push(other);
+                }
+            }
+        }
+        is_reached
+    }
+
+    /// Fails unless the game could have gone from `before` to `naming`. A dimming, a message or
+    /// the mines of a lost game often obey the rules as a picture, but never as a step.
+    pub(super) fn check(&self, learner: &TileLearner, naming: &Naming) -> Result<(), Unexplained> {
+        let (size, board) = (self.before.size, &naming.board);
+        let is_opened = |cell| board.at(cell).is_open() || naming.unknown_digits.contains(&cell);
+        let closed = (0..size.area()).filter(|&cell| !is_opened(cell)).collect_vec();
+        let marked = closed.iter().filter(|&&cell| board.at(cell) != Cell::Covered);
+        let kept = closed.iter().filter(|&&cell| self.is_unchanged(cell)).chain(marked).unique();
+        if kept.count() * 2 <= closed.len() {
+            return Err(Unexplained::Dimmed);
+        }
+        let reachable = self.actions.map(|actions| self.reachable(actions, naming));
+        for cell in (0..size.area()).filter(|&cell| !self.is_unchanged(cell)) {
+            let (was, is) = (self.before.hints[cell], board.at(cell));
+            let is_possible = match was {
+                // A digit that fades in may have been taken for an empty cell.
+                Hint::Is(name @ Cell::Open(_)) => {
+                    name == is || (self.before.looks[cell].is_blank() && is.is_open())
+                }
+                Hint::Opened => is_opened(cell),
+                _ if is_opened(cell) => reachable.as_ref().is_none_or(|reached| reached[cell]),
+                _ if is == Cell::Covered => {
+                    let covered = learner.covered_look(cell).unwrap_or(&self.before.looks[cell]);
+                    self.after.hints[cell] != Hint::None
+                        || is_nearly(covered, &self.after.looks[cell])
+                }
+                _ => self.after.hints[cell] != Hint::None || self.actions.is_none(),
+            };
+            if !is_possible {
+                return Err(Unexplained::Cell(size.position(cell)));
+            }
+        }
+        Ok(())
+    }
+}

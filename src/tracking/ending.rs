@@ -1,0 +1,168 @@
+//! Decides whether a game is won or lost, from its last sound board, the clicks that followed, and
+//! whatever shows now. This is the only place that does.
+
+use crate::board::{Board, Cell, Rule};
+use crate::conventions::Message;
+use crate::solver::{Action, Level, Move, Solver};
+
+/// One click may open a region of this share of the board and so win. A larger one is so rare that
+/// a game which ends there has been lost.
+const LARGEST_LAST_OPENING: f32 = 0.4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Won,
+    Lost,
+    /// The game has ended, and nothing tells how.
+    Unclear,
+}
+
+/// What the cells that were clicked last show now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ClickedCells {
+    #[default]
+    Hidden,
+    /// All of them show a number, or are empty.
+    Safe,
+    /// One of them shows a mine.
+    Mine,
+}
+
+/// Everything on the screen that suggests that a game has ended.
+#[derive(Clone, Copy, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent signs")]
+pub(crate) struct Signs {
+    pub message: Option<Message>,
+    pub clicked: ClickedCells,
+    /// Other cells show their mines, as many games do after a loss and some after a win.
+    pub shows_mines: bool,
+    pub has_flagged_the_rest: bool,
+    /// The numbers prove that every safe cell is open.
+    pub is_cleared: bool,
+    /// The game itself has covered its board, cleared it, or stopped taking clicks.
+    pub is_interrupted: bool,
+}
+
+/// What the last clicks could have done, by the rules alone.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stakes {
+    pub could_lose: bool,
+    pub could_win: bool,
+}
+
+/// `None` if the game is not known to have ended.
+pub(crate) fn verdict(signs: Signs, Stakes { could_lose, could_win }: Stakes) -> Option<Verdict> {
+    // A message alone may be a late one about the game before, so it must fit the clicks.
+    let says_lost = signs.message == Some(Message::Lost) && (could_lose || signs.shows_mines);
+    if signs.clicked == ClickedCells::Mine || says_lost {
+        return Some(Verdict::Lost);
+    }
+    let says_won = signs.message == Some(Message::Won);
+    if signs.is_cleared || (could_win && (signs.has_flagged_the_rest || says_won)) {
+        return Some(Verdict::Won);
+    }
+    let shows_ending = signs.shows_mines || signs.message.is_some();
+    let is_safe = signs.clicked == ClickedCells::Safe;
+    match (could_lose, could_win) {
+        _ if !shows_ending && !signs.is_interrupted => None,
+        (false, true) => Some(Verdict::Won),
+        (true, true) if is_safe => Some(Verdict::Won),
+        (true, true) if shows_ending => Some(Verdict::Lost),
+        (true, true) => Some(Verdict::Unclear),
+        _ if says_won => None,
+        (true, false) if shows_ending || !is_safe => Some(Verdict::Lost),
+        (_, false) => signs.shows_mines.then_some(Verdict::Lost),
+    }
+}
+
+/// Whether `sent` can have opened every safe cell that was left on `board`. The board's total is
+/// used if it has one. With nothing sent, this asks whether the board is won as it stands.
+pub(crate) fn could_win(board: &Board, proven_mines: &[usize], sent: &[Move]) -> bool {
+    let size = board.size();
+    let is_left = |cell: &usize| board.at(*cell).is_closed() && !proven_mines.contains(cell);
+    let mut reached: Vec<usize> = Vec::new();
+    for made in sent {
+        let cell = made.index(board);
+        match made.action {
+            Action::Chord => reached.extend(size.neighbours(cell).filter(is_left)),
+            Action::Open | Action::Guess => reached.push(cell),
+            Action::Flag | Action::Unmark => {}
+        }
+    }
+    let mut at_best = board.clone();
+    for cell in board.indices(Cell::is_closed) {
+        at_best.set(cell, if reached.contains(&cell) { Cell::Covered } else { Cell::Flag });
+    }
+    let clicked = reached.len();
+    // A cell with no proven mine beside it may be empty, and would then open its neighbours.
+    let mut next = 0;
+    while let Some(&cell) = reached.get(next) {
+        next += 1;
+        if size.neighbours(cell).all(|other| !proven_mines.contains(&other)) {
+            for other in size.neighbours(cell).filter(is_left) {
+                if at_best.at(other) == Cell::Flag {
+                    at_best.set(other, Cell::Covered);
+                    reached.push(other);
+                }
+            }
+        }
+    }
+    let mines = at_best.count(|cell| cell == Cell::Flag);
+    if reached.len() == clicked && board.mines().is_none() {
+        at_best.set_mines(Some(mines));
+    }
+    let is_total_met = |total: usize| (mines..=mines + reached.len() - clicked).contains(&total);
+    (reached.len() - clicked) as f32 <= LARGEST_LAST_OPENING * size.area() as f32
+        && at_best.mines().is_none_or(is_total_met)
+        && (mines * 2 <= size.area() || board.mines().is_some())
+        && Solver::new(Level::Basic).solve(&at_best, Rule::default(), true).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Position;
+
+    const SAFE_LAST: Stakes = Stakes { could_lose: false, could_win: true };
+    const SAFE_EARLY: Stakes = Stakes { could_lose: false, could_win: false };
+    const GUESS_EARLY: Stakes = Stakes { could_lose: true, could_win: false };
+    const GUESS_LAST: Stakes = Stakes { could_lose: true, could_win: true };
+
+    fn verdicts(signs: Signs) -> [Option<Verdict>; 4] {
+        [SAFE_LAST, SAFE_EARLY, GUESS_EARLY, GUESS_LAST].map(|stakes| verdict(signs, stakes))
+    }
+
+    #[test]
+    fn nothing_is_decided_without_a_sign() {
+        assert_eq!(verdicts(Signs::default()), [None; 4]);
+    }
+
+    #[test]
+    fn an_overlay_alone_decides_only_where_the_rules_leave_one_result() {
+        use Verdict::{Lost, Unclear, Won};
+        let signs = Signs { is_interrupted: true, ..Signs::default() };
+        assert_eq!(verdicts(signs), [Some(Won), None, Some(Lost), Some(Unclear)]);
+        let signs = Signs { clicked: ClickedCells::Safe, ..signs };
+        assert_eq!(verdicts(signs), [Some(Won), None, None, Some(Won)]);
+    }
+
+    #[test]
+    fn a_message_that_the_clicks_cannot_have_caused_is_not_believed() {
+        let saying = |message| verdicts(Signs { message: Some(message), ..Signs::default() });
+        assert_eq!(saying(Message::Lost)[1..], [None, Some(Verdict::Lost), Some(Verdict::Lost)]);
+        assert_eq!(saying(Message::Won), [Some(Verdict::Won), None, None, Some(Verdict::Won)]);
+    }
+
+    #[test]
+    fn a_click_could_win_only_if_all_other_closed_cells_can_be_mines() {
+        let wins = |board: &str, mines: &[usize], column| {
+            let sent = [Move { action: Action::Guess, cell: Position::new(column, 0) }];
+            could_win(&board.parse().unwrap(), mines, &sent)
+        };
+        assert!(wins("##\n11\n..", &[], 0));
+        assert!(wins("#1#1..", &[2], 0));
+        // The two cells on the right cannot both be mines.
+        assert!(!wins("#1#1.1#\n.111.1#", &[2], 0));
+        assert!(!wins("#####\n#####\n#####\n#####", &[], 0));
+    }
+}

@@ -1,0 +1,501 @@
+//! Frames in, a board out: what the cells show, and whether that follows from the game so far.
+//!
+//! A [`Tracker`] reads each frame with a [`BoardReader`], and hands the cells that it cannot read
+//! to the learner. A clone with no profile is simply a board on which no cell can be read at first.
+//! [`ending`] decides who won, and [`surroundings`] and [`icons`] find what a window shows besides
+//! the cells. Nothing here has a clock or a mouse: the bot says when a frame is at rest, and what
+//! it clicked.
+
+pub(crate) mod ending;
+mod frame_check;
+pub(crate) mod icons;
+mod reader;
+pub(crate) mod surroundings;
+
+pub(crate) use frame_check::{FrameCheck, game_flagged_the_rest, may_be_held, without_held_cells};
+pub(crate) use reader::{Block, BoardReader, Change};
+
+use std::rc::Rc;
+
+use crate::board::{Board, Cell};
+use crate::classifier::Classifier;
+use crate::frame::{Frame, Grid};
+use crate::learning::{
+    Appearance, Hint, Naming, RevealedMines, Sample, Snapshot, TileLearner, Transition,
+};
+use crate::solver::{Action, Move};
+use ending::{ClickedCells, Signs};
+
+/// The last board that was found sound, and the pixels that it was read from.
+struct Believed {
+    board: Board,
+    picture: Frame,
+    unknown_digits: Vec<usize>,
+}
+
+/// What the next frames are expected to show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Any board, since none has been believed yet.
+    FirstLook,
+    /// The believed game, further on.
+    Playing,
+    /// A fresh board, since the game is over.
+    BetweenGames,
+}
+
+/// Follows the games on one grid, for the bot and the assistant alike.
+pub(crate) struct Tracker<'a> {
+    pub reader: BoardReader<'a>,
+    pub learner: TileLearner,
+    phase: Phase,
+    believed: Believed,
+    /// Opened cells whose number is not known yet. The board has a question mark for each, which
+    /// the solver takes for covered and which no opening has to reach.
+    unknown_digits: Vec<usize>,
+    /// The bot's last click on each cell in this game. `None` while someone else may click.
+    actions: Option<Vec<Option<Action>>>,
+    beyond_profile: Vec<Rc<Appearance>>,
+}
+
+impl<'a> Tracker<'a> {
+    pub(crate) fn new(grid: Grid, classifier: Option<Classifier<'a>>) -> Self {
+        let (board, reader) =
+            (Board::covered(grid.size(), None), BoardReader::new(grid, classifier));
+        Self {
+            believed: Believed {
+                board,
+                picture: reader.picture().clone(),
+                unknown_digits: Vec::new(),
+            },
+            reader,
+            learner: TileLearner::default(),
+            phase: Phase::FirstLook,
+            unknown_digits: Vec::new(),
+            actions: None,
+            beyond_profile: Vec::new(),
+        }
+    }
+
+    pub(crate) fn grid(&self) -> &Grid {
+        &self.reader.grid
+    }
+
+    /// The board in the last frame.
+    pub(crate) fn seen(&self) -> &Board {
+        self.reader.board()
+    }
+
+    pub(crate) fn believed(&self) -> &Board {
+        &self.believed.board
+    }
+
+    pub(crate) fn believed_picture(&self) -> &Frame {
+        &self.believed.picture
+    }
+
+    pub(crate) fn unknown_digits(&self) -> &[usize] {
+        &self.unknown_digits
+    }
+
+    pub(crate) fn unread(&self) -> impl Iterator<Item = usize> {
+        self.seen().indices(|cell| cell == Cell::Unreadable)
+    }
+
+    /// Reads `block` from a frame that has the reader's area for it.
+    pub(crate) fn update(&mut self, frame: &Frame, block: &Block) -> Change {
+        let change = self.reader.update(frame, block);
+        self.unknown_digits.retain(|&cell| self.reader.board().at(cell) == Cell::Question);
+        change
+    }
+
+    /// Follows the board to another place. One of another size is another game.
+    pub(crate) fn move_to(&mut self, grid: Grid, classifier: Option<Classifier<'a>>) {
+        if grid.size() != self.grid().size() {
+            let learner = std::mem::take(&mut self.learner).for_another_size();
+            *self = Self { learner, ..Self::new(grid, classifier) };
+            return;
+        }
+        let mut picture =
+            Frame::filled(grid.bounds().grown(reader::MARGIN), crate::frame::Colour::BLACK);
+        for cell in 0..grid.size().area() {
+            let old = self.believed.picture.cropped(self.grid().cell(cell));
+            picture.paste_at(&old, grid.cell(cell).corner());
+        }
+        self.believed.picture = picture;
+        self.reader.move_to(grid, classifier);
+    }
+
+    pub(crate) fn note_click(&mut self, made: Move) {
+        let (area, cell) = (self.seen().size().area(), made.index(self.seen()));
+        self.actions.get_or_insert_with(|| vec![None; area])[cell] = Some(made.action);
+    }
+
+    /// From now until the bot's next click, any cell may be opened or marked.
+    pub(crate) fn let_user_play(&mut self) {
+        self.actions = None;
+    }
+
+    /// `guessed` is a cell that was just opened without proof.
+    pub(crate) fn check(&self, guessed: Option<usize>) -> FrameCheck {
+        frame_check::assess(self.believed(), self.seen(), guessed)
+    }
+
+    /// Makes the last frame the one that later frames must follow from.
+    pub(crate) fn believe(&mut self) {
+        self.believed.board.clone_from(self.reader.board());
+        self.believed.picture.paste(self.reader.picture());
+        self.believed.unknown_digits.clone_from(&self.unknown_digits);
+        self.phase = Phase::Playing;
+    }
+
+    /// Whether `block` shows the believed game, so that a click there would do what was planned.
+    /// With `allow_new_tiles`, cells that the clicks of `sent` are opening need not be readable.
+    pub(crate) fn is_clear(&self, block: &Block, sent: &[Move], allow_new_tiles: bool) -> bool {
+        let (believed, seen) = (self.believed(), self.seen());
+        let is_disturbed = |&cell: &usize| {
+            !frame_check::can_become(believed.at(cell), seen.at(cell)) || seen.at(cell).shows_loss()
+        };
+        let mut disturbed = block.cells().filter(is_disturbed).peekable();
+        if disturbed.peek().is_none() || !allow_new_tiles {
+            return disturbed.next().is_none();
+        }
+        let mut opening: Vec<usize> = sent.iter().map(|made| made.index(seen)).collect();
+        let mut next = 0;
+        while let Some(&cell) = opening.get(next) {
+            next += 1;
+            for other in seen.size().neighbours(cell) {
+                let is_new = believed.at(other) == Cell::Covered && seen.at(other) != Cell::Covered;
+                if is_new && !opening.contains(&other) {
+                    opening.push(other);
+                }
+            }
+        }
+        disturbed.all(|cell| seen.at(cell) == Cell::Unreadable && opening.contains(&cell))
+    }
+
+    /// Whether the last frame has changed a cell that no click could have changed: an opened one,
+    /// or a proven mine. On a fresh board, it is whether nearly every cell has changed.
+    pub(crate) fn is_overlaid(&self, proven_mines: &[usize]) -> bool {
+        let (believed, seen) = (self.believed(), self.seen());
+        let has_changed = |&cell: &usize| believed.at(cell) != seen.at(cell);
+        let area = seen.size().area();
+        believed
+            .indices(Cell::is_open)
+            .chain(proven_mines.iter().copied())
+            .any(|cell| has_changed(&cell))
+            || (0..area).filter(has_changed).count() == area
+    }
+
+    /// `found`, or this grid moved to a place near it at which `frame` has the most believed cells.
+    /// A grid that is found anew may be cut a pixel or two differently, and no tile would match.
+    pub(crate) fn same_cut_as(&self, found: Grid, frame: &Frame) -> Grid {
+        let (old, reach) = (self.grid(), reader::MARGIN);
+        if found.size() != old.size() || (found.pitch() - old.pitch()).abs() > 0.5 {
+            return found;
+        }
+        let (from, to) = (old.bounds(), found.bounds());
+        let sample = old
+            .size()
+            .scattered(24)
+            .map(|cell| (cell, self.believed.picture.cropped(old.cell(cell))));
+        let sample: Vec<_> = sample.collect();
+        let shifts = itertools::iproduct!(-reach..=reach, -reach..=reach);
+        let moved =
+            shifts.map(|(x, y)| old.moved(0, to.x - from.x + x).moved(1, to.y - from.y + y));
+        let matches = |grid: &Grid| {
+            sample
+                .iter()
+                .filter(|(cell, was)| frame.cropped(grid.cell(*cell)).pixels() == was.pixels())
+                .count()
+        };
+        let best = moved.map(|grid| (matches(&grid), grid)).max_by_key(|scored| scored.0);
+        let has_moved = (to.x - from.x).abs().max((to.y - from.y).abs()) > reach;
+        match best {
+            Some((1.., grid)) => grid,
+            _ if has_moved => found,
+            _ => old.clone(),
+        }
+    }
+
+    /// The learner's samples that the profile, if there is one, could not read.
+    pub(crate) fn new_samples(&self) -> Vec<Sample> {
+        let is_new = |sample: &&Sample| {
+            self.reader.classifier.is_none()
+                || self.beyond_profile.iter().any(|look| Rc::ptr_eq(look, &sample.look))
+        };
+        self.learner.samples().iter().filter(is_new).cloned().collect()
+    }
+
+    /// Keeps the looks of `snapshot` that the profile cannot read and that the learner has named.
+    fn note_beyond_profile(&mut self, snapshot: &Snapshot) {
+        let unread =
+            snapshot.looks.iter().zip(&snapshot.hints).filter(|(_, hint)| **hint == Hint::None);
+        for (look, _) in unread.filter(|_| self.reader.classifier.is_some()) {
+            let is_named =
+                self.learner.samples().iter().any(|sample| Rc::ptr_eq(look, &sample.look));
+            if is_named && !self.beyond_profile.iter().any(|known| Rc::ptr_eq(known, look)) {
+                self.beyond_profile.push(look.clone());
+            }
+        }
+    }
+
+    /// From now on the frames are checked for a new game.
+    pub(crate) fn end_game(&mut self) {
+        self.learner.end_game();
+        self.phase = Phase::BetweenGames;
+    }
+
+    /// Whether the last frame shows a game that nobody has clicked on.
+    pub(crate) fn shows_new_game(&self, may_open_itself: bool) -> bool {
+        let seen = self.seen();
+        seen.cells().iter().all(|&cell| cell == Cell::Covered)
+            || (may_open_itself
+                && seen.is_one_opening()
+                && !frame_check::is_same_game(self.believed(), seen))
+    }
+
+    pub(crate) fn begin_game(&mut self) {
+        let size = self.seen().size();
+        self.believed.board = Board::covered(size, None);
+        self.believed.unknown_digits.clear();
+        self.unknown_digits.clear();
+        (self.phase, self.actions) = (Phase::FirstLook, None);
+    }
+
+    /// The last frame, with the profile's names as hints.
+    fn snapshot(&mut self) -> Snapshot {
+        let picture = self.reader.picture();
+        let mut snapshot = self.learner.snapshot(picture, &self.reader.grid);
+        for (cell, hint) in snapshot.hints.iter_mut().enumerate() {
+            *hint = Hint::of(self.reader.by_profile(picture, cell));
+        }
+        snapshot
+    }
+
+    /// The believed frame, with its board as hints.
+    fn believed_snapshot(&mut self) -> Snapshot {
+        let Believed { board, picture, unknown_digits } = &self.believed;
+        let mut snapshot = self.learner.snapshot(picture, &self.reader.grid).labelled(board);
+        for &cell in unknown_digits {
+            snapshot.hints[cell] = Hint::Opened;
+        }
+        snapshot
+    }
+
+    /// Asks the learner to name every cell of the last frame, which should be at rest. Returns
+    /// whether it could. If not, something hides the board or the game has ended.
+    pub(crate) fn learn(&mut self) -> bool {
+        if self.phase == Phase::Playing
+            && self.believed().is_unopened()
+            && self.reader.classifier.is_none()
+        {
+            self.align_grid();
+        }
+        let after = self.snapshot();
+        let as_read = after.clone();
+        let skin = self.reader.classifier.as_ref().map(|classifier| classifier.skin);
+        let named = match self.phase {
+            Phase::FirstLook => self.learner.observe_first(after, skin),
+            Phase::BetweenGames => self.learner.observe_new_game(after, skin),
+            Phase::Playing => {
+                let before = &self.believed_snapshot();
+                let actions = self.actions.as_deref();
+                self.learner.observe(Transition { before, actions, after }, skin)
+            }
+        };
+        match named {
+            Ok(naming) => self.adopt(naming),
+            Err(reason) => {
+                tracing::debug!("the learner does not take this frame: {reason}");
+                crate::debug::picture("unexplained-board", || self.reader.picture().clone());
+                return false;
+            }
+        }
+        self.note_beyond_profile(&as_read);
+        true
+    }
+
+    /// Asks whether a frame that does not follow from the game is that of a new one, and begins
+    /// that if so. It is for a player who starts games without saying so.
+    pub(crate) fn learn_new_game(&mut self) {
+        let phase = std::mem::replace(&mut self.phase, Phase::BetweenGames);
+        self.learner.end_game();
+        if self.learn() { self.begin_game() } else { self.phase = phase }
+    }
+
+    fn adopt(&mut self, Naming { mut board, unknown_digits }: Naming) {
+        for &cell in &unknown_digits {
+            board.set(cell, Cell::Question);
+        }
+        // More evidence may have given an opened cell a better name.
+        for cell in (0..board.size().area()).filter(|_| self.phase == Phase::Playing) {
+            if self.believed.board.at(cell).is_open() {
+                self.believed.board.set(cell, board.at(cell));
+                self.believed.unknown_digits.extend(unknown_digits.contains(&cell).then_some(cell));
+            }
+        }
+        self.unknown_digits = unknown_digits;
+        self.reader.adopt(board, self.learner.samples());
+    }
+
+    /// A fresh board hardly shows where one tile ends and the next begins, but a change does. This
+    /// moves the grid to where the first change touches the fewest cells.
+    fn align_grid(&mut self) {
+        let (before, now) = (&self.believed.picture, self.reader.picture().clone());
+        let mut grid = self.grid().clone();
+        let reach = ((grid.pitch() / 8.0) as i32).min(reader::MARGIN - 1);
+        let touched = |grid: &Grid| {
+            let cells = (0..grid.size().area()).map(|cell| grid.cell(cell));
+            let cells =
+                cells.filter_map(|cell| cell.intersection(now.area())?.intersection(before.area()));
+            cells.filter(|&cell| !now.same_in(before, cell)).count()
+        };
+        for direction in [0, 1] {
+            let moved = (-reach..=reach).map(|by| (grid.moved(direction, by), by.abs()));
+            grid = moved
+                .min_by_key(|(grid, shift)| (touched(grid), *shift))
+                .map_or(grid.clone(), |best| best.0);
+        }
+        if grid != *self.grid() {
+            tracing::debug!("the first change moves the grid to {}", grid.bounds());
+            self.believed.picture = before.cropped(grid.bounds().grown(reader::MARGIN));
+            self.learner.forget_covered();
+            self.reader.move_to(grid, None);
+            self.reader.forget();
+            self.update(&now, &Block::whole(self.seen().size()));
+        }
+    }
+
+    /// Drops every name that came from the profile or from the learner, because they have led to a
+    /// contradiction. The next frame is learned anew.
+    pub(crate) fn distrust_names(&mut self) {
+        self.reader.classifier = None;
+        self.reader.forget();
+        self.learner.forget_digits();
+    }
+
+    /// The first opened cell of the last frame whose glyph is plainly another digit than it was
+    /// read as.
+    pub(crate) fn misread_cell(&mut self) -> Option<usize> {
+        let snapshot = self.learner.snapshot(self.reader.picture(), &self.reader.grid);
+        let differs = |&cell: &usize| {
+            snapshot.looks[cell]
+                .plain_digit()
+                .is_some_and(|digit| Cell::Open(digit) != self.seen().at(cell))
+        };
+        self.seen().indices(|cell| matches!(cell, Cell::Open(1..))).find(differs)
+    }
+
+    /// The last frame as the glyphs alone read it, with no regard to the rules. `None` unless every
+    /// cell that has changed since the believed frame shows a plain digit or is empty.
+    pub(crate) fn board_by_glyphs(&mut self) -> Option<Board> {
+        let (before, after) = (self.believed_snapshot(), self.snapshot());
+        self.learner.board_by_glyphs(&before, &after)
+    }
+
+    /// Whether the last frame's empty cells look like those of a whole opening. If not, one of
+    /// them may be a mine that is shown as a plain colour, or a cell that is held down.
+    pub(crate) fn has_only_true_empties(&mut self) -> bool {
+        let snapshot = self.snapshot();
+        let mut empties = self.reader.board().indices(|cell| cell == Cell::Open(0));
+        empties.all(|cell| self.learner.is_known_empty(&snapshot.looks[cell]))
+    }
+
+    /// Whether a cell of the last frame shows something that is sure to be no mine.
+    pub(crate) fn shows_safe_cell(&mut self, cell: usize) -> bool {
+        if self.reader.by_profile(self.reader.picture(), cell).is_open() {
+            return true;
+        }
+        let look = self.snapshot().looks[cell].clone();
+        self.learner.is_surely_safe(&look)
+    }
+
+    pub(crate) fn resembles_mine(&mut self, cell: usize) -> bool {
+        self.snapshot().looks[cell].resembles_mine()
+    }
+
+    /// Whether every number of the believed board is plainly the digit that it was read as.
+    pub(crate) fn has_plain_digits(&mut self) -> bool {
+        let snapshot = self.believed_snapshot();
+        let is_plain = |cell: usize| {
+            snapshot.looks[cell].plain_digit().map(Cell::Open) == Some(self.believed().at(cell))
+        };
+        self.believed().indices(|cell| matches!(cell, Cell::Open(1..))).all(is_plain)
+    }
+
+    /// The first cell that `sent` has opened and that shows a mine now.
+    pub(crate) fn hit_among(&mut self, sent: &[Move], proven_mines: &[usize]) -> Option<usize> {
+        let clicked: Vec<usize> = sent
+            .iter()
+            .filter(|made| made.opens_its_cell())
+            .map(|made| made.index(self.seen()))
+            .collect();
+        let (before, after) = (self.believed_snapshot(), self.snapshot());
+        let revealed =
+            RevealedMines { before: &before, after: &after, clicked: &clicked, proven_mines };
+        clicked
+            .iter()
+            .copied()
+            .find(|&cell| self.seen().at(cell).shows_loss())
+            .or_else(|| revealed.hit(false))
+    }
+
+    /// What the cells of the last frame say of the end of the game, after the clicks of `sent`.
+    /// With `by_shape` it also goes by the shapes in cells that cannot be read.
+    pub(crate) fn signs(&mut self, sent: &[Move], proven_mines: &[usize], by_shape: bool) -> Signs {
+        let (believed, seen) = (self.believed(), self.seen());
+        let clicked: Vec<usize> =
+            sent.iter().filter(|made| made.opens_its_cell()).map(|made| made.index(seen)).collect();
+        let is_same_game = frame_check::is_same_game(believed, seen);
+        let is_hit = |&cell: &usize| matches!(seen.at(cell), Cell::Mine | Cell::MineHit);
+        let is_chord_lost = sent.iter().any(|made| made.action == Action::Chord)
+            && seen.cells().contains(&Cell::WrongFlag);
+        let mut signs = Signs {
+            clicked: if clicked.iter().any(is_hit) || (is_same_game && is_chord_lost) {
+                ClickedCells::Mine
+            } else if !clicked.is_empty() && clicked.iter().all(|&cell| seen.at(cell).is_open()) {
+                ClickedCells::Safe
+            } else {
+                ClickedCells::Hidden
+            },
+            shows_mines: seen.is_lost() && is_same_game,
+            has_flagged_the_rest: !sent.is_empty() && game_flagged_the_rest(believed, seen, sent),
+            ..Signs::default()
+        };
+        if by_shape && signs.clicked != ClickedCells::Mine && self.unread().next().is_some() {
+            let (before, after) = (self.believed_snapshot(), self.snapshot());
+            let revealed =
+                RevealedMines { before: &before, after: &after, clicked: &clicked, proven_mines };
+            let is_guess = sent.last().is_some_and(|made| made.action == Action::Guess);
+            signs.has_flagged_the_rest |= revealed.are_flags();
+            if signs.clicked == ClickedCells::Hidden {
+                if revealed.hit(is_guess && !signs.has_flagged_the_rest).is_some() {
+                    signs.clicked = ClickedCells::Mine;
+                } else if is_guess
+                    && clicked.iter().all(|&cell| after.looks[cell].resembles_digit())
+                {
+                    signs.clicked = ClickedCells::Safe;
+                }
+            }
+            signs.shows_mines |= !signs.has_flagged_the_rest && revealed.are_several();
+        }
+        signs
+    }
+
+    /// Learns how the last frame shows the mines, now that the click on `fatal` is known to have
+    /// lost. `wrong_flag` is a flagged cell that is proven safe.
+    pub(crate) fn learn_loss(
+        &mut self,
+        fatal: usize,
+        proven_mines: &[usize],
+        wrong_flag: Option<usize>,
+    ) {
+        let (before, after) = (self.believed_snapshot(), self.snapshot());
+        let revealed =
+            RevealedMines { before: &before, after: &after, clicked: &[fatal], proven_mines };
+        self.learner.observe_loss(&revealed, wrong_flag);
+        self.note_beyond_profile(&after);
+        self.reader.adopt(self.seen().clone(), self.learner.samples());
+    }
+}

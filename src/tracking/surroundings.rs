@@ -1,0 +1,115 @@
+//! What a game's window shows besides its cells: messages, and the labels of buttons.
+
+use itertools::{Itertools, iproduct};
+
+use crate::classifier::read_lines;
+use crate::frame::{Frame, Rect, luma};
+
+/// Frames are compared in squares of this many pixels.
+const BLOCK: i32 = 16;
+/// A pixel that differs by fewer levels (0 to 255) has not changed. Dithering stays below this.
+const CHANGED_LEVELS: u8 = 12;
+/// Text whose pixels correlate this well with what was there before is the same text, although it
+/// may have been dimmed or lit.
+const SAME_TEXT: f32 = 0.85;
+
+/// A line of text in the window, which may be a button's label.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Label {
+    pub text: String,
+    pub bounds: Rect,
+    /// Whether it has appeared since the game began.
+    pub is_new: bool,
+}
+
+fn changed_blocks(before: &Frame, after: &Frame) -> Vec<Rect> {
+    let Some(area) = before.area().intersection(after.area()) else { return Vec::new() };
+    let differs = |block: &Rect| {
+        !before.same_in(after, *block)
+            && (block.y..block.bottom()).any(|y| {
+                let [old, new] = [before, after].map(|frame| frame.run(block.x, y, block.width));
+                old.iter().zip(new).any(|(old, new)| old.distance(*new) > CHANGED_LEVELS)
+            })
+    };
+    let steps = |range: std::ops::Range<i32>| range.step_by(BLOCK as usize);
+    iproduct!(steps(area.y..area.bottom()), steps(area.x..area.right()))
+        .filter_map(|(y, x)| Rect::new(x, y, BLOCK, BLOCK).intersection(area))
+        .filter(differs)
+        .collect()
+}
+
+/// About how many pixels lie in the parts of the window that have changed.
+pub(crate) fn changed_pixels(before: &Frame, after: &Frame) -> usize {
+    changed_blocks(before, after).iter().map(|block| block.area()).sum()
+}
+
+/// Rectangles around the changes, with room for the whole of a line of which a part has changed.
+fn changed_areas(before: &Frame, after: &Frame) -> Vec<Rect> {
+    let mut areas: Vec<Rect> = Vec::new();
+    for block in changed_blocks(before, after) {
+        let mut area = block.grown(BLOCK);
+        while let Some(at) = areas.iter().position(|other| other.intersection(area).is_some()) {
+            area = area.union(areas.swap_remove(at));
+        }
+        areas.push(area);
+    }
+    areas.into_iter().filter_map(|area| area.intersection(after.area())).collect()
+}
+
+/// The Pearson correlation of the brightness in `area` of both frames. It is 0 if either is plain.
+fn correlation(before: &Frame, after: &Frame, area: Rect) -> f32 {
+    let [old, new] = [before, after].map(|frame| {
+        let part = frame.cropped(area);
+        let values = part.pixels().iter().map(|colour| luma(colour.channels().map(f32::from)));
+        let values = values.collect_vec();
+        let mean = values.iter().sum::<f32>() / values.len() as f32;
+        values.into_iter().map(|value| value - mean).collect_vec()
+    });
+    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+    dot(&old, &new) / (dot(&old, &old) * dot(&new, &new)).sqrt().max(1.0)
+}
+
+/// The lines of text in `area` of `now`. Without a picture of the start, all of them are new.
+pub(crate) fn labels_in(now: &Frame, area: Rect, at_start: Option<&Frame>) -> Vec<Label> {
+    let lines = read_lines(now, area).into_iter().map(|line| Label {
+        is_new: at_start.is_none_or(|old| correlation(old, now, line.bounds) < SAME_TEXT),
+        text: line.text,
+        bounds: line.bounds,
+    });
+    lines.collect()
+}
+
+/// The lines of text that `now` has and `at_start` had not. Only what has changed is read.
+pub(crate) fn new_labels(at_start: &Frame, now: &Frame) -> Vec<Label> {
+    let areas = changed_areas(at_start, now).into_iter();
+    areas.flat_map(|area| labels_in(now, area, Some(at_start))).filter(|one| one.is_new).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Colour;
+
+    #[test]
+    fn changes_that_lie_apart_are_separate_areas_and_dithering_is_none() {
+        let before = Frame::filled(Rect::new(0, 0, 400, 200), Colour(0x0080_8080));
+        let mut after = Frame::filled(before.area(), Colour(0x0084_8484));
+        assert_eq!(changed_pixels(&before, &after), 0);
+        for x in [20, 40, 300] {
+            after.fill(Rect::new(x, 50, 4, 4), Colour::BLACK);
+        }
+        let expected = [Rect::new(0, 32, 64, 48), Rect::new(272, 32, 48, 48)];
+        assert_eq!(changed_areas(&before, &after), expected);
+    }
+
+    #[test]
+    fn a_dimmed_drawing_is_the_same_drawing() {
+        let draw = |ground, x| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 40, 20), Colour(ground));
+            frame.fill(Rect::new(x, 5, 8, 8), Colour::BLACK);
+            frame
+        };
+        let like = |other| correlation(&draw(0x00FF_FFFF, 5), &other, Rect::new(0, 0, 40, 20));
+        assert!(like(draw(0x0060_6060, 5)) > SAME_TEXT && like(draw(0x00FF_FFFF, 20)) < SAME_TEXT);
+    }
+}
