@@ -191,39 +191,101 @@ fn no_obstacle_is_read_as_a_whole_board() {
     }
 }
 
+/// Whether `minesight read` passes on a picture, in an empty home, and what it prints.
+fn run_read(path: &std::path::Path, options: &[&str]) -> (bool, Value) {
+    let home = tempfile::tempdir().unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_minesight"));
+    command.env("HOME", home.path()).env_remove("XDG_CONFIG_HOME");
+    let said = command.args(["read", "--json"]).args(options).arg(path).output().unwrap();
+    (said.status.success(), serde_json::from_slice(&said.stdout).unwrap())
+}
+
+fn is_open(cell: char) -> bool {
+    cell == '.' || cell.is_ascii_digit()
+}
+
+/// The cells that differ, as labelled and as read. `None` if the grid is wrong or missing.
+fn misses(labels: &Value, found: &Value) -> Option<Vec<(char, char)>> {
+    let (truth, cells) = (rows(labels), found["error"].is_null().then(|| rows(found))?);
+    let quarter_cell = grid_of(labels)[2] / truth[0].len() as i64 / 4;
+    let has_grid = (cells.len(), cells[0].len()) == (truth.len(), truth[0].len())
+        && grid_of(found).iter().zip(grid_of(labels)).all(|(a, b)| (a - b).abs() <= quarter_cell);
+    let (truth, cells) = (truth.concat(), cells.concat());
+    has_grid.then(|| truth.chars().zip(cells.chars()).filter(|(is, read)| is != read).collect())
+}
+
+/// Whether the grid, the numbers, the total and the state are right. A closed cell may have
+/// another mark, since a strange one is guessed.
+fn is_sound(labels: &Value, found: &Value) -> bool {
+    misses(labels, found)
+        .is_some_and(|all| all.iter().all(|&(is, read)| !is_open(is) && !is_open(read)))
+        && (found["mines"].is_null() || found["mines"] == labels["mines"])
+        && (found["state"] == "lost") == (labels["state"] == "lost")
+}
+
+/// The pictures of other games that are not read in full, and those whose total is not found.
+const WILD_WITH_FAULTS: &[&str] = &[];
+const WILD_WITHOUT_TOTAL: &[&str] = &[
+    "antimine/light",
+    "antimine-classic/dark",
+    "antimine-old/flags",
+    "guile/won",
+    "oltmann-mines/playing",
+    "pages/navid079",
+    "pages/nectarboy",
+    "pages/sennafx",
+    "secuso/normal",
+    "store-classic-light/20x20",
+    "store-classic-light/no-header",
+];
+
+#[test]
+#[ignore = "needs MINESIGHT_REFERENCE"]
+fn pictures_of_other_games_are_read_and_never_wrong_in_silence() {
+    let pictures = labelled_pictures(&reference("wild"));
+    assert!(pictures.len() >= 36);
+    let (mut with_faults, mut without_total) = (Vec::new(), Vec::new());
+    for picture in pictures {
+        let (labels, (has_passed, found)) = (&picture.labels, run_read(&picture.path, &[]));
+        let name = picture.path.strip_prefix(reference("wild")).unwrap().with_extension("");
+        let name = name.display().to_string();
+        let misses = misses(labels, &found);
+        assert!(!has_passed || is_sound(labels, &found), "{name} was misread: {found}");
+        let allowed = labels["unreadable_allowed"].as_u64().unwrap_or(0) as usize;
+        if !misses.is_some_and(|all| all.len() <= allowed && all.iter().all(|miss| miss.1 == '~')) {
+            with_faults.push(name.clone());
+        }
+        if found["mines"] != labels["mines"] {
+            without_total.push(name);
+        }
+    }
+    assert_eq!(with_faults, WILD_WITH_FAULTS);
+    assert_eq!(without_total, WILD_WITHOUT_TOTAL);
+}
+
 /// Runs the command, since the library does not learn. Prints the figures.
 #[test]
 #[ignore = "needs MINESIGHT_REFERENCE"]
 fn screenshots_are_read_with_no_profile_and_never_wrong_in_silence() {
-    let home = tempfile::tempdir().unwrap();
-    let read_alone = |path: &std::path::Path| {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_minesight"));
-        command.env("HOME", home.path()).env_remove("XDG_CONFIG_HOME");
-        let said =
-            command.args(["read", "--no-builtin-profiles", "--json"]).arg(path).output().unwrap();
-        (said.status.success(), serde_json::from_slice::<Value>(&said.stdout).unwrap())
-    };
-    let is_open = |cell: char| cell == '.' || cell.is_ascii_digit();
+    let read_alone = |path: &std::path::Path| run_read(path, &["--no-builtin-profiles"]);
+
     let (mut telling, mut right, mut exact) = (0, 0, 0);
     for picture in labelled_pictures(&reference("screenshots")) {
         let (labels, (has_passed, found)) = (&picture.labels, read_alone(&picture.path));
         let truth = rows(labels).concat();
-        let cells = if found["error"].is_null() { rows(&found).concat() } else { String::new() };
-        let quarter_cell = grid_of(labels)[2] / rows(labels)[0].len() as i64 / 4;
-        let has_grid = cells.len() == truth.len()
-            && grid_of(&found)
-                .iter()
-                .zip(grid_of(labels))
-                .all(|(a, b)| (a - b).abs() <= quarter_cell);
-        let misses: Vec<_> =
-            truth.chars().zip(cells.chars()).filter(|(is, read)| is != read).collect();
-        let is_exact = has_grid && misses.is_empty();
-        assert!(is_exact || !has_passed, "{} was misread: {found}", picture.path.display());
+        let misses = misses(labels, &found);
+        let is_exact = misses.as_ref().is_some_and(Vec::is_empty);
+        assert!(
+            !has_passed || is_sound(labels, &found),
+            "{} was misread: {found}",
+            picture.path.display()
+        );
         if truth.chars().filter(|&cell| is_open(cell)).count() >= 50 {
             telling += 1;
-            right += usize::from(
-                has_grid && misses.iter().all(|&(is, read)| !is_open(is) && read == '~'),
-            );
+            right +=
+                usize::from(misses.is_some_and(|all| {
+                    all.iter().all(|&(is, read)| !is_open(is) && !is_open(read))
+                }));
             exact += usize::from(is_exact);
         }
     }

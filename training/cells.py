@@ -50,7 +50,10 @@ def tile(ground: Colour) -> Image.Image:
         pen.rounded_rectangle((left, top, right, bottom), choice([0, 0, randint(2, 18)]), ground)
     if style < 0.35:
         depth, sign = randint(2, 8), choice([1, 1, 1, -1])
-        light, dark = shaded(ground, sign * uniform(20, 90)), shaded(ground, -sign * uniform(20, 90))
+        light, dark = (
+            shaded(ground, sign * uniform(20, 90)),
+            shaded(ground, -sign * uniform(20, 90)),
+        )
         pen.polygon([(left, top), (right, top), (left, bottom)], light)
         pen.polygon([(right, bottom), (right, top), (left, bottom)], dark)
         pen.rectangle((left + depth, top + depth, right - depth, bottom - depth), ground)
@@ -81,13 +84,15 @@ def typeset(character: str, path: Path, size: int, weight: int) -> Image.Image:
 def written(character: str) -> Image.Image:
     style = random()
     if character.isdigit() and style < 0.22:
-        ink = shapes.block_sign(character, uniform(0.1, 0.24))
+        ink = shapes.block_digit(character, uniform(0.1, 0.24))
         return ink.resize((randint(26, 52), 48))
     family = choice(fonts.COMMON if random() < 0.5 else fonts.RARE)
     if character.isdigit() and style < 0.25:
         family = fonts.SEGMENTS
     size = choice([40, 40, 40, 40, 9, 11, 13])
-    return typeset(character, choice(fonts.files(family)), size, choice([0, 0, 0, 0, 1, 2]) * (size > 14))
+    return typeset(
+        character, choice(fonts.files(family)), size, choice([0, 0, 0, 0, 1, 2]) * (size > 14)
+    )
 
 
 def drawing(name: str, ink: Colour) -> Image.Image:

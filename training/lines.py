@@ -20,14 +20,98 @@ STRETCH = 1.25
 MAX_WIDTH = 256
 BILINEAR = Image.Resampling.BILINEAR
 
-WORDS = """new game restart reset play again try retry start ok okay yes no cancel quit exit close
-continue you win won lose lost over victory defeat congratulations congrats boom success failed
-mines mine bombs bomb flags flag left remaining marked total count time timer score best seconds
-level easy medium hard beginner intermediate expert custom help options settings menu pause hint
-minesweeper the a to click press here do want would like hit well done board size name""".split()
-PHRASES = """you win,you won,you lose,you lost,game over,new game,play again,try again,restart,\
-reset,start over,minesweeper,ok,victory""".split(",")
-LABELS = "mines,bombs,flags,mines left,bombs left,flags left,time,score,marked,remaining".split(",")
+WORDS = [
+    "new",
+    "game",
+    "restart",
+    "reset",
+    "play",
+    "again",
+    "try",
+    "retry",
+    "start",
+    "ok",
+    "okay",
+    "yes",
+    "no",
+    "cancel",
+    "quit",
+    "exit",
+    "close",
+    "continue",
+    "you",
+    "win",
+    "won",
+    "lose",
+    "lost",
+    "over",
+    "victory",
+    "defeat",
+    "congratulations",
+    "congrats",
+    "boom",
+    "success",
+    "failed",
+    "mines",
+    "mine",
+    "bombs",
+    "bomb",
+    "flags",
+    "flag",
+    "left",
+    "remaining",
+    "marked",
+    "total",
+    "count",
+    "time",
+    "timer",
+    "score",
+    "best",
+    "seconds",
+    "level",
+    "easy",
+    "medium",
+    "hard",
+    "beginner",
+    "intermediate",
+    "expert",
+    "custom",
+    "help",
+    "options",
+    "settings",
+    "menu",
+    "pause",
+    "hint",
+    "minesweeper",
+    "the",
+    "a",
+    "to",
+    "click",
+    "press",
+    "here",
+    "do",
+    "want",
+    "would",
+    "like",
+    "hit",
+    "well",
+    "done",
+    "board",
+    "size",
+    "name",
+]
+LABELS = [
+    "mines",
+    "bombs",
+    "flags",
+    "mines left",
+    "bombs left",
+    "flags left",
+    "time",
+    "score",
+    "marked",
+    "remaining",
+]
 
 
 def number() -> str:
@@ -48,10 +132,10 @@ def phrase() -> str:
         text = choice(LABELS + WORDS[:10]) + choice([": ", ": ", ":", " ", " : "]) + number()
     elif style < 0.52:
         text = f"{number()} {choice(LABELS)}"
-    elif style < 0.6:
-        text = choice(PHRASES) + choice(["", "", "!", "!!!", "?"])
-    elif style < 0.8:
-        text = " ".join(choices(WORDS, k=choice([1, 1, 2, 2]))) + choice(["", "", "", "!", "?", "."])
+    elif style < 0.78:
+        text = " ".join(choices(WORDS, k=choice([1, 1, 2, 2]))) + choice(
+            ["", "", "", "!", "?", "."]
+        )
     else:
         words = ["".join(choices(string.ascii_lowercase, k=randint(2, 6))) for _ in range(2)]
         text = " ".join(words[: randint(1, 2)])
@@ -91,19 +175,14 @@ def written() -> tuple[Image.Image, str]:
         ink = shapes.led(text)
         return ink.resize((ink.width * size // 40, size), BILINEAR), text.strip()
     if style < 0.14:
-        return fonts.lettering(digits, fonts.font(choice(fonts.files(fonts.SEGMENTS)), size)), digits
+        return fonts.lettering(
+            digits, fonts.font(choice(fonts.files(fonts.SEGMENTS)), size)
+        ), digits
     if style < 0.18:
         weight, width = uniform(0.1, 0.22), int(size * uniform(0.5, 0.95))
-        blocks = [shapes.block_sign(digit, weight).resize((width, size)) for digit in digits]
+        blocks = [shapes.block_digit(digit, weight).resize((width, size)) for digit in digits]
         return beside(blocks, randint(1, size // 3)), digits
-    if style < 0.205:
-        text, weight, width = choice([*PHRASES, *WORDS]), uniform(0.1, 0.2), uniform(0.6, 1)
-        blocks = [
-            shapes.block_sign(sign, weight) if sign != " " else Image.new("L", (1, 1))
-            for sign in text.upper()
-        ]
-        return beside([one.resize((int(size * width), size)) for one in blocks], size // 5), text
-    if style < 0.24:
+    if style < 0.23:
         # Other icons, and rows of blocks, are no text.
         block = Image.new("L", (randint(2, size * 2), size), 255)
         if random() < 0.5:
@@ -112,20 +191,15 @@ def written() -> tuple[Image.Image, str]:
         return beside(junk, randint(1, size)), ""
     path = choice(fonts.files(choice(fonts.COMMON if random() < 0.6 else fonts.RARE)))
     face, smooth = fonts.font(path, size), random() < 0.85
-    if style < 0.43:
-        parts, text = [], ""
-        follows = random() < 0.2
-        for _ in range(choice([1, 1, 2])):
-            sign, count = choice([*ICONS, *ICONS, ""]), choice(["", "", "", ": "]) + number()
-            picture = icon_ink(ICONS.get(sign, "other"), int(size * uniform(0.7, 1.4)))
-            if random() < 0.2:
-                return picture, sign
-            field = [(picture, sign), (fonts.lettering(count, face, smooth), count)]
-            for ink, words in field[::-1] if follows and count[0] != ":" else field:
-                # Two numbers must stay apart, even where the icon between them is no sign.
-                text += " " * (text[-1:].isalnum() and words[:1].isdigit()) + words
-                parts.append(ink)
-        return beside(parts, randint(1, size * 2 // 3)), text
+    if style < 0.38:
+        sign, text = choice([*ICONS, *ICONS, ""]), choice([number(), number(), ": " + number()])
+        picture = icon_ink(ICONS.get(sign, "other"), int(size * uniform(0.75, 1.35)))
+        if random() < 0.25:
+            return picture, sign
+        parts, gap = [picture, fonts.lettering(text, face, smooth)], randint(1, size * 2 // 3)
+        if random() < 0.2 and text[0] != ":":
+            return beside(parts[::-1], gap), text + sign
+        return beside(parts, gap), sign + text
     text = phrase()
     ink = fonts.lettering(text, face, smooth)
     if size > 16 and random() < 0.15:
@@ -136,7 +210,12 @@ def written() -> tuple[Image.Image, str]:
 def draw() -> tuple[NDArray[np.uint8], str]:
     """A line scaled to the network's height, with the faults of a real crop."""
     ink, text = written()
-    left, top, right, bottom = ink.point(lambda level: 255 * (level > 120)).getbbox() or (0, 0, 0, 0)
+    left, top, right, bottom = ink.point(lambda level: 255 * (level > 120)).getbbox() or (
+        0,
+        0,
+        0,
+        0,
+    )
     if bottom - top < 5:
         return draw()
     slack = [choice([0, 0, 0, 1, 1, (bottom - top) // 8]) for _ in range(4)]
@@ -151,5 +230,6 @@ def draw() -> tuple[NDArray[np.uint8], str]:
     levels = (levels / max(levels.max(), 1)) ** uniform(0.7, 1.4) * uniform(0.85, 1.15)
     if random() < 0.35:
         ground = np.linspace(uniform(0, 0.2), uniform(0, 0.2), HEIGHT)[:, None]
-        levels = np.abs(np.maximum(levels, ground) + np.random.normal(0, uniform(0, 0.07), levels.shape))
+        noise = np.random.normal(0, uniform(0, 0.07), levels.shape)
+        levels = np.abs(np.maximum(levels, ground) + noise).astype(np.float32)
     return (levels.clip(0, 1) * 255).astype(np.uint8), text

@@ -1,5 +1,6 @@
 """Digits, flags and mines as a game's author would draw them without a font."""
 
+import itertools
 import math
 from random import choice, randint, random, uniform
 
@@ -28,19 +29,6 @@ STROKES = {
     "8": ["00 40 48 08 00,04 44", "14 03 01 10 30 41 43 34 14 05 07 18 38 47 45 34"],
     "9": ["08 48 40 00 04 44", "18 38 47 41 30 10 01 03 14 44", "48 40 00 04 44"],
 }
-# Square capitals in the same notation.
-STROKES |= {
-    letter: [strokes]
-    for letter, strokes in zip(
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
-        """08 00 40 48,04 44|08 00 30 34,04 44 48 08|40 00 08 48|00 30 41 47 38 08 00|\
-40 00 08 48,04 34|40 00 08,04 34|40 00 08 48 44 24|00 08,40 48,04 44|20 28,10 30,18 38|\
-40 48 08 06|00 08,40 24 04,24 48|00 08 48|08 00 40 48,20 26|08 00 48 40|00 40 48 08 00|\
-08 00 40 44 04|00 40 48 08 00,26 48|08 00 40 44 04,24 48|40 00 04 44 48 08|00 40,20 28|\
-00 08 48 40|00 05 28 45 40|00 08 48 40,22 28|00 48,40 08|00 04 44,40 48 08|00 40 08 48""".split("|"),
-        strict=True,
-    )
-}
 # Where the dots of a die stand, in a box of 0 to 2 each way.
 PIPS = {
     "2": ["01 21", "00 22", "20 02"],
@@ -67,17 +55,17 @@ def any_icon(kind: str) -> Image.Image:
     return fonts.icon(pattern, choice(characters))
 
 
-def block_sign(sign: str, weight: float) -> Image.Image:
-    """A sign of a pixel font, drawn with a square pen that is `weight` of its height thick."""
+def block_digit(digit: str, weight: float) -> Image.Image:
+    """A digit of a pixel font, drawn with a square pen that is `weight` of its height thick."""
     across, down = weight * SIDE * uniform(1, 1.5), weight * SIDE
     ink = Image.new("L", (SIDE, SIDE))
     pen = ImageDraw.Draw(ink)
-    for stroke in choice(STROKES[sign]).split(","):
+    for stroke in choice(STROKES[digit]).split(","):
         points = [
             (int(x) / 4 * (SIDE - across), int(y) / 8 * (SIDE - down))
             for x, y in map(tuple, stroke.split())
         ]
-        for (x0, y0), (x1, y1) in zip(points, points[1:], strict=False):
+        for (x0, y0), (x1, y1) in itertools.pairwise(points):
             steps = 1 if x0 == x1 or y0 == y1 else 6
             for step in range(steps):
                 xs = [x0 + (x1 - x0) * (step + end) / steps for end in (0, 1)]

@@ -109,7 +109,9 @@ def glyph_batches() -> Iterator[Batch]:
             recoloured = pixels[:, torch.randperm(3)] * random.choice([1, -1])
             inputs = normalised(torch.where(is_digit, recoloured, pixels))
 
-            def batch(model: nn.Module, x: Tensor = inputs, y: Tensor = wanted) -> tuple[Tensor, float]:
+            def batch(
+                model: nn.Module, x: Tensor = inputs, y: Tensor = wanted
+            ) -> tuple[Tensor, float]:
                 scores = model(x.contiguous(memory_format=torch.channels_last)).flatten(1)
                 loss = functional.cross_entropy(scores, y, label_smoothing=0.01)
                 return loss, float((scores.argmax(1) == y).float().mean())
@@ -137,7 +139,9 @@ def text_batch(examples: list[tuple[np.ndarray, str]]) -> Batch:
             zero_infinity=True,
         )
         read = [torch.unique_consecutive(path).tolist() for path in scores[:4].argmax(1)]
-        right = [[sign for sign in one if sign] == text for one, text in zip(read, texts, strict=False)]
+        right = [
+            [sign for sign in one if sign] == text for one, text in zip(read, texts, strict=False)
+        ]
         return loss / len(texts), sum(right) / len(right)
 
     return batch
@@ -154,7 +158,9 @@ def text_batches() -> Iterator[Batch]:
         yield from (text_batch(chosen[start : start + 32]) for start in starts)
 
 
-def train(model: nn.Sequential, batches: Iterator[Batch], steps: int, keep: Callable[[], None]) -> None:
+def train(
+    model: nn.Sequential, batches: Iterator[Batch], steps: int, keep: Callable[[], None]
+) -> None:
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.08)
     shares = []
@@ -189,7 +195,7 @@ def main() -> None:
     if arguments.network == "glyph":
         layers, inputs, batches, steps, path = GLYPH, 3, glyph_batches(), 11_000, "glyph.weights"
     else:
-        layers, inputs, batches, steps, path = TEXT, 1, text_batches(), 18_000, "text/text.weights"
+        layers, inputs, batches, steps, path = TEXT, 1, text_batches(), 16_000, "text/text.weights"
     model = network(layers, inputs)
     out = arguments.out or CLASSIFIER / path
     train(model, batches, arguments.steps or steps, lambda: save(model, layers, out))

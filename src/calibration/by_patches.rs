@@ -4,14 +4,15 @@ use itertools::Itertools;
 
 use super::seed_match::SkinSketches;
 use super::seeds::{self, CLEAR_SEED, Seed};
-use super::{FEWEST_CELLS, Family, LocatedBoard, by_signature, growth};
+use super::{Effort, FEWEST_CELLS, Family, LocatedBoard, by_signature, growth};
 use crate::board::Cell;
 use crate::classifier::{Classifier, Tint};
 use crate::frame::{Frame, Grid, Rect};
 
 /// Seeds that may fail in one frame, and in one stretch of like seeds. They bound the time that a
 /// desktop full of other grids takes.
-const MAX_FAILURES: usize = 14;
+const MAX_FAILURES: usize = 60;
+const MAX_FAILURES_AT_A_GLANCE: usize = 8;
 const MAX_FAILURES_NEARBY: usize = 2;
 /// A board whose cells are this near their patches needs no second opinion from another skin.
 const GOOD_FIT: f32 = 0.12;
@@ -20,7 +21,13 @@ const WORST_FIT: f32 = 0.42;
 /// A clean row of a blank tile has no more colours: its face, a line and two bevels.
 const CLEAN_COLOURS: usize = 5;
 
-pub(super) fn locate_boards<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<LocatedBoard<'a>> {
+pub(super) fn locate_boards<'a>(
+    frame: &Frame,
+    families: &[Family<'a>],
+    effort: Effort,
+) -> Vec<LocatedBoard<'a>> {
+    let max_failures =
+        if effort == Effort::Glance { MAX_FAILURES_AT_A_GLANCE } else { MAX_FAILURES };
     let sketches = SkinSketches::new(families.iter().map(|family| &family[0].skin));
     let mut found: Vec<LocatedBoard> = Vec::new();
     let mut failures: Vec<Seed> = Vec::new();
@@ -38,7 +45,7 @@ pub(super) fn locate_boards<'a>(frame: &Frame, families: &[Family<'a>]) -> Vec<L
         }
         match best_at(frame, &seed, &sketches, families) {
             Some(located) => found.push(located),
-            None if failures.len() < MAX_FAILURES => failures.push(seed),
+            None if failures.len() < max_failures => failures.push(seed),
             None => break,
         }
     }

@@ -217,9 +217,26 @@ pub(crate) fn locate_boards<'a>(
     region: Option<Rect>,
     profiles: &'a [Profile],
 ) -> Vec<LocatedBoard<'a>> {
-    let Some(region) = region else { return boards_anywhere(frame, profiles) };
+    locate_with(Effort::Thorough, frame, region, profiles)
+}
+
+/// How long the skins of profiles are sought before giving up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// Only where a grid is clearest. That finds nearly all boards in a tenth of the time.
+    Glance,
+    Thorough,
+}
+
+pub(crate) fn locate_with<'a>(
+    effort: Effort,
+    frame: &Frame,
+    region: Option<Rect>,
+    profiles: &'a [Profile],
+) -> Vec<LocatedBoard<'a>> {
+    let Some(region) = region else { return boards_anywhere(frame, profiles, effort) };
     let around = frame.cropped(region.grown(SURROUND).intersection(frame.area()).unwrap_or(region));
-    let mut found = boards_anywhere(&around, profiles);
+    let mut found = boards_anywhere(&around, profiles, effort);
     found.retain(|located| {
         region.grown(located.grid.pitch() as i32 / 4).encloses(located.grid.bounds())
     });
@@ -237,9 +254,13 @@ fn families(profiles: &[Profile]) -> Vec<Family<'_>> {
     families
 }
 
-fn boards_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<LocatedBoard<'a>> {
+fn boards_anywhere<'a>(
+    frame: &Frame,
+    profiles: &'a [Profile],
+    effort: Effort,
+) -> Vec<LocatedBoard<'a>> {
     let families = families(profiles);
-    let mut found = by_patches::locate_boards(frame, &families);
+    let mut found = by_patches::locate_boards(frame, &families, effort);
     // Growing by patches can stop short, and the detector then knows the whole board.
     let has_stopped = |family: &Family| {
         found.iter().any(|one| {
@@ -265,8 +286,8 @@ fn boards_anywhere<'a>(frame: &Frame, profiles: &'a [Profile]) -> Vec<LocatedBoa
     let is_backdrop = |located: &LocatedBoard| {
         located.may_be_table() && located.grid.size().area() > LARGEST_USUAL
     };
-    let is_empty =
-        found.iter().all(|located| located.hidden_side.is_some() || is_backdrop(located));
+    let is_empty = (effort == Effort::Thorough || !found.is_empty())
+        && found.iter().all(|located| located.hidden_side.is_some() || is_backdrop(located));
     for family in families.iter().filter(|family| is_empty || family[0].skin.patches.is_empty()) {
         let skin = &family[0].skin;
         for (grid, scale) in

@@ -138,10 +138,9 @@ impl Reading {
 
     /// Takes the total of mines, and the news of a win, from the `text` around the board.
     pub(crate) fn with_text(mut self, text: &[TextLine]) -> Self {
-        let says = |words| text.iter().any(|line| line.has_any(words));
         self.is_declared_won = may_be_won(&self.board)
-            && says(&["youwin", "won", "winner", "victor", "congrat", "cleared"])
-            && !says(&["lose", "lost"]);
+            && text.iter().any(TextLine::tells_of_win)
+            && !text.iter().any(TextLine::tells_of_loss);
         self.set_mines(self.board.mines().or_else(|| total_in(text, &self.board)));
         self
     }

@@ -33,11 +33,10 @@ impl Seed {
         (self.pitch - other.pitch).abs() < self.pitch * 0.05
     }
 
-    /// Whether it probably comes from the same grid as `other`, or from blocks of that grid's cells.
+    /// Whether both are probably of one grid.
     pub(super) fn is_near(&self, other: &Self) -> bool {
-        let multiple = Self { pitch: other.pitch * (self.pitch / other.pitch).round(), ..*other };
-        self.has_pitch_of(&multiple)
-            && self.window.grown(2 * self.window.width).intersection(other.window).is_some()
+        self.has_pitch_of(other)
+            && self.window.grown(self.window.width).intersection(other.window).is_some()
     }
 }
 

@@ -70,6 +70,16 @@ impl Resemblance {
         Self(std::array::from_fn(|class| classes[0][class]))
     }
 
+    /// Of a drawing that is `count` like dots. One dot may as well be a mine or a mark.
+    pub(crate) fn of_dots(count: u8) -> Self {
+        let chance = if count == 1 { 0.7 } else { 0.96 };
+        Self(SYMBOLS.map(|symbol| match symbol {
+            Symbol::Digit(digit) if digit == count => chance,
+            Symbol::Other => 1.0 - chance,
+            _ => 0.0,
+        }))
+    }
+
     pub(crate) fn mean(all: &[&Self]) -> Self {
         Self(std::array::from_fn(|class| {
             all.iter().map(|one| one.0[class]).sum::<f32>() / all.len() as f32

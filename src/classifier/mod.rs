@@ -15,7 +15,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-#[allow(unused_imports, reason = "play is about to use it")]
 pub(crate) use counter::{counter_area, find_total, read_total, text_around, total_in};
 pub(crate) use features::{
     Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, patch_picture, ripple, soften,
@@ -24,7 +23,6 @@ pub(crate) use features::{
 pub(crate) use glyph::{Resemblance, Symbol};
 pub(crate) use matcher::Matcher;
 pub(crate) use signature::{has_anchor, tile_by_signature};
-#[allow(unused_imports, reason = "play is about to use it")]
 pub(crate) use text::{TextLine, read_lines};
 
 use crate::board::{Board, Cell};

@@ -2,20 +2,21 @@
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use clap::Args;
+use cpu_time::ThreadTime;
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::output::Output;
 use crate::board::{Board, Setup};
-use crate::calibration::{locate_boards, no_board, read};
+use crate::calibration::{locate_boards, read};
 use crate::classifier::Classifier;
 use crate::error::{Error, Result};
 use crate::files::read_text;
 use crate::frame::Frame;
+use crate::learning::read_or_learn;
 use crate::profile::Profiles;
 use crate::solver::{Level, Solver};
 
@@ -34,9 +35,10 @@ struct Position {
     mines: Option<usize>,
 }
 
+/// In processor time, which a busy machine changes least.
 fn median_ms<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
     let mut timed = || {
-        let start = Instant::now();
+        let start = ThreadTime::now();
         black_box(work());
         start.elapsed().as_secs_f64() * 1000.0
     };
@@ -75,8 +77,17 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     let profiles = Profiles::builtin();
     for path in &arguments.pictures {
         let frame = Frame::open(path)?;
+        let reading = read_or_learn(&frame, None, &profiles, true);
         let found = locate_boards(&frame, None, profiles.all()).into_iter().next();
-        let found = found.ok_or_else(|| no_board(profiles.all()).at(path.display()))?;
+        let Some(found) = found.filter(|_| reading.as_ref().is_ok_and(|one| one.has_profile))
+        else {
+            let find = median_ms(3, || read_or_learn(&frame, None, &profiles, true));
+            let outcome = if reading.is_ok() { "learned and read" } else { "refused" };
+            output.result(&json!({ "find_ms": find }), || {
+                format!("{}: {outcome} in {find:.0} ms", path.display())
+            })?;
+            continue;
+        };
         let again =
             |classifier: &Classifier| median_ms(101, || classifier.read_board(&frame, &found.grid));
         let find = median_ms(21, || read(&frame, &profiles));

@@ -1,6 +1,8 @@
 //! Reads a picture by whatever it takes: a profile that fits, that profile with the tiles that it
 //! lacks, the skin learned from the picture alone, or all of that again on a corrected picture.
 
+use std::cell::LazyCell;
+
 use super::appearance::AppearanceCache;
 use super::discovery::Discovery;
 use super::excluded_digits::unlikely_digits;
@@ -8,7 +10,8 @@ use super::naming::label_tiles;
 use super::snapshot::Snapshot;
 use crate::board::{Board, Cell};
 use crate::calibration::{
-    Lattice, LocatedBoard, Reading, locate_boards, locate_on, no_board, survey,
+    Effort, Lattice, LocatedBoard, Reading, locate_on, locate_with, no_board, survey,
+    without_colour,
 };
 use crate::classifier::{TextLine, text_around, total_in};
 use crate::error::Result;
@@ -33,13 +36,21 @@ fn learned(frame: &Frame, found: &Discovery) -> Result<Reading> {
     let grid = &found.lattice.grid;
     let text = (found.obeys_rules() || found.is_uniform()).then(|| text_around(frame, grid));
     let text = text.ok_or_else(|| found.refusal())?;
-    let board = if found.obeys_rules() { found.board() } else { Board::covered(grid.size(), None) };
+    let mut board =
+        if found.obeys_rules() { found.board() } else { Board::covered(grid.size(), None) };
     // Blank cells alone could be any table, unless a counter beside them speaks of mines.
     let speaks_of_mines = text.iter().any(TextLine::speaks_of_mines);
     if !(found.obeys_rules() || speaks_of_mines && total_in(&text, &board).is_some()) {
         return Err(found.refusal());
     }
     found.lattice.check_whole()?;
+    if !board.is_lost() && text.iter().any(TextLine::tells_of_loss) {
+        // A strange mark on the mines was taken for a flag, but the game says otherwise.
+        let mines = board
+            .indices(|cell| cell == Cell::Flag)
+            .filter(|&cell| !found.page.looks[cell].resembles_flag());
+        mines.collect::<Vec<_>>().into_iter().for_each(|cell| board.set(cell, Cell::Mine));
+    }
     Ok(Reading::learned(grid.clone(), board).with_text(&text))
 }
 
@@ -72,6 +83,9 @@ fn better_of(
     }
     let (size, doubted_side) = (first.grid.size(), first.hidden_side);
     let has_colour = first.has_its_colours(frame);
+    if !has_colour && (size.area() - first.readable()) * POOR_FIT < size.area() {
+        return Some(Err(without_colour()));
+    }
     // Where a game's own tiles and border are there to the pixel, a few odd cells are hidden ones.
     let is_exact = first.border_fits && first.classifier.exact_scale.is_some();
     let tolerated = if is_exact { size.area() / POOR_FIT } else { 0 };
@@ -95,13 +109,13 @@ fn better_of(
                     side.cells_of(size).filter(|&cell| matches!(board.at(cell), Cell::Open(_)));
                 faults(learned) == 0 && along.count() >= EDGE_WITNESSES
             }),
-            Err(_) => learned_size.area() > size.area(),
+            Err(_) => faults(learned) == 0 && learned_size.area() > size.area(),
         }
     };
     Some(match learn() {
         Some(Ok(learned)) if is_better(&learned) => Ok(learned),
         _ if has_colour => by_profile,
-        _ => by_profile.and_then(|_| Err(crate::calibration::without_colour())),
+        _ => by_profile.and_then(|_| Err(without_colour())),
     })
 }
 
@@ -111,12 +125,20 @@ fn read_as_it_is(
     profiles: &[Profile],
     any_skin: bool,
 ) -> Result<Reading> {
-    let learn = || {
+    let by_learning = LazyCell::new(|| {
         let lattices = if any_skin { survey(frame, region) } else { Vec::new() };
         Some(learned(frame, &Discovery::likeliest(frame, lattices)?))
+    });
+    let learn = || by_learning.clone();
+    let locate = |effort| {
+        let mut located = locate_with(effort, frame, region, profiles);
+        located.retain(|board| board.has_signs_of_game(frame));
+        located
     };
-    let mut located = locate_boards(frame, region, profiles);
-    located.retain(|board| board.has_signs_of_game(frame));
+    let mut located = locate(Effort::Glance);
+    if located.is_empty() && !matches!(&*by_learning, Some(Ok(reading)) if faults(reading) == 0) {
+        located = locate(Effort::Thorough);
+    }
     if let Some(reading) = located.first().and_then(|first| in_display_p3(frame, first)) {
         return Ok(reading);
     }
@@ -147,9 +169,10 @@ pub(crate) fn read_or_learn(
 ) -> Result<Reading> {
     let (profiles, plain) =
         (profiles.all(), read_as_it_is(frame, region, profiles.all(), any_skin));
-    let is_poor = plain
-        .as_ref()
-        .map_or(true, |reading| faults(reading) * POOR_FIT > reading.board().size().area());
+    let is_poor = plain.as_ref().map_or(true, |reading| {
+        faults(reading)
+            > if reading.has_profile { reading.board().size().area() / POOR_FIT } else { 0 }
+    });
     let straightened = || {
         let view = is_poor.then(|| Straightened::new(frame, region.unwrap_or(frame.area())))??;
         crate::debug::picture("straightened", || view.frame.clone());

@@ -36,7 +36,9 @@ pub(super) const SHIPPED: &[(&str, &str)] = shipped![
     "minesweeper-online",
     "minesweeper-online-night",
     "win98-look",
-    "google"
+    "google",
+    "windows-7",
+    "microsoft-minesweeper"
 ];
 
 /// The profiles to read pictures with.

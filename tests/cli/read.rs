@@ -104,3 +104,96 @@ fn files_that_are_no_usable_picture_get_exit_2() {
     let jpeg = std::fs::read(user.file("whole.jpg")).unwrap();
     user.pipe(&jpeg[..jpeg.len() * 9 / 10], "read -", 2).says("cut off");
 }
+
+/// A case from the pictures that once failed, as the user's own `shot.png`.
+fn user_with_case(name: &str) -> User {
+    user_with(&image::open(sample(&format!("cases/{name}"))).unwrap().into_rgb8())
+}
+
+#[test]
+fn a_photograph_is_straightened() {
+    let said = user_with_case("photo.jpg").run("read shot.png --json", 0).json();
+    assert_eq!(
+        (&said["board"], &said["mines"]),
+        (&picture("winemine/playing").1["board"], &json!(10))
+    );
+}
+
+#[test]
+fn a_game_is_found_in_front_of_graph_paper() {
+    let said = user_with_case("game-on-graph-paper.png").run("read shot.png --json", 0);
+    assert_eq!(said.json()["board"], picture("winemine/playing").1["board"]);
+}
+
+#[test]
+fn display_p3_colours_are_read_without_a_colour_profile() {
+    let said = user_with_case("p3-pygame.png").run("read shot.png --json", 0);
+    assert_eq!(said.json()["board"], picture("pygame-minesweeper/lost").1["board"]);
+}
+
+#[test]
+fn a_board_that_lacks_a_tenth_of_its_last_cells_is_cut_off_and_a_tight_crop_is_whole() {
+    for name in ["crop-kmines.png", "crop-sgt.png"] {
+        user_with_case(name).run("read shot.png", 1).says("cut off");
+    }
+    for (name, size) in [("tight-sgt.png", "32x9"), ("large-opening.png", "32x32")] {
+        assert!(user_with_case(name).run("read shot.png", 0).out.starts_with(size), "{name}");
+    }
+}
+
+#[test]
+fn an_empty_table_is_no_board_and_the_annotation_shows_its_refused_grid() {
+    let user = user_with_case("empty-table.png");
+    user.run("read shot.png --annotate out.png", 1).says("too few numbers");
+    let annotated = image::open(user.file("out.png")).unwrap().into_rgb8();
+    assert!(annotated.pixels().filter(|&&pixel| pixel == Rgb([255, 0, 255])).count() > 3000);
+}
+
+#[test]
+fn the_counter_of_an_unknown_skin_decides_a_cell() {
+    let user = user_with_case("total-decides.png");
+    assert_eq!(user.run("read shot.png --json", 0).json()["mines"], 10);
+    // A file in place of a command is solved, with reasons.
+    let said = user.run("shot.png --json", 0).json();
+    assert!(said["safe"].as_array().unwrap().contains(&json!([8, 7])), "{said}");
+    assert!(said["explanations"].is_array());
+}
+
+#[test]
+fn the_user_can_state_the_grid() {
+    let user = user_with_case("crop-kmines.png");
+    let said = user.run("read shot.png --json --grid 55,72,210,240 --size 14x16", 1);
+    assert_eq!(said.json()["board"][0].as_str().map(str::len), Some(14));
+    let user = user_with_case("total-decides.png");
+    let found = user.run("read shot.png --json", 0).json();
+    let stated = user.run("read shot.png --json --grid 20,70,324,324 --size 9x9", 0).json();
+    assert_eq!(stated["board"], found["board"]);
+    user.run("read shot.png --grid 20,70,324,324", 2).says("--size");
+    user.run("read shot.png --grid 200,70,324,324 --size 9x9", 2).says("reaches beyond");
+    user.run("read shot.png --grid 20,70,324,324 --size 99x9", 2).says("under 6 pixels");
+}
+
+#[test]
+fn a_grey_picture_is_read_right_or_refused() {
+    for name in ["winemine/playing", "gnome-mines/every-digit", "kmines/playing"] {
+        let (image, sidecar) = picture(name);
+        let user = user_with(&image::DynamicImage::from(imageops::grayscale(&image)).into_rgb8());
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_minesight"));
+        let said = command.args(["read", "--json"]).arg(user.file("shot.png")).output().unwrap();
+        let board = &serde_json::from_slice::<Value>(&said.stdout).unwrap()["board"];
+        assert!(said.status.code() == Some(1) || *board == sidecar["board"], "{name}: {board}");
+    }
+}
+
+#[test]
+fn solve_names_a_cell_under_the_pointer_and_advises_on_the_rest() {
+    let (mut image, sidecar) = picture("winemine/playing");
+    let whole = user_with(&image).run("solve shot.png --json", 0).json();
+    let [x, y, ..] = grid_of(&sidecar);
+    let pointer =
+        RgbImage::from_fn(10, 14, |x, y| Rgb([if x == 0 || x >= y { 255 } else { 90 }; 3]));
+    imageops::replace(&mut image, &pointer, x + 3, y + 1);
+    let said =
+        user_with(&image).run("solve shot.png --json", 0).says("0,0 could not be read").json();
+    assert_eq!((&said["hidden"], &said["safe"]), (&json!([[0, 0]]), &whole["safe"]));
+}

@@ -4,9 +4,9 @@
 use itertools::{Itertools, iproduct};
 
 use super::edges::{Crossing, Edge};
-use super::thresholds::{BAND, PLAIN, SAME_GROUND, SAME_TILE};
+use super::thresholds::{BAND, FAINTEST_CHEQUER, PLAIN, SAME_GROUND, SAME_TILE};
 use crate::classifier::{dot, ripple, soften};
-use crate::frame::{Frame, Rgb, Span, apart, luma, median};
+use crate::frame::{Frame, Rgb, Span, apart, luma, median, oriented};
 use crate::profile::PATCH_SIDE;
 
 const SAMPLES: usize = PATCH_SIDE * PATCH_SIDE;
@@ -15,6 +15,22 @@ const SAMPLES: usize = PATCH_SIDE * PATCH_SIDE;
 fn depth(index: usize) -> usize {
     let (x, y) = (index % PATCH_SIDE, index / PATCH_SIDE);
     x.min(y).min(PATCH_SIDE - 1 - x.max(y))
+}
+
+/// Whether the cell at `spans` is one of four along `direction` whose colours alternate. A grain or
+/// a sheen can drown the edges of a chequer, but is the same on every square and so drops out.
+pub(super) fn alternates(frame: &Frame, spans: [Span; 2], direction: usize) -> bool {
+    let run = Span::centred(spans[direction].centre(), 7.0 * spans[direction].length);
+    let [columns, rows] = oriented(direction, 14, 1);
+    let halves = frame.resample(oriented(direction, run, spans[1 - direction]), columns, rows);
+    // Each half is compared with the same half of the next cell, so a misplaced cell fails.
+    halves.windows(8).step_by(2).any(|four| {
+        let steps = (0..6).map(|at| apart(four[at], four[at + 2]));
+        let (least, most) = steps.minmax().into_option().unwrap_or_default();
+        least >= FAINTEST_CHEQUER
+            && most < 1.8 * least
+            && (0..4).all(|at| apart(four[at], four[at + 4]) < least / 2.0)
+    })
 }
 
 /// What lies inside a place, whatever its edges are.
@@ -30,6 +46,10 @@ pub(super) enum Content {
 pub(super) struct Place {
     /// The weaker of the edges at its left and right, and at its top and bottom.
     edges: [Edge; 2],
+    /// Whether two opposite sides have no edge. An outer cell may lack one on each axis.
+    is_open: bool,
+    /// Whether it is a square of a chequer, going across and going down.
+    alternates: [bool; 2],
     pub content: Content,
     pub ground: Rgb,
     /// For each direction, what varies in its brightness along that direction.
@@ -38,17 +58,18 @@ pub(super) struct Place {
 
 impl Place {
     pub(super) fn new(frame: &Frame, spans: [Span; 2]) -> Self {
-        let edges = [0, 1].map(|direction| {
+        let sides = [0, 1].map(|direction| {
             let Span { start, length } = spans[direction];
             let edge = |line| {
                 Crossing::new(frame, direction, line, length, spans[1 - direction])
                     .edge_near(line, BAND * length)
             };
-            match edge(start) {
-                Edge::None => Edge::None,
-                first => first.min(edge(start + length)),
-            }
+            [edge(start), edge(start + length)]
         });
+        let edges = sides.map(|[first, second]| first.min(second));
+        let is_open = sides.contains(&[Edge::None; 2]);
+        let alternates = [0, 1]
+            .map(|direction| edges[direction] != Edge::Long && alternates(frame, spans, direction));
         let samples = frame.resample(spans, PATCH_SIDE, PATCH_SIDE);
         let at_depths = |depths: std::ops::Range<usize>| {
             (0..SAMPLES)
@@ -69,7 +90,7 @@ impl Place {
         });
         let content = if inner <= SAME_GROUND {
             Content::Plain
-        } else if middle > 2.0 * SAME_GROUND && ring < middle / 4.0 && !is_stripe {
+        } else if middle > SAME_GROUND && ring < middle / 4.0 && !is_stripe {
             Content::Glyph
         } else {
             Content::Other
@@ -77,16 +98,16 @@ impl Place {
         let mut brightness: [f32; SAMPLES] = std::array::from_fn(|index| luma(samples[index]));
         soften::<PATCH_SIDE>(&mut brightness);
         let ripples = [0, 1].map(|direction| ripple(&brightness, direction));
-        Self { edges, content, ground, ripples }
+        Self { edges, is_open, alternates, content, ground, ripples }
     }
 
     fn is_boxed(&self) -> bool {
-        !self.edges.contains(&Edge::None)
+        (0..2).all(|direction| self.edges[direction] != Edge::None || self.alternates[direction])
     }
 
     /// Whether it has no line around it, so that a plain place of its colour may be a cell too.
     pub(super) fn is_bare(&self) -> bool {
-        self.content != Content::Other && !self.is_boxed()
+        self.content != Content::Other && self.is_open && !self.is_boxed()
     }
 
     pub(super) fn has_ground_of(&self, other: &Self) -> bool {
@@ -118,6 +139,7 @@ impl Place {
         mut known: impl Iterator<Item = &'a Self> + Clone,
     ) -> Verdict {
         if self.edges[direction] == Edge::Long
+            || self.alternates[direction] && self.content != Content::Glyph
             || known.clone().any(|other| self.repeats(other, direction))
         {
             return Verdict::Tile;

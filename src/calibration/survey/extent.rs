@@ -156,7 +156,8 @@ impl<'a> Extent<'a> {
     }
 
     /// The place near `expected` where the edges are most like those of the lines so far.
-    fn place_line(&mut self, direction: usize, expected: f32) -> f32 {
+    /// `None` if there are none.
+    fn place_line(&mut self, direction: usize, expected: f32) -> Option<f32> {
         let pitch = self.proposal.pitch[direction];
         let sides =
             self.spans(1 - direction).step_by(self.lines[1 - direction].len().div_ceil(WITNESSES));
@@ -177,22 +178,30 @@ impl<'a> Extent<'a> {
         usual.resize(edges.len(), 0.0);
         // A stray stroke of a digit must not move a line of a board that has none.
         if edges.iter().all(|&sum| sum < SHORT_EDGE / 5.0 * crossings.len() as f32) {
-            return expected;
+            return None;
         }
         usual.iter_mut().zip(edges).for_each(|(sum, edge)| *sum += edge);
-        line as f32
+        Some(line as f32)
     }
 
     /// Places all lines of `direction` again, and moves them to the middle of their edges unless
     /// the proposal knew the middle of a tile.
     fn centre(&mut self, direction: usize) {
         let lines = self.lines[direction].clone();
-        let lines = lines.into_iter().map(|line| self.place_line(direction, line)).collect_vec();
+        let placed = lines.iter().map(|&line| self.place_line(direction, line)).collect_vec();
+        // The edge of a toolbar beside a board without lines says nothing about its cells.
+        let has_lines = placed.iter().flatten().count() * 2 > placed.len();
+        let lines = placed
+            .into_iter()
+            .zip(lines)
+            .map(|(placed, line)| placed.unwrap_or(line))
+            .collect_vec();
         let (usual, first) =
             (std::mem::take(&mut self.usual[direction]), *self.offsets(direction).start());
         let weight = |offset: i32| usual[(offset - first) as usize];
         let middle = middle_of_band(0.0, self.proposal.pitch[direction] * BAND * 1.3, weight);
-        let middle = middle.filter(|_| !self.proposal.is_centred).unwrap_or_default().floor();
+        let middle =
+            middle.filter(|_| has_lines && !self.proposal.is_centred).unwrap_or_default().floor();
         self.lines[direction] = lines.iter().map(|line| line + middle).collect();
         let moved = |at: usize| usual.get(at.wrapping_add_signed(middle as isize)).unwrap_or(&0.0);
         self.usual[direction] = (0..usual.len()).map(moved).copied().collect();
@@ -209,8 +218,8 @@ impl<'a> Extent<'a> {
     fn add(&mut self, side: Side, strip: Strip) {
         let (direction, Span { start, length }) = (side.direction(), self.next_span(side));
         self.remember(strip.places.into_iter());
-        let line =
-            self.place_line(direction, if side.is_at_end() { start + length } else { start });
+        let expected = if side.is_at_end() { start + length } else { start };
+        let line = self.place_line(direction, expected).unwrap_or(expected);
         let lines = &mut self.lines[direction];
         lines.insert(if side.is_at_end() { lines.len() } else { 0 }, line);
     }
@@ -247,6 +256,10 @@ impl<'a> Extent<'a> {
         is_false
     }
 
+    fn knows_ground(&self, place: &Place) -> bool {
+        self.known.iter().any(|(known, _)| known.has_ground_of(place))
+    }
+
     /// Whether the ground of a plain `place` ends with it at `side`. `None` at the picture's edge.
     fn ends_with(&self, side: Side, place: &Place, spans: [Span; 2]) -> Option<bool> {
         let direction = side.direction();
@@ -269,26 +282,29 @@ impl<'a> Extent<'a> {
         while let Some(next) =
             self.next_strip(side).filter(|next| next.tolerates(next.count(Verdict::Stranger)))
         {
+            // Where every cell has lines around it, a plain row is the page.
+            if next.cells() < 2
+                && !self.known.iter().any(|(place, _)| place.is_bare() && !place.has_edges())
+            {
+                break;
+            }
             // An empty cell never touches a covered one, so two plain grounds cannot meet.
             let outer = self.strip(side, self.outer_span(side));
             let clashes =
                 outer.places.iter().zip(&next.places).any(|((inner, ..), (place, verdict, _))| {
-                    inner.content == Content::Plain
-                        && match verdict {
-                            Verdict::Blank => apart(inner.ground, place.ground) > 3.0 * SAME_GROUND,
-                            Verdict::NewGround => !inner.has_ground_of(place),
-                            _ => false,
-                        }
+                    let tolerance =
+                        if self.knows_ground(place) { 3.0 * SAME_GROUND } else { SAME_GROUND };
+                    matches!(verdict, Verdict::Blank | Verdict::NewGround)
+                        && inner.content != Content::Glyph
+                        && apart(inner.ground, place.ground) > tolerance
                 });
             if clashes {
                 break;
             }
-            let has_ended = next.places.iter().all(|(place, verdict, spans)| match verdict {
-                Verdict::NewGround => self.ends_with(side, place, *spans) == Some(true),
-                Verdict::Blank if next.cells() < 2 => {
-                    self.ends_with(side, place, *spans) != Some(false)
-                }
-                _ => true,
+            let has_ended = next.places.iter().all(|(place, verdict, spans)| {
+                !matches!(verdict, Verdict::Blank | Verdict::NewGround)
+                    || next.cells() >= 2 && self.knows_ground(place)
+                    || self.ends_with(side, place, *spans) == Some(true)
             });
             self.add(side, next);
             if has_ended {

@@ -83,9 +83,9 @@ impl Lattice {
         Ok(Self { grid, rivals: Vec::new(), hidden_side, quality })
     }
 
-    /// Halving the pitch gives four times the cells at under half the quality, so that is squared.
+    /// Halving the pitch gives four times the cells at about half the quality, so that is cubed.
     fn score(&self) -> f32 {
-        self.grid.size().area() as f32 * self.quality.powi(2)
+        self.grid.size().area() as f32 * self.quality.powi(3)
     }
 
     /// Whether cells of `pitch` would be these cells again, or blocks or scraps of them. Cells of

@@ -58,6 +58,8 @@ pub(super) const BAND: f32 = 0.28;
 pub(super) const PLAIN: f32 = 1.2;
 /// Grounds within these levels are of one colour. Covered and opened ones differ by more.
 pub(super) const SAME_GROUND: f32 = 7.0;
+/// The two colours of a chequer differ by this many levels at least. Less is a gradient.
+pub(super) const FAINTEST_CHEQUER: f32 = 4.0;
 /// Two cells are one tile from this correlation on. Half a pixel's shift costs thin lines 0.15.
 pub(super) const SAME_TILE: f32 = 0.8;
 /// The share of a row that may be unlike any cell. A pointer or a rare tile makes a few.

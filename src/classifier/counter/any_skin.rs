@@ -105,7 +105,11 @@ impl Clues<'_> {
         } else if counts_mines(number) && has(number, TOTAL) {
             return Some((Clue::Stated, shown.try_into().ok()?));
         } else if counts_mines(number) {
-            return Some((Clue::Labelled, self.left_or_all(shown)?));
+            // Beside an icon, a round number is more often the mines left by chance than the total.
+            let is_sure = |&total: &usize| {
+                total == with_flags || has(number, MINES) || is_usual(self.board, total)
+            };
+            return Some((Clue::Labelled, self.left_or_all(shown).filter(is_sure)?));
         } else if has(number, FLAGS) && with_flags != 2 * self.flags {
             // It is not the count of the flags that are placed, so it is of those that are left.
             return Some((Clue::Labelled, with_flags));

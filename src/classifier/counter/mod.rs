@@ -42,7 +42,6 @@ pub(crate) fn text_around(frame: &Frame, grid: &Grid) -> Vec<TextLine> {
 }
 
 /// The total of mines by the counter of any skin. `None` if there is any doubt.
-#[allow(dead_code, reason = "play is about to use it")]
 pub(crate) fn find_total(frame: &Frame, grid: &Grid, board: &Board) -> Option<usize> {
     total_in(&text_around(frame, grid), board)
 }

@@ -155,8 +155,12 @@ pub(super) fn candidates(frame: &Frame) -> Vec<Candidate> {
     for (plane, cut) in cuts {
         let is_above = plane.iter().map(|&level| level >= cut).collect_vec();
         let mut blots = regions(&is_above, area, |a, b| a == b);
+        // A dithered ground falls into countless single pixels, and so does no legible glyph.
+        let is_dithered = blots.len() * 30 > is_above.len();
         blots.retain(|blot| {
-            blot.bounds.height <= *HEIGHTS.end() && area.grown(-1).encloses(blot.bounds)
+            blot.pixels > usize::from(is_dithered) * 8
+                && blot.bounds.height <= *HEIGHTS.end()
+                && area.grown(-1).encloses(blot.bounds)
         });
         for ink in [false, true] {
             let blots = blots.iter().filter(|blot| blot.value == ink).collect_vec();

@@ -93,11 +93,48 @@ impl TextLine {
         self.has_any(&["mine", "bomb", "flag", "✹", "⚑"])
     }
 
-    /// Whether it has one of `words`, whatever its spaces are.
-    pub(crate) fn has_any(&self, words: &[&str]) -> bool {
-        let joined = self.text.replace(' ', "");
-        words.iter().any(|word| joined.contains(word))
+    pub(crate) fn tells_of_win(&self) -> bool {
+        self.has_any(&["youwin", "youwon", "winner", "victory", "congrat", "cleared"])
     }
+
+    pub(crate) fn tells_of_loss(&self) -> bool {
+        self.has_any(&["gameover", "youlose", "youlost", "velost", "boom"])
+    }
+
+    /// Whether it has one of `words`, whatever its spaces are. In a square font some letters are
+    /// read as digits, and a long word may lose one.
+    pub(crate) fn has_any(&self, words: &[&str]) -> bool {
+        let joined =
+            self.text.replace(' ', "").replace('0', "o").replace('4', "y").replace('5', "s");
+        words.iter().any(|word| {
+            let mut shortened = (1..word.len() - 1).filter(|_| word.len() >= 6 && word.is_ascii());
+            joined.contains(word)
+                || shortened.any(|at| joined.contains(&[&word[..at], &word[at + 1..]].concat()))
+        })
+    }
+}
+
+/// Joins the words of one line again, where each was read more surely alone.
+fn joined(words: Vec<TextLine>) -> Vec<TextLine> {
+    let mut lines: Vec<TextLine> = Vec::new();
+    for word in words.into_iter().sorted_by_key(|word| word.bounds.x) {
+        let is_continued = |line: &&mut TextLine| {
+            let (a, b) = (line.bounds, word.bounds);
+            let slack = a.height.min(b.height) / 3;
+            (a.y - b.y).abs() <= slack
+                && (a.bottom() - b.bottom()).abs() <= slack
+                && b.x - a.right() <= a.height * 3 / 4
+        };
+        if let Some(line) = lines.iter_mut().find(is_continued) {
+            line.bounds = line.bounds.union(word.bounds);
+            line.text = format!("{} {}", line.text, word.text);
+            line.chances.extend([1.0].into_iter().chain(word.chances));
+            line.certainty = line.certainty.min(word.certainty);
+        } else {
+            lines.push(word);
+        }
+    }
+    lines
 }
 
 /// The lines of text, 7 to 90 pixels high, that lie within `area`, from the top.
@@ -123,6 +160,7 @@ pub(crate) fn read_lines(frame: &Frame, area: Rect) -> Vec<TextLine> {
             kept.push(line);
         }
     }
+    let mut kept = joined(kept);
     kept.sort_by_key(|line| (line.bounds.y, line.bounds.x));
     for line in &kept {
         tracing::debug!(line.certainty, "the text at {} reads {:?}", line.bounds, line.text);

@@ -218,7 +218,7 @@ pub(super) fn part(cell: &Frame) -> (Rgb, Option<Drawing>) {
         let bold = cover(&contrast, inside, (4.5 * texture).clamp(FAINTEST, PLAINEST));
         let is_faint = bold.is_none();
         let drawing =
-            bold.or_else(|| cover(&contrast, inside, DIMMEST.max(2.0 * texture))).map(|cover| {
+            bold.or_else(|| cover(&contrast, inside, DIMMEST.max(3.5 * texture))).map(|cover| {
                 let is_faint =
                     is_faint || cover.values.iter().sum::<f32>() < SPECK * (side * side) as f32;
                 let weights = cover.values.iter().map(|share| share.powi(3));

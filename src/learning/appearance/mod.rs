@@ -1,6 +1,7 @@
 //! How a cell looks, told without a profile, and how far two looks are apart.
 
 mod ink;
+mod pips;
 mod plane;
 
 use std::rc::Rc;
@@ -69,7 +70,9 @@ impl Ink {
 
     /// `None` if the drawing is only the tile's own gloss, grain or outline.
     fn new(cell: &Frame, drawing: Drawing) -> Option<Self> {
-        let resemblance = Resemblance::new(cell, Self::window(cell, &drawing)?);
+        let window = Self::window(cell, &drawing)?;
+        let dots = pips::pips(&drawing.cover).filter(|_| !drawing.is_faint);
+        let resemblance = dots.map_or_else(|| Resemblance::new(cell, window), Resemblance::of_dots);
         let is_glyph = match resemblance.symbol(PLAINLY) {
             Some(Symbol::Blank) => false,
             Some(Symbol::Digit(_) | Symbol::Flag | Symbol::Question) => true,
@@ -144,15 +147,15 @@ impl Appearance {
         self.symbol() == Some(Symbol::Mine)
     }
 
-    pub(crate) fn resembles_flag(&self) -> bool {
-        self.symbol() == Some(Symbol::Flag)
-    }
-
     /// Where the drawing begins and ends from the top, as shares of the cell.
     pub(super) fn ink_heights(&self) -> Option<(f32, f32)> {
         let cover = &self.ink.as_ref()?.drawing.cover;
         let bounds = cover.solid_bounds()?;
         Some([bounds.y, bounds.bottom()].map(|y| y as f32 / cover.height as f32).into())
+    }
+
+    pub(crate) fn resembles_flag(&self) -> bool {
+        self.symbol() == Some(Symbol::Flag)
     }
 
     pub(crate) fn resembles_question(&self) -> bool {

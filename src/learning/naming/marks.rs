@@ -15,6 +15,8 @@ use crate::learning::snapshot::Hint;
 const SAME_MIDDLE: f32 = 27.0;
 /// Grounds this far apart differ on purpose, as that of the mine that was hit does.
 const OTHER_GROUND: f32 = 1.5;
+/// From this probability on, a shape is a hint.
+const POSSIBLY: f32 = 0.25;
 /// A patterned tile is the covered one only if there are this many.
 const MANY: usize = 8;
 
@@ -42,6 +44,18 @@ impl Marks<'_> {
 
     fn shows(&self, at: usize, symbol: Symbol) -> bool {
         self.chance(at, symbol) >= LIKELY
+    }
+
+    fn leans_to_mine(&self, at: usize) -> bool {
+        self.chance(at, Symbol::Mine) > (2.0 * self.chance(at, Symbol::Flag)).max(POSSIBLY)
+    }
+
+    /// Whether a strange mark is on all closed cells. It may be the flags of a win or the mines of
+    /// a loss, and only its shape could tell.
+    fn is_won_or_lost(&self, at: usize) -> bool {
+        self.named(Cell::Covered).is_none()
+            && self.named(Cell::Flag).is_none()
+            && self.chance(at, Symbol::Flag) < POSSIBLY
     }
 
     fn count(&self, at: usize) -> usize {
@@ -78,6 +92,16 @@ impl Marks<'_> {
 
     fn named(&self, cell: Cell) -> Option<usize> {
         self.names.iter().position(|&name| name == Some(cell))
+    }
+
+    /// Whether mines are still covered, which shows that the game is not showing its mines.
+    fn hides_mines(&self) -> bool {
+        self.names
+            .iter()
+            .positions(|&name| name == Some(Cell::Covered))
+            .map(|at| self.proven(at, true))
+            .sum::<usize>()
+            > 1
     }
 
     fn is_lost(&self) -> bool {
@@ -138,12 +162,11 @@ impl Marks<'_> {
     }
 
     fn name_mines(&mut self) {
-        let mines = self
-            .unnamed()
-            .filter(|&at| self.shows(at, Symbol::Mine) && self.proven(at, false) == 0);
+        let mines =
+            self.unnamed().filter(|&at| self.leans_to_mine(at) && self.proven(at, false) == 0);
         let (many, lone): (Vec<_>, Vec<_>) = mines.partition(|&at| self.count_with_like(at) > 3);
         // A flag can be round too, so there must be a sign of a loss, such as a mine that was hit.
-        let shown = many.into_iter().filter(|&at| {
+        let shown = many.into_iter().filter(|_| !self.hides_mines()).filter(|&at| {
             self.chance(at, Symbol::Mine) >= PLAINLY
                 || self.is_scattered(at)
                 || self.named(Cell::Covered).is_none() && self.unnamed().count() == 1
@@ -156,6 +179,7 @@ impl Marks<'_> {
                 other.cells.len() > 3 && other.distance(self.groups[at], Appearance::distance) < 1.5
             };
             self.names[at].is_none()
+                && self.shows(at, Symbol::Mine)
                 && self.count(at) <= self.propagators.len()
                 && !self.groups.iter().any(is_common)
                 && usual.is_some_and(|usual| self.ground_distance(at, usual) > OTHER_GROUND)
@@ -172,7 +196,10 @@ impl Marks<'_> {
         // Whatever its shape, the one mark that stands on proven mines is the flag.
         let on_mines = self.unnamed().filter(|&at| {
             let may_be_mines = self.named(Cell::Mine).is_none()
-                && (self.shows(at, Symbol::Mine) || self.named(Cell::MineHit).is_some());
+                && !self.hides_mines()
+                && (self.leans_to_mine(at)
+                    || self.is_won_or_lost(at)
+                    || self.named(Cell::MineHit).is_some());
             self.count(at) > 3 && self.proven(at, true) * 10 >= self.count(at) * 7 && !may_be_mines
         });
         let on_mines = on_mines.take(1).filter(|&at| {
@@ -191,7 +218,15 @@ impl Marks<'_> {
         let (count, mines, safe) = (self.count(at), self.proven(at, true), self.proven(at, false));
         let [flag, mine] = [Symbol::Flag, Symbol::Mine].map(|mark| self.chance(at, mark));
         if flag >= PLAINLY || flag >= LIKELY && mines > safe {
-            return Some(Cell::Flag);
+            // A second kind of flag that does not stand on mines alone is a question mark.
+            let is_second = self.named(Cell::Flag).is_some() && mines < count;
+            return if is_second {
+                (!self.is_lost()).then_some(Cell::Question)
+            } else {
+                Some(Cell::Flag)
+            };
+        } else if self.is_won_or_lost(at) && !self.is_lost() && !self.leans_to_mine(at) {
+            return None;
         } else if self.groups[at].is_blank() && count == 1 && mines == 0 {
             // A blank cell is no number, so this is a covered one that is lit up, or a mine.
             return (safe == 1).then_some(Cell::Covered);
@@ -201,12 +236,12 @@ impl Marks<'_> {
             return None;
         }
         // A game has one flag, so a second mark that stands on mines is a mine.
-        let is_mine = mine > flag.max(1.0 - LIKELY)
+        let is_mine = self.leans_to_mine(at)
             || self.is_scattered(at)
             || self.is_lost()
             || count > 1 && self.named(Cell::Flag).is_some();
         let is_hit = self.count_with_like(at) == 1 && self.named(Cell::MineHit).is_none();
-        Some(match (is_mine, is_hit) {
+        Some(match (is_mine && (is_hit || !self.hides_mines()), is_hit) {
             (true, true) => Cell::MineHit,
             (true, false) => Cell::Mine,
             (false, _) => Cell::Flag,

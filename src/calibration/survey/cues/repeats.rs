@@ -3,6 +3,7 @@
 
 use itertools::{Itertools, iproduct};
 
+use super::super::cells::alternates;
 use super::super::edges::{Crossing, pixels_near};
 use super::super::thresholds::{REPEATS, SAME_TEXTURE};
 use super::Proposal;
@@ -113,8 +114,10 @@ pub(in super::super) fn proposals_at(frame: &Frame, seed: &Seed) -> impl Iterato
         Proposal { cue, centre, pitch: [seed.pitch; 2], is_centred: false }
     };
     (0..3).filter_map(move |nth| match nth {
-        0 => Some(at_lines("edges", by_edges)),
-        1 => Some(at_lines("chequer", by_chequer)),
+        0 => Some(at_lines("chequer", by_chequer)).filter(|one| {
+            (0..2).all(|d| alternates(frame, one.centre.map(|at| Span::centred(at, seed.pitch)), d))
+        }),
+        1 => Some(at_lines("edges", by_edges)),
         _ => by_texture(frame, seed),
     })
 }
