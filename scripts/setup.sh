@@ -7,7 +7,7 @@ BUILD_PACKAGES=(gcc libc6-dev pkg-config libclang-dev libpipewire-0.3-dev libxcb
     libxcb-randr0-dev libwayland-dev libegl-dev libgbm-dev libxkbcommon-dev)
 # The built-in game's window, and the private display.
 RUN_PACKAGES=(libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 xkb-data xvfb)
-TEST_PACKAGES=(openbox xdotool procps fonts-dejavu-core python3-venv sgt-puzzles wine wine64
+TEST_PACKAGES=(openbox xdotool procps fonts-dejavu-core python3-venv python3-tk sgt-puzzles wine wine64
     dbus gnome-mines libglib2.0-bin librsvg2-common kmines xbomb xdemineur xfonts-base xserver-xephyr
     sway weston xwayland x11-xserver-utils)
 

@@ -172,6 +172,10 @@ impl Conventions {
             (ButtonKind::Level, |file| &file.buttons.level),
             (ButtonKind::Menu, |file| &file.buttons.menu),
         ];
+        // Most of the text in a game's window is the digits on its board.
+        if !label.contains(|sign: char| sign.is_alphabetic()) {
+            return None;
+        }
         let label = read_letters(label);
         let phrases = lists.into_iter().flat_map(|(kind, list)| {
             self.all(list).enumerate().map(move |(rank, phrase)| (kind, rank, phrase.as_str()))

@@ -71,6 +71,8 @@ pub(crate) struct LocatedGame<'a> {
     pub window_kind: WindowKind,
     pub title: String,
     pub evidence: Evidence,
+    /// Whether all its cells look covered.
+    pub looks_fresh: bool,
     /// Where the other boards in view are.
     pub others: Vec<Rect>,
 }
@@ -222,6 +224,7 @@ impl<'a> Search<'a> {
             },
             window_kind: self.conventions.window_kind(classes),
             skin: None,
+            looks_fresh: false,
             others: Vec::new(),
             grid,
             window,
@@ -301,6 +304,7 @@ impl<'a> Search<'a> {
         );
         LocatedGame {
             skin: Some(SkinMatch { profile, classifier: board.classifier.clone(), is_own_game }),
+            looks_fresh: board.board.is_unopened(),
             evidence: if is_certain { Evidence::Certain } else { Evidence::None },
             ..game
         }
@@ -335,6 +339,7 @@ impl<'a> Search<'a> {
             Some(game) => game,
             None => self.locate(devices, found.lattice.grid.clone(), window)?,
         };
+        game.looks_fresh = found.is_uniform();
         if found.obeys_rules() {
             game.evidence = Evidence::Certain;
         }
@@ -394,9 +399,12 @@ impl<'a> Search<'a> {
         // A window can have the focus and still lie under another.
         devices.windows.activate(window.id)?;
         devices.focus(window.id)?;
-        let mut outcome = first_look;
+        let (mut outcome, mut searched) = (first_look, None);
         devices.poll_until(PAINT_PATIENCE, RETRY, |devices| {
-            outcome = self.look(devices);
+            let screen = Some(devices.screen.capture(devices.screen.area())?);
+            if screen != searched {
+                (outcome, searched) = (self.look(devices), screen);
+            }
             let is_missing =
                 outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoBoard);
             Ok((!is_missing).then_some(()))

@@ -86,7 +86,7 @@ impl<'a> Narrator<'a> {
                 profile.name, bounds.x, bounds.y
             )),
             None if self.preamble.is_some() => {
-                say(format_args!("learning the {} by playing it", game.grid.describe()))
+                say(format_args!("learning the {} by playing it", game.grid.describe()));
             }
             None => say(format_args!("found the {size} board again at {},{}", bounds.x, bounds.y)),
         }

@@ -51,6 +51,13 @@ impl Frame {
         Ok(Self::from_pixels(area, bytes.as_chunks().0.iter().map(colour).collect()))
     }
 
+    /// The red, green, blue and alpha bytes, row by row. Alpha is 255.
+    #[must_use]
+    pub fn to_rgba(&self) -> Vec<u8> {
+        let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, u8::MAX];
+        self.pixels.iter().flat_map(|colour| opaque(colour.channels())).collect()
+    }
+
     /// Pixels across.
     #[must_use]
     pub fn width(&self) -> u32 {

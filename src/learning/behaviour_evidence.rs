@@ -120,7 +120,7 @@ impl BehaviourEvidence {
                 }
             }
             Action::Flag if has_worked && self.close(Question::Marks) => {
-                self.behaviour.marks = Some(true)
+                self.behaviour.marks = Some(true);
             }
             Action::Unmark if has_worked && seen.get(made.cell) == Some(Cell::Covered) => {
                 self.close(Question::MarkCycle);

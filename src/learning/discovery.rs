@@ -42,7 +42,7 @@ impl Discovery {
     }
 
     /// Whether all its cells are blank and alike, as those of a new game or an empty table are.
-    pub(super) fn is_uniform(&self) -> bool {
+    pub(crate) fn is_uniform(&self) -> bool {
         let first = &self.page.looks[0];
         self.page.looks.iter().all(|look| look.is_blank() && look.has_ground_of(first))
     }

@@ -31,4 +31,4 @@ pub(crate) use reading::{read_or_learn, read_stated};
 pub(crate) use revealed_mines::RevealedMines;
 pub(crate) use sheet::sheet;
 pub(crate) use snapshot::{Hint, Sample, Snapshot};
-pub(crate) use tile_learner::{Naming, TileLearner, Transition};
+pub(crate) use tile_learner::{Naming, TileLearner, Transition, Unexplained};

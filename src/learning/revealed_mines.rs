@@ -74,7 +74,11 @@ impl RevealedMines<'_> {
                 || (self.clicked.contains(&cell) && !self.look(cell).resembles_digit())
         });
         let best = witnesses.take(40).max_by_key(|&cell| alike(cell).count());
-        best.map_or_else(Vec::new, |best| alike(best).collect())
+        let mines = best.map_or_else(Vec::new, |best| alike(best).collect());
+        // A drawing that the glyph reader takes for a digit on most of its cells is one.
+        let digits = mines.iter().filter(|&&cell| self.look(cell).plain_digit().is_some()).count();
+        let is_proven = mines.iter().any(|mine| self.proven_mines.contains(mine));
+        if digits * 2 > mines.len() && !is_proven { Vec::new() } else { mines }
     }
 
     /// The cells that have turned the same plain colour as the clicked one, as mines do in games
@@ -83,6 +87,12 @@ impl RevealedMines<'_> {
         let Some(&last) = self.clicked.last().filter(|_| self.is_undimmed()) else {
             return Vec::new();
         };
+        // Plain cells among new digits are those of an opening.
+        if (0..self.before.size.area())
+            .any(|cell| self.has_new_drawing(cell) && self.look(cell).resembles_digit())
+        {
+            return Vec::new();
+        }
         let is_alike = |&cell: &usize| {
             !self.before.looks[cell].is_like(self.look(cell))
                 && self.look(cell).is_blank()
@@ -130,7 +140,12 @@ impl RevealedMines<'_> {
     /// The clicked cell that shows a mine. One that was proven safe must look like other mines,
     /// since its shape alone could be that of a new digit.
     pub(crate) fn hit(&self, is_guess: bool) -> Option<usize> {
-        let mines = self.mines();
+        let is_vouched_for = |mines: &Vec<usize>| {
+            is_guess || self.proven_mines.iter().any(|mine| mines.contains(mine))
+        };
+        let mines = Some(self.mines())
+            .filter(|mines| self.are_several() && is_vouched_for(mines))
+            .unwrap_or_default();
         self.clicked.iter().copied().find(|&cell| {
             (mines.contains(&cell) && !self.look(cell).resembles_digit())
                 || (is_guess && self.has_new_drawing(cell) && self.look(cell).resembles_mine())

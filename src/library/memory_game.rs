@@ -50,7 +50,9 @@ impl Mouse for MemoryGame {
     fn click(&mut self, x: i32, y: i32, buttons: &[Button]) -> Result<()> {
         let (table, results) = &mut *self.0.borrow_mut();
         table.point(Pixel { x, y });
-        buttons.iter().for_each(|&button| table.press(button));
+        for &button in buttons {
+            table.press(button);
+        }
         let finished =
             buttons.iter().rev().filter_map(|&button| table.release(button, Duration::ZERO));
         results.extend(finished.map(|game| game.result));

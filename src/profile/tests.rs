@@ -100,10 +100,10 @@ fn a_mistake_gets_its_file_line_and_cause() {
 
 #[test]
 fn a_newer_format_is_named_before_its_unknown_keys() {
-    let error = load(&[("mine.toml", "format = 2\n[future]")], "mine", "linux").unwrap_err();
+    let error = load(&[("mine.toml", "format = 3\n[future]")], "mine", "linux").unwrap_err();
     assert_eq!(
         error,
-        "mine.toml: line 1: format 2 is newer than format 1, which this version reads"
+        "mine.toml: line 1: format 3 is newer than format 2, which this version reads"
     );
 }
 

@@ -52,13 +52,17 @@ pub(crate) struct Stakes {
 
 /// `None` if the game is not known to have ended.
 pub(crate) fn verdict(signs: Signs, Stakes { could_lose, could_win }: Stakes) -> Option<Verdict> {
-    // A message alone may be a late one about the game before, so it must fit the clicks.
+    // A message alone may be a late one about the game before, so it must fit the clicks. One that
+    // does outweighs the shapes in the cells, which may be its own letters.
+    let says_won = signs.message == Some(Message::Won);
+    if says_won && could_win {
+        return Some(Verdict::Won);
+    }
     let says_lost = signs.message == Some(Message::Lost) && (could_lose || signs.shows_mines);
     if signs.clicked == ClickedCells::Mine || says_lost {
         return Some(Verdict::Lost);
     }
-    let says_won = signs.message == Some(Message::Won);
-    if signs.is_cleared || (could_win && (signs.has_flagged_the_rest || says_won)) {
+    if signs.is_cleared || (signs.has_flagged_the_rest && (could_win || !could_lose)) {
         return Some(Verdict::Won);
     }
     let shows_ending = signs.shows_mines || signs.message.is_some();

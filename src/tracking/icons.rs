@@ -61,7 +61,9 @@ fn changed_face(grid: &Grid, at_start: &Frame, now: &Frame) -> Option<Pixel> {
     let patch = bounds_of(pixels.filter(has_changed))?;
     let (short, long) = (patch.width.min(patch.height), patch.width.max(patch.height));
     let is_centred = (patch.centre().x - middle).abs() <= long / 3;
-    (short >= 4 && long <= short * 3 && long <= unit * 5 / 2 && is_centred)
+    // A patch that reaches the side of the area is a part of something wider, such as a message.
+    let is_whole = patch.x > area.x && patch.right() < area.right();
+    (short >= 4 && long <= short * 3 && long <= unit * 5 / 2 && is_centred && is_whole)
         .then_some(Pixel { x: middle, y: patch.centre().y })
 }
 

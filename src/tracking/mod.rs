@@ -6,10 +6,12 @@
 //! the cells. Nothing here has a clock or a mouse: the bot says when a frame is at rest, and what
 //! it clicked.
 
+mod alignment;
 pub(crate) mod ending;
 mod frame_check;
 pub(crate) mod icons;
 mod reader;
+mod signs;
 pub(crate) mod surroundings;
 
 pub(crate) use frame_check::{FrameCheck, game_flagged_the_rest, may_be_held, without_held_cells};
@@ -21,10 +23,9 @@ use crate::board::{Board, Cell};
 use crate::classifier::Classifier;
 use crate::frame::{Frame, Grid};
 use crate::learning::{
-    Appearance, Hint, Naming, RevealedMines, Sample, Snapshot, TileLearner, Transition,
+    Appearance, Hint, Naming, Sample, Snapshot, TileLearner, Transition, Unexplained,
 };
 use crate::solver::{Action, Move};
-use ending::{ClickedCells, Signs};
 
 /// The last board that was found sound, and the pixels that it was read from.
 struct Believed {
@@ -48,6 +49,8 @@ enum Phase {
 pub(crate) struct Tracker<'a> {
     pub reader: BoardReader<'a>,
     pub learner: TileLearner,
+    /// Whether the profile is that of another game with like tiles, and may be dropped for that.
+    pub is_look_alike: bool,
     phase: Phase,
     believed: Believed,
     /// Opened cells whose number is not known yet. The board has a question mark for each, which
@@ -70,6 +73,7 @@ impl<'a> Tracker<'a> {
             },
             reader,
             learner: TileLearner::default(),
+            is_look_alike: false,
             phase: Phase::FirstLook,
             unknown_digits: Vec::new(),
             actions: None,
@@ -113,7 +117,8 @@ impl<'a> Tracker<'a> {
     pub(crate) fn move_to(&mut self, grid: Grid, classifier: Option<Classifier<'a>>) {
         if grid.size() != self.grid().size() {
             let learner = std::mem::take(&mut self.learner).for_another_size();
-            *self = Self { learner, ..Self::new(grid, classifier) };
+            *self =
+                Self { learner, is_look_alike: self.is_look_alike, ..Self::new(grid, classifier) };
             return;
         }
         let mut picture =
@@ -172,50 +177,6 @@ impl<'a> Tracker<'a> {
             }
         }
         disturbed.all(|cell| seen.at(cell) == Cell::Unreadable && opening.contains(&cell))
-    }
-
-    /// Whether the last frame has changed a cell that no click could have changed: an opened one,
-    /// or a proven mine. On a fresh board, it is whether nearly every cell has changed.
-    pub(crate) fn is_overlaid(&self, proven_mines: &[usize]) -> bool {
-        let (believed, seen) = (self.believed(), self.seen());
-        let has_changed = |&cell: &usize| believed.at(cell) != seen.at(cell);
-        let area = seen.size().area();
-        believed
-            .indices(Cell::is_open)
-            .chain(proven_mines.iter().copied())
-            .any(|cell| has_changed(&cell))
-            || (0..area).filter(has_changed).count() == area
-    }
-
-    /// `found`, or this grid moved to a place near it at which `frame` has the most believed cells.
-    /// A grid that is found anew may be cut a pixel or two differently, and no tile would match.
-    pub(crate) fn same_cut_as(&self, found: Grid, frame: &Frame) -> Grid {
-        let (old, reach) = (self.grid(), reader::MARGIN);
-        if found.size() != old.size() || (found.pitch() - old.pitch()).abs() > 0.5 {
-            return found;
-        }
-        let (from, to) = (old.bounds(), found.bounds());
-        let sample = old
-            .size()
-            .scattered(24)
-            .map(|cell| (cell, self.believed.picture.cropped(old.cell(cell))));
-        let sample: Vec<_> = sample.collect();
-        let shifts = itertools::iproduct!(-reach..=reach, -reach..=reach);
-        let moved =
-            shifts.map(|(x, y)| old.moved(0, to.x - from.x + x).moved(1, to.y - from.y + y));
-        let matches = |grid: &Grid| {
-            sample
-                .iter()
-                .filter(|(cell, was)| frame.cropped(grid.cell(*cell)).pixels() == was.pixels())
-                .count()
-        };
-        let best = moved.map(|grid| (matches(&grid), grid)).max_by_key(|scored| scored.0);
-        let has_moved = (to.x - from.x).abs().max((to.y - from.y).abs()) > reach;
-        match best {
-            Some((1.., grid)) => grid,
-            _ if has_moved => found,
-            _ => old.clone(),
-        }
     }
 
     /// The learner's samples that the profile, if there is one, could not read.
@@ -286,16 +247,47 @@ impl<'a> Tracker<'a> {
     /// Asks the learner to name every cell of the last frame, which should be at rest. Returns
     /// whether it could. If not, something hides the board or the game has ended.
     pub(crate) fn learn(&mut self) -> bool {
-        if self.phase == Phase::Playing
-            && self.believed().is_unopened()
-            && self.reader.classifier.is_none()
-        {
+        // Tiles that have been learned fit only the grid that they were cut with.
+        let has_learned_nothing =
+            self.learner.samples().iter().all(|sample| sample.cell == Cell::Covered);
+        if self.phase == Phase::Playing && has_learned_nothing && self.reader.classifier.is_none() {
             self.align_grid();
         }
-        let after = self.snapshot();
-        let as_read = after.clone();
-        let skin = self.reader.classifier.as_ref().map(|classifier| classifier.skin);
-        let named = match self.phase {
+        let as_read = self.snapshot();
+        let mut named = self.ask_learner(as_read.clone(), true);
+        if named.is_err()
+            && self.is_look_alike
+            && self.reader.classifier.is_some()
+            && self.phase != Phase::BetweenGames
+        {
+            // The profile of a game that only looks like this one may have misread some cells.
+            let unread =
+                Snapshot { hints: vec![Hint::None; as_read.hints.len()], ..as_read.clone() };
+            named = self.ask_learner(unread, false).or(named);
+            if named.is_ok() {
+                tracing::debug!("the frame makes sense only without the profile, which is dropped");
+                self.reader.classifier = None;
+                self.learner.forget_digits();
+            }
+        }
+        match named {
+            Ok(naming) => self.adopt(naming),
+            Err(reason) => {
+                tracing::debug!("the learner does not take this frame: {reason}");
+                if self.phase != Phase::BetweenGames {
+                    crate::debug::picture("unexplained-board", || self.reader.picture().clone());
+                }
+                return false;
+            }
+        }
+        self.note_beyond_profile(&as_read);
+        true
+    }
+
+    fn ask_learner(&mut self, after: Snapshot, with_skin: bool) -> Result<Naming, Unexplained> {
+        let classifier = self.reader.classifier.as_ref().filter(|_| with_skin);
+        let skin = classifier.map(|classifier| classifier.skin);
+        match self.phase {
             Phase::FirstLook => self.learner.observe_first(after, skin),
             Phase::BetweenGames => self.learner.observe_new_game(after, skin),
             Phase::Playing => {
@@ -303,17 +295,7 @@ impl<'a> Tracker<'a> {
                 let actions = self.actions.as_deref();
                 self.learner.observe(Transition { before, actions, after }, skin)
             }
-        };
-        match named {
-            Ok(naming) => self.adopt(naming),
-            Err(reason) => {
-                tracing::debug!("the learner does not take this frame: {reason}");
-                crate::debug::picture("unexplained-board", || self.reader.picture().clone());
-                return false;
-            }
         }
-        self.note_beyond_profile(&as_read);
-        true
     }
 
     /// Asks whether a frame that does not follow from the game is that of a new one, and begins
@@ -324,7 +306,11 @@ impl<'a> Tracker<'a> {
         if self.learn() { self.begin_game() } else { self.phase = phase }
     }
 
-    fn adopt(&mut self, Naming { mut board, unknown_digits }: Naming) {
+    fn adopt(&mut self, Naming { mut board, mut unknown_digits }: Naming) {
+        let doubted = self.unknown_digits.clone().into_iter();
+        let doubted: Vec<usize> =
+            doubted.filter(|&cell| self.is_doubtful_empty(&board, cell)).collect();
+        unknown_digits.extend(doubted);
         for &cell in &unknown_digits {
             board.set(cell, Cell::Question);
         }
@@ -337,34 +323,6 @@ impl<'a> Tracker<'a> {
         }
         self.unknown_digits = unknown_digits;
         self.reader.adopt(board, self.learner.samples());
-    }
-
-    /// A fresh board hardly shows where one tile ends and the next begins, but a change does. This
-    /// moves the grid to where the first change touches the fewest cells.
-    fn align_grid(&mut self) {
-        let (before, now) = (&self.believed.picture, self.reader.picture().clone());
-        let mut grid = self.grid().clone();
-        let reach = ((grid.pitch() / 8.0) as i32).min(reader::MARGIN - 1);
-        let touched = |grid: &Grid| {
-            let cells = (0..grid.size().area()).map(|cell| grid.cell(cell));
-            let cells =
-                cells.filter_map(|cell| cell.intersection(now.area())?.intersection(before.area()));
-            cells.filter(|&cell| !now.same_in(before, cell)).count()
-        };
-        for direction in [0, 1] {
-            let moved = (-reach..=reach).map(|by| (grid.moved(direction, by), by.abs()));
-            grid = moved
-                .min_by_key(|(grid, shift)| (touched(grid), *shift))
-                .map_or(grid.clone(), |best| best.0);
-        }
-        if grid != *self.grid() {
-            tracing::debug!("the first change moves the grid to {}", grid.bounds());
-            self.believed.picture = before.cropped(grid.bounds().grown(reader::MARGIN));
-            self.learner.forget_covered();
-            self.reader.move_to(grid, None);
-            self.reader.forget();
-            self.update(&now, &Block::whole(self.seen().size()));
-        }
     }
 
     /// Drops every name that came from the profile or from the learner, because they have led to a
@@ -394,25 +352,31 @@ impl<'a> Tracker<'a> {
         self.learner.board_by_glyphs(&before, &after)
     }
 
-    /// Whether the last frame's empty cells look like those of a whole opening. If not, one of
-    /// them may be a mine that is shown as a plain colour, or a cell that is held down.
-    pub(crate) fn has_only_true_empties(&mut self) -> bool {
-        let snapshot = self.snapshot();
-        let mut empties = self.reader.board().indices(|cell| cell == Cell::Open(0));
-        empties.all(|cell| self.learner.is_known_empty(&snapshot.looks[cell]))
-    }
-
-    /// Whether a cell of the last frame shows something that is sure to be no mine.
-    pub(crate) fn shows_safe_cell(&mut self, cell: usize) -> bool {
-        if self.reader.by_profile(self.reader.picture(), cell).is_open() {
-            return true;
+    /// Whether `cell` is named empty although it has not opened its neighbours, and looks like no
+    /// empty cell that has. It may be a mine that is shown as a plain colour.
+    fn is_doubtful_empty(&mut self, board: &Board, cell: usize) -> bool {
+        let mut around = board.size().neighbours(cell);
+        board.at(cell) == Cell::Open(0) && around.any(|other| board.at(other) == Cell::Covered) && {
+            let look = self.snapshot().looks[cell].clone();
+            !self.learner.is_known_empty(&look)
         }
-        let look = self.snapshot().looks[cell].clone();
-        self.learner.is_surely_safe(&look)
     }
 
-    pub(crate) fn resembles_mine(&mut self, cell: usize) -> bool {
-        self.snapshot().looks[cell].resembles_mine()
+    /// Makes unknown digits of the doubtful empty cells, so that nothing is deduced from them. A
+    /// further click then shows whether the game still goes on. Returns whether there were any.
+    pub(crate) fn doubt_empties(&mut self) -> bool {
+        let mut board = self.seen().clone();
+        let is_new = |&cell: &usize| self.believed().at(cell).is_closed();
+        let empties: Vec<usize> =
+            board.indices(|cell| cell == Cell::Open(0)).filter(is_new).collect();
+        let doubted: Vec<usize> =
+            empties.into_iter().filter(|&cell| self.is_doubtful_empty(&board, cell)).collect();
+        for &cell in &doubted {
+            board.set(cell, Cell::Question);
+        }
+        self.unknown_digits.extend(&doubted);
+        self.reader.adopt(board, self.learner.samples());
+        !doubted.is_empty()
     }
 
     /// Whether every number of the believed board is plainly the digit that it was read as.
@@ -422,80 +386,5 @@ impl<'a> Tracker<'a> {
             snapshot.looks[cell].plain_digit().map(Cell::Open) == Some(self.believed().at(cell))
         };
         self.believed().indices(|cell| matches!(cell, Cell::Open(1..))).all(is_plain)
-    }
-
-    /// The first cell that `sent` has opened and that shows a mine now.
-    pub(crate) fn hit_among(&mut self, sent: &[Move], proven_mines: &[usize]) -> Option<usize> {
-        let clicked: Vec<usize> = sent
-            .iter()
-            .filter(|made| made.opens_its_cell())
-            .map(|made| made.index(self.seen()))
-            .collect();
-        let (before, after) = (self.believed_snapshot(), self.snapshot());
-        let revealed =
-            RevealedMines { before: &before, after: &after, clicked: &clicked, proven_mines };
-        clicked
-            .iter()
-            .copied()
-            .find(|&cell| self.seen().at(cell).shows_loss())
-            .or_else(|| revealed.hit(false))
-    }
-
-    /// What the cells of the last frame say of the end of the game, after the clicks of `sent`.
-    /// With `by_shape` it also goes by the shapes in cells that cannot be read.
-    pub(crate) fn signs(&mut self, sent: &[Move], proven_mines: &[usize], by_shape: bool) -> Signs {
-        let (believed, seen) = (self.believed(), self.seen());
-        let clicked: Vec<usize> =
-            sent.iter().filter(|made| made.opens_its_cell()).map(|made| made.index(seen)).collect();
-        let is_same_game = frame_check::is_same_game(believed, seen);
-        let is_hit = |&cell: &usize| matches!(seen.at(cell), Cell::Mine | Cell::MineHit);
-        let is_chord_lost = sent.iter().any(|made| made.action == Action::Chord)
-            && seen.cells().contains(&Cell::WrongFlag);
-        let mut signs = Signs {
-            clicked: if clicked.iter().any(is_hit) || (is_same_game && is_chord_lost) {
-                ClickedCells::Mine
-            } else if !clicked.is_empty() && clicked.iter().all(|&cell| seen.at(cell).is_open()) {
-                ClickedCells::Safe
-            } else {
-                ClickedCells::Hidden
-            },
-            shows_mines: seen.is_lost() && is_same_game,
-            has_flagged_the_rest: !sent.is_empty() && game_flagged_the_rest(believed, seen, sent),
-            ..Signs::default()
-        };
-        if by_shape && signs.clicked != ClickedCells::Mine && self.unread().next().is_some() {
-            let (before, after) = (self.believed_snapshot(), self.snapshot());
-            let revealed =
-                RevealedMines { before: &before, after: &after, clicked: &clicked, proven_mines };
-            let is_guess = sent.last().is_some_and(|made| made.action == Action::Guess);
-            signs.has_flagged_the_rest |= revealed.are_flags();
-            if signs.clicked == ClickedCells::Hidden {
-                if revealed.hit(is_guess && !signs.has_flagged_the_rest).is_some() {
-                    signs.clicked = ClickedCells::Mine;
-                } else if is_guess
-                    && clicked.iter().all(|&cell| after.looks[cell].resembles_digit())
-                {
-                    signs.clicked = ClickedCells::Safe;
-                }
-            }
-            signs.shows_mines |= !signs.has_flagged_the_rest && revealed.are_several();
-        }
-        signs
-    }
-
-    /// Learns how the last frame shows the mines, now that the click on `fatal` is known to have
-    /// lost. `wrong_flag` is a flagged cell that is proven safe.
-    pub(crate) fn learn_loss(
-        &mut self,
-        fatal: usize,
-        proven_mines: &[usize],
-        wrong_flag: Option<usize>,
-    ) {
-        let (before, after) = (self.believed_snapshot(), self.snapshot());
-        let revealed =
-            RevealedMines { before: &before, after: &after, clicked: &[fatal], proven_mines };
-        self.learner.observe_loss(&revealed, wrong_flag);
-        self.note_beyond_profile(&after);
-        self.reader.adopt(self.seen().clone(), self.learner.samples());
     }
 }

@@ -266,3 +266,17 @@ fn a_digit_that_the_profile_lacks_is_learned_by_read_and_never_taken_for_another
     assert_eq!(read("--no-learn", 1), truth.replace('6', "~"));
     assert_eq!(read("", 0), truth);
 }
+
+#[test]
+fn labels_correct_a_tile_that_the_profile_has_misnamed() {
+    for picture in ["xdemineur/playing", "kmines/playing"] {
+        let user = user_with(&[(picture, "a")]);
+        user.run(&format!("calibrate --out own.toml shots/a.png {ALONE}"), 0);
+        user.write("own.toml", text(&user, "own.toml").replace("\n3 = ", "\n7 = "));
+        user.run(&format!("replay shots --profile own.toml {ALONE}"), 1);
+        user.write("labels.txt", rows(&labels(picture)).join("\n"));
+        user.run(&format!("calibrate --out own.toml shots/a.png --labels labels.txt {ALONE}"), 0);
+        user.run(&format!("replay shots --profile own.toml {ALONE}"), 0);
+        user.run("profiles check own.toml", 0);
+    }
+}

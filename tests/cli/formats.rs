@@ -79,3 +79,10 @@ fn an_mbf_layout_is_played_as_it_is() {
         .run("simulate --layout layout.mbf other.mbf", 2)
         .says("other.mbf: this board is 2x2/0");
 }
+
+#[test]
+fn a_profile_of_format_2_reads_its_picture() {
+    let profiles = minesight::Profiles::load(sample("formats/v2/look-alike.toml")).unwrap();
+    let cases = minesight::replay(sample("pictures/winemine"), &profiles).unwrap();
+    assert_eq!(cases.iter().map(minesight::Replayed::passed).collect::<Vec<_>>(), [true]);
+}

@@ -5,10 +5,12 @@ mod formats;
 mod harm;
 #[path = "../common/labels.rs"]
 mod labels;
+mod library;
 mod manual;
 mod pictures;
 mod profiles;
 mod read;
+mod released;
 mod replay;
 mod simulate;
 mod solve;

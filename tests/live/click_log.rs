@@ -14,7 +14,11 @@ impl ClickLog {
     pub(crate) fn start(desktop: &Desktop) -> Self {
         let (connection, root) = desktop.connect();
         connection.xinput_xi_query_version(2, 1).unwrap().reply().unwrap();
-        let mask = vec![XIEventMask::RAW_MOTION | XIEventMask::RAW_BUTTON_PRESS];
+        let mask = vec![
+            XIEventMask::RAW_MOTION
+                | XIEventMask::RAW_BUTTON_PRESS
+                | XIEventMask::RAW_BUTTON_RELEASE,
+        ];
         let selection = [EventMask { deviceid: Device::ALL_MASTER.into(), mask }];
         connection.xinput_xi_select_events(root, &selection).unwrap().check().unwrap();
         Self(connection)
@@ -42,6 +46,24 @@ impl ClickLog {
             }
         }
         presses
+    }
+
+    /// The buttons of each click since the last call. Those that are down together are one click.
+    pub(crate) fn clicks(&self) -> Vec<Vec<u32>> {
+        self.0.sync().unwrap();
+        let (mut clicks, mut down) = (Vec::<Vec<u32>>::new(), 0);
+        while let Some(event) = self.0.poll_for_event().unwrap() {
+            match event {
+                Event::XinputRawButtonPress(press) => {
+                    clicks.extend((down == 0).then(Vec::new));
+                    clicks.last_mut().unwrap().push(press.detail);
+                    down += 1;
+                }
+                Event::XinputRawButtonRelease(_) => down -= 1,
+                _ => {}
+            }
+        }
+        clicks
     }
 
     /// Every press was on the grid, or on a face above its middle, at most twice a game.

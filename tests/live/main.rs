@@ -17,6 +17,8 @@ mod obstacles;
 mod portal;
 mod recording;
 mod stopping;
+mod strategy;
+mod unknown_games;
 mod wayland;
 mod window_log;
 mod wine;

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use rustix::process::Signal;
 use x11rb::protocol::xproto::ConnectionExt;
 
-use crate::desktop::{Desktop, Running, json_lines};
+use crate::desktop::{Desktop, Running, eventually, json_lines};
 
 /// Starts a play without end, stops it with `stop` after its first game, and returns the ids of
 /// the processes that it had started.
@@ -68,4 +68,30 @@ fn escape_and_a_hand_on_the_mouse_each_stop_it() {
         let children = stopped_by(&desktop, "demo", |_| drop(desktop.run(&user)));
         assert_nothing_is_left(&desktop, &children);
     }
+}
+
+#[test]
+fn ctrl_z_never_leaves_a_button_held_and_the_play_goes_on_afterwards() {
+    let mut desktop = Desktop::new();
+    desktop.start_game("minesight game --no-guess --rule modern");
+    let log = crate::click_log::ClickLog::start(&desktop);
+    let bot = desktop.start_bot("play --games 100000 --style chord");
+    let (connection, root) = desktop.connect();
+    let is_suspended = || {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", bot.0.id())).unwrap();
+        status.contains("T (stopped)")
+    };
+    for _ in 0..30 {
+        log.presses();
+        eventually("further clicks", || (!log.presses().is_empty()).then_some(()));
+        bot.signal(Signal::TSTP);
+        eventually("the suspension", || is_suspended().then_some(()));
+        assert_eq!(u16::from(connection.query_pointer(root).unwrap().reply().unwrap().mask), 0);
+        // The mouse is the user's meanwhile.
+        desktop.run("xdotool mousemove 1500 900");
+        bot.signal(Signal::CONT);
+    }
+    bot.signal(Signal::INT);
+    let said = bot.said().exits(130);
+    assert!(said.lines.iter().all(|game| game["result"] != "stuck"), "{}", said.messages);
 }

@@ -50,18 +50,13 @@ pub(super) fn chord_trial(analysis: &Analysis) -> Option<Vec<Move>> {
 pub(super) fn mark_cycle(analysis: &Analysis, unknown_digits: &[usize]) -> Option<Move> {
     let board = &analysis.board;
     let mut marked = board.indices(|cell| matches!(cell, Cell::Flag | Cell::Question));
-    match marked.find(|cell| !unknown_digits.contains(cell)) {
-        Some(cell) => Some(at(analysis, Action::Unmark, cell)),
-        None => {
-            // A safe cell comes first, in case the right button opens it.
-            let covered = analysis
-                .proven_safe()
-                .into_iter()
-                .chain(board.indices(|cell| cell == Cell::Covered))
-                .next()?;
-            Some(at(analysis, Action::Flag, covered))
-        }
+    if let Some(cell) = marked.find(|cell| !unknown_digits.contains(cell)) {
+        return Some(at(analysis, Action::Unmark, cell));
     }
+    // A safe cell comes first, in case the right button opens it.
+    let mut covered =
+        analysis.proven_safe().into_iter().chain(board.indices(|cell| cell == Cell::Covered));
+    Some(at(analysis, Action::Flag, covered.next()?))
 }
 
 /// The next step towards a loss that shows every tile: a wrong flag, and then a proven mine.

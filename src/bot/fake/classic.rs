@@ -38,6 +38,8 @@ pub(in crate::bot) enum Happening {
     NewGame,
 }
 
+type Interruption = fn(&mut World);
+
 /// Runs after each click that the bot sends.
 pub(in crate::bot) type Hook = Box<dyn FnMut(&mut World)>;
 
@@ -52,7 +54,7 @@ pub(in crate::bot) struct World {
     pub cover: Option<(Rect, Duration)>,
     pub after_click: Option<Hook>,
     /// What happens right after this many more captures, between a look and its click.
-    pub after_capture: Option<(usize, fn(&mut World))>,
+    pub after_capture: Option<(usize, Interruption)>,
     pub now: Duration,
     pub clicks: Vec<Vec<Button>>,
     /// Clicks that went anywhere but to the grid.

@@ -215,7 +215,7 @@ impl FakeGame {
                 && self.truth.as_ref().is_some_and(|truth| truth.count(below).is_none());
             match board.at(cell) {
                 Cell::Open(digit) if self.disguised == Some(digit) => {
-                    drawn.set(cell, Cell::Open(1))
+                    drawn.set(cell, Cell::Open(1));
                 }
                 Cell::Open(digit) if is_overlooked => drawn.set(cell, Cell::Open(digit - 1)),
                 _ => {}
@@ -258,11 +258,11 @@ impl FakeGame {
         match (board.at(cell), buttons) {
             (Cell::Covered, [Button::Left]) => opened.push(cell),
             (Cell::Open(count), _) if chords && usize::from(count) == flags => {
-                opened.extend(around)
+                opened.extend(around);
             }
             (Cell::Covered, [Button::Right]) => board.set(cell, Cell::Flag),
             (Cell::Flag, [Button::Right]) if self.behaviour.has_question_marks => {
-                board.set(cell, Cell::Question)
+                board.set(cell, Cell::Question);
             }
             (Cell::Flag | Cell::Question, [Button::Right]) => board.set(cell, Cell::Covered),
             _ => {}
@@ -332,7 +332,7 @@ impl FakeGame {
         match label {
             "OK" | "Close" => self.ended_at = None,
             "Game" => {
-                self.menu = Some(Rect::new(self.pointer.x - 12, self.pointer.y + 10, 120, 60))
+                self.menu = Some(Rect::new(self.pointer.x - 12, self.pointer.y + 10, 120, 60));
             }
             "Quit" | "No" | "Exit" | "Share" => {
                 self.has_quit = true;

@@ -43,7 +43,9 @@ fn draw_button(frame: &mut Frame, place: Rect, label: &str) {
 
 fn mix(frame: &mut Frame, area: Rect, other: impl Fn(i32, i32) -> Option<Colour>, share: f32) {
     for (y, x) in iproduct!(area.y..area.bottom(), area.x..area.right()) {
-        other(x, y).into_iter().for_each(|colour| frame.tint(x, y, colour, share));
+        if let Some(colour) = other(x, y) {
+            frame.tint(x, y, colour, share);
+        }
     }
 }
 

@@ -1,16 +1,14 @@
-//! Collects the signs that a game has ended, for [`verdict`] to weigh, and closes the game's account.
+//! Collects the signs that a game has ended, for [`verdict`] to weigh.
 
 use std::time::Duration;
 
 use itertools::Itertools;
 
 use super::{Game, Progress, TRIES};
-use crate::board::{Board, Cell, Setup};
-use crate::bot::analysis::Total;
+use crate::board::Cell;
 use crate::bot::session::{GameSession, Rest};
-use crate::bot::{Chooser, Evidence, Outcome, StuckReason, abandoned, restart};
+use crate::bot::{Evidence, StuckReason, abandoned, restart};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::Layout;
 use crate::learning::Question;
 use crate::solver::{self, Action, Move};
 use crate::tracking::FrameCheck;
@@ -87,10 +85,7 @@ impl Game {
         let stakes = self.stakes(sent);
         let verdict = verdict(signs, stakes);
         if verdict.is_some() {
-            tracing::debug!(
-                "{verdict:?} after {}: {signs:?}, {stakes:?}",
-                sent.iter().format(", ")
-            );
+            tracing::debug!("{verdict:?} after {}: {signs:?}, {stakes:?}", sent.iter().join(", "));
         }
         verdict
     }
@@ -153,16 +148,26 @@ impl Game {
                 return Ok(None);
             }
             let mut signs = self.signs(session, sent, is_thorough)?;
-            if check == FrameCheck::Unfinished {
-                signs.clicked = ClickedCells::Hidden;
+            // Cells that are cut in the wrong place have all sorts of shapes.
+            if session.tracker.may_have_moved() && !session.has_searched_since(obscured.began) {
+                signs = Signs {
+                    message: signs.message,
+                    is_interrupted: signs.is_interrupted,
+                    ..Signs::default()
+                };
             }
             let is_at_rest = rest.pixels > OVERLAY_AT_REST || lasted > RESTLESS_OVERLAY;
             if is_thorough && is_at_rest && session.behaviour().overlays && session.is_in_front()? {
                 if self.is_taken_over_too_late(session, obscured) {
                     return Ok(Some(Verdict::Unclear));
                 }
-                self.check_glyphs_obey_rules(session)?;
-                signs.is_interrupted |= self.is_interrupted(session, sent, check, obscured);
+                if !signs.shows_mines
+                    && signs.message.is_none()
+                    && signs.clicked != ClickedCells::Mine
+                {
+                    self.check_glyphs_obey_rules(session)?;
+                }
+                signs.is_interrupted |= self.is_interrupted(session, sent, obscured);
             }
             match self.weigh(signs, sent) {
                 Some(Verdict::Unclear) if lasted < GIVE_UP_ON_ENDING => {}
@@ -192,17 +197,9 @@ impl Game {
 
     /// Whether the game itself has drawn over its board, or has put a fresh one in its place. A
     /// board that has merely moved looks the same at first, so it must have been searched for.
-    fn is_interrupted(
-        &self,
-        session: &GameSession,
-        sent: &[Move],
-        check: FrameCheck,
-        obscured: &Obscured,
-    ) -> bool {
+    fn is_interrupted(&self, session: &GameSession, sent: &[Move], obscured: &Obscured) -> bool {
         let is_sure_win = self.analysis.undecided() == 0 && !self.stakes(sent).could_lose;
-        // A guess that only turned a plain colour, unlike any empty cell, has shown a mine.
-        let is_changed = check == FrameCheck::Unfinished
-            || session.tracker.is_overlaid(&self.analysis.proven_mines());
+        let is_changed = session.tracker.is_overlaid(&self.analysis.proven_mines());
         self.report.clicks > 0
             && is_changed
             && (is_sure_win || session.has_searched_since(obscured.began))
@@ -288,7 +285,7 @@ impl Game {
     }
 
     fn ended_unasked(&self, session: &mut GameSession, verdict: Verdict) -> Progress {
-        if verdict == Verdict::Won && self.believed().cells().contains(&Cell::Covered) {
+        if verdict == Verdict::Won && self.has_unflagged_mine() {
             session.evidence.note_win(false);
         }
         Progress::Over(verdict)
@@ -338,117 +335,5 @@ impl Game {
         let error = abandoned(format!("the game did not react to {TRIES} tries of `{stubborn}`"))
             .with_help("check that the game takes clicks, and that the profile fits it");
         Err(self.stuck(StuckReason::NoEffect, error))
-    }
-
-    /// Learns what the end of the game teaches, and completes the report.
-    pub(super) fn conclude(
-        &mut self,
-        session: &mut GameSession,
-        verdict: Verdict,
-    ) -> Result<Outcome> {
-        session.has_won_last_game = verdict == Verdict::Won;
-        let seen = session.seen().clone();
-        if seen.is_lost() && session.tracker.unread().next().is_none() {
-            Self::report_board(session, &seen, Chooser::Solver, &[])?;
-        } else if session.behaviour().overlays {
-            session.keep_picture(&format!("ending-{verdict:?}").to_lowercase())?;
-        }
-        match verdict {
-            Verdict::Won => Ok(self.conclude_win(session)),
-            Verdict::Lost => self.conclude_loss(session),
-            Verdict::Unclear => {
-                self.report.reason = Some(StuckReason::UnclearEnding);
-                Ok(Outcome::Stuck)
-            }
-        }
-    }
-
-    fn conclude_win(&mut self, session: &mut GameSession) -> Outcome {
-        let last = &self.pending.last_batch;
-        if !last.is_empty() && last.iter().all(|made| made.is_right_click()) {
-            session.evidence.note_win(true);
-        } else if self.believed().cells().contains(&Cell::Covered) {
-            session.evidence.note_win(false);
-        }
-        if let Some(mines) = self.mines_of_win(session) {
-            let size = self.believed().size();
-            session.evidence.note_total(Setup { size, mines: mines.len() });
-            self.report.three_bv =
-                self.is_from_start.then(|| Layout::new(size, &mines).three_bv(size));
-        }
-        Outcome::Won
-    }
-
-    /// Where the mines of a won game are, unless an overlay hid cells that were still undecided.
-    fn mines_of_win(&self, session: &GameSession) -> Option<Vec<usize>> {
-        let is_whole =
-            |board: &Board| session.tracker.unread().next().is_none() && !board.is_unopened();
-        if self.analysis.undecided() == 0 && !self.analysis.rests_on_assumption {
-            Some(self.analysis.proven_mines())
-        } else {
-            let seen = Some(session.seen())
-                .filter(|seen| is_whole(seen) && session.tracker.unknown_digits().is_empty())?;
-            let is_painted = self
-                .pending
-                .last_batch
-                .iter()
-                .all(|made| !made.opens_its_cell() || seen.at(made.index(seen)).is_open());
-            is_painted.then(|| seen.indices(|cell| !cell.is_open()).collect())
-        }
-    }
-
-    fn conclude_loss(&mut self, session: &mut GameSession) -> Result<Outcome> {
-        let guessed = self.risk.unconfirmed.or(self.risk.guess);
-        self.report.lost_on_guess = guessed.is_some() || self.risk.is_assumed;
-        if let Some(fatal) = guessed.filter(|_| session.options.learns) {
-            let is_flagged = |&cell: &usize| self.believed().at(cell) == Cell::Flag;
-            let wrong_flag = self.analysis.proven_safe().into_iter().find(is_flagged);
-            if session.tracker.unread().next().is_some() || self.risk.unconfirmed.is_some() {
-                session.tracker.learn_loss(fatal, &self.analysis.proven_mines(), wrong_flag);
-            }
-        }
-        if self.report.lost_on_guess {
-            return Ok(Outcome::Lost);
-        }
-        // The cell was proven safe. Either a number was misread, or the total or the game is wrong.
-        let unaided = Total::Unknown.analyse(
-            self.believed(),
-            &session.options.for_solver(session.behaviour()),
-            &session.options.patterns,
-        )?;
-        let opened = self
-            .pending
-            .last_batch
-            .iter()
-            .filter(|made| made.opens_its_cell())
-            .map(|made| made.cell)
-            .collect_vec();
-        if opened.is_empty() || opened.iter().any(|cell| !unaided.solution.safe.contains(cell)) {
-            return Ok(Outcome::Lost);
-        }
-        if !session.tracker.has_plain_digits() && session.options.learns {
-            Self::learn_anew(session)?;
-            return Ok(Outcome::Lost);
-        }
-        let mines =
-            session.tracker.hit_among(&self.pending.last_batch, &self.analysis.proven_mines());
-        let cause = match mines.map_or(opened, |cell| vec![self.believed().size().position(cell)])[..]
-        {
-            [only] => {
-                let size = self.believed().size();
-                let numbers = size
-                    .neighbours(only.row * size.width + only.column)
-                    .filter(|&cell| self.believed().at(cell).is_open());
-                let numbers = numbers.map(|cell| size.position(cell)).join(" and ");
-                format!(
-                    "the cell at {only} held a mine, although the numbers prove it safe (those beside it are at {numbers})"
-                )
-            }
-            ref several => format!(
-                "one of the cells at {} held a mine, although the numbers prove them safe",
-                several.iter().format(" and ")
-            ),
-        };
-        Err(self.rules_broken(session, &cause))
     }
 }

@@ -1,5 +1,6 @@
 //! The one game loop, from the first look at a board to its report.
 
+mod conclusion;
 mod judging;
 mod sending;
 mod total;
@@ -55,7 +56,7 @@ struct Pending {
     idle_batches: usize,
     /// Safe cells that were clicked, and not waited for because there were more to click.
     in_flight: Vec<Move>,
-    /// The batch that was last waited for.
+    /// The batch that was last waited for, after the earlier clicks that have still not shown.
     last_batch: Vec<Move>,
     /// Whether any click of this game has shown an effect.
     has_had_effect: bool,
@@ -285,7 +286,11 @@ impl Game {
         let mut awaited = std::mem::take(&mut self.pending.in_flight);
         awaited.extend(sent);
         if !awaited.is_empty() {
-            self.pending.last_batch.clone_from(&awaited);
+            let earlier = self.unanswered().into_iter().filter(|made| !awaited.contains(made));
+            self.pending.last_batch = earlier
+                .filter(|made| made.opens_its_cell())
+                .chain(awaited.iter().copied())
+                .collect();
         }
         let progress = self.settle(session, &awaited).map_err(|error| {
             let is_unproven =
@@ -360,11 +365,21 @@ impl Game {
         match progress {
             Progress::Over(Verdict::Lost) => session.evidence.note_first_click(cell, None),
             Progress::Board if has_changed => {
-                session.evidence.note_first_click(cell, Some(self.believed()))
+                session.evidence.note_first_click(cell, Some(self.believed()));
             }
             _ => {}
         }
         Ok(())
+    }
+
+    /// The last clicks whose effect the believed board does not show. A message may stop a game
+    /// before it paints them, so they count when its end is judged.
+    fn unanswered(&self) -> Vec<Move> {
+        let is_unshown = |made: &Move| {
+            self.tries_of(*made) > 0
+                || (made.opens_its_cell() && self.believed().get(made.cell) == Some(Cell::Covered))
+        };
+        self.pending.last_batch.iter().copied().filter(is_unshown).collect()
     }
 
     fn tries_of(&self, next: Move) -> u32 {

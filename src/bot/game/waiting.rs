@@ -29,8 +29,7 @@ const USER_AWAY: Duration = Duration::from_mins(1);
 struct Reading {
     contradiction: Option<Error>,
     has_looked_ahead: bool,
-    /// Whether its empty cells look like real ones, once that has been asked.
-    has_true_empties: Option<bool>,
+    has_checked_empties: bool,
 }
 
 impl Game {
@@ -39,6 +38,7 @@ impl Game {
     pub(super) fn settle(&mut self, session: &mut GameSession, sent: &[Move]) -> Result<Progress> {
         session.park_pointer()?;
         let (mut reading, mut obscured) = (Reading::default(), None);
+        let unanswered = self.unanswered();
         let mut is_effect_timed = sent.len() != 1;
         let progress = session.wait_on_board(BOARD_PATIENCE, |session, rest| {
             if rest.is_new {
@@ -48,16 +48,19 @@ impl Game {
                 }
             }
             let check = session.tracker.check(self.risk.guess.filter(|_| !sent.is_empty()));
-            let has_false_empties = check == FrameCheck::Unfinished
+            let has_stopped_short = check == FrameCheck::Unfinished
                 && rest.tiles > STEADY
-                && session.behaviour().overlays
-                && !*reading
-                    .has_true_empties
-                    .get_or_insert_with(|| session.tracker.has_only_true_empties());
-            if matches!(check, FrameCheck::Lost | FrameCheck::Obscured) || has_false_empties {
+                && session.behaviour().overlays;
+            if has_stopped_short
+                && !std::mem::replace(&mut reading.has_checked_empties, true)
+                && session.tracker.doubt_empties()
+            {
+                return Ok(None);
+            }
+            if matches!(check, FrameCheck::Lost | FrameCheck::Obscured) {
                 let obscured =
                     obscured.get_or_insert_with(|| Obscured::since(session.devices.now()));
-                let verdict = self.judge_obscured(session, sent, check, rest, obscured)?;
+                let verdict = self.judge_obscured(session, &unanswered, check, rest, obscured)?;
                 return Ok(verdict.map(Progress::Over));
             }
             obscured = None;
@@ -120,7 +123,7 @@ impl Game {
         {
             // A message that stops the game may come before the board is painted again.
             if !pending.is_empty()
-                && let Some(verdict) = self.judge_by_message(session, sent)?
+                && let Some(verdict) = self.judge_by_message(session, &self.unanswered())?
             {
                 return Ok(Some(Progress::Over(verdict)));
             }
@@ -152,9 +155,10 @@ impl Game {
     /// The profile of a game that only looks like this one may take a digit for another. Returns
     /// whether it has, and has been dropped for that.
     fn distrusts_look_alike(session: &mut GameSession) -> Result<bool> {
-        let is_look_alike =
-            session.game.own_profile().is_none() && session.tracker.reader.classifier.is_some();
-        if !(is_look_alike && session.options.learns) {
+        if !(session.tracker.is_look_alike
+            && session.tracker.reader.classifier.is_some()
+            && session.options.learns)
+        {
             return Ok(false);
         }
         let Some(cell) = session.tracker.misread_cell() else { return Ok(false) };

@@ -1,5 +1,7 @@
 //! Every way to start a new game that the bot knows of, the likeliest first.
 
+#![expect(clippy::unnecessary_wraps, reason = "every source of candidates has the same signature")]
+
 use itertools::Itertools;
 
 use super::dialogs;
@@ -88,6 +90,8 @@ pub(super) struct Scene {
     pub new_labels: Vec<Label>,
     window: Option<Frame>,
     all_labels: Option<Vec<Label>>,
+    /// What each source has offered so far, in order.
+    offers: Vec<Vec<Candidate>>,
 }
 
 /// The buttons that have been found in the window, each with its pixels. As long as those stay,
@@ -110,7 +114,7 @@ impl Scene {
             .into_iter()
             .filter(|label| dialog.is_some() || label.bounds.y >= top)
             .collect();
-        Ok(Self { dialog, menu, new_labels, window: None, all_labels: None })
+        Ok(Self { dialog, menu, new_labels, window: None, all_labels: None, offers: Vec::new() })
     }
 
     pub(super) fn has_dialog_to_answer(&self, session: &GameSession) -> bool {
@@ -144,7 +148,9 @@ impl Scene {
         let area = window.area();
         let page =
             Rect::between(area.x, page_top(session).max(area.y), area.right(), area.bottom());
-        let mut labels = labels_in(&window, page, None);
+        let mut erased = window.clone();
+        session.erase_read_cells(&mut [&mut erased]);
+        let mut labels = labels_in(&erased, page, None);
         labels.sort_by_key(|label| distance(label.bounds, board));
         tracing::debug!(
             "the window's text: {:?}",
@@ -178,8 +184,10 @@ impl Scene {
 
     /// Whether a click on `place` cannot press a button of an overlay that was not meant.
     fn is_clear_at(&self, place: Pixel) -> bool {
-        let is_wordy =
-            |label: &&Label| label.text.chars().filter(char::is_ascii_alphabetic).count() >= 2;
+        // A changed face or counter is read as a stray letter or two.
+        let is_wordy = |label: &&Label| {
+            label.text.chars().filter(char::is_ascii_alphabetic).count() >= 3 || label.text == "no"
+        };
         self.new_labels
             .iter()
             .filter(is_wordy)
@@ -247,8 +255,12 @@ pub(super) fn next(
     }
     let mut context = Context { session, scene, cache };
     let mut last_resort = None;
-    for source in sources {
-        for candidate in source(&mut context)?.into_iter().filter(allows) {
+    for (nth, source) in sources.into_iter().enumerate() {
+        if context.scene.offers.len() == nth {
+            let offer = source(&mut context)?;
+            context.scene.offers.push(offer);
+        }
+        for candidate in context.scene.offers[nth].clone().into_iter().filter(allows) {
             if replaying.contains(&candidate.step) {
                 last_resort.get_or_insert(candidate);
             } else if !matches!(&candidate.input, Input::Key(stroke) if !context.session.allows_key(stroke))

@@ -28,10 +28,15 @@ pub(super) fn answers(
     let offers_game =
         scene.new_labels.iter().any(|label| conventions.offers_another_game(&label.text));
     let is_board_gone = session.tracker.unread().count() * 2 > session.seen().size().area();
+    let has_yes = scene
+        .new_labels
+        .iter()
+        .any(|label| matches!(conventions.button(&label.text), Some((ButtonKind::Yes, ..))));
     let buttons = scene.new_labels.iter().filter_map(|label| {
         let (kind, rank, words) = conventions.button(&label.text)?;
         let is_wanted = match kind {
-            ButtonKind::NewGame | ButtonKind::Start => wants_new_game,
+            // Beside a "Yes", such words are the question.
+            ButtonKind::NewGame | ButtonKind::Start => wants_new_game && !has_yes,
             ButtonKind::Yes => wants_new_game && offers_game,
             ButtonKind::Level => wants_new_game && is_board_gone,
             ButtonKind::Dismiss => true,

@@ -16,6 +16,7 @@ use super::devices::Delivery;
 use super::session::{BOARD_PATIENCE, GameSession};
 use super::{Waiting, abandoned};
 use crate::board::{Board, Cell};
+use crate::conventions::ButtonKind;
 use crate::error::Result;
 use crate::learning::Question;
 use crate::profile::{FirstClick, RestartStep};
@@ -67,15 +68,7 @@ impl Attempt {
                 in_all < KNOWN_STEP_TRIES && (lately == 0 || candidate.is_only_known_step)
             }
             Role::Answer => in_all < 3 && lately == 0,
-            Role::Guess => {
-                in_all < 2
-                    && lately == 0
-                    && !self
-                        .0
-                        .iter()
-                        .filter(is_same)
-                        .any(|taken| taken.1 == Effect::Changed && in_all > 1)
-            }
+            Role::Guess => in_all < 2 && lately == 0,
             Role::Menu | Role::Reload => in_all == 0,
         }
     }
@@ -142,6 +135,11 @@ impl Restarter {
         let mut attempt = Attempt::default();
         if self.take_steps(session, &mut attempt)? {
             self.remember(session, &attempt);
+            // A step may have chosen another level, whose board begins as the old one did.
+            let is_level = |step: &RestartStep| matches!(step, RestartStep::Button(words) if matches!(session.options.conventions.button(words), Some((ButtonKind::Level, ..))));
+            if attempt.way().iter().any(is_level) || session.has_window_changed()? {
+                session.relocate()?;
+            }
             return Ok(());
         }
         session.keep_picture("no-new-game")?;
@@ -215,12 +213,13 @@ impl Restarter {
 
     /// Returns whether a new game has started.
     fn take_steps(&mut self, session: &mut GameSession, attempt: &mut Attempt) -> Result<bool> {
-        let mut in_view_at = session.devices.now();
+        let (mut in_view_at, mut unchanged) = (session.devices.now(), None);
         while attempt.0.len() < MAX_STEPS {
             let is_fresh =
                 Self::wait_for_new_game(session, Duration::ZERO, None)? == Effect::NewGame;
             session.check_window_is_open()?;
-            let mut scene = Scene::new(session)?;
+            let mut scene =
+                unchanged.take().filter(|_| !is_fresh).map_or_else(|| Scene::new(session), Ok)?;
             // A game may clear its board by itself, or stop for a message before it paints the mines.
             let may_be_new = !attempt.0.is_empty() || session.behaviour().overlays;
             if is_fresh && may_be_new && !scene.has_dialog_to_answer(session) {
@@ -236,7 +235,16 @@ impl Restarter {
                         || Self::wait_for_new_game(session, 2 * KNOWN_STEP_PATIENCE, None)?
                             == Effect::NewGame));
             };
+            // Reading the window takes a while, in which a slow step may have done its work.
+            if !is_fresh
+                && session.behaviour().overlays
+                && Self::wait_for_new_game(session, Duration::ZERO, None)? == Effect::NewGame
+            {
+                continue;
+            }
             let effect = Self::take(session, &candidate)?;
+            unchanged =
+                (effect == Effect::Nothing && candidate.role == Role::Guess).then_some(scene);
             tracing::debug!("{} ({:?}): {effect:?}", candidate.step, candidate.role);
             if effect == Effect::Withheld {
                 if session.devices.since(in_view_at) > BOARD_PATIENCE {
@@ -264,7 +272,8 @@ impl Restarter {
             }
             if effect != Effect::NewGame
                 && !is_dialog_gone
-                && session.tracker.unread().count() * 2 > session.seen().size().area()
+                && session.tracker.may_have_moved()
+                && (effect == Effect::Changed || attempt.0.len() < 3)
             {
                 session.relocate()?;
             }
@@ -290,6 +299,7 @@ impl Restarter {
         }
         let patience = match candidate.role {
             Role::Known | Role::Answer => KNOWN_STEP_PATIENCE,
+            Role::Guess if matches!(candidate.step, RestartStep::Button(_)) => KNOWN_STEP_PATIENCE,
             Role::Reload => return Self::wait_for_new_game(session, RELOAD_PATIENCE, None),
             Role::Guess | Role::Menu => {
                 GUESS_PATIENCE.max(3 * Duration::from_millis(session.behaviour().paint_ms.into()))

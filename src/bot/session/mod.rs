@@ -3,21 +3,20 @@
 mod controls;
 mod recovery;
 mod reporter;
+mod window;
 
 use std::time::Duration;
 
 pub(super) use reporter::Reporter;
 
 use super::devices::POLL;
-use super::{Devices, Event, Input, LocatedGame, Observer, PlayOptions, Search, Waiting};
+use super::{Devices, Input, LocatedGame, Observer, PlayOptions, Search, Waiting};
 use crate::board::{Board, Cell};
 use crate::conventions::WindowKind;
-use crate::desktop::Window;
 use crate::error::{Error, Result};
-use crate::frame::{Frame, Grid, Pixel, Rect};
+use crate::frame::{Frame, Grid, Pixel};
 use crate::learning::{BehaviourEvidence, Calibration};
 use crate::profile::{Behaviour, RestartStep};
-use crate::tracking::surroundings::{Label, labels_in, new_labels};
 use crate::tracking::{Block, Change, Tracker};
 use controls::Controls;
 use recovery::Recovery;
@@ -96,6 +95,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
             options,
             game,
         };
+        session.tracker.is_look_alike = session.game.own_profile().is_none();
         if session.game.window_kind == WindowKind::Browser {
             session.evidence.skip_middle_button();
         }
@@ -252,63 +252,6 @@ impl<'s, 'a> GameSession<'s, 'a> {
         Ok(true)
     }
 
-    /// Whether the game's window is on top at `pixel`, as far as the system tells.
-    pub(super) fn is_on_top_at(&mut self, pixel: Pixel) -> Result<bool> {
-        self.game.window.as_ref().map_or(Ok(true), |window| self.devices.is_on_top(window, pixel))
-    }
-
-    /// Whether no other program's window lies over the board.
-    pub(super) fn is_in_front(&mut self) -> Result<bool> {
-        let bounds = self.tracker.grid().bounds();
-        for pixel in bounds.corners().into_iter().chain([bounds.centre()]) {
-            if !self.is_on_top_at(pixel)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// The topmost dialog window of the game.
-    pub(super) fn dialog(&mut self) -> Result<Option<Window>> {
-        let game = self.game.window_id().filter(|_| self.behaviour().may_interrupt());
-        game.map_or(Ok(None), |game| self.devices.dialog_of(game))
-    }
-
-    /// The part of the screen that the game may draw on.
-    pub(super) fn window_area(&self) -> Rect {
-        let screen = self.devices.screen.area();
-        self.game
-            .window
-            .as_ref()
-            .and_then(|window| window.client.intersection(screen))
-            .unwrap_or(screen)
-    }
-
-    pub(super) fn capture_window(&mut self) -> Result<Frame> {
-        let area = self.window_area();
-        self.devices.screen.capture(area)
-    }
-
-    /// The text that the game has put up since it began: in its dialog, or else in its window.
-    pub(super) fn new_labels(&mut self) -> Result<Vec<Label>> {
-        let mut labels = match self.dialog()? {
-            Some(dialog) => {
-                labels_in(&self.devices.screen.capture(dialog.client)?, dialog.client, None)
-            }
-            None => Vec::new(),
-        };
-        if let Some(mut at_start) = self.window_at_start.clone().filter(|_| labels.is_empty()) {
-            // The digits that the game has shown so far are no message.
-            at_start.paste(self.tracker.believed_picture());
-            labels = new_labels(&at_start, &self.capture_window()?);
-        }
-        tracing::debug!(
-            "new text: {:?}",
-            labels.iter().map(|label| &label.text).collect::<Vec<_>>()
-        );
-        Ok(labels)
-    }
-
     /// Makes the last frame the one that later frames must follow from.
     pub(super) fn believe(&mut self) -> Result<()> {
         self.tracker.believe();
@@ -335,52 +278,6 @@ impl<'s, 'a> GameSession<'s, 'a> {
         let mut frame = window.cropped(around.intersection(window.area()).unwrap_or(around));
         frame.paste(self.tracker.believed_picture());
         self.shots.push((frame, grid.clone()));
-    }
-
-    /// Keeps a picture of the window for `--debug-dir` and `--record`. `what` is a file's name.
-    pub(super) fn keep_picture(&mut self, what: &str) -> Result<()> {
-        if !self.reporter.wants_pictures() && !crate::debug::is_on() {
-            return Ok(());
-        }
-        let picture = if self.behaviour().overlays {
-            self.picture_near_board()?
-        } else {
-            self.picture_of_game()?
-        };
-        crate::debug::picture(what, || picture.clone());
-        self.reporter.tell(&Event::Saw(&picture, what))
-    }
-
-    /// The board and the part of its window in which its buttons and messages are likely to be.
-    fn picture_near_board(&mut self) -> Result<Frame> {
-        let (window, near) = (self.window_area(), self.tracker.grid().bounds().grown(400));
-        self.devices.screen.capture(near.intersection(window).unwrap_or(window))
-    }
-
-    /// The game's own pixels and no others: its client area, or else just the grid.
-    pub(super) fn picture_of_game(&mut self) -> Result<Frame> {
-        /// The most that a title bar adds to a client area.
-        const WINDOW_FRAME: i32 = 48;
-        let grid = self.tracker.grid().bounds();
-        let mut area = grid;
-        if let Some(game) = self.game.own_window().cloned() {
-            let windows = self.devices.windows.list()?;
-            let mut above = windows
-                .iter()
-                .take_while(|window| window.id != game.id)
-                .filter(|window| window.visible);
-            let is_clear = above.all(|window| {
-                window.client.grown(WINDOW_FRAME).intersection(game.client).is_none()
-            });
-            if is_clear
-                && self.devices.windows.top_at(grid.centre())? == Some((game.id, game.client))
-            {
-                area = self.window_area();
-            }
-        }
-        let mut picture = self.devices.screen.capture(area)?;
-        picture.paste(&self.tracker.reader.picture().cropped(grid));
-        Ok(picture)
     }
 
     pub(super) fn calibration(&self) -> Calibration {

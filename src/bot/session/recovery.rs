@@ -6,6 +6,7 @@ use super::{BOARD_PATIENCE, GameSession};
 use crate::bot::devices::POLL;
 use crate::bot::{Event, LocatedGame, Search, abandoned};
 use crate::error::{Error, ErrorKind, Result};
+use crate::frame::{Frame, Rect};
 
 /// How long the board must be in trouble before the screen is searched for it again.
 const SEARCH_AGAIN: Duration = Duration::from_millis(250);
@@ -19,12 +20,14 @@ const LONGEST_FLASH: Duration = Duration::from_millis(1500);
 pub(super) struct Recovery<'s, 'a> {
     pub search: &'s Search<'a>,
     searched_at: Duration,
+    /// The screen in which the board was last searched for, and the grid that the tracker had.
+    searched: Option<(Frame, Rect)>,
     obstructed_since: Option<Duration>,
 }
 
 impl<'s, 'a> Recovery<'s, 'a> {
     pub(super) fn new(search: &'s Search<'a>, now: Duration) -> Self {
-        Self { search, searched_at: now, obstructed_since: None }
+        Self { search, searched_at: now, searched: None, obstructed_since: None }
     }
 
     pub(super) fn note_click_sent(&mut self) {
@@ -60,11 +63,23 @@ impl<'a> GameSession<'_, 'a> {
 
     /// Looks for the board between two games, when it may have another size too.
     pub(in crate::bot) fn relocate(&mut self) -> Result<()> {
-        self.search_again()?.map_or(Ok(()), |game| self.move_to(game))
+        // What a message leaves in view of the old board is a smaller grid, but no fresh one.
+        let size = self.game.grid.size();
+        let found =
+            self.search_again()?.filter(|game| game.grid.size() == size || game.looks_fresh);
+        found.map_or(Ok(()), |game| self.move_to(game))
     }
 
     /// The board, if it is still in its window.
     fn search_again(&mut self) -> Result<Option<LocatedGame<'a>>> {
+        let screen = self.devices.screen.capture(self.devices.screen.area())?;
+        let state = Some((screen, self.game.grid.bounds()));
+        // A search is slow, and the same pixels would give the same answer.
+        if self.behaviour().overlays && state == self.recovery.searched {
+            self.recovery.searched_at = self.devices.now();
+            return Ok(None);
+        }
+        self.recovery.searched = state;
         let has_profile_tiles = self.tracker.reader.classifier.is_some();
         let search = Search {
             process: self.game.window.as_ref().and_then(|window| window.process),
@@ -135,6 +150,17 @@ impl<'a> GameSession<'_, 'a> {
         }
         self.devices.pause(POLL)?;
         self.recover(since)
+    }
+
+    /// Whether the game's window has another place or size than when the board was found.
+    pub(in crate::bot) fn has_window_changed(&mut self) -> Result<bool> {
+        let Some(old) = &self.game.window else { return Ok(false) };
+        Ok(self
+            .devices
+            .windows
+            .list()?
+            .iter()
+            .any(|now| now.id == old.id && now.client != old.client))
     }
 
     /// Fails if the game's window has been closed.

@@ -106,7 +106,10 @@ impl Log {
     }
 
     fn probe(self, options: &PlayOptions) -> Self {
-        self.run(None, options, |runner| runner.probe())
+        self.run(None, options, |runner| {
+            runner.probe()?;
+            Ok(())
+        })
     }
 
     fn calibration(&self) -> &Calibration {

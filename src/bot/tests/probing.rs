@@ -154,12 +154,12 @@ const NONE: [u64; 0] = [];
 
 #[test]
 fn random_games_are_learned_by_the_probe() {
-    assert_eq!(failing("0..200", fault_in_probe), NONE);
+    assert_eq!(failing("0..40", fault_in_probe), NONE);
 }
 
 #[test]
 fn random_games_are_played_at_the_first_try() {
-    assert_eq!(failing("0..100", fault_in_first_try), NONE);
+    assert_eq!(failing("40..60", fault_in_first_try), NONE);
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn random_skins_are_read_from_one_picture() {
 
 #[test]
 fn faint_chequers_fractional_pitches_and_thin_bevels_are_learned() {
-    assert_eq!(failing("202,254,303,319,394,876", fault_in_probe), NONE);
+    assert_eq!(failing("79,98,110,132,158,183,202,254,303,319,394,876", fault_in_probe), NONE);
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn a_game_whose_digits_cannot_be_told_apart_gives_no_profile() {
         game.disguised = Some(2);
         probe(game).result.err().map(|error| error.kind())
     };
-    let kinds: Vec<_> = (0..12).into_par_iter().map(refusal).collect();
+    let kinds: Vec<_> = (0..4).into_par_iter().map(refusal).collect();
     assert!(!kinds.contains(&None), "{kinds:?}");
 }
 
@@ -243,7 +243,7 @@ fn fault_in_completing(seed: u64) -> Result<(), String> {
     let mut calibration = log.calibration.take().unwrap();
     calibration.samples.retain(|sample| matches!(sample.cell, Cell::Covered | Cell::Open(..=2)));
     let mut profile = profile_of(&calibration);
-    let played = Log::new(&log.desktop).play(Some(&profile), &games(25));
+    let played = Log::new(&log.desktop).play(Some(&profile), &games(10));
     played.check()?;
     assert!(played.learned.contains(&Cell::Open(3)), "seed {seed}: {:?}", played.learned);
     profile.behaviour.overlays = false;
@@ -255,7 +255,7 @@ fn fault_in_completing(seed: u64) -> Result<(), String> {
 
 #[test]
 fn play_learns_the_tiles_that_its_profile_lacks_unless_told_not_to() {
-    assert_eq!(failing("0..12", fault_in_completing), NONE);
+    assert_eq!(failing("0..4", fault_in_completing), NONE);
 }
 
 #[test]

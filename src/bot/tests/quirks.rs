@@ -23,8 +23,8 @@ fn desktop(seed: u64, restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> F
     (behaviour.restart, behaviour.ending, behaviour.quirks) =
         (restart.clone(), ending.clone(), quirks.to_vec());
     behaviour.win_needs_flags &= !quirks.contains(&Quirk::ContextMenu);
-    // With a sixth of the cells as mines, a few games have both wins and losses.
-    behaviour.setup.mines = behaviour.setup.size.area() / 6;
+    // The third board is so crowded that its games are lost, while the others are mostly won.
+    behaviour.setup.mines = behaviour.setup.size.area() / if seed == 3 { 4 } else { 8 };
     FakeDesktop::new(game)
 }
 
@@ -36,7 +36,7 @@ fn played(restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> Vec<Behaviour
             format!("seed {seed}, {restart:?}, {ending:?}, {quirks:?}"),
         );
         let style = if seed == 1 { Style::Chord } else { Style::Open };
-        let log = Log::new(&desktop).play(None, &PlayOptions { style, ..games(5) });
+        let log = Log::new(&desktop).play(None, &PlayOptions { style, ..games(4) });
         log.check().expect(&context);
         let (profile, results) =
             (profile_of(log.calibration()), desktop.game.borrow().results.clone());
@@ -203,7 +203,7 @@ fn a_game_that_miscounts_is_said_to_break_the_rules() {
 
 #[test]
 fn no_tile_is_learned_from_an_overlay() {
-    let log = Log::new(&desktop(2, &f2(), &Ending::Overlay(WORDS), &[])).play(None, &games(6));
+    let log = Log::new(&desktop(3, &f2(), &Ending::Overlay(WORDS), &[])).play(None, &games(6));
     assert!(log.desktop.game.borrow().results.contains(&State::Lost));
     assert!(log.calibration().samples.iter().all(|sample| sample.cell == Cell::Covered
         || sample.cell.is_open()

@@ -78,3 +78,30 @@ pub(super) fn write(game: &mut Table, found: &Behaviour, known: &Behaviour, scal
     }
     NEWER_KEYS.iter().any(|key| game.contains_key(key))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::input::KeyStroke;
+    use crate::learning::Draft;
+    use crate::profile::{Shelf, Source, from_file};
+
+    #[test]
+    fn calibrating_again_replaces_the_old_behaviour_and_keeps_the_comments() {
+        let shelf = Shelf::shipped();
+        let old =
+            "format = 1\nextends = 'classic'\n[game]\nnew_game = 'n'\nchord = ['left'] # Mine.\n";
+        let mut draft =
+            Draft::of(&shelf, Source::of_file(Path::new("own.toml"), old.into())).unwrap();
+        let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/v2/look-alike.toml");
+        let found = shelf.resolve(from_file(&sample).unwrap(), "linux").unwrap().behaviour;
+        // The sample takes none of the keys of the game that it looks like.
+        assert_eq!((&found.new_game, found.dialog_keys.len(), found.launch.len()), (&None, 0, 0));
+        assert_eq!(found.new_game_steps[2], RestartStep::Key(KeyStroke::named("F2")));
+        draft.set_behaviour(&found, 1.0).unwrap();
+        assert_eq!(draft.profile().unwrap().behaviour, found);
+        assert!(draft.text().contains("chord = [] # Mine.") && draft.text().contains("format = 2"));
+    }
+}

@@ -180,7 +180,7 @@ impl TileLearner {
             match (board.at(cell), snapshot.hints[cell]) {
                 (Cell::Covered, _) => drop(self.covered[cell].get_or_insert_with(|| look.clone())),
                 (Cell::Open(0), _) if is_whole() && !self.is_known_empty(look) => {
-                    self.empties.push(look.clone())
+                    self.empties.push(look.clone());
                 }
                 (mark @ (Cell::Flag | Cell::Question), Hint::Is(_))
                     if self.closed_tile_like(look).is_none() =>
@@ -379,18 +379,22 @@ impl TileLearner {
     /// `after` by its glyphs alone. `None` unless every cell that has been opened shows a plain
     /// digit or is empty.
     pub(crate) fn board_by_glyphs(&self, before: &Snapshot, after: &Snapshot) -> Option<Board> {
+        let is_unchanged =
+            |cell: usize| before.looks[cell].levels_from(&after.looks[cell]) < UNCHANGED;
         let name = |cell: usize| {
-            let (was, look) = (before.hints[cell], &after.looks[cell]);
-            if !was.is_opened() && before.looks[cell].levels_from(look) < UNCHANGED {
-                Some(Cell::Covered)
-            } else if look.is_blank() {
-                let is_empty = self.is_known_empty(look) || was == Hint::Is(Cell::Open(0));
-                is_empty.then_some(Cell::Open(0))
-            } else {
-                look.plain_digit().map(Cell::Open)
+            let (is_old, look) = (before.hints[cell].is_opened(), &after.looks[cell]);
+            match (is_old, is_unchanged(cell)) {
+                (true, false) => None,
+                (false, true) => Some(Cell::Covered),
+                _ if !look.is_blank() => look.plain_digit().map(Cell::Open),
+                _ => {
+                    (self.empties.is_empty() || self.is_known_empty(look)).then_some(Cell::Open(0))
+                }
             }
         };
-        let cells = (0..after.size.area()).map(name).collect::<Option<_>>()?;
-        Some(Board::from_cells(after.size, cells, None))
+        let cells: Vec<Cell> = (0..after.size.area()).map(name).collect::<Option<_>>()?;
+        let has = |wanted: fn(&Cell) -> bool| cells.iter().any(wanted);
+        (has(|cell| *cell == Cell::Covered) && has(|cell| matches!(cell, Cell::Open(1..))))
+            .then(|| Board::from_cells(after.size, cells, None))
     }
 }

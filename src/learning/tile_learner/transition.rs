@@ -94,7 +94,11 @@ impl Transition<'_> {
         let is_opened = |cell| board.at(cell).is_open() || naming.unknown_digits.contains(&cell);
         let closed = (0..size.area()).filter(|&cell| !is_opened(cell)).collect_vec();
         let marked = closed.iter().filter(|&&cell| board.at(cell) != Cell::Covered);
-        let kept = closed.iter().filter(|&&cell| self.is_unchanged(cell)).chain(marked).unique();
+        // The rim of a cell may change when its neighbour is opened.
+        let is_kept = |&&cell: &&usize| {
+            self.before.looks[cell].middle_levels_from(&self.after.looks[cell]) < 2.0 * UNCHANGED
+        };
+        let kept = closed.iter().filter(is_kept).chain(marked).unique();
         if kept.count() * 2 <= closed.len() {
             return Err(Unexplained::Dimmed);
         }

@@ -1,0 +1,138 @@
+//! Learns what the end of a game teaches, and completes its report.
+
+use itertools::Itertools;
+
+use super::Game;
+use crate::board::{Board, Cell, Setup};
+use crate::bot::analysis::Total;
+use crate::bot::session::GameSession;
+use crate::bot::{Chooser, Outcome, StuckReason};
+use crate::error::Result;
+use crate::game::Layout;
+use crate::tracking::ending::Verdict;
+
+impl Game {
+    /// Learns what the end of the game teaches, and completes the report.
+    pub(super) fn conclude(
+        &mut self,
+        session: &mut GameSession,
+        verdict: Verdict,
+    ) -> Result<Outcome> {
+        session.has_won_last_game = verdict == Verdict::Won;
+        let seen = session.seen().clone();
+        if seen.is_lost() && session.tracker.unread().next().is_none() {
+            Self::report_board(session, &seen, Chooser::Solver, &[])?;
+        } else if session.behaviour().overlays {
+            session.keep_picture(&format!("ending-{verdict:?}").to_lowercase())?;
+        }
+        match verdict {
+            Verdict::Won => Ok(self.conclude_win(session)),
+            Verdict::Lost => self.conclude_loss(session),
+            Verdict::Unclear => {
+                self.report.reason = Some(StuckReason::UnclearEnding);
+                Ok(Outcome::Stuck)
+            }
+        }
+    }
+
+    pub(super) fn has_unflagged_mine(&self) -> bool {
+        let is_flagged = |mine: usize| {
+            let mut last = self.pending.last_batch.iter();
+            self.believed().at(mine) == Cell::Flag
+                || last.any(|made| made.is_right_click() && made.index(self.believed()) == mine)
+        };
+        !self.analysis.proven_mines().into_iter().all(is_flagged)
+    }
+
+    fn conclude_win(&mut self, session: &mut GameSession) -> Outcome {
+        let last = &self.pending.last_batch;
+        if !last.is_empty()
+            && last.iter().all(|made| made.is_right_click())
+            && !self.has_unflagged_mine()
+        {
+            session.evidence.note_win(true);
+        } else if self.has_unflagged_mine() {
+            session.evidence.note_win(false);
+        }
+        if let Some(mines) = self.mines_of_win(session) {
+            let size = self.believed().size();
+            session.evidence.note_total(Setup { size, mines: mines.len() });
+            self.report.three_bv =
+                self.is_from_start.then(|| Layout::new(size, &mines).three_bv(size));
+        }
+        Outcome::Won
+    }
+
+    /// Where the mines of a won game are, unless an overlay hid cells that were still undecided.
+    fn mines_of_win(&self, session: &GameSession) -> Option<Vec<usize>> {
+        let is_whole =
+            |board: &Board| session.tracker.unread().next().is_none() && !board.is_unopened();
+        if self.analysis.undecided() == 0 && !self.analysis.rests_on_assumption {
+            Some(self.analysis.proven_mines())
+        } else {
+            let seen = Some(session.seen())
+                .filter(|seen| is_whole(seen) && session.tracker.unknown_digits().is_empty())?;
+            let is_painted = self
+                .pending
+                .last_batch
+                .iter()
+                .all(|made| !made.opens_its_cell() || seen.at(made.index(seen)).is_open());
+            is_painted.then(|| seen.indices(|cell| !cell.is_open()).collect())
+        }
+    }
+
+    fn conclude_loss(&mut self, session: &mut GameSession) -> Result<Outcome> {
+        let guessed = self.risk.unconfirmed.or(self.risk.guess);
+        self.report.lost_on_guess = guessed.is_some() || self.risk.is_assumed;
+        if let Some(fatal) = guessed.filter(|_| session.options.learns) {
+            let is_flagged = |&cell: &usize| self.believed().at(cell) == Cell::Flag;
+            let wrong_flag = self.analysis.proven_safe().into_iter().find(is_flagged);
+            if session.tracker.unread().next().is_some() || self.risk.unconfirmed.is_some() {
+                session.tracker.learn_loss(fatal, &self.analysis.proven_mines(), wrong_flag);
+            }
+        }
+        if self.report.lost_on_guess {
+            return Ok(Outcome::Lost);
+        }
+        // The cell was proven safe. Either a number was misread, or the total or the game is wrong.
+        let unaided = Total::Unknown.analyse(
+            self.believed(),
+            &session.options.for_solver(session.behaviour()),
+            &session.options.patterns,
+        )?;
+        let opened = self
+            .pending
+            .last_batch
+            .iter()
+            .filter(|made| made.opens_its_cell())
+            .map(|made| made.cell)
+            .collect_vec();
+        if opened.is_empty() || opened.iter().any(|cell| !unaided.solution.safe.contains(cell)) {
+            return Ok(Outcome::Lost);
+        }
+        if !session.tracker.has_plain_digits() && session.options.learns {
+            Self::learn_anew(session)?;
+            return Ok(Outcome::Lost);
+        }
+        let mines =
+            session.tracker.hit_among(&self.pending.last_batch, &self.analysis.proven_mines());
+        let cause = match mines.map_or(opened, |cell| vec![self.believed().size().position(cell)])[..]
+        {
+            [only] => {
+                let size = self.believed().size();
+                let numbers = size
+                    .neighbours(only.row * size.width + only.column)
+                    .filter(|&cell| self.believed().at(cell).is_open());
+                let numbers = numbers.map(|cell| size.position(cell)).join(" and ");
+                format!(
+                    "the cell at {only} held a mine, although the numbers prove it safe (those beside it are at {numbers})"
+                )
+            }
+            ref several => format!(
+                "one of the cells at {} held a mine, although the numbers prove them safe",
+                several.iter().format(" and ")
+            ),
+        };
+        Err(self.rules_broken(session, &cause))
+    }
+}

@@ -1,0 +1,132 @@
+//! The game's window around the board: its dialogs, its text, and pictures of it.
+
+use super::GameSession;
+use crate::board::Cell;
+use crate::bot::Event;
+use crate::desktop::Window;
+use crate::error::Result;
+use crate::frame::{Colour, Frame, Pixel, Rect};
+use crate::tracking::surroundings::{Label, labels_in, new_labels};
+
+impl GameSession<'_, '_> {
+    /// Whether the game's window is on top at `pixel`, as far as the system tells.
+    pub(in crate::bot) fn is_on_top_at(&mut self, pixel: Pixel) -> Result<bool> {
+        self.game.window.as_ref().map_or(Ok(true), |window| self.devices.is_on_top(window, pixel))
+    }
+
+    /// Whether no other program's window lies over the board.
+    pub(in crate::bot) fn is_in_front(&mut self) -> Result<bool> {
+        let bounds = self.tracker.grid().bounds();
+        for pixel in bounds.corners().into_iter().chain([bounds.centre()]) {
+            if !self.is_on_top_at(pixel)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The topmost dialog window of the game.
+    pub(in crate::bot) fn dialog(&mut self) -> Result<Option<Window>> {
+        let game = self.game.window_id().filter(|_| self.behaviour().may_interrupt());
+        game.map_or(Ok(None), |game| self.devices.dialog_of(game))
+    }
+
+    /// The part of the screen that the game may draw on.
+    pub(in crate::bot) fn window_area(&self) -> Rect {
+        let screen = self.devices.screen.area();
+        self.game
+            .window
+            .as_ref()
+            .and_then(|window| window.client.intersection(screen))
+            .unwrap_or(screen)
+    }
+
+    pub(in crate::bot) fn capture_window(&mut self) -> Result<Frame> {
+        let area = self.window_area();
+        self.devices.screen.capture(area)
+    }
+
+    /// Paints over the cells that show a tile. No message lies on those, and their digits would
+    /// take most of the time of reading a window.
+    pub(in crate::bot) fn erase_read_cells(&self, frames: &mut [&mut Frame]) {
+        let (grid, picture) = (self.tracker.grid(), self.tracker.reader.picture());
+        for cell in self.seen().indices(Cell::is_open).map(|cell| grid.cell(cell)) {
+            // The screen may have changed since the board was read.
+            let is_as_read =
+                |frame: &&mut Frame| frame.area().encloses(cell) && frame.same_in(picture, cell);
+            if frames.last().is_some_and(is_as_read) {
+                for frame in &mut *frames {
+                    frame.fill(cell, Colour(0x0080_8080));
+                }
+            }
+        }
+    }
+
+    /// The text that the game has put up since it began: in its dialog, or else in its window.
+    pub(in crate::bot) fn new_labels(&mut self) -> Result<Vec<Label>> {
+        let mut labels = match self.dialog()? {
+            Some(dialog) => {
+                labels_in(&self.devices.screen.capture(dialog.client)?, dialog.client, None)
+            }
+            None => Vec::new(),
+        };
+        if let Some(mut at_start) = self.window_at_start.clone().filter(|_| labels.is_empty()) {
+            // The digits that the game has shown so far are no message.
+            at_start.paste(self.tracker.believed_picture());
+            let mut now = self.capture_window()?;
+            self.erase_read_cells(&mut [&mut at_start, &mut now]);
+            labels = new_labels(&at_start, &now);
+        }
+        tracing::debug!(
+            "new text: {:?}",
+            labels.iter().map(|label| &label.text).collect::<Vec<_>>()
+        );
+        Ok(labels)
+    }
+
+    /// Keeps a picture of the window for `--debug-dir` and `--record`. `what` is a file's name.
+    pub(in crate::bot) fn keep_picture(&mut self, what: &str) -> Result<()> {
+        if !self.reporter.wants_pictures() && !crate::debug::is_on() {
+            return Ok(());
+        }
+        let picture = if self.behaviour().overlays {
+            self.picture_near_board()?
+        } else {
+            self.picture_of_game()?
+        };
+        crate::debug::picture(what, || picture.clone());
+        self.reporter.tell(&Event::Saw(&picture, what))
+    }
+
+    /// The board and the part of its window in which its buttons and messages are likely to be.
+    fn picture_near_board(&mut self) -> Result<Frame> {
+        let (window, near) = (self.window_area(), self.tracker.grid().bounds().grown(400));
+        self.devices.screen.capture(near.intersection(window).unwrap_or(window))
+    }
+
+    /// The game's own pixels and no others: its client area, or else just the grid.
+    pub(in crate::bot) fn picture_of_game(&mut self) -> Result<Frame> {
+        /// The most that a title bar adds to a client area.
+        const WINDOW_FRAME: i32 = 48;
+        let grid = self.tracker.grid().bounds();
+        let mut area = grid;
+        if let Some(game) = self.game.own_window().cloned() {
+            let windows = self.devices.windows.list()?;
+            let mut above = windows
+                .iter()
+                .take_while(|window| window.id != game.id)
+                .filter(|window| window.visible);
+            let is_clear = above.all(|window| {
+                window.client.grown(WINDOW_FRAME).intersection(game.client).is_none()
+            });
+            if is_clear
+                && self.devices.windows.top_at(grid.centre())? == Some((game.id, game.client))
+            {
+                area = self.window_area();
+            }
+        }
+        let mut picture = self.devices.screen.capture(area)?;
+        picture.paste(&self.tracker.reader.picture().cropped(grid));
+        Ok(picture)
+    }
+}

@@ -1,0 +1,118 @@
+//! What the cells of the last frame say about the end of a game.
+
+use super::ending::{ClickedCells, Signs};
+use super::{Tracker, frame_check, game_flagged_the_rest};
+use crate::board::Cell;
+use crate::learning::RevealedMines;
+use crate::solver::{Action, Move};
+
+impl Tracker<'_> {
+    /// Whether the last frame has changed a cell that no click could have changed: an opened one,
+    /// or a proven mine. On a fresh board, it is whether nearly every cell has changed.
+    pub(crate) fn is_overlaid(&self, proven_mines: &[usize]) -> bool {
+        let (believed, seen) = (self.believed(), self.seen());
+        let has_changed = |&cell: &usize| believed.at(cell) != seen.at(cell);
+        let area = seen.size().area();
+        believed
+            .indices(Cell::is_open)
+            .chain(proven_mines.iter().copied())
+            .any(|cell| has_changed(&cell))
+            || (0..area).filter(has_changed).count() == area
+    }
+
+    /// Whether the last frame could be the believed board in another place, since hardly a cell
+    /// can be read.
+    pub(crate) fn may_have_moved(&self) -> bool {
+        self.unread().count() * 4 > self.seen().size().area() * 3
+    }
+
+    /// Whether a cell of the last frame shows something that is sure to be no mine.
+    pub(crate) fn shows_safe_cell(&mut self, cell: usize) -> bool {
+        if !self.unknown_digits.contains(&cell)
+            && self.reader.by_profile(self.reader.picture(), cell).is_open()
+        {
+            return true;
+        }
+        let look = self.snapshot().looks[cell].clone();
+        self.learner.is_surely_safe(&look)
+    }
+
+    pub(crate) fn resembles_mine(&mut self, cell: usize) -> bool {
+        self.snapshot().looks[cell].resembles_mine()
+    }
+
+    /// The first cell that `sent` has opened and that shows a mine now.
+    pub(crate) fn hit_among(&mut self, sent: &[Move], proven_mines: &[usize]) -> Option<usize> {
+        let clicked: Vec<usize> = sent
+            .iter()
+            .filter(|made| made.opens_its_cell())
+            .map(|made| made.index(self.seen()))
+            .collect();
+        let (before, after) = (self.believed_snapshot(), self.snapshot());
+        let revealed =
+            RevealedMines { before: &before, after: &after, clicked: &clicked, proven_mines };
+        clicked
+            .iter()
+            .copied()
+            .find(|&cell| self.seen().at(cell).shows_loss())
+            .or_else(|| revealed.hit(false))
+    }
+
+    /// What the cells of the last frame say of the end of the game, after the clicks of `sent`.
+    /// With `by_shape` it also goes by the shapes in cells that cannot be read.
+    pub(crate) fn signs(&mut self, sent: &[Move], proven_mines: &[usize], by_shape: bool) -> Signs {
+        let (believed, seen) = (self.believed(), self.seen());
+        let clicked: Vec<usize> =
+            sent.iter().filter(|made| made.opens_its_cell()).map(|made| made.index(seen)).collect();
+        let is_same_game = frame_check::is_same_game(believed, seen);
+        let is_hit = |&cell: &usize| matches!(seen.at(cell), Cell::Mine | Cell::MineHit);
+        let is_chord_lost = sent.iter().any(|made| made.action == Action::Chord)
+            && seen.cells().contains(&Cell::WrongFlag);
+        let mut signs = Signs {
+            clicked: if clicked.iter().any(is_hit) || (is_same_game && is_chord_lost) {
+                ClickedCells::Mine
+            } else if !clicked.is_empty() && clicked.iter().all(|&cell| seen.at(cell).is_open()) {
+                ClickedCells::Safe
+            } else {
+                ClickedCells::Hidden
+            },
+            shows_mines: seen.is_lost() && is_same_game,
+            has_flagged_the_rest: !sent.is_empty() && game_flagged_the_rest(believed, seen, sent),
+            ..Signs::default()
+        };
+        if by_shape && signs.clicked != ClickedCells::Mine && self.unread().next().is_some() {
+            let (before, after) = (self.believed_snapshot(), self.snapshot());
+            let revealed =
+                RevealedMines { before: &before, after: &after, clicked: &clicked, proven_mines };
+            let is_guess = sent.last().is_some_and(|made| made.action == Action::Guess);
+            signs.has_flagged_the_rest |= revealed.are_flags();
+            if signs.clicked == ClickedCells::Hidden {
+                if revealed.hit(is_guess && !signs.has_flagged_the_rest).is_some() {
+                    signs.clicked = ClickedCells::Mine;
+                } else if is_guess
+                    && clicked.iter().all(|&cell| after.looks[cell].resembles_digit())
+                {
+                    signs.clicked = ClickedCells::Safe;
+                }
+            }
+            signs.shows_mines |= !signs.has_flagged_the_rest && revealed.are_several();
+        }
+        signs
+    }
+
+    /// Learns how the last frame shows the mines, now that the click on `fatal` is known to have
+    /// lost. `wrong_flag` is a flagged cell that is proven safe.
+    pub(crate) fn learn_loss(
+        &mut self,
+        fatal: usize,
+        proven_mines: &[usize],
+        wrong_flag: Option<usize>,
+    ) {
+        let (before, after) = (self.believed_snapshot(), self.snapshot());
+        let revealed =
+            RevealedMines { before: &before, after: &after, clicked: &[fatal], proven_mines };
+        self.learner.observe_loss(&revealed, wrong_flag);
+        self.note_beyond_profile(&after);
+        self.reader.adopt(self.seen().clone(), self.learner.samples());
+    }
+}
