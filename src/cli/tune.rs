@@ -31,7 +31,7 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 enum What {
-    /// Learn the network's weights from nothing, by self-play
+    /// Learn the weights that judge a guess, from nothing, by self-play
     Weights {
         out: PathBuf,
         /// Rounds of play and fitting
@@ -39,6 +39,13 @@ enum What {
         rounds: u64,
         /// Games in the last round. Earlier rounds have fewer
         #[arg(long, default_value_t = 90_000, value_parser = value_parser!(u64).range(1..=10_000_000))]
+        games: u64,
+    },
+    /// Learn the weights with which the efficient style picks its clicks, by self-play
+    Clicks {
+        out: PathBuf,
+        /// Games to learn from
+        #[arg(long, default_value_t = 20_000, value_parser = value_parser!(u64).range(1..=100_000_000))]
         games: u64,
     },
     /// Search the commonest early positions, with the weights of this build
@@ -51,25 +58,37 @@ enum What {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (What::Weights { out, .. } | What::Book { out, .. }) = &arguments.what;
+    let (What::Weights { out, .. } | What::Clicks { out, .. } | What::Book { out, .. }) =
+        &arguments.what;
     arguments.force.guard(None).check(out, TUNED)?;
     match &arguments.what {
         What::Weights { out, rounds, games } => {
             write_whole(out, weights(*rounds, *games).as_bytes())
         }
+        What::Clicks { out, games } => write_whole(out, clicks(*games).as_bytes()),
         What::Book { out, board } => write_whole(out, book(board)?.as_bytes()),
     }
 }
 
 fn weights(rounds: u64, games: u64) -> String {
     let mut round = 0;
-    let mut network = tuning::train(rounds, games, |tuning::Round { lessons, error }| {
+    let mut network = tuning::train(rounds, games, |tuning::Round { examples, error }| {
         round += 1;
-        say(format_args!("round {round} of {rounds}: {lessons} positions, error {error:.4}"));
+        say(format_args!("round {round} of {rounds}: {examples} positions, error {error:.4}"));
     });
-    let mut text =
-        format!("# Made by `minesight tune weights --rounds {rounds} --games {games}`.\n");
-    for line in &network.weights_mut().chunks(16) {
+    weights_file(&format!("weights --rounds {rounds} --games {games}"), network.weights_mut())
+}
+
+fn clicks(games: u64) -> String {
+    let mut scorer = tuning::train_clicks(games, |played, efficiency| {
+        say(format_args!("{played} of {games} games: efficiency {:.1}%", efficiency * 100.0));
+    });
+    weights_file(&format!("clicks --games {games}"), scorer.weights_mut())
+}
+
+fn weights_file<'a>(arguments: &str, weights: impl Iterator<Item = &'a mut f32>) -> String {
+    let mut text = format!("# Made by `minesight tune {arguments}`.\n");
+    for line in &weights.chunks(16) {
         let _ = writeln!(text, "{}", line.map(|weight| format!("{weight:.5}")).join(" "));
     }
     text

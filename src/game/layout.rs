@@ -8,7 +8,7 @@ use crate::board::{Rule, Setup, Size};
 
 const MINE: u8 = u8::MAX;
 
-/// One byte a cell: its count of neighbouring mines, or [`MINE`].
+/// Where the mines of one game are. Each cell has a byte: its number, or [`MINE`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     truth: Vec<u8>,

@@ -1,4 +1,7 @@
 //! The built-in Minesweeper: its rules and its drawing.
+//!
+//! A [`Dealer`] makes a [`Layout`] from a seed, a [`Game`] applies clicks to it, and a [`Table`]
+//! adds the mouse, the clock and the picture.
 
 mod art;
 mod drawing;

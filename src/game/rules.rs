@@ -4,7 +4,8 @@ use super::layout::Layout;
 use super::openings::Openings;
 use crate::board::{Board, Cell, Setup, State};
 
-/// Two maps: the truth, and what the player sees.
+/// One game in progress. It holds the layout and the board that the player sees, and applies
+/// opens, marks and chords to them.
 pub(crate) struct Game {
     setup: Setup,
     /// Dealt at the first click. Marks may come before it.

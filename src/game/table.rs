@@ -1,4 +1,4 @@
-//! A person's seat at the game: mouse buttons, the face, the clock, one game after another.
+//! The built-in game as a user meets it: mouse buttons, the face, the clock and new games.
 
 use std::time::Duration;
 
@@ -14,7 +14,8 @@ use crate::input::Button;
 /// Says whether a layout may be played, given the first click.
 pub(crate) type LayoutFilter = fn(Setup, &Layout, usize) -> bool;
 
-/// Cells dealt for one game before the filter is given up. Some boards are too full to pass it.
+/// The filter is given up after this many cells have been dealt for one game, because some
+/// boards are too full to pass it.
 const DEALING_BUDGET: usize = 1_000_000;
 
 #[derive(Clone, Copy)]
@@ -26,7 +27,7 @@ pub(crate) struct TableOptions {
     pub filter: Option<LayoutFilter>,
 }
 
-/// The game's own word on a finished game.
+/// What the game reports when it ends.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub(crate) struct Finished {
     pub result: State,
@@ -37,13 +38,15 @@ pub(crate) struct Finished {
 
 /// What the held buttons will do when one is released.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Grip {
+enum HeldAction {
     None,
     Open,
     Chord,
     Face,
 }
 
+/// The whole built-in game without a window. It takes mouse events, applies them to a [`Game`],
+/// and paints the picture. A real window and the tests' desktop in memory both wrap one.
 pub(crate) struct Table {
     options: TableOptions,
     game: Game,
@@ -53,7 +56,7 @@ pub(crate) struct Table {
     question_marks: bool,
     pointer: Option<Pixel>,
     right_held: bool,
-    grip: Grip,
+    held_action: HeldAction,
     clicks: usize,
     started: Option<Duration>,
     finished: Option<Finished>,
@@ -69,7 +72,7 @@ impl Table {
             question_marks: true,
             pointer: None,
             right_held: false,
-            grip: Grip::None,
+            held_action: HeldAction::None,
             clicks: 0,
             started: None,
             finished: None,
@@ -104,7 +107,7 @@ impl Table {
     /// `pointer` is in the client area at scale 1. Returns whether the picture may have changed.
     pub(crate) fn point(&mut self, pointer: Pixel) -> bool {
         self.pointer = Some(pointer);
-        self.grip != Grip::None
+        self.held_action != HeldAction::None
     }
 
     fn pointed_cell(&self) -> Option<usize> {
@@ -118,34 +121,34 @@ impl Table {
 
     pub(crate) fn press(&mut self, button: Button) {
         self.right_held |= button == Button::Right;
-        self.grip = match (button, self.grip) {
-            (Button::Left, _) if self.points_at_face() => Grip::Face,
-            (Button::Left, _) if !self.right_held => Grip::Open,
-            (Button::Right, Grip::None) => {
+        self.held_action = match (button, self.held_action) {
+            (Button::Left, _) if self.points_at_face() => HeldAction::Face,
+            (Button::Left, _) if !self.right_held => HeldAction::Open,
+            (Button::Right, HeldAction::None) => {
                 if let Some(cell) = self.pointed_cell() {
                     self.clicks += 1;
                     self.game.mark(cell, self.question_marks);
                 }
-                Grip::None
+                HeldAction::None
             }
-            (_, Grip::Face) => Grip::Face,
-            _ => Grip::Chord,
+            (_, HeldAction::Face) => HeldAction::Face,
+            _ => HeldAction::Chord,
         };
     }
 
     /// `now` is on any steady clock. Returns the result if this release ended the game.
     pub(crate) fn release(&mut self, button: Button, now: Duration) -> Option<Finished> {
         self.right_held &= button != Button::Right;
-        let grip = std::mem::replace(&mut self.grip, Grip::None);
-        if grip == Grip::Face && self.points_at_face() {
+        let held_action = std::mem::replace(&mut self.held_action, HeldAction::None);
+        if held_action == HeldAction::Face && self.points_at_face() {
             self.new_game(self.options.setup);
             return None;
         }
         let cell = self.pointed_cell()?;
-        match grip {
-            Grip::Open => self.open(cell, now),
-            Grip::Chord => self.game.chord(cell),
-            Grip::None | Grip::Face => return None,
+        match held_action {
+            HeldAction::Open => self.open(cell, now),
+            HeldAction::Chord => self.game.chord(cell),
+            HeldAction::None | HeldAction::Face => return None,
         }
         self.clicks += 1;
         if self.game.state() != State::Playing {
@@ -184,13 +187,13 @@ impl Table {
     /// The client area at scale 1.
     pub(crate) fn draw(&self, now: Duration) -> Frame {
         let size = self.options.setup.size;
-        let held = match (self.grip, self.pointed_cell()) {
-            (Grip::Open, Some(cell)) => vec![cell],
-            (Grip::Chord, Some(cell)) => size.neighbours(cell).chain([cell]).collect(),
+        let held = match (self.held_action, self.pointed_cell()) {
+            (HeldAction::Open, Some(cell)) => vec![cell],
+            (HeldAction::Chord, Some(cell)) => size.neighbours(cell).chain([cell]).collect(),
             _ => Vec::new(),
         };
         let face = match self.game.state() {
-            _ if self.grip == Grip::Face && self.points_at_face() => Face::Pressed,
+            _ if self.held_action == HeldAction::Face && self.points_at_face() => Face::Pressed,
             State::Won => Face::Won,
             State::Lost => Face::Lost,
             State::Playing if held.is_empty() => Face::Calm,

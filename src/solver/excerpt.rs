@@ -9,8 +9,8 @@ impl Field {
     /// The numbers at most `reach` steps from a cell that still say something.
     pub(super) fn numbers_within(&self, centre: usize, reach: usize) -> Vec<usize> {
         let is_telling = |&cell: &usize| {
-            let spot = self.spot(cell);
-            spot.fact == Fact::Number && (spot.unknown != 0 || spot.missing() != 0)
+            let facts = self.facts(cell);
+            facts.fact == Fact::Number && (facts.unknown != 0 || facts.missing() != 0)
         };
         self.cells_within(centre, reach).filter(is_telling).collect()
     }
@@ -54,10 +54,10 @@ impl Field {
             Fact::Safe | Fact::Number => Cell::WrongFlag,
         };
         let cells = iproduct!(rows.clone(), columns.clone())
-            .map(|(row, column)| shown_as(self.spot(row * whole.width + column).fact));
+            .map(|(row, column)| shown_as(self.facts(row * whole.width + column).fact));
         let mut board =
             Board::from_cells(size, cells.collect(), self.total().filter(|_| with_total));
-        let values = numbers.iter().map(|&number| Cell::Open(self.spot(number).shown));
+        let values = numbers.iter().map(|&number| Cell::Open(self.facts(number).shown));
         for (place, cell) in places().zip(values.chain(assumed.map(|(_, fact)| shown_as(fact)))) {
             board.set((place.row - rows.start) * size.width + place.column - columns.start, cell);
         }

@@ -3,9 +3,11 @@
 use super::around::{self, Around, count};
 use crate::board::{Board, Cell, Size};
 
-/// Between the intermediate and the expert level.
+/// The share of mines that is assumed when the total is unknown. It lies between those of the
+/// intermediate and the expert board.
 const DENSITY_WITHOUT_TOTAL: f64 = 0.18;
 
+/// What is proven about one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fact {
     Unknown,
@@ -15,12 +17,12 @@ pub(super) enum Fact {
     Number,
 }
 
-/// One cell, with masks of its neighbours.
+/// What is proven about one cell and its neighbours. Each mask has a bit for each direction.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(8))]
-pub(super) struct Spot {
+pub(super) struct CellFacts {
     pub fact: Fact,
-    /// Only for a number.
+    /// The number that the cell shows, or 0 if it is not opened.
     pub shown: u8,
     pub on_board: u8,
     pub unknown: u8,
@@ -28,7 +30,7 @@ pub(super) struct Spot {
     pub numbers: u8,
 }
 
-impl Spot {
+impl CellFacts {
     /// The mines that a number still misses. It is negative on a broken board.
     pub(super) fn missing(self) -> i32 {
         i32::from(self.shown) - count(self.mines) as i32
@@ -51,16 +53,18 @@ impl Spot {
 
 /// Why no layout explains a board.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Clash {
+pub(super) enum Contradiction {
     Number(usize),
     Total,
 }
 
+/// The minefield as the solver knows it: a board's numbers, and all that has been deduced from
+/// them. The rules and the engine add facts. Look-ahead adds some too, and then rewinds them.
 #[derive(Clone, Debug)]
 pub(super) struct Field {
     size: Size,
     total: Option<usize>,
-    spots: Vec<Spot>,
+    cell_facts: Vec<CellFacts>,
     unknown: usize,
     mines: usize,
     /// The unknown cells, counted by their number of unknown neighbours.
@@ -75,7 +79,6 @@ pub(super) struct Field {
 
 impl Field {
     pub(super) fn new(board: &Board, trust_flags: bool) -> Self {
-        let size = board.size();
         let fact = |cell: &Cell| match cell {
             Cell::Open(_) => Fact::Number,
             Cell::WrongFlag => Fact::Safe,
@@ -83,11 +86,16 @@ impl Field {
             Cell::Flag if trust_flags => Fact::Mine,
             _ => Fact::Unknown,
         };
-        let facts: Vec<Fact> = board.cells().iter().map(fact).collect();
+        Self::with_facts(board, &board.cells().iter().map(fact).collect::<Vec<_>>())
+    }
+
+    /// The numbers of `board`, with one fact for each of its cells.
+    pub(super) fn with_facts(board: &Board, facts: &[Fact]) -> Self {
+        let size = board.size();
         let [unknown, mines, numbers] = [Fact::Unknown, Fact::Mine, Fact::Number]
             .map(|wanted| around::masks(size, |index| facts[index] == wanted));
         let on_board = around::masks(size, |_| true);
-        let spot = |index: usize| Spot {
+        let cell_facts = |index: usize| CellFacts {
             fact: facts[index],
             shown: if let Cell::Open(shown) = board.at(index) { shown } else { 0 },
             on_board: on_board[index],
@@ -99,7 +107,7 @@ impl Field {
         let mut field = Self {
             size,
             total: board.mines(),
-            spots: (0..size.area()).map(spot).collect(),
+            cell_facts: (0..size.area()).map(cell_facts).collect(),
             unknown: cells_with(Fact::Unknown),
             mines: cells_with(Fact::Mine),
             by_degree: [0; 9],
@@ -107,9 +115,9 @@ impl Field {
             unchecked: Vec::with_capacity(size.area()),
             has_hints: cells_with(Fact::Mine) + cells_with(Fact::Safe) > 0,
         };
-        for (index, spot) in field.spots.iter().enumerate() {
-            field.by_degree[spot.degree()] += u32::from(spot.fact == Fact::Unknown);
-            if spot.fact == Fact::Number && (spot.unknown != 0 || spot.missing() != 0) {
+        for (index, facts) in field.cell_facts.iter().enumerate() {
+            field.by_degree[facts.degree()] += u32::from(facts.fact == Fact::Unknown);
+            if facts.fact == Fact::Number && (facts.unknown != 0 || facts.missing() != 0) {
                 field.unchecked.push(index as u32);
             }
         }
@@ -125,8 +133,8 @@ impl Field {
     }
 
     #[inline]
-    pub(super) fn spot(&self, index: usize) -> Spot {
-        self.spots[index]
+    pub(super) fn facts(&self, index: usize) -> CellFacts {
+        self.cell_facts[index]
     }
 
     #[inline]
@@ -136,30 +144,34 @@ impl Field {
 
     #[inline]
     pub(super) fn unknown_around(&self, index: usize) -> Around {
-        self.around(index, self.spots[index].unknown)
+        self.around(index, self.cell_facts[index].unknown)
     }
 
     /// The numbers that touch an unknown neighbour of `cell`, as a window around it.
     pub(super) fn numbers_sharing(&self, cell: usize) -> around::Window {
         self.unknown_around(cell).directed().fold(0, |sharing, (direction, neighbour)| {
-            sharing | around::window(self.spot(neighbour).numbers, around::bit_towards(direction))
+            sharing | around::window(self.facts(neighbour).numbers, around::bit_towards(direction))
         })
     }
 
     #[inline]
     pub(super) fn numbers_around(&self, index: usize) -> Around {
-        self.around(index, self.spots[index].numbers)
+        self.around(index, self.cell_facts[index].numbers)
     }
 
     pub(super) fn cells(&self, fact: Fact) -> impl Iterator<Item = usize> + Clone {
-        self.cells_where(move |spot| spot.fact == fact)
+        self.cells_where(move |facts| facts.fact == fact)
     }
 
     pub(super) fn cells_where(
         &self,
-        wanted: impl Fn(Spot) -> bool + Clone,
+        wanted: impl Fn(CellFacts) -> bool + Clone,
     ) -> impl Iterator<Item = usize> + Clone {
-        self.spots.iter().enumerate().filter(move |&(_, &spot)| wanted(spot)).map(|(cell, _)| cell)
+        self.cell_facts
+            .iter()
+            .enumerate()
+            .filter(move |&(_, &facts)| wanted(facts))
+            .map(|(cell, _)| cell)
     }
 
     pub(super) fn unknown_count(&self) -> usize {
@@ -171,11 +183,11 @@ impl Field {
     }
 
     /// The mines among the unknown cells, where the total is known.
-    pub(super) fn mines_left(&self) -> Result<Option<usize>, Clash> {
+    pub(super) fn mines_left(&self) -> Result<Option<usize>, Contradiction> {
         let Some(total) = self.total else { return Ok(None) };
         match total.checked_sub(self.mines) {
             Some(left) if left <= self.unknown => Ok(Some(left)),
-            _ => Err(Clash::Total),
+            _ => Err(Contradiction::Total),
         }
     }
 
@@ -189,8 +201,8 @@ impl Field {
 
     /// Records that a cell is safe or a mine. A cell that is known already stays as it is.
     pub(super) fn learn(&mut self, index: usize, fact: Fact) {
-        if self.spots[index].fact == Fact::Unknown {
-            self.spots[index].fact = fact;
+        if self.cell_facts[index].fact == Fact::Unknown {
+            self.cell_facts[index].fact = fact;
             self.trail.push((index as u32, fact));
             self.toggle_known::<true>(index, fact == Fact::Mine);
             for number in self.numbers_around(index) {
@@ -202,13 +214,13 @@ impl Field {
     /// Records the number that an unknown or safe cell shows.
     pub(super) fn open(&mut self, index: usize, shown: u8) {
         self.learn(index, Fact::Safe);
-        (self.spots[index].fact, self.spots[index].shown) = (Fact::Number, shown);
+        (self.cell_facts[index].fact, self.cell_facts[index].shown) = (Fact::Number, shown);
         self.trail.push((index as u32, Fact::Number));
         self.toggle_number(index);
         self.unchecked.push(index as u32);
     }
 
-    /// The present moment, for [`Field::rewind`] and [`Field::changes_since`].
+    /// The count of changes so far, for [`Field::rewind`] and [`Field::changes_since`].
     pub(super) fn moment(&self) -> usize {
         self.trail.len()
     }
@@ -221,7 +233,7 @@ impl Field {
     /// The cells proven safe since `moment` that are still not opened.
     pub(super) fn safe_since(&self, moment: usize) -> impl Iterator<Item = usize> {
         let cells = self.changes_since(moment).map(|(index, _)| index);
-        cells.filter(|&index| self.spots[index].fact == Fact::Safe)
+        cells.filter(|&index| self.cell_facts[index].fact == Fact::Safe)
     }
 
     pub(super) fn rewind(&mut self, moment: usize) {
@@ -229,10 +241,10 @@ impl Field {
         for at in (moment..self.trail.len()).rev() {
             let (index, fact) = (self.trail[at].0 as usize, self.trail[at].1);
             if fact == Fact::Number {
-                (self.spots[index].fact, self.spots[index].shown) = (Fact::Safe, 0);
+                (self.cell_facts[index].fact, self.cell_facts[index].shown) = (Fact::Safe, 0);
                 self.toggle_number(index);
             } else {
-                self.spots[index].fact = Fact::Unknown;
+                self.cell_facts[index].fact = Fact::Unknown;
                 self.toggle_known::<false>(index, fact == Fact::Mine);
             }
         }
@@ -240,14 +252,14 @@ impl Field {
     }
 
     fn toggle_known<const KNOWN: bool>(&mut self, index: usize, is_mine: bool) {
-        let spot = self.spots[index];
+        let facts = self.cell_facts[index];
         let gained = if KNOWN { 1 } else { -1 };
         self.unknown = self.unknown.wrapping_add_signed(-gained);
         self.mines = self.mines.wrapping_add_signed(gained * isize::from(is_mine));
-        let own = &mut self.by_degree[spot.degree()];
+        let own = &mut self.by_degree[facts.degree()];
         *own = own.wrapping_add_signed(-gained as i32);
-        for (direction, neighbour) in self.around(index, spot.on_board).directed() {
-            let (other, bit) = (&mut self.spots[neighbour], 0x80 >> direction);
+        for (direction, neighbour) in self.around(index, facts.on_board).directed() {
+            let (other, bit) = (&mut self.cell_facts[neighbour], 0x80 >> direction);
             let (counted, before) = (u32::from(other.fact == Fact::Unknown), other.degree());
             other.unknown ^= bit;
             other.mines ^= if is_mine { bit } else { 0 };
@@ -258,8 +270,9 @@ impl Field {
     }
 
     fn toggle_number(&mut self, index: usize) {
-        for (direction, neighbour) in self.around(index, self.spots[index].on_board).directed() {
-            self.spots[neighbour].numbers ^= 0x80 >> direction;
+        for (direction, neighbour) in self.around(index, self.cell_facts[index].on_board).directed()
+        {
+            self.cell_facts[neighbour].numbers ^= 0x80 >> direction;
         }
     }
 }

@@ -1,7 +1,15 @@
-//! A board in; certain moves, probabilities and the best guess out. No pixels and no clock.
+//! Takes a board, and gives its certain cells, its probabilities, the best guess and the clicks
+//! to make. It knows nothing of pixels or of time.
+//!
+//! A [`Solver`] keeps what is proven in a [`Field`]. The rules on one number fill that first. The
+//! [`Engine`] then counts the layouts that fit, and writes each cell's risk to [`Chances`]. If no
+//! cell is safe, the [`Guesser`] picks one. The result is a [`Solution`], which [`plan`] turns
+//! into clicks and [`explain()`] into words. A [`Player`] is the same solver for a simulation: it
+//! keeps its field from one move to the next.
 
 mod around;
-mod efficient;
+mod cell_set;
+pub(crate) mod efficient;
 mod engine;
 mod estimate;
 mod evidence;
@@ -14,7 +22,6 @@ mod moves;
 mod patterns;
 mod player;
 mod rules;
-mod stamps;
 #[cfg(test)]
 mod tests;
 
@@ -22,10 +29,10 @@ use std::sync::Arc;
 
 use crate::board::{Board, Cell, Position, Rule, State};
 use crate::error::{Error, ErrorKind, Result};
-use engine::{Census, Engine};
+use engine::{Chances, Engine};
 pub(crate) use explain::with_culprits;
 pub use explain::{Explanation, Explanations, GuessExplanation, Reason, explain};
-use field::{Clash, Fact, Field};
+use field::{Contradiction, Fact, Field};
 use guess::Guesser;
 use guess::network::Network;
 pub(crate) use guess::{Basis, Effort, Features, Guess, INPUTS, book_line, network};
@@ -87,11 +94,12 @@ pub fn solve(board: &Board, options: &SolveOptions) -> Result<Solution> {
         .map_err(|error| with_culprits(error, board, options.trust_flags))
 }
 
-/// Keeps its memory from one position to the next. Its answers do not depend on what it has seen.
+/// Solves boards at one level. It reuses its buffers from one board to the next, so keep one for
+/// a whole game. Its answers do not depend on the boards that it has seen before.
 pub(crate) struct Solver {
     level: Level,
     engine: Engine,
-    census: Census,
+    chances: Chances,
     guesser: Guesser,
     patterns: Patterns,
 }
@@ -103,17 +111,17 @@ impl Solver {
     }
 
     pub(crate) fn custom(effort: Effort, network: Arc<Network>) -> Self {
-        let (engine, census, patterns) = Default::default();
+        let (engine, chances, patterns) = Default::default();
         Self {
             level: Level::default(),
             engine,
-            census,
+            chances,
             guesser: Guesser::new(effort, network),
             patterns,
         }
     }
 
-    /// More rules for `basic` and `advanced`, and more names for explanations.
+    /// The patterns are more rules for `basic` and `advanced`, and give explanations their names.
     pub(crate) fn with_patterns(self, patterns: Patterns) -> Self {
         Self { patterns, ..self }
     }
@@ -127,18 +135,18 @@ impl Solver {
         if let Some(error) = unreadable_cells(board) {
             return Err(error);
         }
-        let clash = |clash: Clash| clash.on(board);
+        let clash = |clash: Contradiction| clash.on(board);
         let mut field = Field::new(board, trust_flags);
         if !self.counts_layouts() {
             // The rules alone would pass many impossible boards.
-            self.survey(&mut field.clone()).map_err(clash)?;
+            self.analyse(&mut field.clone()).map_err(clash)?;
         }
         self.weigh(&mut field).map_err(clash)?;
         let size = board.size();
         let positions = |fact| field.cells(fact).map(|index| size.position(index)).collect();
-        let risk = |index| (!board.at(index).is_open()).then(|| self.census.risk(&field, index));
+        let risk = |index| (!board.at(index).is_open()).then(|| self.chances.risk(&field, index));
         let mut solution = Solution {
-            exact: self.census.exact,
+            exact: self.chances.exact,
             safe: positions(Fact::Safe),
             certain_mines: positions(Fact::Mine),
             best: None,
@@ -153,10 +161,10 @@ impl Solver {
         Ok(solution)
     }
 
-    /// One probability pass, with no choice of a move and no result but whether it was exact.
+    /// Makes one probability pass for a benchmark, and returns only whether it was exact.
     pub(crate) fn pass(&mut self, board: &Board) -> Result<bool> {
-        self.survey(&mut Field::new(board, false)).map_err(|clash| clash.on(board))?;
-        Ok(self.census.exact)
+        self.analyse(&mut Field::new(board, false)).map_err(|clash| clash.on(board))?;
+        Ok(self.chances.exact)
     }
 
     fn best_cell(
@@ -164,8 +172,8 @@ impl Solver {
         board: &Board,
         field: &mut Field,
         rule: Rule,
-    ) -> Result<Option<usize>, Clash> {
-        // A cell without a mark takes one click.
+    ) -> Result<Option<usize>, Contradiction> {
+        // A safe cell without a mark is preferred, because a mark takes a click to clear.
         let safe = field.cells(Fact::Safe).min_by_key(|&index| board.at(index) != Cell::Covered);
         if safe.is_some() {
             return Ok(safe);
@@ -181,16 +189,16 @@ impl Solver {
         self.level.effort().is_some()
     }
 
-    /// One exact pass, whatever the level.
-    fn survey(&mut self, field: &mut Field) -> Result<(), Clash> {
+    /// Counts the layouts of the field, even at a level that does not use the counts.
+    fn analyse(&mut self, field: &mut Field) -> Result<(), Contradiction> {
         rules::apply_basic(field)?;
-        self.engine.survey(field, &mut self.census)
+        self.engine.analyse(field, &mut self.chances)
     }
 
     /// Adds to `field` all that the level can prove, and weighs the rest.
-    fn weigh(&mut self, field: &mut Field) -> Result<(), Clash> {
+    fn weigh(&mut self, field: &mut Field) -> Result<(), Contradiction> {
         if self.counts_layouts() {
-            return self.survey(field);
+            return self.analyse(field);
         }
         rules::apply_basic(field)?;
         loop {
@@ -201,25 +209,25 @@ impl Solver {
                 break;
             }
         }
-        estimate::naive(field, &mut self.census);
+        estimate::naive(field, &mut self.chances);
         Ok(())
     }
 
-    /// After [`Solver::weigh`] has left no safe cell. `None` when no cell is unknown.
-    fn guess(&mut self, field: &mut Field) -> Result<Option<Guess>, Clash> {
+    /// Call this after [`Solver::weigh`] has left no safe cell. `None` when no cell is unknown.
+    fn guess(&mut self, field: &mut Field) -> Result<Option<Guess>, Contradiction> {
         if field.unknown_count() == 0 {
             return Ok(None);
         }
         if !self.counts_layouts() {
-            let risk = |&cell: &usize| self.census.risk(field, cell);
+            let risk = |&cell: &usize| self.chances.risk(field, cell);
             let safest = field.cells(Fact::Unknown).min_by(|a, b| risk(a).total_cmp(&risk(b)));
-            return Ok(safest.map(|cell| Guess { cell, basis: Basis::Glance }));
+            return Ok(safest.map(|cell| Guess { cell, basis: Basis::Heuristic }));
         }
-        if self.census.exact && !self.census.is_fresh(field) {
+        if self.chances.exact && !self.chances.is_fresh(field) {
             // The mines that the pass found may have cut its parts into smaller ones.
-            self.survey(field)?;
+            self.analyse(field)?;
         }
-        Ok(self.guesser.choose(field, &mut self.engine, &self.census))
+        Ok(self.guesser.choose(field, &mut self.engine, &self.chances))
     }
 }
 
@@ -239,7 +247,7 @@ pub(crate) fn unreadable_cells(board: &Board) -> Option<Error> {
 pub(crate) fn judge(board: &Board) -> Result<State> {
     let mut field = Field::new(board, false);
     rules::apply_basic(&mut field)
-        .and_then(|()| Engine::default().survey(&mut field, &mut Census::default()))
+        .and_then(|()| Engine::default().analyse(&mut field, &mut Chances::default()))
         .map_err(|clash| clash.on(board))?;
     let all_mines = field.cells(Fact::Mine).count() == board.count(|cell| !cell.is_open());
     Ok(if board.is_lost() {

@@ -2,19 +2,21 @@
 //! numbers that it is shown.
 
 use super::field::{Fact, Field};
-use super::guess::{Appraisal, Features, Guess, Regions, book_name};
+use super::guess::{Features, Guess, RatedGuess, Regions, book_name};
 use super::{Solver, rules};
 use crate::board::{Board, Setup};
 
+/// A simulation shows it each opened number, and asks it for the next cells to open.
 pub(crate) struct Player<'a> {
     solver: &'a mut Solver,
     field: Field,
     /// The field's moment before which every safe cell has been handed out.
     handed_out: usize,
-    /// And the moment of the last guess.
+    /// The field's moment when the last guess was made.
     guessed_at: usize,
 }
 
+/// What a [`Player`] does next.
 pub(crate) enum Step {
     Safe(usize),
     Guess(Guess),
@@ -33,12 +35,12 @@ impl<'a> Player<'a> {
     }
 
     pub(crate) fn has_seen(&self, cell: usize) -> bool {
-        self.field.spot(cell).fact == Fact::Number
+        self.field.facts(cell).fact == Fact::Number
     }
 
     pub(crate) fn unseen_around(&self, cell: usize) -> impl Iterator<Item = usize> + use<> {
-        let spot = self.field.spot(cell);
-        self.field.around(cell, spot.on_board & !spot.numbers)
+        let facts = self.field.facts(cell);
+        self.field.around(cell, facts.on_board & !facts.numbers)
     }
 
     /// Puts in `cells`, row by row, all the safe cells that the level can prove and has not
@@ -71,30 +73,30 @@ impl<'a> Player<'a> {
     fn next_safe_cell(&mut self) -> Option<usize> {
         self.field.changes_since(self.handed_out).map(|(cell, _)| cell).find(|&cell| {
             self.handed_out += 1;
-            self.field.spot(cell).fact == Fact::Safe
+            self.field.facts(cell).fact == Fact::Safe
         })
     }
 }
 
-/// For tuning.
+/// These methods let tuning look at how a guess was made.
 impl Player<'_> {
     /// The candidates for the guess that was just made, best first.
-    pub(crate) fn appraisals(&mut self, guess: Guess) -> &[Appraisal] {
-        let Solver { engine, census, guesser, .. } = &mut *self.solver;
-        if guesser.appraisals.is_empty() && census.exact {
-            guesser.appraise(&mut self.field, engine, census, guess.cell);
+    pub(crate) fn ratings(&mut self, guess: Guess) -> &[RatedGuess] {
+        let Solver { engine, chances, guesser, .. } = &mut *self.solver;
+        if guesser.ratings.is_empty() && chances.exact {
+            guesser.rate(&mut self.field, engine, chances, guess.cell);
         }
-        &guesser.appraisals
+        &guesser.ratings
     }
 
     /// The regions of the position after a guess has been seen, as look-ahead judged them.
     /// `None` if the position is too tangled.
     pub(crate) fn features(&mut self) -> Option<Vec<Features>> {
         self.solver.weigh(&mut self.field).ok()?;
-        let (field, census) = (&self.field, &self.solver.census);
+        let (field, chances) = (&self.field, &self.solver.chances);
         let mut regions = Regions::default();
-        let regions = census.exact.then(|| regions.find(field, census, self.guessed_at))?;
-        Some(regions.iter().map(|region| Features::of(field, census, region)).collect())
+        let regions = chances.exact.then(|| regions.find(field, chances, self.guessed_at))?;
+        Some(regions.iter().map(|region| Features::of(field, chances, region)).collect())
     }
 
     pub(crate) fn book_name(&self) -> Option<String> {

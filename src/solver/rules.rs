@@ -1,19 +1,19 @@
 //! The rules that players use: on one number, on the total, and on two numbers.
 
 use super::around::{MIDDLE, window, window_cells};
-use super::field::{Clash, Fact, Field, Spot};
+use super::field::{CellFacts, Contradiction, Fact, Field};
 
 /// Applies the rules on one number and on the total until they give nothing more.
-pub(super) fn apply_basic(field: &mut Field) -> Result<(), Clash> {
+pub(super) fn apply_basic(field: &mut Field) -> Result<(), Contradiction> {
     loop {
         while let Some(number) = field.unchecked.pop() {
             let number = number as usize;
-            let (missing, room) = (field.spot(number).missing(), field.spot(number).degree());
+            let (missing, room) = (field.facts(number).missing(), field.facts(number).degree());
             let fact = match usize::try_from(missing) {
                 Ok(0) => Fact::Safe,
                 Ok(missing) if missing < room => continue,
                 Ok(missing) if missing == room => Fact::Mine,
-                _ => return Err(Clash::Number(number)),
+                _ => return Err(Contradiction::Number(number)),
             };
             field.unknown_around(number).for_each(|cell| field.learn(cell, fact));
         }
@@ -28,8 +28,8 @@ pub(super) fn apply_basic(field: &mut Field) -> Result<(), Clash> {
 }
 
 /// Applies the rule on two numbers, and the basic rules after it, until they give nothing more.
-pub(super) fn apply_advanced(field: &mut Field) -> Result<(), Clash> {
-    let mut numbers: Vec<usize> = field.cells_where(Spot::is_live_number).collect();
+pub(super) fn apply_advanced(field: &mut Field) -> Result<(), Contradiction> {
+    let mut numbers: Vec<usize> = field.cells_where(CellFacts::is_live_number).collect();
     while !numbers.is_empty() {
         let moment = field.moment();
         for number in numbers.drain(..) {
@@ -51,7 +51,7 @@ fn compare_with_neighbours(field: &mut Field, number: usize) {
     let width = field.size().width;
     for (bit, other) in window_cells(field.numbers_sharing(number) & !(1 << MIDDLE), number, width)
     {
-        let (ours, theirs) = (field.spot(number), field.spot(other));
+        let (ours, theirs) = (field.facts(number), field.facts(other));
         let (our_cells, their_cells) = (window(ours.unknown, MIDDLE), window(theirs.unknown, bit));
         let (only_ours, only_theirs) = (our_cells & !their_cells, their_cells & !our_cells);
         let (mines, safe) = match ours.missing() - theirs.missing() {

@@ -119,7 +119,7 @@ proptest! {
         let (mut solver, mut field) = (Solver::new(Level::Fast), Field::new(&board, false));
         solver.weigh(&mut field).unwrap();
         let (before, start) = (format!("{field:?}"), field.moment());
-        let mut earlier = std::mem::take(&mut solver.census);
+        let mut earlier = std::mem::take(&mut solver.chances);
         for pick in picks {
             let closed: Vec<usize> = board.indices(Cell::is_closed).filter(|&cell| !is_mine(cell)).collect();
             let cell = closed[pick % closed.len()];
@@ -127,21 +127,21 @@ proptest! {
             board.set(cell, truth.at(cell));
             field.open(cell, number);
             rules::apply_basic(&mut field).unwrap();
-            let mut census = Census::default();
+            let mut chances = Chances::default();
             let mut budget = usize::MAX;
-            prop_assert!(solver.engine.follow(&mut field, &earlier, &mut census, &mut budget).is_ok());
+            prop_assert!(solver.engine.follow(&mut field, &earlier, &mut chances, &mut budget).is_ok());
             let (mut other, mut fresh) = (Solver::new(Level::Fast), Field::new(&board, false));
             other.weigh(&mut fresh).unwrap();
-            prop_assert!((census.chance_after(&other.census) - 1.0).abs() < 1e-9);
+            prop_assert!((chances.chance_after(&other.chances) - 1.0).abs() < 1e-9);
             for cell in 0..size.area() {
-                prop_assert_eq!(field.spot(cell).fact, fresh.spot(cell).fact);
-                prop_assert!((census.risk(&field, cell) - other.census.risk(&fresh, cell)).abs() < 1e-9);
+                prop_assert_eq!(field.facts(cell).fact, fresh.facts(cell).fact);
+                prop_assert!((chances.risk(&field, cell) - other.chances.risk(&fresh, cell)).abs() < 1e-9);
             }
-            earlier = census;
+            earlier = chances;
         }
         field.rewind(start);
-        let spots = |text: &str| text.split(", trail").next().unwrap().to_owned();
-        prop_assert_eq!(spots(&format!("{field:?}")), spots(&before));
+        let cell_facts = |text: &str| text.split(", trail").next().unwrap().to_owned();
+        prop_assert_eq!(cell_facts(&format!("{field:?}")), cell_facts(&before));
     }
 }
 

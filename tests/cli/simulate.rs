@@ -89,6 +89,11 @@ fn tuning_writes_files_of_the_shipped_shape() {
         numbers(&std::fs::read_to_string(user.file("weights.txt")).unwrap()),
         numbers(shipped)
     );
+    user.run("tune clicks clicks.txt --games 40", 0);
+    assert_eq!(
+        numbers(&std::fs::read_to_string(user.file("clicks.txt")).unwrap()),
+        numbers(include_str!("../../src/solver/efficient/weights.txt"))
+    );
     user.run("tune book book.txt --board 5x4/3", 0);
     let book = std::fs::read_to_string(user.file("book.txt")).unwrap();
     assert!(book.lines().any(|line| line.starts_with("5x4/3 0,0=1 -> ")), "{book}");
@@ -118,7 +123,7 @@ fn every_style_wins_the_same_games_and_the_efficient_one_takes_the_fewest_clicks
         assert!(low < mean && mean < high && (0.6..1.0).contains(&open), "{both}");
         mean
     });
-    assert!(flag < chord && chord < 1.0 && efficient > 1.05, "{flag} {chord} {efficient}");
+    assert!(flag < chord && chord < 1.0 && efficient > 1.143, "{flag} {chord} {efficient}");
 }
 
 #[test]

@@ -11,16 +11,14 @@ use crate::solver::network::Network;
 use crate::solver::{Effort, Player, Solver, Step, book_line};
 
 const SAMPLE: u64 = 20_000;
-const GLANCE: Effort =
-    Effort { candidates: 1, endgame_layouts: 0.0, uses_book: false, ..Effort::FAST };
 
 /// The opened cells with their numbers.
 type Seen = Vec<(usize, u8)>;
 
-/// The lines of the book for `settings`, from the positions that at least `share` of all games reach.
+/// The lines of the book for the positions that at least `share` of all games reach.
 pub(crate) fn book_lines(settings: GameSettings, share: f64) -> Vec<String> {
     let mut book = BTreeMap::new();
-    let mut solver = Solver::custom(GLANCE, Network::shipped());
+    let mut solver = Solver::custom(Effort::LEAST, Network::shipped());
     loop {
         let mut reached: BTreeMap<String, (Seen, u64)> = BTreeMap::new();
         for layout in settings.deals(FIRST_SEED, 0..SAMPLE) {

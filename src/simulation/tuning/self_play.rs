@@ -1,4 +1,4 @@
-//! Games of the solver against random layouts, as lessons for its network.
+//! Games of the solver against random layouts, as examples for its network.
 
 use crate::board::{Rule, Setup, Size};
 use crate::game::{Dealer, Layout};
@@ -6,21 +6,21 @@ use crate::simulation::GameSettings;
 use crate::solver::network::Network;
 use crate::solver::{Basis, Features, Guess, Level, Player, Solver, Step};
 
-/// How much of a lesson comes from the rest of its game, and not from the network's opinion of
+/// How much of an example comes from the rest of its game, and not from the network's opinion of
 /// the next position.
-const HINDSIGHT: f32 = 0.3;
-/// Positions are also noted after this many safe moves in a row. A lesson that looks only as far
+const TRACE_DECAY: f32 = 0.3;
+/// Positions are also noted after this many safe moves in a row. An example that looks only as far
 /// as the next of these holds little of the luck of a long run.
 const NOTED_AFTER: [usize; 6] = [4, 12, 28, 60, 120, 220];
 
 /// A position, and the chance to win that its game showed.
-pub(super) struct Lesson {
+pub(super) struct Example {
     pub regions: Vec<Features>,
     pub chance: f32,
 }
 
-/// One stretch of a game, from the position in `regions` on.
-pub(super) struct Stretch {
+/// One segment of a game, from the position in `regions` on.
+pub(super) struct Segment {
     regions: Vec<Features>,
     end: End,
 }
@@ -53,14 +53,14 @@ pub(super) fn play(
     solver: &mut Solver,
     layout: &Layout,
     mut pick: impl FnMut(usize) -> usize,
-) -> Vec<Stretch> {
+) -> Vec<Segment> {
     let mut player = Player::new(solver, settings.setup);
-    let (mut stretches, mut cell, mut safe_moves) = (Vec::new(), settings.first, 0);
+    let (mut segments, mut cell, mut safe_moves) = (Vec::new(), settings.first, 0);
     while let Some(number) = layout.count(cell) {
         player.see(cell, number);
         if safe_moves == 0 || NOTED_AFTER.contains(&safe_moves) {
             let Some(regions) = player.features() else { return Vec::new() };
-            stretches.push(Stretch { regions, end: End::Midway });
+            segments.push(Segment { regions, end: End::Midway });
         }
         let (outlook, picked) = match player.next() {
             Some(Step::Safe(safe)) => {
@@ -69,39 +69,39 @@ pub(super) fn play(
             }
             Some(Step::Guess(Guess { basis: Basis::Endgame(chance), .. })) => (chance as f32, None),
             Some(Step::Guess(guess)) => {
-                let appraisals = player.appraisals(guess);
-                let Some(best) = appraisals.first() else { return Vec::new() };
-                let picked = pick(appraisals.len());
-                (cell, safe_moves) = (appraisals[picked].cell, 0);
+                let ratings = player.ratings(guess);
+                let Some(best) = ratings.first() else { return Vec::new() };
+                let picked = pick(ratings.len());
+                (cell, safe_moves) = (ratings[picked].cell, 0);
                 (best.worth, Some(picked))
             }
             Some(Step::Finished) | None => (1.0, None),
         };
-        if let Some(stretch) = stretches.last_mut() {
-            stretch.end = End::Guess { outlook, took_the_best: picked == Some(0) };
+        if let Some(segment) = segments.last_mut() {
+            segment.end = End::Guess { outlook, took_the_best: picked == Some(0) };
         }
         if picked.is_none() {
             break;
         }
     }
-    stretches
+    segments
 }
 
-/// The luck of each guess is left out of a lesson: its expected worth is known, so only the
+/// The luck of each guess is left out of an example: its expected worth is known, so only the
 /// surprises of the safe play after it are added.
-pub(super) fn lessons(stretches: Vec<Stretch>, network: &Network) -> Vec<Lesson> {
-    let (mut lessons, mut opinion, mut surprise) = (Vec::new(), 0.0, 0.0);
-    for Stretch { regions, end } in stretches.into_iter().rev() {
+pub(super) fn examples(segments: Vec<Segment>, network: &Network) -> Vec<Example> {
+    let (mut examples, mut opinion, mut surprise) = (Vec::new(), 0.0, 0.0);
+    for Segment { regions, end } in segments.into_iter().rev() {
         let chance = match end {
-            End::Midway => opinion + HINDSIGHT * surprise,
-            End::Guess { outlook, took_the_best: true } => outlook + HINDSIGHT * surprise,
+            End::Midway => opinion + TRACE_DECAY * surprise,
+            End::Guess { outlook, took_the_best: true } => outlook + TRACE_DECAY * surprise,
             End::Guess { outlook, .. } => outlook,
         };
         opinion = regions.iter().map(|region| network.chance(region)).product();
         surprise = chance - opinion;
         if !regions.is_empty() {
-            lessons.push(Lesson { regions, chance });
+            examples.push(Example { regions, chance });
         }
     }
-    lessons
+    examples
 }

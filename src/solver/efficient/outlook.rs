@@ -3,7 +3,7 @@
 use crate::board::{Board, Cell, Size};
 use crate::solver::Solution;
 use crate::solver::around::{MIDDLE, window, window_cells};
-use crate::solver::field::{Fact, Field};
+use crate::solver::field::{CellFacts, Fact, Field};
 
 /// The rows of margin above and below the board. They let a cell's surroundings be read at fixed
 /// offsets, with no test for an edge.
@@ -18,6 +18,8 @@ pub(super) struct CellOutlook {
     pub fact: Option<Fact>,
     /// Whether it is a proven mine that a chord would have to pay a flag for.
     pub needs_flag: bool,
+    /// Whether it is unknown and touches a number.
+    is_frontier: bool,
     /// The chance of a mine in a cell that is unknown, and otherwise 0.
     pub risk: f32,
     /// The chance that it has no mine around it but the proven ones, so that it can be chorded.
@@ -37,23 +39,27 @@ pub(super) struct Outlook {
 }
 
 impl Outlook {
-    /// Where `flags_are_free`, every mine must be flagged anyway, so a chord pays for no flag.
     pub(super) fn new(board: &Board, solution: &Solution, flags_are_free: bool) -> Self {
         let size = board.size();
-        let mut field = Field::new(board, false);
+        let shown = |cell: &Cell| if cell.is_open() { Fact::Number } else { Fact::Unknown };
+        let mut facts: Vec<Fact> = board.cells().iter().map(shown).collect();
         for (cells, fact) in [(&solution.safe, Fact::Safe), (&solution.certain_mines, Fact::Mine)] {
-            cells.iter().filter_map(|&at| size.index(at)).for_each(|cell| field.learn(cell, fact));
+            cells.iter().filter_map(|&at| size.index(at)).for_each(|cell| facts[cell] = fact);
         }
+        let field = Field::with_facts(board, &facts);
         let stride = size.width + MARGIN_COLUMNS;
         let cells = vec![CellOutlook::default(); stride * (size.height + 2 * MARGIN_ROWS)];
         let mut outlook = Self { field, cells, stride };
-        let risks: Vec<f32> =
-            solution.probabilities.iter().flatten().map(|r| r.unwrap_or(0.0) as f32).collect();
+        let mut risks = Vec::with_capacity(size.area());
+        for row in &solution.probabilities {
+            risks.extend(row.iter().map(|risk| risk.unwrap_or(0.0) as f32));
+        }
         for (cell, place) in places(size) {
-            let fact = outlook.field.spot(cell).fact;
+            let CellFacts { fact, numbers, .. } = outlook.field.facts(cell);
             outlook.cells[place] = CellOutlook {
                 fact: Some(fact),
                 needs_flag: fact == Fact::Mine && board.at(cell) != Cell::Flag && !flags_are_free,
+                is_frontier: fact == Fact::Unknown && numbers != 0,
                 risk: if fact == Fact::Unknown { risks[cell] } else { 0.0 },
                 ..CellOutlook::default()
             };
@@ -76,17 +82,20 @@ impl Outlook {
 
     fn find_empty_cells(&mut self, risks: &[f32]) {
         for (cell, place) in places(self.field.size()) {
-            let spot = self.field.spot(cell);
-            let (ready, empty) = match spot.fact {
-                Fact::Number => (f32::from(spot.missing() == 0), 0.0),
+            let facts = self.field.facts(cell);
+            let (ready, empty) = match facts.fact {
+                Fact::Number => (f32::from(facts.missing() == 0), 0.0),
                 Fact::Mine => continue,
                 // Beside a mine, a cell without proof is neither empty nor chorded soon.
-                Fact::Unknown if spot.mines != 0 => continue,
+                Fact::Unknown if facts.mines != 0 => continue,
                 Fact::Safe | Fact::Unknown => {
                     let safeties = self.around(place).map(|other| 1.0 - self.cells[other].risk);
                     let alone = (1.0 - self.cells[place].risk) * safeties.iter().product::<f32>();
-                    let clear = alone * dependence(&self.field, risks, cell);
-                    (clear, if spot.mines == 0 { clear } else { 0.0 })
+                    // Most covered cells are far from every number, and need no correction.
+                    let is_near = self.around(place).iter().any(|&at| self.cells[at].is_frontier);
+                    let clear =
+                        if is_near { alone * dependence(&self.field, risks, cell) } else { alone };
+                    (clear, if facts.mines == 0 { clear } else { 0.0 })
                 }
             };
             (self.cells[place].ready, self.cells[place].empty) = (ready, empty);
@@ -125,13 +134,13 @@ fn places(size: Size) -> impl Iterator<Item = (usize, usize)> {
 /// mines. This is the factor by which the tightest such number lowers the chance that `cell` and
 /// its unknown neighbours are all clear.
 fn dependence(field: &Field, risks: &[f32], cell: usize) -> f32 {
-    let (spot, width) = (field.spot(cell), field.size().width);
-    let own = u64::from(spot.fact == Fact::Unknown) << MIDDLE;
-    let block = window(spot.unknown, MIDDLE) | own;
+    let (facts, width) = (field.facts(cell), field.size().width);
+    let own = u64::from(facts.fact == Fact::Unknown) << MIDDLE;
+    let block = window(facts.unknown, MIDDLE) | own;
     let numbers = field.numbers_sharing(cell);
     let mut least = 1.0f32;
     for (bit, number) in window_cells(numbers, cell, width) {
-        let number = field.spot(number);
+        let number = field.facts(number);
         let shared = window(number.unknown, bit) & block;
         if shared.is_power_of_two() {
             continue;

@@ -1,22 +1,24 @@
 //! One pass over a position's parts, in one kind of number.
 
 use super::Failure;
-use super::census::{Census, GroupOdds, PartOdds};
+use super::chances::{Chances, GroupOdds, PartOdds};
 use super::frontier::{Frontier, Part};
 use super::join::Join;
-use super::sweep::{Sweep, Sweeps, Tally, Verdict};
+use super::sweep::{GroupWeights, Sweep, Sweeps, Tally};
 use super::weight::Weight;
+use crate::solver::cell_set::CellSet;
 use crate::solver::estimate;
-use crate::solver::field::{Clash, Fact, Field, Spot};
-use crate::solver::stamps::Stamps;
+use crate::solver::field::{CellFacts, Contradiction, Fact, Field};
 
 /// The widest spread of mine counts that is joined. The cost is its square.
 const MAX_JOINED_SPREAD: usize = 6_000;
 
-/// The lengths of a counter's lists.
+/// The lengths of a counter's lists at one time, to which they can be cut back.
 #[derive(Clone, Copy, Default)]
 pub(in crate::solver) struct Mark([usize; 3], [usize; 3]);
 
+/// Counts layouts with weights of the type `W`: it sweeps each part, and joins the results.
+///
 /// Its lists are stacks: a position adds to those of the position before it, and they are cut
 /// back afterwards. So look-ahead allocates nothing once they have grown.
 #[derive(Default)]
@@ -25,7 +27,7 @@ pub(super) struct Counter<W> {
     sweeps: Sweeps<W>,
     swept: Vec<Sweep>,
     join: Join<W>,
-    touched: Stamps,
+    touched: CellSet,
     starts: Vec<usize>,
 }
 
@@ -46,31 +48,31 @@ impl<W: Weight> Counter<W> {
     pub(super) fn count(
         &mut self,
         field: &mut Field,
-        earlier: Option<&Census>,
-        census: &mut Census,
+        earlier: Option<&Chances>,
+        chances: &mut Chances,
         budget: &mut usize,
     ) -> Result<(), Failure> {
-        census.clear(field);
+        chances.clear(field);
         self.starts.clear();
         if let Some(earlier) = earlier {
-            self.keep_untouched(field, earlier, census);
+            self.keep_untouched(field, earlier, chances);
         } else {
             self.rewind(Mark::default());
-            self.starts.extend(field.cells_where(Spot::is_live_number));
+            self.starts.extend(field.cells_where(CellFacts::is_live_number));
         }
         self.frontier.begin(field);
         for &start in &self.starts {
             if let Some(part) = self.frontier.grow(field, start) {
                 let sweep = self.sweeps.sweep(field, &self.frontier, part, Tally::ByCount, budget);
-                census.sweeps.push(self.swept.len());
+                chances.sweeps.push(self.swept.len());
                 self.swept.push(sweep?);
             }
         }
-        self.join_parts(field, census, budget)
+        self.join_parts(field, chances, budget)
     }
 
     /// Leaves the numbers of the other parts, and the new numbers, in `starts`.
-    fn keep_untouched(&mut self, field: &Field, earlier: &Census, census: &mut Census) {
+    fn keep_untouched(&mut self, field: &Field, earlier: &Chances, chances: &mut Chances) {
         self.touched.clear(field.size().area());
         let mut touch = |cell| {
             field.numbers_around(cell).for_each(|number| _ = self.touched.insert(number));
@@ -87,7 +89,7 @@ impl<W: Weight> Counter<W> {
             if numbers.iter().any(|&number| self.touched.contains(number)) {
                 self.starts.extend(numbers);
             } else {
-                census.sweeps.push(sweep);
+                chances.sweeps.push(sweep);
             }
         }
         let opened = field.changes_since(earlier.swept_at).filter(|new| new.1 == Fact::Number);
@@ -97,10 +99,10 @@ impl<W: Weight> Counter<W> {
     fn join_parts(
         &mut self,
         field: &mut Field,
-        census: &mut Census,
+        chances: &mut Chances,
         budget: &mut usize,
     ) -> Result<(), Failure> {
-        let sweeps = || census.sweeps.iter().map(|&sweep| &self.swept[sweep]);
+        let sweeps = || chances.sweeps.iter().map(|&sweep| &self.swept[sweep]);
         let (mut fewest, mut spread, mut cells) = (0, 0, 0);
         for sweep in sweeps() {
             fewest += sweep.fewest;
@@ -108,34 +110,34 @@ impl<W: Weight> Counter<W> {
             cells += sweep.part.cells;
         }
         let spare = field.mines_left()?.and_then(|left| left.checked_sub(fewest));
-        let spare = spare.ok_or(Clash::Total)?;
+        let spare = spare.ok_or(Contradiction::Total)?;
         if spread > MAX_JOINED_SPREAD {
             return Err(Failure::OverBudget);
         }
         let totals = sweeps().map(|sweep| &self.sweeps.forward[sweep.totals.clone()]);
         let mut work = self.join.multiply(totals) + cells;
-        census.interior = field.unknown_count() - cells;
-        let [layouts, mine, safe] = self.join.fill_interior(census.interior, spare);
+        chances.interior = field.unknown_count() - cells;
+        let [layouts, mine, safe] = self.join.fill_interior(chances.interior, spare);
         if layouts.is_zero() {
-            return Err(Clash::Total.into());
+            return Err(Contradiction::Total.into());
         }
-        (census.exact, census.layouts) = (true, layouts.to_wide());
+        (chances.exact, chances.layouts) = (true, layouts.to_wide());
         self.join.distribute();
-        for at in 0..census.sweeps.len() {
-            let (sweep, outside) = (&self.swept[census.sweeps[at]], self.join.outside_of(at));
-            work += record(&mut self.sweeps, &self.frontier, sweep, outside, field, census);
+        for at in 0..chances.sweeps.len() {
+            let (sweep, outside) = (&self.swept[chances.sweeps[at]], self.join.outside_of(at));
+            work += record(&mut self.sweeps, &self.frontier, sweep, outside, field, chances);
         }
-        census.interior_risk = 0.0;
-        if census.interior > 0 {
+        chances.interior_risk = 0.0;
+        if chances.interior > 0 {
             match certainty(mine, safe) {
-                None => census.interior_risk = doubtful(mine, safe),
+                None => chances.interior_risk = doubtful(mine, safe),
                 Some(fact) => {
                     for cell in 0..field.size().area() {
-                        if field.spot(cell).numbers == 0 {
+                        if field.facts(cell).numbers == 0 {
                             field.learn(cell, fact);
                         }
                     }
-                    census.interior = 0;
+                    chances.interior = 0;
                 }
             }
         }
@@ -149,14 +151,14 @@ impl<W: Weight> Counter<W> {
     pub(super) fn count_without_total(
         &mut self,
         field: &mut Field,
-        census: &mut Census,
+        chances: &mut Chances,
         budget: &mut usize,
-    ) -> Result<bool, Clash> {
-        census.start_estimate(field);
+    ) -> Result<bool, Contradiction> {
+        chances.start_estimate(field);
         let tally = Tally::ByOdds(field.density() / (1.0 - field.density()));
         self.rewind(Mark::default());
         self.frontier.begin(field);
-        let numbers = field.cells_where(Spot::is_live_number);
+        let numbers = field.cells_where(CellFacts::is_live_number);
         let mut parts: Vec<Part> =
             numbers.filter_map(|number| self.frontier.grow(field, number)).collect();
         // Small parts first, so that one tangle cannot starve them.
@@ -167,46 +169,46 @@ impl<W: Weight> Counter<W> {
             self.sweeps.truncate([0; 3]);
             match self.sweeps.sweep(field, &self.frontier, part, tally, budget) {
                 Ok(sweep) => {
-                    record(&mut self.sweeps, &self.frontier, &sweep, &[W::of(1.0)], field, census);
+                    record(&mut self.sweeps, &self.frontier, &sweep, &[W::of(1.0)], field, chances);
                 }
                 Err(Failure::OverBudget) => {
-                    estimate::balance(field, numbers, &mut census.risks);
+                    estimate::balance(field, numbers, &mut chances.risks);
                     swept_all = false;
                 }
-                Err(Failure::Clash(clash)) => return Err(clash),
+                Err(Failure::Contradiction(clash)) => return Err(clash),
             }
         }
         Ok(swept_all)
     }
 }
 
-/// Puts a part's certain cells in `field`, and the others in `census`. Returns the work done.
+/// Puts a part's certain cells in `field`, and the others in `chances`. Returns the work done.
 fn record<W: Weight>(
     sweeps: &mut Sweeps<W>,
     frontier: &Frontier,
     sweep: &Sweep,
     outside: &[W],
     field: &mut Field,
-    census: &mut Census,
+    chances: &mut Chances,
 ) -> usize {
-    let (first_group, part) = (census.groups.len(), census.parts.len() as u16);
+    let (first_group, part) = (chances.groups.len(), chances.parts.len() as u16);
     let mut proven_mines = 0;
-    let work = sweeps.walk_back(frontier, sweep, outside, |group, verdict| {
-        let (Verdict { mine, safe, two_mines }, cells) = (verdict, frontier.groups[group]);
+    let work = sweeps.walk_back(frontier, sweep, outside, |group, weights| {
+        let (GroupWeights { mine, safe, two_mines }, cells) = (weights, frontier.groups[group]);
         if let Some(fact) = certainty(mine, safe) {
             cells.for_each(|cell| field.learn(cell, fact));
             proven_mines += if fact == Fact::Mine { cells.count() } else { 0 };
             return;
         }
         let risk = doubtful(mine, safe);
-        cells.for_each(|cell| (census.risks[cell], census.part_of[cell]) = (risk, part));
-        census.groups.push(GroupOdds { cells, risk, two_mines: two_mines.share_of(mine + safe) });
+        cells.for_each(|cell| (chances.risks[cell], chances.part_of[cell]) = (risk, part));
+        chances.groups.push(GroupOdds { cells, risk, two_mines: two_mines.share_of(mine + safe) });
     });
-    if census.groups.len() > first_group {
+    if chances.groups.len() > first_group {
         let layouts = || sweeps.forward[sweep.totals.start].share_of(W::of(1.0));
-        let is_fixed = census.exact && sweep.totals.len() == 1;
+        let is_fixed = chances.exact && sweep.totals.len() == 1;
         let fixed = is_fixed.then(|| (sweep.fewest - proven_mines, layouts()));
-        census.parts.push(PartOdds { groups: first_group..census.groups.len(), fixed });
+        chances.parts.push(PartOdds { groups: first_group..chances.groups.len(), fixed });
     }
     work
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::solver::around::{Around, bit_towards, window};
+use crate::solver::cell_set::CellSet;
 use crate::solver::field::Field;
-use crate::solver::stamps::Stamps;
 
 /// Groups that are linked through numbers, as ranges of a [`Frontier`]'s lists.
 #[derive(Clone)]
@@ -14,12 +14,13 @@ pub(super) struct Part {
     pub cells: usize,
 }
 
+/// The groups and numbers of the parts found so far, in the order in which a sweep decides them.
 #[derive(Default)]
 pub(super) struct Frontier {
     /// Cells that touch the same numbers, and so share one probability.
     pub groups: Vec<Around>,
     pub numbers: Vec<usize>,
-    taken: Stamps,
+    taken: CellSet,
     /// For each number in reach, its cells that are in no group yet.
     undecided: Vec<u8>,
     in_reach: Vec<usize>,
@@ -37,7 +38,7 @@ impl Frontier {
     /// Always finishes the number with the fewest undecided cells next. That keeps few numbers
     /// half decided at once, and the cost of a sweep is exponential in how many are.
     pub(super) fn grow(&mut self, field: &Field, start: usize) -> Option<Part> {
-        if field.spot(start).unknown == 0 || self.taken.contains(start) {
+        if field.facts(start).unknown == 0 || self.taken.contains(start) {
             return None;
         }
         let (first_group, first_number) = (self.groups.len(), self.numbers.len());
@@ -59,7 +60,7 @@ impl Frontier {
 
     fn reach(&mut self, field: &Field, number: usize) {
         if self.taken.insert(number) {
-            self.undecided[number] = field.spot(number).degree() as u8;
+            self.undecided[number] = field.facts(number).degree() as u8;
             self.in_reach.push(number);
         }
     }
@@ -75,7 +76,7 @@ impl Frontier {
                 self.reach(field, other);
                 self.undecided[other] -= 1;
             }
-            let numbers = window(field.spot(cell).numbers, bit_towards(direction));
+            let numbers = window(field.facts(cell).numbers, bit_towards(direction));
             let new_groups = self.groups.len() - first_new;
             if let Some(at) = touching[..new_groups].iter().position(|&other| other == numbers) {
                 self.groups[first_new + at].mask |= 1 << direction;

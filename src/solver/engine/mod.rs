@@ -3,7 +3,7 @@
 //! Budgets count work, not time, so a board always gets the same answer. Beyond them the engine
 //! first drops the total, and then estimates the parts that are too tangled to sweep.
 
-mod census;
+mod chances;
 mod counter;
 mod frontier;
 mod join;
@@ -11,9 +11,9 @@ mod states;
 mod sweep;
 mod weight;
 
-use super::field::{Clash, Field};
+use super::field::{Contradiction, Field};
 use super::rules;
-pub(super) use census::{Census, GroupOdds, PartOdds};
+pub(super) use chances::{Chances, GroupOdds, PartOdds};
 use counter::{Counter, Mark};
 use weight::{MAX_CELLS_FOR_F64, Wide};
 
@@ -21,71 +21,79 @@ use weight::{MAX_CELLS_FOR_F64, Wide};
 const PASS_BUDGET: usize = 12_000_000;
 
 pub(super) enum Failure {
-    Clash(Clash),
+    Contradiction(Contradiction),
     OverBudget,
 }
 
-impl From<Clash> for Failure {
-    fn from(clash: Clash) -> Self {
-        Self::Clash(clash)
+impl From<Contradiction> for Failure {
+    fn from(clash: Contradiction) -> Self {
+        Self::Contradiction(clash)
     }
 }
 
-/// Every method needs the basic rules applied, and records in the field the cells that turn out
-/// certain.
+/// Counts the layouts of a [`Field`], and writes the result to [`Chances`]. Every method needs
+/// the basic rules applied first, and records in the field the cells that turn out certain.
 #[derive(Default)]
 pub(super) struct Engine {
     narrow: Counter<f64>,
     wide: Counter<Wide>,
-    /// Which of the two holds the last survey.
+    /// Which of the two holds the last analysis.
     is_wide: bool,
-    /// What surveys have done since it was last asked for.
+    /// What analyses have done since it was last asked for.
     work: usize,
 }
 
 impl Engine {
-    /// Weighs a position from nothing.
-    pub(super) fn survey(&mut self, field: &mut Field, census: &mut Census) -> Result<(), Clash> {
-        if self.survey_once(field, census)? {
+    /// Counts the layouts of a position, and reuses nothing from earlier ones.
+    pub(super) fn analyse(
+        &mut self,
+        field: &mut Field,
+        chances: &mut Chances,
+    ) -> Result<(), Contradiction> {
+        if self.analyse_once(field, chances)? {
             return Ok(());
         }
         // The rule on two numbers often cuts a tangle into parts that can be swept.
         let moment = field.moment();
         rules::apply_advanced(field)?;
-        if field.moment() > moment && self.survey_once(field, census)? {
+        if field.moment() > moment && self.analyse_once(field, chances)? {
             return Ok(());
         }
         if field.total().is_some() || field.moment() == moment {
-            self.count_without_total(field, census)?;
+            self.count_without_total(field, chances)?;
         }
         field.mines_left().map(drop)
     }
 
     /// Returns whether the budget was enough.
-    fn survey_once(&mut self, field: &mut Field, census: &mut Census) -> Result<bool, Clash> {
+    fn analyse_once(
+        &mut self,
+        field: &mut Field,
+        chances: &mut Chances,
+    ) -> Result<bool, Contradiction> {
         if field.total().is_none() {
-            let swept_all = self.count_without_total(field, census)?;
-            census.exact = field.unknown_count() == 0;
+            let swept_all = self.count_without_total(field, chances)?;
+            chances.exact = field.unknown_count() == 0;
             return Ok(swept_all);
         }
         self.is_wide = field.unknown_count() > MAX_CELLS_FOR_F64;
         let mut left = PASS_BUDGET;
-        let outcome = self.count(field, None, census, &mut left);
+        let outcome = self.count(field, None, chances, &mut left);
         self.work = self.work.saturating_add(PASS_BUDGET - left);
         match outcome {
             Ok(()) => Ok(true),
             Err(Failure::OverBudget) => Ok(false),
-            Err(Failure::Clash(clash)) => Err(clash),
+            Err(Failure::Contradiction(clash)) => Err(clash),
         }
     }
 
     fn count_without_total(
         &mut self,
         field: &mut Field,
-        census: &mut Census,
-    ) -> Result<bool, Clash> {
+        chances: &mut Chances,
+    ) -> Result<bool, Contradiction> {
         let mut left = PASS_BUDGET;
-        let outcome = self.wide.count_without_total(field, census, &mut left);
+        let outcome = self.wide.count_without_total(field, chances, &mut left);
         self.work = self.work.saturating_add(PASS_BUDGET - left);
         outcome
     }
@@ -98,13 +106,13 @@ impl Engine {
     pub(super) fn follow(
         &mut self,
         field: &mut Field,
-        earlier: &Census,
-        census: &mut Census,
+        earlier: &Chances,
+        chances: &mut Chances,
         budget: &mut usize,
     ) -> Result<(), Failure> {
         let allowed = PASS_BUDGET.min(*budget);
         let mut left = allowed;
-        let outcome = self.count(field, Some(earlier), census, &mut left);
+        let outcome = self.count(field, Some(earlier), chances, &mut left);
         *budget -= allowed - left;
         outcome
     }
@@ -112,14 +120,14 @@ impl Engine {
     fn count(
         &mut self,
         field: &mut Field,
-        earlier: Option<&Census>,
-        census: &mut Census,
+        earlier: Option<&Chances>,
+        chances: &mut Chances,
         budget: &mut usize,
     ) -> Result<(), Failure> {
         if self.is_wide {
-            self.wide.count(field, earlier, census, budget)
+            self.wide.count(field, earlier, chances, budget)
         } else {
-            self.narrow.count(field, earlier, census, budget)
+            self.narrow.count(field, earlier, chances, budget)
         }
     }
 

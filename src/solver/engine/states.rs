@@ -32,6 +32,7 @@ pub(super) struct Choice {
     pub mines: u8,
 }
 
+/// One layer of a sweep: the states before and after a group, and the choices that join them.
 #[derive(Default)]
 pub(super) struct States {
     pub before: Vec<State>,
@@ -48,7 +49,7 @@ impl States {
     pub(super) fn begin(&mut self, field: &Field, numbers: &[usize], start: usize) {
         self.slots.resize(field.size().area(), (NO_SLOT, 0));
         for &number in numbers {
-            self.slots[number] = (NO_SLOT, field.spot(number).degree() as u8);
+            self.slots[number] = (NO_SLOT, field.facts(number).degree() as u8);
         }
         self.slots_in_use = 0;
         self.after.clear();
@@ -74,7 +75,7 @@ impl States {
                 }
                 *slot = free as u8;
                 self.slots_in_use |= 1 << free;
-                newly_owed |= (field.spot(number).missing() as Owed) << (free * 4);
+                newly_owed |= (field.facts(number).missing() as Owed) << (free * 4);
             }
             *cells -= size;
             freed |= u64::from(*cells == 0) << *slot;

@@ -8,7 +8,7 @@ use super::frontier::{Frontier, Part};
 use super::states::States;
 use super::weight::Weight;
 use crate::solver::around::count;
-use crate::solver::field::{Clash, Field};
+use crate::solver::field::{Contradiction, Field};
 
 /// `WAYS[cells][mines]` is the binomial coefficient.
 const WAYS: [[f64; 9]; 9] = {
@@ -60,12 +60,13 @@ pub(super) struct Sweep {
 
 /// The weights of the layouts with a mine in one given cell of a group, with none there, and
 /// with mines in two given cells.
-pub(super) struct Verdict<W> {
+pub(super) struct GroupWeights<W> {
     pub mine: W,
     pub safe: W,
     pub two_mines: W,
 }
 
+/// The steps and weights of all the parts that have been swept, in lists that they share.
 #[derive(Default)]
 pub(super) struct Sweeps<W> {
     states: States,
@@ -74,7 +75,7 @@ pub(super) struct Sweeps<W> {
     layers: Vec<Range<u32>>,
     /// The weights of the paths from a part's start to each state.
     pub forward: Vec<W>,
-    /// And from each state to the end of the board.
+    /// The weights of the paths from each state to the end of the board.
     onward: Vec<W>,
 }
 
@@ -107,7 +108,7 @@ impl<W: Weight> Sweeps<W> {
                 return Err(Failure::OverBudget);
             }
             if self.states.after.is_empty() {
-                return Err(Failure::Clash(Clash::Number(group.centre())));
+                return Err(Failure::Contradiction(Contradiction::Number(group.centre())));
             }
             self.carry_forward(count(group.mask), tally, budget)?;
         }
@@ -154,14 +155,14 @@ impl<W: Weight> Sweeps<W> {
         Ok(())
     }
 
-    /// Gives a verdict on each group, by its index in the frontier. `outside` weighs the rest of
-    /// the board, for each of the sweep's totals. Returns the work done.
+    /// Reports the weights of each group, by its index in the frontier. `outside` weighs the rest
+    /// of the board, for each of the sweep's totals. Returns the work done.
     pub(super) fn walk_back(
         &mut self,
         frontier: &Frontier,
         sweep: &Sweep,
         outside: &[W],
-        mut verdict_on: impl FnMut(usize, Verdict<W>),
+        mut report: impl FnMut(usize, GroupWeights<W>),
     ) -> usize {
         let base = sweep.first_weight;
         let forward = &self.forward[base..sweep.totals.end];
@@ -172,7 +173,7 @@ impl<W: Weight> Sweeps<W> {
         let layers = &self.layers[sweep.first_layer..][..sweep.part.groups.len()];
         for (group, layer) in sweep.part.groups.clone().zip(layers).rev() {
             let cells = count(frontier.groups[group].mask);
-            let mut verdict = Verdict { mine: W::ZERO, safe: W::ZERO, two_mines: W::ZERO };
+            let mut weights = GroupWeights { mine: W::ZERO, safe: W::ZERO, two_mines: W::ZERO };
             for step in &self.steps[layer.start as usize..layer.end as usize] {
                 let (source, target) = (step.source as usize - base, step.target as usize - base);
                 let mut through = W::ZERO;
@@ -182,11 +183,11 @@ impl<W: Weight> Sweeps<W> {
                     through += forward[source + offset] * rest;
                 }
                 let [mine, safe, two_mines] = SHARES[cells][usize::from(step.mines)];
-                verdict.mine += through * W::of(mine);
-                verdict.safe += through * W::of(safe);
-                verdict.two_mines += through * W::of(two_mines);
+                weights.mine += through * W::of(mine);
+                weights.safe += through * W::of(safe);
+                weights.two_mines += through * W::of(two_mines);
             }
-            verdict_on(group, verdict);
+            report(group, weights);
         }
         forward.len()
     }

@@ -14,13 +14,13 @@ pub(super) struct Argument {
 }
 
 /// Argues about one cell, from what `field` knows.
-pub(super) struct Arguer<'a> {
+pub(super) struct ArgumentFinder<'a> {
     pub board: &'a Board,
     pub field: &'a Field,
     pub patterns: &'a Patterns,
 }
 
-impl Arguer<'_> {
+impl ArgumentFinder<'_> {
     pub(super) fn simplest(&self, cell: usize) -> Option<Argument> {
         if let Some(argument) = self.by_one_number(cell) {
             return Some(argument);
@@ -30,7 +30,8 @@ impl Arguer<'_> {
         let Some(found) = self.patterns.deciding(self.field, cell, cited) else { return pair };
         let mut argument = pair.unwrap_or_else(|| {
             let numbers = words::numbers(self.board, &found.numbers);
-            let is_reduced = found.numbers.iter().any(|&number| self.field.spot(number).mines != 0);
+            let is_reduced =
+                found.numbers.iter().any(|&number| self.field.facts(number).mines != 0);
             let reduced = if is_reduced { ", less their known mines," } else { "" };
             let text = format!("{numbers}{reduced} leave no other way");
             Argument {
@@ -50,24 +51,24 @@ impl Arguer<'_> {
 
     /// `1 mine`, or `1 more mine` where it has some already.
     fn due(&self, number: usize) -> String {
-        let spot = self.field.spot(number);
-        let due = words::mines(spot.missing() as usize);
-        if spot.mines == 0 { due } else { due.replacen(' ', " more ", 1) }
+        let facts = self.field.facts(number);
+        let due = words::mines(facts.missing() as usize);
+        if facts.mines == 0 { due } else { due.replacen(' ', " more ", 1) }
     }
 
     fn by_one_number(&self, cell: usize) -> Option<Argument> {
         let (field, size) = (self.field, self.field.size());
         let (number, text) = field.numbers_around(cell).find_map(|number| {
-            let (spot, name) = (field.spot(number), self.name(number));
-            let text = if spot.shown == 0 {
+            let (facts, name) = (field.facts(number), self.name(number));
+            let text = if facts.shown == 0 {
                 format!("{name} has no mine around it")
-            } else if spot.missing() == 0 {
-                let mines = if count(spot.mines) == 1 { "its mine" } else { "all its mines" };
+            } else if facts.missing() == 0 {
+                let mines = if count(facts.mines) == 1 { "its mine" } else { "all its mines" };
                 format!(
                     "{name} has {mines} at {}",
-                    words::cells(size, field.around(number, spot.mines))
+                    words::cells(size, field.around(number, facts.mines))
                 )
-            } else if spot.missing() == spot.degree() as i32 {
+            } else if facts.missing() == facts.degree() as i32 {
                 let cells = words::cells(size, field.unknown_around(number));
                 format!("{name} needs {}, and has only {cells} left", self.due(number))
             } else {
@@ -82,14 +83,14 @@ impl Arguer<'_> {
     fn by_two_numbers(&self, cell: usize) -> Option<Argument> {
         let (field, size) = (self.field, self.field.size());
         field.numbers_around(cell).find_map(|ours| {
-            let our_cells = window(field.spot(ours).unknown, MIDDLE);
+            let our_cells = window(field.facts(ours).unknown, MIDDLE);
             window_cells(field.numbers_sharing(ours), ours, size.width).find_map(|(bit, theirs)| {
                 if field.numbers_around(cell).any(|number| number == theirs) {
                     return None;
                 }
-                let their_cells = window(field.spot(theirs).unknown, bit);
+                let their_cells = window(field.facts(theirs).unknown, bit);
                 let own = |cells: u64, not_of: u64| (cells & !not_of).count_ones() as i32;
-                let (due, their_due) = (field.spot(ours).missing(), field.spot(theirs).missing());
+                let (due, their_due) = (field.facts(ours).missing(), field.facts(theirs).missing());
                 let shared = window_cells(our_cells & their_cells, ours, size.width);
                 let among =
                     if (our_cells & their_cells).is_power_of_two() { "at" } else { "among" };

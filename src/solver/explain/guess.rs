@@ -41,19 +41,19 @@ impl Solver {
         let (size, cell) = (board.size(), solution.best.filter(|_| solution.safe.is_empty())?);
         let mut field = Field::new(board, trust_flags);
         self.weigh(&mut field).ok()?;
-        let risk = self.census.risk(&field, size.index(cell)?);
+        let risk = self.chances.risk(&field, size.index(cell)?);
         if field.unknown_count() == size.area() {
             let text =
                 "it is the first click, which most games protect, and the best place for one";
             return Some(GuessExplanation { cell, risk, safest: None, text: text.into() });
         }
-        let risks = field.cells(Fact::Unknown).map(|cell| (cell, self.census.risk(&field, cell)));
+        let risks = field.cells(Fact::Unknown).map(|cell| (cell, self.chances.risk(&field, cell)));
         let safest =
             risks.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|safest| safest.1 < risk - TIE);
         let guess = self.guess(&mut field).ok()??;
         let mut worth = |cell| {
-            self.guesser.appraise(&mut field, &mut self.engine, &self.census, cell);
-            self.guesser.appraisals.first().map(|appraisal| f64::from(appraisal.worth))
+            self.guesser.rate(&mut field, &mut self.engine, &self.chances, cell);
+            self.guesser.ratings.first().map(|rated| f64::from(rated.worth))
         };
         let why = match (guess.basis, safest) {
             (Basis::Unavoidable, _) => {
@@ -66,7 +66,7 @@ impl Solver {
                 )
             }
             (_, None) => "nothing is certain".into(),
-            (Basis::Glance, Some(_)) => "its number is likelier to settle other cells".into(),
+            (Basis::Heuristic, Some(_)) => "its number is likelier to settle other cells".into(),
             (Basis::Book | Basis::Lookahead, Some((other, _))) => {
                 match worth(guess.cell).zip(worth(other)) {
                     Some((ours, theirs)) if ours - theirs >= 0.001 => format!(

@@ -11,13 +11,13 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::evidence::Inquiry;
+use super::evidence::EvidenceSearch;
 use super::field::{Fact, Field};
 use super::patterns::Patterns;
 use super::{Solution, SolveOptions, Solver};
 use crate::board::{Board, Position};
 use crate::error::Result;
-use argument::{Arguer, opposite};
+use argument::{ArgumentFinder, opposite};
 pub use guess::GuessExplanation;
 pub(crate) use words::with_culprits;
 
@@ -103,7 +103,7 @@ struct Explainer<'a> {
     /// With nothing deduced, and with the cells that have been explained so far.
     shown: Field,
     so_far: Field,
-    inquiry: Inquiry,
+    evidence_search: EvidenceSearch,
 }
 
 impl Solver {
@@ -120,7 +120,7 @@ impl Solver {
             patterns: self.patterns.clone().and(Patterns::well_known()),
             so_far: shown.clone(),
             shown,
-            inquiry: Inquiry::new(board, trust_flags),
+            evidence_search: EvidenceSearch::new(board, trust_flags),
         };
         let certain = [(&solution.safe, Fact::Safe), (&solution.certain_mines, Fact::Mine)];
         let certain = certain.into_iter().flat_map(|(cells, fact)| {
@@ -134,8 +134,8 @@ impl Solver {
 }
 
 impl Explainer<'_> {
-    fn arguer<'a>(&'a self, field: &'a Field) -> Arguer<'a> {
-        Arguer { board: self.board, field, patterns: &self.patterns }
+    fn argument_finder<'a>(&'a self, field: &'a Field) -> ArgumentFinder<'a> {
+        ArgumentFinder { board: self.board, field, patterns: &self.patterns }
     }
 
     /// Always takes a cell with a short argument next, if there is one.
@@ -146,9 +146,12 @@ impl Explainer<'_> {
         let mut ready = BTreeSet::new();
         loop {
             while let Some(cell) = worth_a_try.pop_first() {
-                let is_given = self.shown.spot(cell).fact != Fact::Unknown;
-                let simplest =
-                    || self.arguer(&self.so_far).simplest(cell).map(|found| found.numbers.len());
+                let is_given = self.shown.facts(cell).fact != Fact::Unknown;
+                let simplest = || {
+                    self.argument_finder(&self.so_far)
+                        .simplest(cell)
+                        .map(|found| found.numbers.len())
+                };
                 ready
                     .extend(is_given.then_some(0).or_else(simplest).map(|numbers| (numbers, cell)));
             }
@@ -177,16 +180,16 @@ impl Explainer<'_> {
             pattern,
             text,
         };
-        if self.shown.spot(cell).fact != Fact::Unknown {
+        if self.shown.facts(cell).fact != Fact::Unknown {
             return explanation(Reason::Given, &[], None, "the board says so".into());
         }
-        if let Some(alone) = self.arguer(&self.shown).simplest(cell) {
+        if let Some(alone) = self.argument_finder(&self.shown).simplest(cell) {
             return explanation(alone.reason, &alone.numbers, alone.pattern, alone.text);
         }
-        let last_step = self.arguer(&self.so_far).simplest(cell);
+        let last_step = self.argument_finder(&self.so_far).simplest(cell);
         let (last_step, pattern) =
             last_step.map_or((None, None), |step| (Some(step.text), step.pattern));
-        let Some(evidence) = self.inquiry.blame(Some((cell, opposite(fact))), cell) else {
+        let Some(evidence) = self.evidence_search.find(Some((cell, opposite(fact))), cell) else {
             let text =
                 last_step.unwrap_or_else(|| "every layout that fits the board has it so".into());
             return explanation(Reason::WholeBoard, &[], pattern, text);

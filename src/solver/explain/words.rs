@@ -2,8 +2,8 @@
 
 use crate::board::{Board, Size};
 use crate::error::{Error, ErrorKind};
-use crate::solver::evidence::Inquiry;
-use crate::solver::field::{Clash, Field};
+use crate::solver::evidence::EvidenceSearch;
+use crate::solver::field::{Contradiction, Field};
 use crate::solver::{Level, Solver};
 
 /// `a`, `a and b`, `a; b and c`. A position has a comma of its own.
@@ -47,7 +47,7 @@ fn contradiction(board: &Board, culprits: &str, blames_total: bool) -> Error {
     }
 }
 
-impl Clash {
+impl Contradiction {
     /// The error for a board that no layout explains, with the place where that showed.
     pub(in crate::solver) fn on(self, board: &Board) -> Error {
         match self {
@@ -59,15 +59,15 @@ impl Clash {
     }
 }
 
-/// Makes a contradiction name numbers that clash, and none too many. That takes a search, which
-/// the bot has no time for.
+/// Makes a contradiction name numbers that clash, and none too many. That takes a search, so
+/// only the commands that show the error to a user call it.
 pub(crate) fn with_culprits(error: Error, board: &Board, trust_flags: bool) -> Error {
     if error.kind() != ErrorKind::Contradiction {
         return error;
     }
-    let clash = Solver::new(Level::Fast).survey(&mut Field::new(board, trust_flags));
-    let near = if let Err(Clash::Number(number)) = clash { number } else { 0 };
-    let evidence = Inquiry::new(board, trust_flags).blame(None, near);
+    let clash = Solver::new(Level::Fast).analyse(&mut Field::new(board, trust_flags));
+    let near = if let Err(Contradiction::Number(number)) = clash { number } else { 0 };
+    let evidence = EvidenceSearch::new(board, trust_flags).find(None, near);
     let Some(found) = evidence.filter(|found| !found.numbers.is_empty()) else { return error };
     let together = if found.numbers.len() > 1 { " together" } else { "" };
     contradiction(board, &(numbers(board, &found.numbers) + together), found.needs_total)

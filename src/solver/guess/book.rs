@@ -36,7 +36,7 @@ pub(in crate::solver) fn name(field: &Field) -> Option<String> {
     }
     let mut name = format!("{size}/{}", field.total()?);
     for cell in field.cells(Fact::Number) {
-        write!(name, " {}={}", size.position(cell), field.spot(cell).shown).ok()?;
+        write!(name, " {}={}", size.position(cell), field.facts(cell).shown).ok()?;
     }
     Some(name)
 }

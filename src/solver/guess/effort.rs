@@ -1,8 +1,9 @@
 //! How much each level spends on a guess. All of it counts work, never time.
 
+/// The limits of the guesser at one level.
 #[derive(Clone, Debug)]
 pub(crate) struct Effort {
-    /// The cells whose every outcome is judged.
+    /// How many cells have every number that they could show judged.
     pub candidates: usize,
     /// The best few of them get a second look, if they have this share of the best one's worth.
     pub second_looks: usize,
@@ -34,6 +35,10 @@ impl Effort {
         endgame_work: 100_000,
         uses_book: true,
     };
+
+    /// For tuning that needs the certain cells and the probabilities, and no good guess.
+    pub(crate) const LEAST: Self =
+        Self { candidates: 1, endgame_layouts: 0.0, uses_book: false, ..Self::FAST };
 
     pub(crate) const STRONG: Self = Self {
         candidates: 24,

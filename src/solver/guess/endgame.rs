@@ -41,7 +41,7 @@ type Set = (usize, usize);
 struct Search<const CELLS: usize> {
     /// For each layout, what each cell shows.
     shows: Vec<[u8; CELLS]>,
-    /// Random-looking, so that their sum names a set.
+    /// A random-looking key for each layout. The sum of the keys is the hash of a set of layouts.
     keys: Vec<u64>,
     stack: Vec<u32>,
     known: FxHashMap<u64, Wins>,
@@ -100,7 +100,7 @@ impl<const CELLS: usize> Search<CELLS> {
     fn search(&mut self, set: Set, to_beat: u32) -> Option<Wins> {
         let size = (set.1 - set.0) as u32;
         self.work_left = self.work_left.checked_sub(size as usize + POSITION_WORK)?;
-        let (safe_in, varies) = self.survey(set);
+        let (safe_in, varies) = self.analyse(set);
         let (mut moves, mut move_count) = ([(0, 0u8); CELLS], 0);
         for cell in (0..CELLS).filter(|&cell| varies[cell]) {
             if safe_in[cell] == size {
@@ -134,7 +134,7 @@ impl<const CELLS: usize> Search<CELLS> {
     }
 
     /// For each cell, the layouts in which it is safe, and whether it shows different numbers.
-    fn survey(&self, set: Set) -> ([u32; CELLS], [bool; CELLS]) {
+    fn analyse(&self, set: Set) -> ([u32; CELLS], [bool; CELLS]) {
         let (mut safe_in, mut lowest, mut highest) = ([0u32; CELLS], [MINE; CELLS], [0; CELLS]);
         // Counted in bytes, since sixteen of those are added at once.
         for layouts in self.stack[set.0..set.1].chunks(usize::from(u8::MAX)) {

@@ -1,10 +1,10 @@
 //! A region as the numbers from which the network judges it.
 
-use super::coin_flips::{Threat, is_sealed, threats};
-use super::prospect::Prospect;
+use super::candidate::Candidate;
+use super::coin_flips::{CoinFlip, is_sealed, possible_coin_flips};
 use super::regions::Region;
 use crate::solver::around::count;
-use crate::solver::engine::{Census, GroupOdds, PartOdds};
+use crate::solver::engine::{Chances, GroupOdds, PartOdds};
 use crate::solver::field::Field;
 
 pub(crate) const INPUTS: usize = 84;
@@ -13,6 +13,7 @@ const LARGEST_AREA: f32 = 480.0;
 /// The frontier's cells are counted by their risk, each shared between the nearest two of these.
 const RISK_STEPS: [f32; 9] = [0.0, 0.04, 0.1, 0.2, 0.35, 0.5, 0.65, 0.85, 1.0];
 
+/// The network's input for one region.
 #[derive(Clone)]
 pub(crate) struct Features {
     /// Each is scaled to lie mostly between 0 and 1.
@@ -23,16 +24,16 @@ pub(crate) struct Features {
 
 struct Writer<'a> {
     field: &'a Field,
-    census: &'a Census,
+    chances: &'a Chances,
     region: &'a Region,
     features: Features,
     written: usize,
 }
 
 impl Features {
-    pub(in crate::solver) fn of(field: &Field, census: &Census, region: &Region) -> Self {
+    pub(in crate::solver) fn of(field: &Field, chances: &Chances, region: &Region) -> Self {
         let features = Self { inputs: [0.0; INPUTS], ceiling: 1.0 };
-        let mut writer = Writer { field, census, region, features, written: 0 };
+        let mut writer = Writer { field, chances, region, features, written: 0 };
         writer.totals();
         writer.shape();
         writer.frontier();
@@ -52,13 +53,13 @@ fn saturating(value: f32, half: f32) -> f32 {
 
 impl<'a> Writer<'a> {
     fn parts(&self) -> impl Iterator<Item = &'a PartOdds> + use<'a> {
-        let census = self.census;
-        self.region.parts.iter().map(|&part| &census.parts[part])
+        let chances = self.chances;
+        self.region.parts.iter().map(|&part| &chances.parts[part])
     }
 
     fn groups(&self) -> impl Iterator<Item = &'a GroupOdds> + use<'a> {
-        let census = self.census;
-        self.parts().flat_map(|part| census.groups_of(part))
+        let chances = self.chances;
+        self.parts().flat_map(|part| chances.groups_of(part))
     }
 
     fn write<const N: usize>(&mut self, values: [f32; N]) {
@@ -76,15 +77,15 @@ impl<'a> Writer<'a> {
         });
         let density = self.field.density() as f32;
         let inner =
-            if self.census.interior > 0 { self.census.interior_risk as f32 } else { density };
+            if self.chances.interior > 0 { self.chances.interior_risk as f32 } else { density };
         let interior = self.region.interior.iter().sum::<u32>() as f32;
         // The total of mines tells less, the more the rest of the board can hold.
-        let interior_elsewhere = self.census.interior as f32 - interior;
+        let interior_elsewhere = self.chances.interior as f32 - interior;
         let elsewhere = self.field.unknown_count() as f32 - interior - cells;
         self.write([saturating(interior_elsewhere, 6.0), saturating(elsewhere, 10.0)]);
         let interior = interior.min(LARGEST_AREA);
         let unknown = (interior + cells).min(LARGEST_AREA);
-        let bits = self.census.layouts.log2().max(0.0);
+        let bits = self.chances.layouts.log2().max(0.0);
         self.write([unknown / LARGEST_AREA, saturating(unknown, 40.0), saturating(unknown, 5.0)]);
         self.write([saturating(bits, 10.0), saturating(bits, 2.0), saturating(variance, 3.0)]);
         self.write([mines / (cells + 0.1), inner * 2.0, saturating(inner, 0.2)]);
@@ -123,19 +124,19 @@ impl<'a> Writer<'a> {
 
     /// A part that does not touch the interior will not be solved from behind.
     fn part_kinds(&mut self) {
-        let (field, census) = (self.field, self.census);
+        let (field, chances) = (self.field, self.chances);
         let (mut enclosed, mut exposed, mut fixed) = ([0.0; 2], [0.0; 2], [0.0; 2]);
         let mut sealed_layouts = 0.0;
         for part in self.parts() {
-            let risks = census.groups_of(part).iter().map(|group| group.risk as f32);
+            let risks = chances.groups_of(part).iter().map(|group| group.risk as f32);
             let least_risk = risks.fold(1.0, f32::min);
-            let mut beyond = census.cells_of(part).flat_map(|cell| field.unknown_around(cell));
-            let is_exposed = beyond.any(|cell| field.spot(cell).numbers == 0);
+            let mut beyond = chances.cells_of(part).flat_map(|cell| field.unknown_around(cell));
+            let is_exposed = beyond.any(|cell| field.facts(cell).numbers == 0);
             let kind = if is_exposed { &mut exposed } else { &mut enclosed };
             *kind = [kind[0] + 1.0, kind[1] + least_risk];
             if let Some((_, layouts)) = part.fixed {
                 fixed = [fixed[0] + 1.0, fixed[1] + least_risk];
-                if !is_exposed && is_sealed(field, census, part) {
+                if !is_exposed && is_sealed(field, chances, part) {
                     sealed_layouts += layouts as f32;
                 }
             }
@@ -148,80 +149,81 @@ impl<'a> Writer<'a> {
 
     fn coin_flips(&mut self) {
         let (mut certain, mut unavoidable, mut all, mut squares) = (0, 0.0, 0.0, 0.0);
-        let mut add = |threat: Threat| {
-            let chance = threat.chance as f32;
-            if threat.is_certain() {
+        let mut add = |coin_flip: CoinFlip| {
+            let chance = coin_flip.chance as f32;
+            if coin_flip.is_certain() {
                 certain += 1;
-            } else if threat.is_unavoidable {
+            } else if coin_flip.is_unavoidable {
                 unavoidable += chance;
             } else {
                 all += chance;
                 squares += chance * chance;
             }
         };
-        self.parts().for_each(|part| threats(self.field, self.census, part, &mut add));
+        self.parts().for_each(|part| possible_coin_flips(self.field, self.chances, part, &mut add));
         self.features.ceiling = 1.0 / (1u32 << certain.min(20)) as f32;
         self.write([certain as f32 / 2.0, unavoidable, all, squares].map(|sum| sum.min(3.0)));
     }
 
     /// The two safest groups that can teach something.
     fn guesses(&mut self) {
-        let (field, census) = (self.field, self.census);
+        let (field, chances) = (self.field, self.chances);
         let mut safest: [Option<&GroupOdds>; 3] = [None; 3];
         for group in self.groups() {
             let place = safest.iter().position(|other| other.is_none_or(|o| group.risk < o.risk));
             if let Some(place) = place
-                && { group.cells }.any(|cell| field.spot(cell).unknown != 0)
+                && { group.cells }.any(|cell| field.facts(cell).unknown != 0)
             {
                 safest[place..].rotate_right(1);
                 safest[place] = Some(group);
             }
         }
-        let no_cell = Prospect { risk: 0.6, ..Prospect::default() };
-        let mut prospects = safest.map(|group| {
+        let no_cell = Candidate { risk: 0.6, ..Candidate::default() };
+        let mut candidates = safest.map(|group| {
             let cells = group.into_iter().flat_map(|group| group.cells);
-            let least_exposed = cells.min_by_key(|&cell| field.spot(cell).degree().wrapping_sub(1));
-            least_exposed.map_or(no_cell, |cell| Prospect::of(field, census, cell))
+            let least_exposed =
+                cells.min_by_key(|&cell| field.facts(cell).degree().wrapping_sub(1));
+            least_exposed.map_or(no_cell, |cell| Candidate::of(field, chances, cell))
         });
         let has_interior = self.region.interior[1..].iter().any(|&cells| cells > 0);
-        let inner = if has_interior { census.interior_risk as f32 } else { 0.6 };
-        self.write([prospects[0].risk.min(inner) * 3.0, prospects[2].risk * 2.0]);
-        prospects.sort_unstable_by(|a, b| b.promise().total_cmp(&a.promise()));
-        for prospect in &prospects[..2] {
-            self.write([prospect.risk * 2.0]);
-            self.prospect(prospect);
+        let inner = if has_interior { chances.interior_risk as f32 } else { 0.6 };
+        self.write([candidates[0].risk.min(inner) * 3.0, candidates[2].risk * 2.0]);
+        candidates.sort_unstable_by(|a, b| b.first_estimate().total_cmp(&a.first_estimate()));
+        for candidate in &candidates[..2] {
+            self.write([candidate.risk * 2.0]);
+            self.candidate(candidate);
         }
     }
 
     fn safe_cells(&mut self) {
-        let (mut best, mut doubt) = ([Prospect::default(); 2], 0.0);
+        let (mut best, mut doubt) = ([Candidate::default(); 2], 0.0);
         let (mut cells, mut telling, mut all_fail, mut fresh) = (0.0, 0.0f32, 1.0, 0.0);
         for &cell in self.region.safe.iter().take(12) {
             cells += 1.0;
-            let prospect = Prospect::of(self.field, self.census, cell);
-            if prospect.teaches_nothing() {
+            let candidate = Candidate::of(self.field, self.chances, cell);
+            if candidate.teaches_nothing() {
                 continue;
             }
             telling += 1.0;
-            fresh += prospect.fresh;
-            doubt += prospect.doubt;
-            all_fail *= 1.0 - prospect.rest_clear;
-            if let Some(place) = best.iter().position(|b| prospect.rest_clear > b.rest_clear) {
+            fresh += candidate.fresh;
+            doubt += candidate.doubt;
+            all_fail *= 1.0 - candidate.rest_clear;
+            if let Some(place) = best.iter().position(|b| candidate.rest_clear > b.rest_clear) {
                 best[place..].rotate_right(1);
-                best[place] = prospect;
+                best[place] = candidate;
             }
         }
         self.write([telling.min(1.0), (telling - 1.0).clamp(0.0, 1.0), saturating(telling, 3.0)]);
         self.write([saturating(cells, 2.0), 1.0 - all_fail, saturating(fresh, 5.0)]);
         self.write([saturating(fresh, 0.5), (1.0 - all_fail) * (1.0 - all_fail)]);
         self.write([(doubt / 2.0).min(2.0)]);
-        for prospect in &best {
-            self.prospect(prospect);
+        for candidate in &best {
+            self.candidate(candidate);
         }
     }
 
-    fn prospect(&mut self, prospect: &Prospect) {
-        let &Prospect { degree, fresh, all_clear, rest_clear, doubt, .. } = prospect;
+    fn candidate(&mut self, candidate: &Candidate) {
+        let &Candidate { degree, fresh, all_clear, rest_clear, doubt, .. } = candidate;
         self.write([degree / 5.0, fresh / 3.0, all_clear, rest_clear, doubt]);
     }
 }

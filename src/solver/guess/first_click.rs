@@ -1,4 +1,4 @@
-//! Where to begin.
+//! Picks the first click of a game.
 
 use super::effort::Effort;
 use super::endgame;
@@ -9,18 +9,18 @@ use crate::solver::field::{Fact, Field};
 /// The largest board on which each first click is searched to the end.
 const SEARCHED_AREA: usize = 25;
 
-/// For a field of which nothing is known.
+/// The best first click. Nothing may be known about the field yet.
 pub(in crate::solver) fn first_click(
     field: &mut Field,
     rule: Rule,
     effort: Option<&Effort>,
 ) -> usize {
     let searched = effort.and_then(|effort| by_search(field, rule, effort));
-    searched.unwrap_or_else(|| by_custom(field.size(), rule))
+    searched.unwrap_or_else(|| usual_cell(field.size(), rule))
 }
 
 /// A corner has the best chance of an opening. Where one is promised, it should be a large one.
-fn by_custom(size: Size, rule: Rule) -> usize {
+fn usual_cell(size: Size, rule: Rule) -> usize {
     let inset = match rule {
         Rule::Classic => 0,
         Rule::Modern if size.width.min(size.height) >= 16 => 3,

@@ -35,8 +35,8 @@ impl Area {
         }
         let bit = |cell| cells.iter().position(|&known| known == cell).map_or(0, |at| 1u64 << at);
         let mask_around = |centre| field.unknown_around(centre).map(bit).sum::<u64>();
-        let demand = |number| (mask_around(number), field.spot(number).missing() as u32);
-        let is_unknown = |&cell: &usize| field.spot(cell).fact == Fact::Unknown;
+        let demand = |number| (mask_around(number), field.facts(number).missing() as u32);
+        let is_unknown = |&cell: &usize| field.facts(cell).fact == Fact::Unknown;
         let mut lister = Lister {
             numbers: cells.iter().map(|&c| field.numbers_around(c).map(demand).collect()).collect(),
             may_be_mine: cells.iter().copied().filter(is_unknown).map(bit).sum(),

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
+use super::candidate::{Candidate, shortlist};
 use super::coin_flips::unavoidable;
 use super::effort::Effort;
 use super::features::Features;
 use super::network::Network;
-use super::prospect::{Prospect, shortlist};
 use super::regions::Regions;
 use crate::solver::around::count;
-use crate::solver::engine::{Census, Engine, Failure};
+use crate::solver::engine::{Chances, Engine, Failure};
 use crate::solver::field::Field;
 use crate::solver::rules;
 
@@ -25,7 +25,7 @@ const HUGE: usize = 4_096;
 
 /// A guess, with the chance to win the game after it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Appraisal {
+pub(crate) struct RatedGuess {
     pub cell: usize,
     pub worth: f32,
 }
@@ -33,11 +33,12 @@ pub(crate) struct Appraisal {
 /// What one level of the search keeps, so that the next search need not allocate it.
 #[derive(Default)]
 struct Ply {
-    census: Census,
-    prospects: Vec<Prospect>,
-    appraisals: Vec<Appraisal>,
+    chances: Chances,
+    candidates: Vec<Candidate>,
+    ratings: Vec<RatedGuess>,
 }
 
+/// The network that judges positions, and the buffers that one [`Search`] leaves to the next.
 pub(super) struct Lookahead {
     pub network: Arc<Network>,
     spare: Vec<Ply>,
@@ -46,6 +47,8 @@ pub(super) struct Lookahead {
 
 pub(super) struct OutOfWork;
 
+/// The look-ahead for one guess. It opens cells in the field, has the engine count what follows,
+/// and rewinds both.
 pub(super) struct Search<'a> {
     lookahead: &'a mut Lookahead,
     engine: &'a mut Engine,
@@ -69,7 +72,7 @@ impl Lookahead {
         Self { network, spare: Vec::new(), regions: Regions::default() }
     }
 
-    /// The field must have no safe cell left to open, and the engine must hold its census.
+    /// The field must have no safe cell left to open, and the engine must hold its chances.
     pub(super) fn search<'a>(
         &'a mut self,
         engine: &'a mut Engine,
@@ -84,67 +87,67 @@ impl Lookahead {
 }
 
 impl Search<'_> {
-    /// Appraises `cells`, and leaves the best first. If the work runs out, those that were
-    /// appraised by then are left.
+    /// Rates `cells`, and leaves the best first. If the work runs out, those that were
+    /// rated by then are left.
     pub(super) fn rank(
         &mut self,
-        census: &Census,
+        chances: &Chances,
         cells: impl Iterator<Item = usize>,
-        appraisals: &mut Vec<Appraisal>,
+        ratings: &mut Vec<RatedGuess>,
     ) {
         let path = Path { chance: 1.0, moves_left: self.effort.further_moves };
-        if self.appraise(census, cells, appraisals).is_err() || path.moves_left == 0 {
+        if self.rate(chances, cells, ratings).is_err() || path.moves_left == 0 {
             return;
         }
-        let least = appraisals.first().map_or(0.0, |best| best.worth * self.effort.close_call);
-        let close = appraisals.iter().take_while(|other| other.worth >= least).count();
+        let least = ratings.first().map_or(0.0, |best| best.worth * self.effort.close_call);
+        let close = ratings.iter().take_while(|other| other.worth >= least).count();
         let close = close.min(self.effort.second_looks);
         if close < 2 {
             return;
         }
         for at in 0..close {
-            let Ok(worth) = self.worth(census, appraisals[at].cell, path) else {
-                return best_first(&mut appraisals[..at]);
+            let Ok(worth) = self.worth(chances, ratings[at].cell, path) else {
+                return best_first(&mut ratings[..at]);
             };
-            appraisals[at].worth = worth;
+            ratings[at].worth = worth;
         }
-        best_first(&mut appraisals[..close]);
+        best_first(&mut ratings[..close]);
     }
 
-    fn appraise(
+    fn rate(
         &mut self,
-        census: &Census,
+        chances: &Chances,
         mut cells: impl Iterator<Item = usize>,
-        appraisals: &mut Vec<Appraisal>,
+        ratings: &mut Vec<RatedGuess>,
     ) -> Result<(), OutOfWork> {
-        appraisals.clear();
+        ratings.clear();
         let outcome = cells.try_for_each(|cell| {
-            self.worth(census, cell, NO_FURTHER)
-                .map(|worth| appraisals.push(Appraisal { cell, worth }))
+            self.worth(chances, cell, NO_FURTHER)
+                .map(|worth| ratings.push(RatedGuess { cell, worth }))
         });
-        best_first(appraisals);
+        best_first(ratings);
         outcome
     }
 
-    fn worth(&mut self, census: &Census, cell: usize, path: Path) -> Result<f32, OutOfWork> {
+    fn worth(&mut self, chances: &Chances, cell: usize, path: Path) -> Result<f32, OutOfWork> {
         let mut ply = self.lookahead.spare.pop().unwrap_or_default();
-        let worth = self.worth_with(census, cell, path, &mut ply);
+        let worth = self.worth_with(chances, cell, path, &mut ply);
         self.lookahead.spare.push(ply);
         worth
     }
 
     fn worth_with(
         &mut self,
-        census: &Census,
+        chances: &Chances,
         cell: usize,
         path: Path,
         next: &mut Ply,
     ) -> Result<f32, OutOfWork> {
-        let (spot, safety) = (self.field.spot(cell), 1.0 - census.risk(self.field, cell));
+        let (facts, safety) = (self.field.facts(cell), 1.0 - chances.risk(self.field, cell));
         let (mut covered, mut won) = (0.0, 0.0);
-        for shown in count(spot.mines)..=count(spot.mines) + spot.degree() {
+        for shown in count(facts.mines)..=count(facts.mines) + facts.degree() {
             let (moment, mark) = (self.field.moment(), self.engine.mark());
-            let outcome = self.outcome(census, (cell, shown as u8), path, next);
+            let outcome = self.outcome(chances, (cell, shown as u8), path, next);
             self.field.rewind(moment);
             self.engine.rewind(mark);
             let (chance, value) = outcome?;
@@ -160,21 +163,21 @@ impl Search<'_> {
     /// The chance that a cell shows a number, and the chance to win from there.
     fn outcome(
         &mut self,
-        census: &Census,
+        chances: &Chances,
         (cell, shown): (usize, u8),
         path: Path,
         next: &mut Ply,
     ) -> Result<(f64, f32), OutOfWork> {
         self.field.open(cell, shown);
         let counted = rules::apply_basic(self.field).map_err(Failure::from).and_then(|()| {
-            self.engine.follow(self.field, census, &mut next.census, &mut self.work_left)
+            self.engine.follow(self.field, chances, &mut next.chances, &mut self.work_left)
         });
         match counted {
             Ok(()) => {}
-            Err(Failure::Clash(_)) => return Ok((0.0, 0.0)),
+            Err(Failure::Contradiction(_)) => return Ok((0.0, 0.0)),
             Err(Failure::OverBudget) => return Err(OutOfWork),
         }
-        let chance = next.census.chance_after(census);
+        let chance = next.chances.chance_after(chances);
         let path = Path { chance: path.chance * chance, ..path };
         Ok((chance, self.value(next, path)?))
     }
@@ -190,41 +193,41 @@ impl Search<'_> {
             }
         }
         let Lookahead { network, regions, .. } = &mut *self.lookahead;
-        let regions = regions.find(self.field, &ply.census, self.start);
+        let regions = regions.find(self.field, &ply.chances, self.start);
         self.work_left =
             self.work_left.checked_sub(regions.len() * JUDGING_WORK).ok_or(OutOfWork)?;
-        let features = regions.iter().map(|region| Features::of(self.field, &ply.census, region));
+        let features = regions.iter().map(|region| Features::of(self.field, &ply.chances, region));
         Ok(features.map(|features| network.chance(&features)).product())
     }
 
     fn value_after_a_move(&mut self, ply: &mut Ply, path: Path) -> Result<Option<f32>, OutOfWork> {
-        let Ply { census, prospects, appraisals } = ply;
+        let Ply { chances, candidates, ratings } = ply;
         let field = &*self.field;
-        prospects.clear();
-        prospects
-            .extend(field.safe_since(self.start).map(|cell| Prospect::of(field, census, cell)));
-        prospects.retain(|safe| !safe.teaches_nothing());
-        if prospects.len() > self.effort.safe_cells_followed {
+        candidates.clear();
+        candidates
+            .extend(field.safe_since(self.start).map(|cell| Candidate::of(field, chances, cell)));
+        candidates.retain(|safe| !safe.teaches_nothing());
+        if candidates.len() > self.effort.safe_cells_followed {
             return Ok(None);
         }
-        if let Some(safe) = prospects.iter().max_by(|a, b| a.rest_clear.total_cmp(&b.rest_clear)) {
-            return self.worth(census, safe.cell, path).map(Some);
+        if let Some(safe) = candidates.iter().max_by(|a, b| a.rest_clear.total_cmp(&b.rest_clear)) {
+            return self.worth(chances, safe.cell, path).map(Some);
         }
-        if let Some(cell) = unavoidable(field, census) {
-            return self.worth(census, cell, path).map(Some);
+        if let Some(cell) = unavoidable(field, chances) {
+            return self.worth(chances, cell, path).map(Some);
         }
-        shortlist(field, census, self.effort.later_candidates, prospects);
-        self.appraise(census, prospects.iter().map(|prospect| prospect.cell), appraisals)?;
-        match appraisals.first() {
+        shortlist(field, chances, self.effort.later_candidates, candidates);
+        self.rate(chances, candidates.iter().map(|candidate| candidate.cell), ratings)?;
+        match ratings.first() {
             Some(best) if path.moves_left > 0 && path.chance >= 2.0 * self.effort.least_chance => {
-                self.worth(census, best.cell, path).map(Some)
+                self.worth(chances, best.cell, path).map(Some)
             }
             best => Ok(best.map(|best| best.worth)),
         }
     }
 }
 
-/// Equals keep their order, which is by promise.
-fn best_first(appraisals: &mut [Appraisal]) {
-    appraisals.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+/// Cells of equal worth keep their order, which is that of their first estimates.
+fn best_first(ratings: &mut [RatedGuess]) {
+    ratings.sort_by(|a, b| b.worth.total_cmp(&a.worth));
 }

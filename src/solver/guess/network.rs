@@ -44,9 +44,7 @@ impl Network {
     pub(crate) fn shipped() -> Arc<Self> {
         static SHIPPED: LazyLock<Arc<Network>> = LazyLock::new(|| {
             let mut network = Network::ZERO;
-            let lines = include_str!("weights.txt").lines().filter(|line| !line.starts_with('#'));
-            let numbers = lines.flat_map(str::split_whitespace).flat_map(str::parse::<f32>);
-            network.weights_mut().zip(numbers).for_each(|(weight, read)| *weight = read);
+            read_weights(include_str!("weights.txt"), network.weights_mut());
             Arc::new(network)
         });
         Arc::clone(&SHIPPED)
@@ -71,8 +69,17 @@ impl Network {
     }
 }
 
-#[inline]
-fn layer<const IN: usize, const OUT: usize>(
+/// Fills `weights` from the numbers in `text`. A line that begins with `#` is a comment.
+pub(crate) fn read_weights<'a>(text: &str, weights: impl Iterator<Item = &'a mut f32>) {
+    let lines = text.lines().filter(|line| !line.starts_with('#'));
+    let numbers = lines.flat_map(str::split_whitespace).flat_map(str::parse::<f32>);
+    weights.zip(numbers).for_each(|(weight, read)| *weight = read);
+}
+
+/// One dense layer of leaky rectifiers. `sums` starts as the biases.
+#[expect(clippy::inline_always, reason = "it must be compiled with its caller's vector width")]
+#[inline(always)]
+pub(crate) fn layer<const IN: usize, const OUT: usize>(
     inputs: &[f32; IN],
     weights: &[[f32; OUT]; IN],
     mut sums: [f32; OUT],
@@ -82,5 +89,8 @@ fn layer<const IN: usize, const OUT: usize>(
             *sum += input * weight;
         }
     }
-    sums.map(|sum| if sum > 0.0 { sum } else { sum * LEAK })
+    for sum in &mut sums {
+        *sum = if *sum > 0.0 { *sum } else { *sum * LEAK };
+    }
+    sums
 }

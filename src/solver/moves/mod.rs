@@ -143,7 +143,7 @@ pub(crate) fn plan(
 }
 
 /// A move, with its cell as an index.
-pub(super) type Click = (Action, usize);
+pub(crate) type Click = (Action, usize);
 
 /// A board and its solution, with the certain cells as indices.
 struct Planner<'a> {

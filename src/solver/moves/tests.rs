@@ -48,6 +48,24 @@ fn a_finished_game_gets_only_the_flags_that_its_win_needs() {
     }
 }
 
+#[test]
+fn without_chords_the_efficient_style_opens_an_empty_cell_before_the_numbers_around_it() {
+    let no_chord = ClickRules { has_chord: false, ..ClickRules::default() };
+    assert_eq!(planned("4x1/1\n1###", Style::Efficient, no_chord), "open 3,0");
+}
+
+#[test]
+fn a_very_large_board_gets_several_efficient_clicks_at_once() {
+    let setup: Setup = "100x60/900".parse().unwrap();
+    let layout = Dealer::new(1, 0).deal(setup, Rule::Classic, 0);
+    let mut game = Game::on(setup, layout.clone());
+    setup.size.scattered(300).filter(|&c| layout.count(c).is_some()).for_each(|c| game.open(c));
+    let solution = Solver::new(Level::Fast).solve(game.seen(), Rule::Classic, false).unwrap();
+    let moves = plan(game.seen(), &solution, Style::Efficient, ClickRules::default());
+    assert!((2..=6).contains(&moves.iter().filter(|next| next.action != Action::Flag).count()));
+    assert!(moves.iter().map(|next| next.cell).all_unique());
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 

@@ -137,7 +137,7 @@ fn prove(rows: &[Vec<Sign>]) -> Result<()> {
         }
     }
     let (mut solver, mut field) = (Solver::new(Level::Fast), Field::new(&board, false));
-    let mut is_possible = |field: &Field| solver.survey(&mut field.clone()).is_ok();
+    let mut is_possible = |field: &Field| solver.analyse(&mut field.clone()).is_ok();
     if !is_possible(&field) {
         return Err(
             Error::bad_input("no layout of mines explains its numbers").with_help(SIGNS_HELP)
@@ -162,7 +162,7 @@ fn prove(rows: &[Vec<Sign>]) -> Result<()> {
 
 fn unsound(board: &Board, layout: &Field, cell: usize) -> Error {
     let symbol = |index: usize| {
-        let symbol = match (board.at(index), layout.spot(index).fact) {
+        let symbol = match (board.at(index), layout.facts(index).fact) {
             (Cell::Open(due), _) => char::from(b'0' + due),
             (Cell::WrongFlag, _) => '-',
             (_, Fact::Mine) => '*',
@@ -173,7 +173,7 @@ fn unsound(board: &Board, layout: &Field, cell: usize) -> Error {
     let size = board.size();
     let rows = (0..size.area()).map(symbol).chunks(size.width);
     let drawing = rows.into_iter().map(|mut row| row.join("").trim_end().to_owned()).join("\n");
-    let is = if layout.spot(cell).fact == Fact::Mine { "a mine" } else { "safe" };
+    let is = if layout.facts(cell).fact == Fact::Mine { "a mine" } else { "safe" };
     Error::bad_input(format!(
         "it is unsound. Here its numbers hold, and the cell in brackets is {is} (* is a mine):\n{drawing}"
     ))

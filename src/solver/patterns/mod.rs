@@ -8,7 +8,7 @@ mod tests;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use super::field::{Clash, Fact, Field, Spot};
+use super::field::{CellFacts, Contradiction, Fact, Field};
 use super::rules;
 use crate::error::Result;
 use crate::files::read_toml;
@@ -85,12 +85,12 @@ impl Patterns {
     }
 
     /// Applies the patterns, and the basic rules after them. Returns whether that proved anything.
-    pub(super) fn apply(&self, field: &mut Field) -> Result<bool, Clash> {
+    pub(super) fn apply(&self, field: &mut Field) -> Result<bool, Contradiction> {
         if self.0.is_empty() {
             return Ok(false);
         }
         let (size, moment) = (field.size(), field.moment());
-        for number in field.cells_where(Spot::is_live_number).collect::<Vec<_>>() {
+        for number in field.cells_where(CellFacts::is_live_number).collect::<Vec<_>>() {
             for (_, shape) in self.shapes() {
                 let origin = shape.origin_with_first_number_on(size.position(number));
                 if shape.fits(field, origin) {
@@ -111,7 +111,7 @@ impl Patterns {
         cell: usize,
         including: &[usize],
     ) -> Option<Found<'_>> {
-        debug_assert_eq!(field.spot(cell).fact, Fact::Unknown);
+        debug_assert_eq!(field.facts(cell).fact, Fact::Unknown);
         let size = field.size();
         self.shapes().find_map(|(name, shape)| {
             let origins = shape.origins_that_decide(size.position(cell));

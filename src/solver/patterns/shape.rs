@@ -75,12 +75,12 @@ impl Shape {
     /// A cell that is drawn as covered may be settled too: that only leaves fewer layouts.
     pub(super) fn fits(&self, field: &Field, origin: Offset) -> bool {
         self.signs.iter().all(|&(offset, sign)| {
-            let spot = cell_at(field.size(), origin, offset).map(|cell| field.spot(cell));
+            let facts = cell_at(field.size(), origin, offset).map(|cell| field.facts(cell));
             match sign {
-                Sign::Number(due) => spot.is_some_and(|spot| {
-                    spot.fact == Fact::Number && spot.missing() == i32::from(due)
+                Sign::Number(due) => facts.is_some_and(|facts| {
+                    facts.fact == Fact::Number && facts.missing() == i32::from(due)
                 }),
-                Sign::Settled => spot.is_none_or(|spot| spot.fact != Fact::Unknown),
+                Sign::Settled => facts.is_none_or(|facts| facts.fact != Fact::Unknown),
                 Sign::Any | Sign::Safe | Sign::Mine => true,
             }
         })

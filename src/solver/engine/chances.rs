@@ -15,20 +15,23 @@ pub(in crate::solver) struct GroupOdds {
     pub two_mines: f64,
 }
 
+/// A set of groups that are linked through numbers, and to no other group.
 #[derive(Clone)]
 pub(in crate::solver) struct PartOdds {
-    /// Within [`Census::groups`].
+    /// Its groups, as a range of [`Chances::groups`].
     pub groups: Range<usize>,
     /// Its mines and its layouts, where every layout has as many mines.
     pub fixed: Option<(usize, f64)>,
 }
 
+/// The chance of a mine in each unknown cell, and how those cells hang together. The engine fills
+/// it in, and the guesser reads it.
 #[derive(Default)]
-pub(in crate::solver) struct Census {
+pub(in crate::solver) struct Chances {
     /// Unless this is true, only the risks are filled in, and are estimates.
     pub exact: bool,
     pub layouts: Wide,
-    /// By cell. Only the entries of unknown cells that touch a number mean anything.
+    /// One entry for each cell. Only those of unknown cells that touch a number mean anything.
     pub risks: Vec<f64>,
     /// Likewise, each cell's place in `parts`.
     pub part_of: Vec<u16>,
@@ -42,7 +45,7 @@ pub(in crate::solver) struct Census {
     pub(super) swept_at: usize,
 }
 
-impl Census {
+impl Chances {
     pub(super) fn clear(&mut self, field: &Field) {
         self.risks.resize(field.size().area(), 0.0);
         self.part_of.resize(field.size().area(), 0);
@@ -68,12 +71,12 @@ impl Census {
     /// The chance of a mine in a cell that is unknown.
     #[inline]
     pub(in crate::solver) fn risk_of_unknown(&self, field: &Field, cell: usize) -> f64 {
-        if field.spot(cell).numbers == 0 { self.interior_risk } else { self.risks[cell] }
+        if field.facts(cell).numbers == 0 { self.interior_risk } else { self.risks[cell] }
     }
 
     #[inline]
     pub(in crate::solver) fn risk(&self, field: &Field, cell: usize) -> f64 {
-        match field.spot(cell).fact {
+        match field.facts(cell).fact {
             Fact::Unknown => self.risk_of_unknown(field, cell),
             Fact::Mine => 1.0,
             Fact::Safe | Fact::Number => 0.0,

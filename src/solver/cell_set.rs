@@ -1,12 +1,13 @@
 //! A set of cells that is emptied in constant time.
 
+/// A cell is in the set if its stamp equals `now`, so raising `now` empties the set.
 #[derive(Default)]
-pub(super) struct Stamps {
+pub(super) struct CellSet {
     stamps: Vec<u64>,
     now: u64,
 }
 
-impl Stamps {
+impl CellSet {
     pub(super) fn clear(&mut self, area: usize) {
         self.stamps.resize(area, 0);
         self.now += 1;
