@@ -41,6 +41,7 @@ mod learning;
 mod library;
 mod profile;
 mod recording;
+mod review;
 mod simulation;
 mod solver;
 #[cfg(test)]

@@ -22,11 +22,14 @@ use crate::solver::{Level, Solver};
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    #[arg(required_unless_present = "positions")]
+    #[arg(required_unless_present_any = ["positions", "review"])]
     pictures: Vec<PathBuf>,
     /// Time a probability pass on each expert board in these lines of {"board": [...], "mines": N}
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
+    /// Time the review of each game in this recording or replay file, with its page
+    #[arg(long, value_name = "PATH")]
+    review: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -73,6 +76,9 @@ fn time_passes(path: &Path, output: &mut Output) -> Result<()> {
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     if let Some(path) = &arguments.positions {
         time_passes(path, output).map_err(|error| error.at(path.display()))?;
+    }
+    if let Some(path) = &arguments.review {
+        super::review::time(path, output)?;
     }
     let profiles = Profiles::builtin();
     for path in &arguments.pictures {

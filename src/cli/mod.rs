@@ -27,6 +27,7 @@ mod profiles;
 mod questions;
 mod read;
 mod replay;
+mod review;
 mod simulate;
 mod solve;
 mod tune;
@@ -74,6 +75,8 @@ enum Command {
     Read(read::Arguments),
     /// Find safe cells, mines, probabilities and the best move
     Solve(solve::Arguments),
+    /// Judge a recorded game or a replay file move by move
+    Review(review::Arguments),
     /// Learn a skin and write its profile, from pictures or by playing the game on the screen
     Calibrate(calibrate::Arguments),
     /// Check labelled pictures and recordings against this version, without a display
@@ -133,6 +136,7 @@ fn run(command: Command, output: &mut Output) -> Result<()> {
         Command::Solve(arguments) => solve::run(&arguments, output),
         Command::Calibrate(arguments) => calibrate::run(&arguments, output),
         Command::Replay(arguments) => replay::run(&arguments, output),
+        Command::Review(arguments) => review::run(&arguments, output),
         Command::Simulate(arguments) => simulate::run(&arguments, output),
         Command::Profiles(arguments) => profiles::run(&arguments, output),
         Command::Completions(arguments) => {

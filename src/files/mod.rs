@@ -2,6 +2,7 @@
 
 mod overwrite;
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
@@ -93,8 +94,6 @@ pub(crate) fn read_toml(path: &Path) -> Result<String> {
     Ok(text.split_inclusive('\n').map(unfenced).collect())
 }
 
-/// Reads UTF-8, or the encoding that a byte-order mark names. Any other byte becomes U+FFFD, which
-/// harms no title or comment.
 fn text_from(source: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     source
@@ -104,12 +103,18 @@ fn text_from(source: impl Read) -> Result<String> {
     if bytes.len() > MAX_TEXT_BYTES {
         return Err(Error::bad_input("the file is larger than the limit of 4 MiB for text"));
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    decode_text(&bytes).map(Cow::into_owned)
+}
+
+/// Reads UTF-8, or the encoding that a byte-order mark names. Any other byte becomes U+FFFD, which
+/// harms no title or comment.
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
         return Err(Error::bad_input("the file holds binary data, not text")
             .with_help("if it is text, save it as UTF-8"));
     }
-    Ok(text.into_owned())
+    Ok(text)
 }
 
 /// The next line with its end and without a byte-order mark, or `None` after the last. A line

@@ -36,14 +36,21 @@ pub(super) enum Line {
         picture: String,
         shows: String,
     },
-    End {
-        format: u32,
-        game: usize,
-        result: Outcome,
-    },
+    End(End),
     /// A kind that a later version writes.
     #[serde(other)]
     Unknown,
+}
+
+/// How a game ended.
+#[derive(Serialize, Deserialize)]
+pub(super) struct End {
+    pub format: u32,
+    pub game: usize,
+    pub result: Outcome,
+    /// Older recordings lack the time, and the count of the clicks that were really sent.
+    pub seconds: Option<f64>,
+    pub clicks: Option<usize>,
 }
 
 /// One look at the game, and what the bot made of it.
@@ -77,6 +84,7 @@ pub(crate) struct Recording {
     folder: PathBuf,
     patterns: Patterns,
     pub(super) steps: Vec<Step>,
+    pub(super) ends: Vec<End>,
 }
 
 impl Recording {
@@ -84,10 +92,16 @@ impl Recording {
         folder.join(JOURNAL).is_file()
     }
 
+    /// The folder of the recording that `path` names, which may be its journal.
+    pub(crate) fn folder_of(path: &Path) -> Option<&Path> {
+        let folder = if path.ends_with(JOURNAL) { path.parent()? } else { path };
+        Self::is_in(folder).then_some(folder)
+    }
+
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(JOURNAL);
         let mut journal = BufReader::new(File::open(&path).map_err(file_error(&path))?);
-        let (mut steps, mut patterns) = (Vec::new(), Patterns::default());
+        let (mut steps, mut ends, mut patterns) = (Vec::new(), Vec::new(), Patterns::default());
         for number in 1.. {
             let at_line = |error: Error| error.at(format!("{}: line {number}", path.display()));
             let bytes = match read_line(&mut journal).map_err(file_error(&path))? {
@@ -104,6 +118,7 @@ impl Recording {
                     )));
                 }
                 Ok(Line::Step(step)) => steps.push(*step),
+                Ok(Line::End(end)) => ends.push(end),
                 Ok(Line::Rules { text, .. }) => {
                     patterns = patterns.and(Patterns::parse(&text).map_err(at_line)?);
                 }
@@ -117,7 +132,7 @@ impl Recording {
         if steps.is_empty() {
             return Err(Error::bad_input("the recording holds no step").at(path.display()));
         }
-        Ok(Self { folder: folder.to_owned(), patterns, steps })
+        Ok(Self { folder: folder.to_owned(), patterns, steps, ends })
     }
 
     pub(super) fn picture(&self, step: &Step) -> Result<Frame> {

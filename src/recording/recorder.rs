@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::journal::{JOURNAL, Line, Step};
+use super::journal::{End, JOURNAL, Line, Step};
 use super::sidecar::FORMAT;
 use super::{Recording, Sidecar};
 use crate::board::State;
@@ -133,11 +133,13 @@ impl Observer for Recorder<'_> {
                 })
             }
             Event::GameOver(report) => {
-                self.append(&Line::End {
+                self.append(&Line::End(End {
                     format: FORMAT,
                     game: self.game,
                     result: report.outcome,
-                })?;
+                    seconds: Some(report.seconds),
+                    clicks: Some(report.clicks),
+                }))?;
                 (self.game, self.step) = (self.game + 1, 0);
                 Ok(())
             }

@@ -13,7 +13,6 @@ pub(crate) mod tuning;
 use crate::board::{Rule, Setup};
 use crate::error::Result;
 use crate::solver::{Level, Patterns, Style};
-#[expect(unused_imports, reason = "no command reviews a game yet")]
 pub(crate) use play::efficient_clicks;
 pub(crate) use play::needs_no_guess;
 pub(crate) use report::Report;

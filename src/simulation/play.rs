@@ -30,7 +30,6 @@ pub(crate) fn needs_no_guess(setup: Setup, layout: &Layout, first: usize) -> boo
 /// The clicks that the efficient style takes to clear `layout` after a first click on `first`,
 /// which is counted. It sees only what a player sees, but it is lucky: where its guess would hit
 /// a mine, it opens the least risky cell that holds none. `None` if `first` is a mine.
-#[cfg_attr(not(test), expect(dead_code, reason = "no command reviews a game yet"))]
 pub(crate) fn efficient_clicks(setup: Setup, layout: &Layout, first: usize) -> Option<usize> {
     let (settings, size) = (GameSettings::classic(setup, first), setup.size);
     let spare_a_loss = |solution: &mut Solution| {

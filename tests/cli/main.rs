@@ -9,9 +9,12 @@ mod library;
 mod manual;
 mod pictures;
 mod profiles;
+#[path = "../common/rawvf.rs"]
+mod rawvf;
 mod read;
 mod released;
 mod replay;
+mod review;
 mod simulate;
 mod solve;
 mod user;

@@ -270,6 +270,12 @@ impl Desktop {
         String::from_utf8_lossy(&fs::read(self.file("printed.txt")).unwrap()).into_owned()
     }
 
+    /// The title of the window that has the focus, or nothing while there is none.
+    pub(crate) fn active_title(&self) -> String {
+        let asked = self.line("xdotool getactivewindow getwindowname").output().unwrap();
+        String::from_utf8_lossy(&asked.stdout).into_owned()
+    }
+
     pub(crate) fn minesight(&self, arguments: &str) -> Said {
         self.line(&format!("minesight {arguments} --json")).output().unwrap().into()
     }

@@ -12,10 +12,14 @@ mod desktop;
 mod labels;
 mod launching;
 mod learning;
+mod lost_display;
 mod monitors;
 mod obstacles;
 mod portal;
+#[path = "../common/rawvf.rs"]
+mod rawvf;
 mod recording;
+mod review_page;
 mod stopping;
 mod strategy;
 mod unknown_games;

@@ -23,6 +23,7 @@ use crate::error::{Error, Result};
 use crate::files::{FileKind, write_whole};
 use crate::frame::{Frame, is_picture};
 use crate::hints::{LEGIBLE_CELL, draw_hints};
+use crate::review::{FatalClick, fatal_click};
 use crate::solver::{ClickRules, Explanations, Move, Solution, Solver, Style, plan, with_culprits};
 use hidden::Hidden;
 
@@ -72,6 +73,7 @@ struct Answer {
     solution: Solution,
     moves: Option<Vec<Move>>,
     reasons: Option<Explanations>,
+    fatal_click: Option<FatalClick>,
     with_probabilities: bool,
     hidden: Hidden,
 }
@@ -92,6 +94,8 @@ impl Serialize for Answer {
             hidden: &'a [Position],
             #[serde(flatten)]
             reasons: Option<&'a Explanations>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            fatal_click: Option<&'a FatalClick>,
         }
         let Solution { exact, safe, certain_mines, best, probabilities } = &self.solution;
         let probabilities = self.with_probabilities.then_some(probabilities.as_slice());
@@ -105,6 +109,7 @@ impl Serialize for Answer {
             probabilities,
             hidden: &self.hidden.0,
             reasons,
+            fatal_click: self.fatal_click.as_ref(),
         }
         .serialize(serializer)
     }
@@ -125,7 +130,8 @@ impl Arguments {
         hidden.leave_out(&mut solution);
         let reasons = self.explain.then(|| solver.explain(board, &solution, self.trust_flags));
         let moves = style.map(|style| plan(board, &solution, style, ClickRules::default()));
-        Ok(Answer { solution, moves, reasons, with_probabilities: true, hidden })
+        let fatal_click = if self.explain { fatal_click(board)? } else { None };
+        Ok(Answer { solution, moves, reasons, fatal_click, with_probabilities: true, hidden })
     }
 
     fn content(&self) -> Result<Content> {

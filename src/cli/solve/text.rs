@@ -64,7 +64,7 @@ fn table(board: &Board, solution: &Solution) -> String {
 }
 
 pub(super) fn describe(board: &Board, answer: &Answer) -> String {
-    let Answer { solution, moves, reasons, .. } = answer;
+    let Answer { solution, moves, reasons, fatal_click, .. } = answer;
     let list = |cells: &[Position]| {
         if cells.is_empty() { "none".to_owned() } else { cells.iter().join(" ") }
     };
@@ -97,7 +97,14 @@ pub(super) fn describe(board: &Board, answer: &Answer) -> String {
         };
         lines.push(format!("the percentages are estimates{cause}"));
     }
-    if let Some(Explanations { explanations, guess }) = reasons {
+    // On a lost board, the reasons would be those of the mines that it shows anyway.
+    if let Some(click) = fatal_click {
+        lines.push(String::new());
+        if let Some((cell, verdict)) = click.cell.zip(click.verdict) {
+            lines.push(format!("the fatal click, on {cell}: {}", verdict.name()));
+        }
+        lines.push(click.text.clone());
+    } else if let Some(Explanations { explanations, guess }) = reasons {
         lines.push(String::new());
         lines.extend(explanations.iter().map(escaped));
         lines.extend(guess.iter().map(ToString::to_string));

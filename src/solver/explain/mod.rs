@@ -19,7 +19,7 @@ use crate::board::{Board, Position};
 use crate::error::Result;
 use argument::{ArgumentFinder, opposite};
 pub use guess::GuessExplanation;
-pub(crate) use words::with_culprits;
+pub(crate) use words::{percent, with_culprits};
 
 /// The kind of argument that makes a cell certain. A cell gets the first kind that fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

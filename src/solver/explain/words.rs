@@ -33,7 +33,7 @@ pub(super) fn mines(count: usize) -> String {
     format!("{count} {}", if count == 1 { "mine" } else { "mines" })
 }
 
-pub(super) fn percent(chance: f64) -> String {
+pub(crate) fn percent(chance: f64) -> String {
     format!("{:.1}%", (chance * 100.0).clamp(0.1, 99.9))
 }
 
