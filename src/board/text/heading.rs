@@ -90,15 +90,18 @@ fn heading_length(lines: &[Line]) -> usize {
     let is_row = |line: &Line| line.has_only_cells() && !is_empty(line) && !line.text.contains('-');
     let above_header = lines.iter().position(|line| is_sized(line) || is_row(line));
     let mut length = above_header.filter(|&at| is_sized(&lines[at])).map_or(0, |at| at + 1);
+    // Where the rows write their empty cells as dots, a line of dashes above them is a rule.
+    let has_dotted_rows = lines.iter().all(|line| is_dashes(line) || !line.text.contains('-'))
+        && lines.iter().any(|line| is_row(line) && line.text.contains('.'));
     for (at, line) in lines.iter().enumerate().skip(length) {
-        let underlines = at == length
+        let underlines = |title: &Line| {
+            Header::of(title).is_none() && title.text.trim().chars().count() == line.signs().count()
+        };
+        let is_rule = at == length
             && is_dashes(line)
-            && lines[..at].last().is_some_and(|title| {
-                Header::of(title).is_none()
-                    && title.text.trim().chars().count() == line.signs().count()
-            });
+            && (has_dotted_rows || lines[..at].last().is_some_and(underlines));
         let is_total = Header::of(line).is_some_and(|header| header.size.is_none());
-        if is_total || underlines || !mostly_cells(line) {
+        if is_total || is_rule || !mostly_cells(line) {
             length = at + 1;
         } else if !is_empty(line) {
             break;
@@ -152,8 +155,9 @@ fn read_below(heading: &[Line], below: &[Line]) -> Result<(Board, Vec<String>)> 
         could_be_row(line, board.width()) || (sized_by.is_none() && holds_row(line, board.width()))
     };
     if let Some(line) = prose.filter(|line| !is_labels(line)).find(is_doubtful) {
-        let error = rows::stray_sign(line)
-            .unwrap_or_else(|| line.error("these dashes could be a row, or underline the title"));
+        let error = rows::stray_sign(line).unwrap_or_else(|| {
+            line.error("these dashes could be a row, or a rule above the board")
+        });
         return Err(error.with_help(format!("{CELLS_HELP}; if the line is no row, remove it")));
     }
     if let Some((line, size)) = sized_by.zip(stated.size) {

@@ -85,6 +85,22 @@ fn check_gaps(lines: &[Line]) -> Result<()> {
     })
 }
 
+/// Fails if every row has one or two signs before a space and its cells, as the items of a list,
+/// numbered rows and the lines of a comment do.
+fn check_prefixes(lines: &[Line]) -> Result<()> {
+    let has_prefix = |line: &Line| {
+        let lengths = line.text.split_whitespace().map(|word| word.chars().count());
+        matches!(lengths.collect_tuple(), Some((1..=2, 3..)))
+            && line.text.starts_with(|sign: char| cell_of(sign).is_some() || sign == ' ')
+    };
+    match lines {
+        [first, _, ..] if lines.iter().all(has_prefix) => Err(first
+            .error("the signs before the space could be cells, or a mark before each row")
+            .with_help("remove the marks, or the spaces")),
+        _ => Ok(()),
+    }
+}
+
 /// Which rows of a table, or which columns, belong to the board. Spreadsheets add blank ones around
 /// and between the others. Blank ones are empty cells only if they `may_be_cells`, and only beside
 /// opened cells, because an empty cell opens its neighbours.
@@ -139,10 +155,11 @@ pub(super) fn read(lines: &[Line], stated: Option<Size>) -> Result<Board> {
     let mut rows = split(lines)?;
     even_out(&mut rows)?;
     check_gaps(lines)?;
+    check_prefixes(lines)?;
     let has = |cell| rows.iter().any(|row| row.fields.contains(&Some(cell)));
-    let marks_covered = has(Cell::Covered);
+    let (marks_covered, has_empty_sign) = (has(Cell::Covered), has(Cell::Open(0)));
     if rows.iter().any(|row| row.fields.contains(&None)) {
-        let may_be_cells = marks_covered && !has(Cell::Open(0));
+        let may_be_cells = marks_covered && !has_empty_sign;
         drop_margins(&mut rows, may_be_cells, stated);
     }
     for row in rows.iter().filter(|_| !marks_covered) {
@@ -151,6 +168,11 @@ pub(super) fn read(lines: &[Line], stated: Option<Size>) -> Result<Board> {
             let cause = format!("{sign} could be an empty cell or a covered one, as no # is used");
             return Err(row.line.error(cause).with_help(EMPTY_HELP));
         }
+    }
+    let with_sign = |sign| lines.iter().find(|line| line.text.contains(sign));
+    if let Some(line) = with_sign('⬜').filter(|_| with_sign('#').is_some() && !has_empty_sign) {
+        let cause = "'⬜' could be a covered cell or an empty one, as # is used too";
+        return Err(line.error(cause).with_help(EMPTY_HELP));
     }
     let size = Size::new(rows[0].fields.len(), rows.len())?;
     let cells = rows.iter().flat_map(|row| &row.fields).map(|field| field.unwrap_or(Cell::Open(0)));

@@ -85,6 +85,7 @@ fn boards_as_people_save_them_equal_the_clean_one() {
         "\u{FEFF}4x2/3\r\".\";\"1\";\"F\";\"#\"\r.;2;*;#",
         "2024-01-31 12:30:00\n4\u{FFFD}2/3\n.1F#\n.2*#",
         "2024-01-31\nGame #123456\n4x2/3\n.1F#\n.2*#",
+        "----------\n3 mines\n.1F#\n.2*#",
         "4x2, 3 mines\n-1F#\n·2*#",
         "Custom (2 x 4 with 3 mines)\n.1F#\n.2*#",
         "Size: 4x2\nMines: 3\n\t.1F#\n\t.2*#",
@@ -154,6 +155,10 @@ fn a_sign_with_two_meanings_is_refused() {
     for (text, start) in [
         ("--1.\n--1.", "line 1: '-' could be an empty cell or a covered one"),
         ("1,,F\n1,,F\n1,1,1", "line 1: a blank field could be"),
+        ("#1⬜\n#1⬜", "line 1: '⬜' could be a covered cell or an empty one"),
+        ("# #1.\n# #1.", "line 1: the signs before the space could be"),
+        ("1. #1.\n2. #1.", "line 1: the signs before the space could be"),
+        ("---\n#1.\n#1.", "line 1: these dashes could be a row, or a rule"),
         ("#1 1#\n#1 1#", "line 1: a space here could be"),
         ("#,-1,1\n#,-1,1", "line 1: the field `-1` holds more than one sign"),
         ("0,1,2,3\n#,#,#,#", "line 1: these numbers could be cells"),
