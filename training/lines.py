@@ -226,7 +226,7 @@ def draw() -> tuple[NDArray[np.uint8], str]:
     if not 3 * len(text) <= width <= MAX_WIDTH - 8 or width < 2:
         return draw()
     ink = ink.resize((width * 3, HEIGHT * 3), Image.Resampling.NEAREST).reduce(3)
-    levels = np.asarray(ink, dtype=np.float32)
+    levels: np.ndarray = np.asarray(ink, dtype=np.float32)
     levels = (levels / max(levels.max(), 1)) ** uniform(0.7, 1.4) * uniform(0.85, 1.15)
     if random() < 0.35:
         ground = np.linspace(uniform(0, 0.2), uniform(0, 0.2), HEIGHT)[:, None]
