@@ -265,6 +265,7 @@ fn boards_anywhere<'a>(
     let has_stopped = |family: &Family| {
         found.iter().any(|one| {
             one.hidden_side.is_some()
+                && !one.may_be_table()
                 && std::ptr::eq(one.classifier.skin, &raw const family[0].skin)
         })
     };

@@ -105,11 +105,16 @@ impl Resemblance {
         SYMBOLS.into_iter().zip(self.0).find(|&(_, chance)| chance >= least).map(|entry| entry.0)
     }
 
-    /// The probabilities once it is known to be no digit.
+    /// The probabilities once it is known to be no digit. What then looks like a 6 is a bomb with
+    /// its fuse.
     pub(crate) fn without_digits(&self) -> Self {
-        let is_mark = |symbol| !matches!(symbol, Symbol::Digit(_));
+        let marks = SYMBOLS.map(|symbol| match symbol {
+            Symbol::Digit(_) => 0.0,
+            Symbol::Mine => self.to(Symbol::Mine) + self.to(Symbol::Digit(6)),
+            _ => self.to(symbol),
+        });
         // The constant keeps a clear digit from becoming whichever mark is least unlike it.
-        let sum = self.chance(is_mark) + 0.02;
-        Self(std::array::from_fn(|class| f32::from(is_mark(SYMBOLS[class])) * self.0[class] / sum))
+        let sum = marks.iter().sum::<f32>() + 0.02;
+        Self(marks.map(|chance| chance / sum))
     }
 }

@@ -83,7 +83,7 @@ fn better_of(
     }
     let (size, doubted_side) = (first.grid.size(), first.hidden_side);
     let has_colour = first.has_its_colours(frame);
-    if !has_colour && (size.area() - first.readable()) * POOR_FIT < size.area() {
+    if !has_colour && first.readable() * 2 > size.area() {
         return Some(Err(without_colour()));
     }
     // Where a game's own tiles and border are there to the pixel, a few odd cells are hidden ones.
@@ -130,15 +130,11 @@ fn read_as_it_is(
         Some(learned(frame, &Discovery::likeliest(frame, lattices)?))
     });
     let learn = || by_learning.clone();
-    let locate = |effort| {
-        let mut located = locate_with(effort, frame, region, profiles);
-        located.retain(|board| board.has_signs_of_game(frame));
-        located
-    };
-    let mut located = locate(Effort::Glance);
+    let mut located = locate_with(Effort::Glance, frame, region, profiles);
     if located.is_empty() && !matches!(&*by_learning, Some(Ok(reading)) if faults(reading) == 0) {
-        located = locate(Effort::Thorough);
+        located = locate_with(Effort::Thorough, frame, region, profiles);
     }
+    located.retain(|board| board.has_signs_of_game(frame));
     if let Some(reading) = located.first().and_then(|first| in_display_p3(frame, first)) {
         return Ok(reading);
     }

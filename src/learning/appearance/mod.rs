@@ -207,6 +207,14 @@ impl Appearance {
             .try_fold(0, |most: u8, levels| (levels <= limit).then_some(most.max(levels)))
     }
 
+    /// Between the shapes of the drawings, whatever their colours and sizes. 0 if one is blank.
+    pub(super) fn shape_distance(&self, other: &Self) -> f32 {
+        let both = self.ink.as_ref().zip(other.ink.as_ref());
+        both.map_or(0.0, |(a, b)| {
+            (2.0 - 2.0 * dot(&a.shape, &b.shape)).max(0.0).sqrt() / SHAPE_ANGLE
+        })
+    }
+
     /// Between the drawings, whatever they lie on, or between two blank cells.
     pub(crate) fn drawing_distance(&self, other: &Self) -> f32 {
         match (&self.ink, &other.ink) {
@@ -216,7 +224,7 @@ impl Appearance {
                     .max(apart(b.drawing.colour, other.ground))
                     .max(60.0);
                 let colour = apart(a.drawing.colour, b.drawing.colour) / contrast / INK_SHARE;
-                let shape = (2.0 - 2.0 * dot(&a.shape, &b.shape)).max(0.0).sqrt() / SHAPE_ANGLE;
+                let shape = self.shape_distance(other);
                 let size = (a.size - b.size).abs() / a.size.max(b.size) / SIZE_RATIO;
                 // On a decorated tile, a backdrop that shines through changes what passes for ink.
                 let by_pixels =

@@ -9,6 +9,7 @@ mod search;
 
 use itertools::Itertools;
 
+use super::appearance::Appearance;
 use super::snapshot::{Hint, Snapshot};
 use crate::board::{Board, Cell};
 use crate::calibration::label;
@@ -22,6 +23,8 @@ use marks::Mark;
 const MAX_GROUPS: usize = 160;
 /// A glyph that is this surely one digit gets no other name. If the rules forbid it, it is unread.
 const PLAIN_GLYPH: f32 = 0.97;
+/// Two shapes this far apart are not one digit of one font.
+const OTHER_SHAPE: f32 = 2.8;
 /// What a mark may be, where its shape does not tell.
 const MARKS: [Cell; 5] = [Cell::Flag, Cell::Question, Cell::Mine, Cell::MineHit, Cell::WrongFlag];
 
@@ -138,6 +141,19 @@ pub(crate) fn label_tiles(pages: &[&Snapshot], has_digit: &dyn Fn(u8) -> bool) -
             (Name::Stranger, _) => Vec::new(),
         };
         let mut options = names.iter().flat_map(cells).collect_vec();
+        // A lone cell that is unlike the usual look of its digit may be any cell under the pointer.
+        let is_unlike = |(usual, its_names): (&Group, &Vec<Name>)| {
+            usual.cells.len() > 3
+                && its_names[0] == names[0]
+                && usual.distance(group, Appearance::shape_distance) > OTHER_SHAPE
+        };
+        if group.cells.len() == 1
+            && group.hint == Hint::None
+            && matches!(names[..], [Name::Number(1..)])
+            && named().any(is_unlike)
+        {
+            options.push(Cell::Covered);
+        }
         if is_misnamed(group, names) {
             findings.breaks_rules |= group.cells.len() > 3;
             options.clear();
