@@ -390,9 +390,17 @@ impl<'a> Search<'a> {
             Err(_) => None,
         };
         let Some(window) = window else { return first_look };
+        // A game may flash in other colours for a moment, as some do when they are won.
+        let has_profile = self.known_window(devices)?.is_some_and(|known| known.id == window.id);
+        let is_settled = |outcome: &Result<LocatedGame>| match outcome {
+            Ok(game) => game.skin.is_some() || !has_profile,
+            Err(error) => error.kind() != ErrorKind::NoBoard,
+        };
         let is_in_front = devices.windows.focused()? == Some(window.id)
             && devices.windows.list()?.first().is_some_and(|top| top.id == window.id);
-        if is_in_front && first_look.as_ref().is_ok_and(|game| game.window_id() == Some(window.id))
+        if is_in_front
+            && is_settled(&first_look)
+            && first_look.as_ref().is_ok_and(|game| game.window_id() == Some(window.id))
         {
             return first_look;
         }
@@ -405,9 +413,7 @@ impl<'a> Search<'a> {
             if screen != searched {
                 (outcome, searched) = (self.look(devices), screen);
             }
-            let is_missing =
-                outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoBoard);
-            Ok((!is_missing).then_some(()))
+            Ok(is_settled(&outcome).then_some(()))
         })?;
         outcome
     }

@@ -214,5 +214,5 @@ pub(super) fn cut_off(grid: &Grid, side: Side) -> Error {
         ErrorKind::NoBoard,
         format!("found a {grid}, but its {side} side is hidden or cut off"),
     )
-    .with_help("bring the whole board into view, or state its cells with --grid and --size")
+    .with_help("bring the whole board into view, enlarge its window, or state its cells with --grid and --size")
 }

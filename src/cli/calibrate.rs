@@ -105,6 +105,7 @@ impl Arguments {
             let (name, region) = (path.display().to_string(), self.place.region_in(frame.area())?);
             Ok(Picture {
                 name,
+                grid: self.place.grid_in(frame.area())?,
                 frame,
                 region,
                 labels: self.labels.get(at).map(labels).transpose()?,

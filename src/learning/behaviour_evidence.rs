@@ -200,6 +200,11 @@ impl BehaviourEvidence {
     /// `question` is the delay after a win or after a loss.
     pub(crate) fn note_ending_delay(&mut self, question: Question, delay: Duration) {
         self.close(question);
+        self.note_late_ending(delay);
+    }
+
+    /// The game has drawn its ending this long after the last click.
+    pub(crate) fn note_late_ending(&mut self, delay: Duration) {
         self.behaviour.ending_ms = self.behaviour.ending_ms.max(delay.as_millis() as u16);
     }
 

@@ -8,7 +8,7 @@ use super::naming::Findings;
 use super::snapshot::{Hint, Sample, Snapshot};
 use super::tile_learner::TileLearner;
 use crate::board::{Board, Cell};
-use crate::calibration::{locate_boards, survey};
+use crate::calibration::{Lattice, locate_boards, locate_on, survey};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid, Rect};
 use crate::profile::{Profile, Skin};
@@ -19,13 +19,18 @@ pub(crate) struct Picture {
     pub name: String,
     pub frame: Frame,
     pub region: Option<Rect>,
+    /// The cells as the user has stated them, which spares the search.
+    pub grid: Option<Grid>,
     /// What the user says its cells are. Unreadable ones are left to the learner.
     pub labels: Option<Board>,
 }
 
 impl Picture {
     fn discover(&self) -> Result<Discovery> {
-        let mut lattices = survey(&self.frame, self.region);
+        let mut lattices = match &self.grid {
+            Some(grid) => vec![Lattice::given(grid.clone())],
+            None => survey(&self.frame, self.region),
+        };
         let largest = lattices.first().map(|lattice| lattice.grid.clone());
         if let Some(labels) = &self.labels {
             lattices.retain(|lattice| lattice.grid.size() == labels.size());
@@ -34,7 +39,7 @@ impl Picture {
             Discovery::likeliest(&self.frame, lattices).ok_or_else(|| match largest {
                 Some(grid) => self.misfit(&grid),
                 None => Error::new(ErrorKind::NoBoard, "no grid of cells was found").with_help(
-                    "it takes a whole board of at least 5x5 cells, each of 11 to 128 pixels",
+                    "it takes a whole board of at least 5x5 cells, each of 8 to 240 pixels",
                 ),
             })?;
         if self.labels.is_none() {
@@ -50,8 +55,12 @@ impl Picture {
 
     /// The grid and the board as a profile that is to be extended sees them.
     fn read_with(&self, profile: &Profile) -> Result<(Grid, Board)> {
-        let found = locate_boards(&self.frame, self.region, std::slice::from_ref(profile));
-        let located = found.into_iter().next().ok_or_else(|| other_skin(profile))?.whole(None)?;
+        let profiles = std::slice::from_ref(profile);
+        let found = match &self.grid {
+            Some(grid) => locate_on(&self.frame, grid, profiles),
+            None => locate_boards(&self.frame, self.region, profiles).into_iter().next(),
+        };
+        let located = found.ok_or_else(|| other_skin(profile))?.whole(None)?;
         if self.labels.as_ref().is_some_and(|labels| labels.size() != located.grid.size()) {
             return Err(self.misfit(&located.grid));
         }

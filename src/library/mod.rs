@@ -52,6 +52,7 @@ pub fn calibrate(frames: &[Frame]) -> Result<String> {
         name: format!("picture {number}"),
         frame: frame.clone(),
         region: None,
+        grid: None,
         labels: None,
     };
     let (pictures, shelf): (Vec<_>, _) =

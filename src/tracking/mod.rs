@@ -148,6 +148,13 @@ impl<'a> Tracker<'a> {
 
     /// Makes the last frame the one that later frames must follow from.
     pub(crate) fn believe(&mut self) {
+        // A cell whose mark has been taken off may later be opened by its neighbour.
+        for (cell, action) in self.actions.iter_mut().flatten().enumerate() {
+            let was_marked = matches!(self.believed.board.at(cell), Cell::Flag | Cell::Question);
+            if was_marked && self.reader.board().at(cell) == Cell::Covered {
+                action.take_if(|action| matches!(action, Action::Flag | Action::Unmark));
+            }
+        }
         self.believed.board.clone_from(self.reader.board());
         self.believed.picture.paste(self.reader.picture());
         self.believed.unknown_digits.clone_from(&self.unknown_digits);

@@ -37,6 +37,10 @@ impl Tracker<'_> {
         self.learner.is_surely_safe(&look)
     }
 
+    pub(crate) fn leans_to_digit(&mut self, cell: usize) -> bool {
+        self.snapshot().looks[cell].leans_to_digit()
+    }
+
     pub(crate) fn resembles_mine(&mut self, cell: usize) -> bool {
         self.snapshot().looks[cell].resembles_mine()
     }

@@ -105,8 +105,9 @@ fn it_waits_for_a_game_keeps_off_it_and_obeys_its_keys() {
     }
     let type_key =
         |key| desktop.run(&format!("{ASSISTANT} windowactivate --sync key --window 0 {key}"));
+    let clicks = ClickLog::start(&desktop);
     type_key("e");
-    eventually("a click", || (covered_cells(&desktop) < 480).then_some(()));
+    eventually("a click", || clicks.presses().pop());
     desktop.run("xdotool key Escape");
     wait_for_headline(&desktop, "safe cell");
     assert_eq!(desktop.board()["state"], "playing");

@@ -5,7 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{Game, Progress, TRIES};
-use crate::board::Cell;
+use crate::board::{Board, Cell};
 use crate::bot::session::{GameSession, Rest};
 use crate::bot::{Evidence, StuckReason, abandoned, restart};
 use crate::error::{Error, ErrorKind, Result};
@@ -29,6 +29,9 @@ const LOOK_UNDERNEATH: Duration = Duration::from_millis(1800);
 const GIVE_UP_ON_ENDING: Duration = Duration::from_secs(5);
 /// How long a game that may be won gets to say so, before the bot clicks again.
 const AFTERMATH: Duration = Duration::from_millis(600);
+
+/// A click that brings up this many numbers has made an opening, which only a game does.
+const OPENING_NUMBERS: usize = 5;
 
 /// A spell in which the board does not show the game.
 pub(super) struct Obscured {
@@ -207,11 +210,11 @@ impl Game {
 
     /// Fails if the board cannot be learned because its plain digits contradict each other.
     fn check_glyphs_obey_rules(&mut self, session: &mut GameSession) -> Result<()> {
-        let Some(board) =
-            session.tracker.board_by_glyphs().filter(|_| session.game.evidence != Evidence::None)
-        else {
-            return Ok(());
+        let is_game = |board: &Board| {
+            session.game.evidence != Evidence::None
+                || board.count(|cell| matches!(cell, Cell::Open(1..))) >= OPENING_NUMBERS
         };
+        let Some(board) = session.tracker.board_by_glyphs().filter(is_game) else { return Ok(()) };
         match solver::judge(&board) {
             Err(clash) => Err(self
                 .rules_broken(session, &solver::with_culprits(clash, &board, false).to_string())),
@@ -253,13 +256,14 @@ impl Game {
         if !may_be_won && !is_unconfirmed {
             return Ok(None);
         }
-        let changed = session.wait_on_board(AFTERMATH, |session, _| {
+        let changed = session.wait_on_board(AFTERMATH, |session, rest| {
             Ok((session.seen() != session.tracker.believed() || session.dialog()?.is_some())
-                .then_some(()))
+                .then_some(rest.waited))
         })?;
         let before = self.believed().clone();
         let progress = if changed.is_some() { self.settle(session, &[])? } else { Progress::Board };
         if let Progress::Over(verdict) = progress {
+            session.evidence.note_late_ending(changed.unwrap_or_default() * 5 / 4);
             return Ok(Some(self.ended_unasked(session, verdict)));
         }
         let mut signs = self.signs(session, &[], true)?;
@@ -302,9 +306,10 @@ impl Game {
         if session.behaviour().overlays && !self.is_from_start && !self.pending.has_had_effect {
             return Ok(None);
         }
-        if self.risk.unconfirmed.is_some() {
-            let may_be_won = is_cleared
-                && self.risk.unconfirmed.is_some_and(|cell| !session.tracker.resembles_mine(cell));
+        if let Some(cell) = self.risk.unconfirmed {
+            let guess = Move { action: Action::Guess, cell: self.believed().size().position(cell) };
+            let may_be_won =
+                self.stakes(&[guess]).could_win && !session.tracker.resembles_mine(cell);
             return Ok(Some(Progress::Over(if may_be_won {
                 Verdict::Unclear
             } else {

@@ -337,6 +337,14 @@ impl Game {
         Ok(Progress::Board)
     }
 
+    /// Whether the last frame shows a number where `made` has clicked, or numbers that obey the rules.
+    fn shows_game(session: &mut GameSession, made: Move) -> bool {
+        let cell = made.index(session.seen());
+        session.tracker.learner.is_convinced()
+            || (session.seen().at(cell) != Cell::Covered
+                && (session.tracker.shows_safe_cell(cell) || session.tracker.leans_to_digit(cell)))
+    }
+
     /// A grid that may be anything gets one click. Unless that shows a number, an opening whose
     /// numbers obey the rules, or the mines, it is the last.
     fn note_first_click(
@@ -350,10 +358,7 @@ impl Game {
             matches!(progress, Progress::Over(_)) || self.believed().at(cell) != Cell::Covered;
         if session.game.evidence == Evidence::None {
             let is_game = match progress {
-                Progress::Board => {
-                    session.tracker.learner.is_convinced()
-                        || (has_changed && session.tracker.shows_safe_cell(cell))
-                }
+                Progress::Board => Self::shows_game(session, made),
                 Progress::Over(_) => self.has_plain_ending(session, &[made])?,
             };
             match (is_game, has_changed) {

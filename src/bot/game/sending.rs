@@ -64,13 +64,16 @@ impl Game {
     }
 
     /// Whether to try the first move as a quick click. A game that asks for the pointer a frame
-    /// later misses it, so it must be a safe cell that no other click follows.
+    /// later misses it, so it must be a move without risk that no other click follows.
     pub(super) fn is_quick_trial(&self, session: &GameSession, moves: &[Move]) -> bool {
         session.evidence.is_open(Question::QuickClicks)
             && session.game.evidence != Evidence::None
             && self.risk.unconfirmed.is_none()
             && (self.is_from_start || self.pending.has_had_effect)
-            && moves.first().is_some_and(|first| first.action == Action::Open)
+            && moves.first().is_some_and(|first| {
+                first.action == Action::Open
+                    || (first.action == Action::Flag && !session.evidence.is_open(Question::Marks))
+            })
     }
 
     /// How long the pointer rests around a click. A click that had no effect is tried more slowly.

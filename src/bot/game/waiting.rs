@@ -119,7 +119,14 @@ impl Game {
             return self.adopt(session, analysis);
         }
         let has_had_time = pending.is_empty() || rest.tiles > self.effect_patience(session, sent);
-        if self.is_credible(session, check, rest) && has_had_time && reading.contradiction.is_none()
+        // A slow game may still show the only click as a pressed cell, with no number on it yet.
+        let may_show_more = session.game.evidence == Evidence::None
+            && rest.tiles <= ONLY_CLICK_PATIENCE
+            && sent.first().is_some_and(|made| !Self::shows_game(session, *made));
+        if self.is_credible(session, check, rest)
+            && has_had_time
+            && !may_show_more
+            && reading.contradiction.is_none()
         {
             // A message that stops the game may come before the board is painted again.
             if !pending.is_empty()

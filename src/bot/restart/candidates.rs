@@ -2,11 +2,13 @@
 
 #![expect(clippy::unnecessary_wraps, reason = "every source of candidates has the same signature")]
 
+use std::time::Duration;
+
 use itertools::Itertools;
 
 use super::dialogs;
-use crate::bot::Input;
 use crate::bot::session::GameSession;
+use crate::bot::{Input, Waiting};
 use crate::conventions::{ButtonKind, Conventions, WindowKind};
 use crate::desktop::Window;
 use crate::error::Result;
@@ -23,6 +25,10 @@ const BROWSER_BARS: f64 = 84.0;
 const NEAR_BOARD: i32 = 250;
 /// A click that is not on a label keeps this many pixels away from those of an overlay.
 const CLEAR_OF_LABELS: i32 = 24;
+
+/// How long a dialog gets to paint its buttons, and how often it is looked at meanwhile.
+const DIALOG_PAINT_PATIENCE: Duration = Duration::from_secs(1);
+const DIALOG_PAINT_CHECK: Duration = Duration::from_millis(60);
 
 /// Why a step is taken, which decides how often it is tried and how long it is waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,9 +105,31 @@ pub(super) struct Scene {
 #[derive(Default)]
 pub(super) struct ButtonCache(Vec<(Label, Frame)>);
 
+/// A dialog is on the screen before it is painted. Until then it would pass for one without words
+/// and get Escape, which quits a game that asks "Play again?".
+fn wait_for_buttons(session: &mut GameSession, dialog: &Window) -> Result<()> {
+    let (mut last, mut has_button) = (None, false);
+    session
+        .poll_until(DIALOG_PAINT_PATIENCE, DIALOG_PAINT_CHECK, |session| {
+            let now = session.devices.screen.capture(dialog.client)?;
+            if last.as_ref() == Some(&now) {
+                return Ok(has_button.then_some(()));
+            }
+            let is_button =
+                |label: &Label| session.options.conventions.button(&label.text).is_some();
+            has_button = labels_in(&now, dialog.client, None).iter().any(is_button);
+            last = Some(now);
+            Ok(None)
+        })
+        .map(drop)
+}
+
 impl Scene {
     pub(super) fn new(session: &mut GameSession) -> Result<Self> {
         let (dialog, menu) = (session.dialog()?, session.open_menu()?);
+        if let Some(dialog) = dialog.as_ref().filter(|_| session.behaviour().overlays) {
+            wait_for_buttons(session, dialog)?;
+        }
         let new_labels = match &menu {
             _ if !session.behaviour().overlays => Vec::new(),
             Some(menu) => {

@@ -80,8 +80,8 @@ pub(super) fn wordless_answers(session: &GameSession, scene: &Scene) -> Vec<Cand
         .any(|label| matches!(conventions.button(&label.text), Some((ButtonKind::Forbidden, ..))));
     // To "Play again?" Escape says no, which quits many games. Return presses the default button,
     // and that may be any.
-    let is_question =
-        has_refusal && labels.iter().any(|label| conventions.offers_another_game(&label.text));
+    let is_question = (has_refusal || scene.dialog.is_some())
+        && labels.iter().any(|label| conventions.offers_another_game(&label.text));
     let keys = [("Escape", !is_question), ("Return", !has_refusal && scene.dialog.is_some())];
     let keys =
         keys.into_iter().filter(|key| key.1).map(|(name, _)| closing_key(KeyStroke::named(name)));

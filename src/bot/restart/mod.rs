@@ -40,6 +40,9 @@ const NOTABLE_PIXELS: usize = 8000;
 /// How long the first win and the first loss are watched for a message that comes late.
 const LATE_MESSAGE: Duration = Duration::from_millis(1100);
 
+/// How long a window gets to take the size of another level.
+const RESIZE_TIME: Duration = Duration::from_millis(300);
+
 /// What a step has led to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Effect {
@@ -134,10 +137,15 @@ impl Restarter {
         session.park_pointer()?;
         let mut attempt = Attempt::default();
         if self.take_steps(session, &mut attempt)? {
+            let is_users_first = session.options.new_game.is_some() && self.last_step.is_none();
             self.remember(session, &attempt);
             // A step may have chosen another level, whose board begins as the old one did.
             let is_level = |step: &RestartStep| matches!(step, RestartStep::Button(words) if matches!(session.options.conventions.button(words), Some((ButtonKind::Level, ..))));
-            if attempt.way().iter().any(is_level) || session.has_window_changed()? {
+            let may_resize = is_users_first || attempt.way().iter().any(is_level);
+            if may_resize {
+                session.devices.pause(RESIZE_TIME)?;
+            }
+            if may_resize || session.has_window_changed()? {
                 session.relocate()?;
             }
             return Ok(());

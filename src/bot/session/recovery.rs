@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{BOARD_PATIENCE, GameSession};
 use crate::bot::devices::POLL;
-use crate::bot::{Event, LocatedGame, Search, abandoned};
+use crate::bot::{Event, LocatedGame, Search, Waiting, abandoned};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Rect};
 
@@ -134,10 +134,20 @@ impl<'a> GameSession<'_, 'a> {
         if !self.devices.is_deaf_to_user()? || self.dialog()?.is_some() {
             return Ok(false);
         }
-        let focus = self.devices.windows.focused()?;
-        let has_lost_focus = self.game.window.is_some() && self.game.window_id() != focus;
-        Ok(has_lost_focus
-            || (!self.behaviour().overlays && self.devices.since(trouble_began) > LONGEST_FLASH))
+        let has_focus = |session: &mut Self| {
+            let focus = session.devices.windows.focused()?;
+            Ok(session.game.window.is_none() || session.game.window_id() == focus)
+        };
+        if has_focus(self)? {
+            return Ok(
+                !self.behaviour().overlays && self.devices.since(trouble_began) > LONGEST_FLASH
+            );
+        }
+        // No window of the game has the focus while one of its dialogs comes or goes.
+        let is_back = |session: &mut Self| {
+            Ok((has_focus(session)? || session.dialog()?.is_some()).then_some(()))
+        };
+        Ok(self.poll_until(SEARCH_AGAIN, POLL, is_back)?.is_none())
     }
 
     /// Called when a click was held back although the cells looked right. The window has moved,

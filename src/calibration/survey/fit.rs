@@ -188,7 +188,10 @@ pub(super) fn fitted(frame: &Frame, rough: &Grid, has_edges: bool, is_centred: b
         Grid { columns: evened(&rough.columns), rows: evened(&rough.rows) }
     };
     for direction in [0, 1] {
-        let reach = (grid.axis(direction).pitch() / 8.0).round().clamp(1.0, 5.0) as i32;
+        let pitch = grid.axis(direction).pitch();
+        // Without edges, only the border of the board shows where in a texture the cells begin.
+        let reach =
+            if has_edges { (pitch / 8.0).round().clamp(1.0, 5.0) } else { pitch / 2.0 } as i32;
         let judge = |by: i32| {
             let moved = grid.moved(direction, by);
             let seen = moved.bounds().intersection(frame.area()).unwrap_or_default();

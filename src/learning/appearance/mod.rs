@@ -134,6 +134,15 @@ impl Appearance {
         matches!(self.symbol(), Some(Symbol::Digit(1..=8)))
     }
 
+    /// Whether it has a drawing that is most likely a digit, given that it is not blank. The glyph
+    /// reader leans to blank on a thin digit over a grainy tile.
+    pub(crate) fn leans_to_digit(&self) -> bool {
+        self.resemblance().is_some_and(|chances| {
+            let digit = chances.chance(|symbol| matches!(symbol, Symbol::Digit(1..=8)));
+            digit >= LIKELY * (1.0 - chances.to(Symbol::Blank))
+        })
+    }
+
     /// The digit that it shows, if the glyph reader is sure of it.
     pub(crate) fn plain_digit(&self) -> Option<u8> {
         if let Symbol::Digit(digit) = self.resemblance()?.symbol(PLAINLY)? {

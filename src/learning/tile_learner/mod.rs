@@ -277,7 +277,10 @@ impl TileLearner {
         mut snapshot: Snapshot,
         skin: Option<&Skin>,
     ) -> Result<Naming, Unexplained> {
-        let known = self.covered.iter().flatten().unique_by(|look| Rc::as_ptr(look)).collect_vec();
+        let by_profile = snapshot.hints.iter().positions(|&hint| hint == Hint::Is(Cell::Covered));
+        let by_profile = by_profile.map(|cell| &snapshot.looks[cell]);
+        let known = self.covered.iter().flatten().chain(by_profile);
+        let known = known.unique_by(|look| Rc::as_ptr(look)).collect_vec();
         let (mut exact, mut others) = (0, 0);
         for (cell, (hint, look)) in snapshot.hints.iter_mut().zip(&snapshot.looks).enumerate() {
             let own = self.covered_look(cell);
