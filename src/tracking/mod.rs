@@ -353,7 +353,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// The last frame as the glyphs alone read it, with no regard to the rules. `None` unless every
-    /// cell that has changed since the believed frame shows a plain digit or is empty.
+    /// cell that has changed since the believed frame shows a digit or is empty.
     pub(crate) fn board_by_glyphs(&mut self) -> Option<Board> {
         let (before, after) = (self.believed_snapshot(), self.snapshot());
         self.learner.board_by_glyphs(&before, &after)

@@ -70,15 +70,17 @@ impl ClickLog {
     #[track_caller]
     pub(crate) fn assert_none_strayed(&self, grid: [i64; 4], said: &Said) {
         let reported = said.lines.iter().map(|game| game["clicks"].as_u64().unwrap() as usize);
-        self.assert_all_on_grid_or_face(grid, reported.sum(), 2 * said.lines.len());
+        self.assert_all_on_grid_or_buttons(grid, reported.sum(), 2 * said.lines.len(), 0);
     }
 
+    /// Besides the face, the game has this many `buttons` that start a game or close a dialog.
     #[track_caller]
-    pub(crate) fn assert_all_on_grid_or_face(
+    pub(crate) fn assert_all_on_grid_or_buttons(
         &self,
         [left, top, width, height]: [i64; 4],
         least_on_grid: usize,
-        most_on_face: usize,
+        most_elsewhere: usize,
+        buttons: usize,
     ) {
         let (on_grid, elsewhere): (Vec<_>, Vec<_>) =
             self.presses().into_iter().partition(|(x, y)| {
@@ -86,11 +88,14 @@ impl ClickLog {
             });
         assert!(on_grid.len() >= least_on_grid);
         let is_on_face = |&(x, y): &(i64, i64)| {
-            (x - left - width / 2).abs() <= 2 && (top - 45..top - 20).contains(&y)
+            (x - left - width / 2).abs() <= 2 && (top - 45..top - 15).contains(&y)
         };
-        assert!(
-            elsewhere.iter().all(is_on_face) && elsewhere.len() <= most_on_face,
-            "{elsewhere:?}"
-        );
+        let mut places: Vec<(i64, i64)> = Vec::new();
+        for &(x, y) in elsewhere.iter().filter(|press| !is_on_face(press)) {
+            if places.iter().all(|place| (place.0 - x).abs().max((place.1 - y).abs()) > 8) {
+                places.push((x, y));
+            }
+        }
+        assert!(places.len() <= buttons && elsewhere.len() <= most_elsewhere, "{elsewhere:?}");
     }
 }

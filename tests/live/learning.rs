@@ -15,15 +15,16 @@ use crate::desktop::{Desktop, MINESIGHT, eventually};
 const ALONE: &str = "--no-builtin-profiles";
 
 /// Learns the game that has been started, checks `[game]` against `facts`, and plays with the
-/// profile. Prints a row of the table.
-fn learn_and_play(desktop: &Desktop, clone: &str, facts: &str) {
+/// profile. Prints a row of the table. The game has this many labelled `buttons` that may be pressed.
+fn learn_and_play(desktop: &Desktop, clone: &str, buttons: usize, facts: &str) {
     let (clicks, start) = (ClickLog::start(desktop), Instant::now());
     let said = desktop.minesight(&format!("calibrate --out own.toml --yes {ALONE}")).exits(0);
     let seconds = start.elapsed().as_secs_f64();
-    clicks.assert_all_on_grid_or_face(
+    clicks.assert_all_on_grid_or_buttons(
         desktop.first_grid.unwrap(),
         1,
         2 * said.messages.matches("game ").count(),
+        buttons,
     );
     let profile: toml::Table =
         fs::read_to_string(desktop.file("own.toml")).unwrap().parse().unwrap();
@@ -59,6 +60,7 @@ fn sgt_mines_is_learned() {
     learn_and_play(
         &desktop,
         "sgt-mines",
+        0,
         "chord = ['middle', 'both', 'left']\nnew_game = 'n'\nwin_needs_flags = false",
     );
 }
@@ -67,18 +69,14 @@ fn sgt_mines_is_learned() {
 fn winemine_is_learned() {
     let mut desktop = Desktop::new();
     start_winemine(&mut desktop);
-    learn_and_play(
-        &desktop,
-        "winemine",
-        "chord = ['middle', 'both']\nnew_game = 'F2'\nwin_needs_flags = false",
-    );
+    learn_and_play(&desktop, "winemine", 1, "chord = ['middle', 'both']\nwin_needs_flags = false");
 }
 
 #[test]
 fn pygame_minesweeper_is_learned() {
     let mut desktop = Desktop::new();
     desktop.start_game(by_length("minesweeper intermediate", "minesweeper expert"));
-    learn_and_play(&desktop, "pygame-minesweeper", "chord = []\nwin_needs_flags = false");
+    learn_and_play(&desktop, "pygame-minesweeper", 0, "chord = []\nwin_needs_flags = false");
 }
 
 #[test]
@@ -90,7 +88,8 @@ fn gnome_mines_is_learned() {
     learn_and_play(
         &desktop,
         "gnome-mines",
-        "chord = ['left']\nnew_game = 'Ctrl+R'\nhover = true\nwin_needs_flags = false",
+        2,
+        "chord = ['left']\nnew_game_steps = [{ button = 'play again' }]\nhover = true\nwin_needs_flags = false",
     );
 }
 
@@ -101,7 +100,8 @@ fn kmines_is_learned() {
     learn_and_play(
         &desktop,
         "kmines",
-        "chord = ['middle', 'both']\nnew_game = 'Ctrl+N'\nwin_needs_flags = false",
+        1,
+        "chord = ['middle', 'both']\nnew_game_steps = [{ button = 'new' }]\nwin_needs_flags = false",
     );
 }
 
@@ -125,7 +125,8 @@ fn xbomb_is_learned() {
     learn_and_play(
         &desktop,
         "xbomb",
-        "chord = ['middle', 'both', 'left']\nnew_game = 's'\nwin_needs_flags = true",
+        1,
+        "chord = ['middle', 'both', 'left']\nnew_game_steps = [{ button = 'restart' }]\nwin_needs_flags = true",
     );
 }
 
@@ -136,6 +137,7 @@ fn xdemineur_is_learned() {
     learn_and_play(
         &desktop,
         "xdemineur",
+        0,
         "chord = ['middle']\nfirst_click = 'automatic'\nwin_needs_flags = true",
     );
 }

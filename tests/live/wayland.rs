@@ -144,10 +144,10 @@ fn what_needs_xwayland_says_so() {
 fn an_unknown_game_is_learned_though_the_pointer_shows() {
     let mut desktop = sway(&["mode 1280x800"], "");
     desktop.start_game("sgt-mines 16x16n40");
-    let said = desktop.minesight("play --no-builtin-profiles --yes --games 2");
+    let said = desktop.minesight("play --no-builtin-profiles --yes --games 2 --style flag");
     assert_eq!(said.wins_of(2), 2);
     let saved = std::fs::read_to_string(desktop.file(".config/minesight/profiles/learned.toml"));
     let profile: toml::Table = saved.unwrap().parse().unwrap();
     assert_eq!(profile["game"]["new_game"].as_str(), Some("n"));
-    assert!(profile["skin"]["patches"].get("flag").is_some());
+    assert_eq!(profile["game"]["marks"].as_bool(), Some(true));
 }

@@ -363,7 +363,10 @@ impl Game {
             };
             match (is_game, has_changed) {
                 (true, _) => session.game.evidence = Evidence::Certain,
-                (false, true) => return Err(no_game("a click on a cell showed no number")),
+                (false, true) => {
+                    session.keep_picture("only-click")?;
+                    return Err(no_game("a click on a cell showed no number"));
+                }
                 (false, false) => return Err(no_game("a click on a cell changed nothing")),
             }
         }

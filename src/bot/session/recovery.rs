@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{BOARD_PATIENCE, GameSession};
 use crate::bot::devices::POLL;
-use crate::bot::{Event, LocatedGame, Search, Waiting, abandoned};
+use crate::bot::{Event, LocatedGame, Search, abandoned};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Rect};
 
@@ -15,6 +15,8 @@ const SEARCH_AGAIN: Duration = Duration::from_millis(250);
 const SEARCH_AGAIN_UNDER_OVERLAY: Duration = Duration::from_millis(700);
 /// How long a game's own animation may make its board unreadable.
 const LONGEST_FLASH: Duration = Duration::from_millis(1500);
+/// How long a game takes to show a dialog, or to paint its board again after one.
+const DIALOG_CHANGE: Duration = Duration::from_millis(400);
 
 /// What is needed to look for the board again, and when that was last done.
 pub(super) struct Recovery<'s, 'a> {
@@ -48,13 +50,15 @@ impl<'a> GameSession<'_, 'a> {
         if self.devices.since(trouble_began.max(self.recovery.searched_at)) < interval {
             return Ok(());
         }
-        let found = self.search_again()?;
-        let is_gone = found.as_ref().is_none_or(|now| now.grid.bounds() != self.game.grid.bounds());
-        if is_gone && self.is_told_to_stop(trouble_began)? {
-            return Err(Error::new(
-                ErrorKind::Stopped,
-                "stopped, because the board went out of view",
-            ));
+        let mut found = self.search_again()?;
+        if self.is_told_to_stop(found.as_ref(), trouble_began)? {
+            // It looks the same for a moment while one of the game's dialogs comes or goes.
+            self.devices.pause(DIALOG_CHANGE)?;
+            found = self.search_again()?;
+            if self.is_told_to_stop(found.as_ref(), trouble_began)? {
+                let message = "stopped, because the board went out of view";
+                return Err(Error::new(ErrorKind::Stopped, message));
+            }
         }
         found
             .filter(|game| game.grid.size() == self.game.grid.size())
@@ -130,24 +134,19 @@ impl<'a> GameSession<'_, 'a> {
 
     /// Where the user has no other way to say stop, whether it is they who took the board from
     /// view. The game's own dialog did not, nor a flash or an overlay while it keeps the focus.
-    fn is_told_to_stop(&mut self, trouble_began: Duration) -> Result<bool> {
-        if !self.devices.is_deaf_to_user()? || self.dialog()?.is_some() {
+    fn is_told_to_stop(
+        &mut self,
+        found: Option<&LocatedGame>,
+        trouble_began: Duration,
+    ) -> Result<bool> {
+        let is_there = found.is_some_and(|now| now.grid.bounds() == self.game.grid.bounds());
+        if is_there || !self.devices.is_deaf_to_user()? || self.dialog()?.is_some() {
             return Ok(false);
         }
-        let has_focus = |session: &mut Self| {
-            let focus = session.devices.windows.focused()?;
-            Ok(session.game.window.is_none() || session.game.window_id() == focus)
-        };
-        if has_focus(self)? {
-            return Ok(
-                !self.behaviour().overlays && self.devices.since(trouble_began) > LONGEST_FLASH
-            );
-        }
-        // No window of the game has the focus while one of its dialogs comes or goes.
-        let is_back = |session: &mut Self| {
-            Ok((has_focus(session)? || session.dialog()?.is_some()).then_some(()))
-        };
-        Ok(self.poll_until(SEARCH_AGAIN, POLL, is_back)?.is_none())
+        let focus = self.devices.windows.focused()?;
+        let has_lost_focus = self.game.window.is_some() && self.game.window_id() != focus;
+        Ok(has_lost_focus
+            || (!self.behaviour().overlays && self.devices.since(trouble_began) > LONGEST_FLASH))
     }
 
     /// Called when a click was held back although the cells looked right. The window has moved,

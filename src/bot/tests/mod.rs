@@ -83,13 +83,17 @@ impl Log {
         options: &PlayOptions,
         act: fn(&mut GameRunner) -> Result<()>,
     ) -> Self {
-        // With MINESIGHT_LOG set, a failing test shows what -v would.
+        // With MINESIGHT_LOG set, a failing test shows what -v would. MINESIGHT_DEBUG_DIR stands
+        // for --debug-dir.
         let log = tracing_subscriber::fmt()
             .without_time()
             .with_test_writer()
             .with_max_level(tracing::Level::DEBUG);
         let _log = std::env::var_os("MINESIGHT_LOG")
             .map(|_| tracing::subscriber::set_default(log.finish()));
+        if let Some(folder) = std::env::var_os("MINESIGHT_DEBUG_DIR") {
+            crate::debug::write_pictures_to(folder.as_ref()).unwrap();
+        }
         let mut devices = self.desktop.devices();
         let profiles = profile.map_or(&[][..], std::slice::from_ref);
         let search = Search { any_skin: options.learns, ..Search::among(profiles) };

@@ -181,17 +181,20 @@ fn evened(axis: &Axis) -> Axis {
 
 /// `rough` with its lines placed to the pixel. It must have three cells each way.
 pub(super) fn fitted(frame: &Frame, rough: &Grid, has_edges: bool, is_centred: bool) -> Grid {
-    let mut grid = if has_edges {
+    let grid = if has_edges {
         let columns = fitted_axis(frame, 0, &rough.columns, &rough.rows, is_centred);
         Grid { rows: fitted_axis(frame, 1, &rough.rows, &columns, is_centred), columns }
     } else {
         Grid { columns: evened(&rough.columns), rows: evened(&rough.rows) }
     };
+    cut_most_alike(frame, grid, |pitch| (pitch / 8.0).round().clamp(1.0, 5.0))
+}
+
+/// `grid` moved to where its cells have clearly fewer variants, if there is such a place. `reach`
+/// gives the most pixels to move by, for a pitch.
+pub(super) fn cut_most_alike(frame: &Frame, mut grid: Grid, reach: fn(f32) -> f32) -> Grid {
     for direction in [0, 1] {
-        let pitch = grid.axis(direction).pitch();
-        // Without edges, only the border of the board shows where in a texture the cells begin.
-        let reach =
-            if has_edges { (pitch / 8.0).round().clamp(1.0, 5.0) } else { pitch / 2.0 } as i32;
+        let reach = reach(grid.axis(direction).pitch()) as i32;
         let judge = |by: i32| {
             let moved = grid.moved(direction, by);
             let seen = moved.bounds().intersection(frame.area()).unwrap_or_default();

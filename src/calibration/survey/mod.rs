@@ -77,9 +77,20 @@ impl Lattice {
         let has_edges =
             sample.iter().filter(|(place, _)| place.has_edges()).count() * 3 > sample.len();
         let grid = fit::fitted(frame, &rough, has_edges, proposal.is_centred);
+        let side_cut_by = |grid: &Grid| {
+            cut_side(frame, grid)
+                .or_else(|| flush_side(frame, grid, (grid.pitch() / 14.0).ceil() as i32))
+        };
         let hidden_side = (Side::ALL.into_iter().find(|&side| extent.may_go_on(side)))
-            .or_else(|| cut_side(frame, &grid))
-            .or_else(|| flush_side(frame, &grid, (grid.pitch() / 14.0).ceil() as i32));
+            .or_else(|| side_cut_by(&grid));
+        // A texture does not show where its cells begin. A grid that is out of step with them takes
+        // in the border on one side, and leaves a strip of the board out on the other.
+        if hidden_side.is_some() && quality < GOOD_QUALITY {
+            let in_step = fit::cut_most_alike(frame, grid.clone(), |pitch| pitch / 2.0);
+            if in_step != grid && side_cut_by(&in_step).is_none() {
+                return Ok(Self { quality, ..Self::given(in_step) });
+            }
+        }
         Ok(Self { grid, rivals: Vec::new(), hidden_side, quality })
     }
 

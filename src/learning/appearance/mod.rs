@@ -134,12 +134,12 @@ impl Appearance {
         matches!(self.symbol(), Some(Symbol::Digit(1..=8)))
     }
 
-    /// Whether it has a drawing that is most likely a digit, given that it is not blank. The glyph
-    /// reader leans to blank on a thin digit over a grainy tile.
+    /// Whether it has a drawing that is more likely a digit than anything else. The glyph reader
+    /// leans to blank on a thin 1, so that chance is left out.
     pub(crate) fn leans_to_digit(&self) -> bool {
         self.resemblance().is_some_and(|chances| {
             let digit = chances.chance(|symbol| matches!(symbol, Symbol::Digit(1..=8)));
-            digit >= LIKELY * (1.0 - chances.to(Symbol::Blank))
+            2.0 * digit > 1.0 - chances.to(Symbol::Blank)
         })
     }
 

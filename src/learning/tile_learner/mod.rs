@@ -19,8 +19,8 @@ use crate::frame::{Frame, Grid};
 use crate::profile::Skin;
 use transition::{UNCHANGED, is_nearly};
 
-/// This many earlier games are kept as evidence, and later ones only if they show a new digit.
-/// Each makes naming slower.
+/// This many earlier games are kept as evidence, and later ones only if they show a new digit or
+/// more of the board. Each makes naming slower.
 const KEPT_GAMES: usize = 3;
 /// After this many snapshots the cache of appearances is emptied, so that an animated skin cannot
 /// fill the memory.
@@ -354,9 +354,10 @@ impl TileLearner {
             *hint == Hint::Opened
                 && !self.past.iter().any(|old| old.looks.iter().any(|other| other.is_like(look)))
         };
-        let has_new_digit =
-            self.past.len() < 4 * KEPT_GAMES && last.looks.iter().zip(&last.hints).any(is_new);
-        if opened(&last) > 0 && (self.past.len() < KEPT_GAMES || has_new_digit) {
+        let adds_evidence = self.past.len() < 4 * KEPT_GAMES
+            && (self.past.iter().all(|old| opened(old) < opened(&last))
+                || last.looks.iter().zip(&last.hints).any(is_new));
+        if opened(&last) > 0 && (self.past.len() < KEPT_GAMES || adds_evidence) {
             self.past.push(last);
         }
     }
@@ -379,8 +380,8 @@ impl TileLearner {
         hints.filter(|hint| hint.is_opened()).for_each(|hint| *hint = Hint::Opened);
     }
 
-    /// `after` by its glyphs alone. `None` unless every cell that has been opened shows a plain
-    /// digit or is empty.
+    /// `after` by its glyphs alone. `None` unless every cell that has been opened shows a digit
+    /// or is empty.
     pub(crate) fn board_by_glyphs(&self, before: &Snapshot, after: &Snapshot) -> Option<Board> {
         let is_unchanged =
             |cell: usize| before.looks[cell].levels_from(&after.looks[cell]) < UNCHANGED;
@@ -389,13 +390,19 @@ impl TileLearner {
             match (is_old, is_unchanged(cell)) {
                 (true, false) => None,
                 (false, true) => Some(Cell::Covered),
-                _ if !look.is_blank() => look.plain_digit().map(Cell::Open),
+                // The solver takes a question mark for a covered cell, and deduces nothing from it.
+                _ if !look.is_blank() => (look.plain_digit().map(Cell::Open))
+                    .or_else(|| look.leans_to_digit().then_some(Cell::Question)),
                 _ => {
                     (self.empties.is_empty() || self.is_known_empty(look)).then_some(Cell::Open(0))
                 }
             }
         };
-        let cells: Vec<Cell> = (0..after.size.area()).map(name).collect::<Option<_>>()?;
+        let named = (0..after.size.area()).map(|cell| name(cell).ok_or(after.size.position(cell)));
+        let cells: Vec<Cell> = named
+            .try_collect()
+            .inspect_err(|place| tracing::debug!("the glyph at {place} is no digit"))
+            .ok()?;
         let has = |wanted: fn(&Cell) -> bool| cells.iter().any(wanted);
         (has(|cell| *cell == Cell::Covered) && has(|cell| matches!(cell, Cell::Open(1..))))
             .then(|| Board::from_cells(after.size, cells, None))
