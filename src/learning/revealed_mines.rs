@@ -59,6 +59,15 @@ impl RevealedMines<'_> {
             && self.after.hints[cell] != Hint::Is(Cell::Flag)
     }
 
+    /// Whether no click can have opened `cell`, since it touches no opened cell and no opening.
+    fn is_out_of_reach(&self, cell: usize) -> bool {
+        let may_be_opened = |other: usize| {
+            self.before.hints[other].is_opened()
+                || (self.look(other).is_blank() && !self.is_unchanged(other))
+        };
+        !self.clicked.contains(&cell) && !self.before.size.neighbours(cell).any(may_be_opened)
+    }
+
     /// The largest set of cells with the same new drawing that has a reason to be a mine.
     fn drawn_mines(&self) -> Vec<usize> {
         let shown = (0..self.before.size.area()).filter(|&cell| self.has_new_drawing(cell));
@@ -70,14 +79,17 @@ impl RevealedMines<'_> {
         };
         let witnesses = shown.iter().copied().filter(|&cell| {
             self.proven_mines.contains(&cell)
+                || (self.is_out_of_reach(cell) && self.look(cell).resembles_digit())
                 || self.look(cell).resembles_mine()
                 || (self.clicked.contains(&cell) && !self.look(cell).resembles_digit())
         });
         let best = witnesses.take(40).max_by_key(|&cell| alike(cell).count());
         let mines = best.map_or_else(Vec::new, |best| alike(best).collect());
-        // A drawing that the glyph reader takes for a digit on most of its cells is one.
+        // A drawing that the glyph reader takes for a digit on most of its cells is one, unless it
+        // stands where no number can.
         let digits = mines.iter().filter(|&&cell| self.look(cell).plain_digit().is_some()).count();
-        let is_proven = mines.iter().any(|mine| self.proven_mines.contains(mine));
+        let is_proven = mines.iter().any(|mine| self.proven_mines.contains(mine))
+            || mines.iter().filter(|&&cell| self.is_out_of_reach(cell)).count() >= SCATTERED;
         if digits * 2 > mines.len() && !is_proven { Vec::new() } else { mines }
     }
 

@@ -136,6 +136,15 @@ impl<'a> Tracker<'a> {
         self.actions.get_or_insert_with(|| vec![None; area])[cell] = Some(made.action);
     }
 
+    /// The right clicks of this game. A slow game may paint one long after it was sent.
+    pub(crate) fn flags_sent(&self) -> Vec<Move> {
+        let actions = self.actions.iter().flatten().enumerate();
+        let sent = actions.filter_map(|(cell, action)| {
+            Some(Move { action: (*action)?, cell: self.seen().size().position(cell) })
+        });
+        sent.filter(|made| made.is_right_click()).collect()
+    }
+
     /// From now until the bot's next click, any cell may be opened or marked.
     pub(crate) fn let_user_play(&mut self) {
         self.actions = None;

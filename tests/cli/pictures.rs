@@ -107,7 +107,8 @@ fn a_still_picture_gets_no_advice_about_the_pointer() {
     );
     let user = User::new();
     spoiled.save(user.file("shot.png")).unwrap();
-    for command in ["read shot.png", "solve shot.png"] {
-        assert!(!user.run(command, 1).says("could not be read").messages.contains("pointer"));
+    // `solve` gives the advice that holds whatever the hidden cells are.
+    for (command, code) in [("read shot.png", 1), ("solve shot.png", 0)] {
+        assert!(!user.run(command, code).says("could not be read").messages.contains("pointer"));
     }
 }

@@ -11,8 +11,8 @@ use crate::bot::{Evidence, StuckReason, abandoned, restart};
 use crate::error::{Error, ErrorKind, Result};
 use crate::learning::Question;
 use crate::solver::{self, Action, Move};
-use crate::tracking::FrameCheck;
 use crate::tracking::ending::{ClickedCells, Signs, Stakes, Verdict, could_win, verdict};
+use crate::tracking::{FrameCheck, game_flagged_the_rest};
 
 /// A board that cannot be read is first judged after this long, by the cells that can. Until then
 /// it may be half painted.
@@ -216,8 +216,11 @@ impl Game {
         };
         let Some(board) = session.tracker.board_by_glyphs().filter(is_game) else { return Ok(()) };
         match solver::judge(&board) {
-            Err(clash) => Err(self
-                .rules_broken(session, &solver::with_culprits(clash, &board, false).to_string())),
+            Err(clash) => {
+                session.game.evidence = Evidence::Certain;
+                let cause = solver::with_culprits(clash, &board, false).to_string();
+                Err(self.rules_broken(session, &cause))
+            }
             Ok(_) => Ok(()),
         }
     }
@@ -268,7 +271,7 @@ impl Game {
         }
         let mut signs = self.signs(session, &[], true)?;
         signs.has_flagged_the_rest =
-            crate::tracking::game_flagged_the_rest(&before, self.believed(), &[]);
+            game_flagged_the_rest(&before, self.believed(), &session.tracker.flags_sent());
         if let Some(cell) =
             self.risk.unconfirmed.filter(|&cell| session.tracker.resembles_mine(cell))
         {

@@ -328,7 +328,7 @@ impl Game {
             let error = abandoned("marks do not change as expected").with_help("try --style open");
             return Err(self.stuck(StuckReason::NoEffect, error));
         }
-        if crate::tracking::game_flagged_the_rest(&before, &after, &awaited)
+        if crate::tracking::game_flagged_the_rest(&before, &after, &session.tracker.flags_sent())
             && self.stakes(&[]).could_win
         {
             session.evidence.note_win(false);

@@ -190,9 +190,15 @@ pub(super) fn fitted(frame: &Frame, rough: &Grid, has_edges: bool, is_centred: b
     cut_most_alike(frame, grid, |pitch| (pitch / 8.0).round().clamp(1.0, 5.0))
 }
 
+/// `grid` at an even pitch, and moved by up to half a cell to where its cells are most alike.
+pub(super) fn in_step(frame: &Frame, grid: &Grid) -> Grid {
+    let even = Grid { columns: evened(&grid.columns), rows: evened(&grid.rows) };
+    cut_most_alike(frame, even, |pitch| pitch / 2.0)
+}
+
 /// `grid` moved to where its cells have clearly fewer variants, if there is such a place. `reach`
 /// gives the most pixels to move by, for a pitch.
-pub(super) fn cut_most_alike(frame: &Frame, mut grid: Grid, reach: fn(f32) -> f32) -> Grid {
+fn cut_most_alike(frame: &Frame, mut grid: Grid, reach: fn(f32) -> f32) -> Grid {
     for direction in [0, 1] {
         let reach = reach(grid.axis(direction).pitch()) as i32;
         let judge = |by: i32| {

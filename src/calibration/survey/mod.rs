@@ -86,8 +86,10 @@ impl Lattice {
         // A texture does not show where its cells begin. A grid that is out of step with them takes
         // in the border on one side, and leaves a strip of the board out on the other.
         if hidden_side.is_some() && quality < GOOD_QUALITY {
-            let in_step = fit::cut_most_alike(frame, grid.clone(), |pitch| pitch / 2.0);
-            if in_step != grid && side_cut_by(&in_step).is_none() {
+            let in_step = fit::in_step(frame, &grid);
+            let (to, from) = (in_step.bounds(), grid.bounds());
+            let has_moved = (to.x - from.x).abs().max((to.y - from.y).abs()) > 1;
+            if has_moved && side_cut_by(&in_step).is_none() {
                 return Ok(Self { quality, ..Self::given(in_step) });
             }
         }

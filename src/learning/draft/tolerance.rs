@@ -17,6 +17,9 @@ const RIMS: [f32; 2] = [0.5, 1.0];
 const MAX_CHOICES: usize = 16;
 /// How many times its allowance one tile must be from another.
 const APART: f32 = 3.0;
+/// The same for covered and empty, at the least. On a shaded board, an empty cell in a place where
+/// none has been seen may be nearer to a covered one than those that have.
+const BLANKS_APART: f32 = 2.0;
 /// A 5 is about a tenth as far from a 6 as from an empty cell.
 const APART_FROM_EMPTY: f32 = 12.0;
 /// A tile that varies by fewer levels across the board is not shaded.
@@ -71,7 +74,7 @@ fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool, times: f32) -
 
 /// Whether `skin`'s tolerances keep covered cells from passing for empty ones, and the reverse.
 pub(super) fn parts_blanks(skin: &Skin, samples: &[Sample]) -> bool {
-    keeps_apart(skin, samples, true, 1.0)
+    keeps_apart(skin, samples, true, BLANKS_APART)
 }
 
 /// `blank` with each tolerance to try. The loosest that are safe come first, and then looser ones,
