@@ -363,9 +363,14 @@ impl<'a> Tracker<'a> {
 
     /// The last frame as the glyphs alone read it, with no regard to the rules. `None` unless every
     /// cell that has changed since the believed frame shows a digit or is empty.
-    pub(crate) fn board_by_glyphs(&mut self) -> Option<Board> {
+    pub(crate) fn board_by_glyphs(
+        &mut self,
+        digit_of: fn(&Appearance) -> Option<u8>,
+    ) -> Option<Board> {
         let (before, after) = (self.believed_snapshot(), self.snapshot());
-        self.learner.board_by_glyphs(&before, &after)
+        let board = self.learner.board_by_glyphs(&before, &after, digit_of)?;
+        tracing::debug!("by its glyphs alone the board is\n{board}");
+        Some(board)
     }
 
     /// Whether `cell` is named empty although it has not opened its neighbours, and looks like no

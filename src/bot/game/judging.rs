@@ -9,7 +9,7 @@ use crate::board::{Board, Cell};
 use crate::bot::session::{GameSession, Rest};
 use crate::bot::{Evidence, StuckReason, abandoned, restart};
 use crate::error::{Error, ErrorKind, Result};
-use crate::learning::Question;
+use crate::learning::{Appearance, Question};
 use crate::solver::{self, Action, Move};
 use crate::tracking::ending::{ClickedCells, Signs, Stakes, Verdict, could_win, verdict};
 use crate::tracking::{FrameCheck, game_flagged_the_rest};
@@ -208,13 +208,16 @@ impl Game {
             && (is_sure_win || session.has_searched_since(obscured.began))
     }
 
-    /// Fails if the board cannot be learned because its plain digits contradict each other.
+    /// Fails if the board cannot be learned because its digits contradict each other.
     fn check_glyphs_obey_rules(&mut self, session: &mut GameSession) -> Result<()> {
         let is_game = |board: &Board| {
             session.game.evidence != Evidence::None
                 || board.count(|cell| matches!(cell, Cell::Open(1..))) >= OPENING_NUMBERS
         };
-        let Some(board) = session.tracker.board_by_glyphs().filter(is_game) else { return Ok(()) };
+        let Some(board) = session.tracker.board_by_glyphs(Appearance::likely_digit).filter(is_game)
+        else {
+            return Ok(());
+        };
         match solver::judge(&board) {
             Err(clash) => {
                 session.game.evidence = Evidence::Certain;

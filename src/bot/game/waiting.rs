@@ -10,6 +10,7 @@ use crate::bot::analysis::Analysis;
 use crate::bot::session::{BOARD_PATIENCE, GameSession, Rest};
 use crate::bot::{Evidence, StuckReason, abandoned};
 use crate::error::{Error, Result};
+use crate::learning::Appearance;
 use crate::solver::{self, Action, Move, Style};
 use crate::tracking::{FrameCheck, may_be_held};
 
@@ -199,7 +200,10 @@ impl Game {
             };
         };
         if session.options.learns
-            && session.tracker.board_by_glyphs().is_none_or(|board| solver::judge(&board).is_ok())
+            && session
+                .tracker
+                .board_by_glyphs(Appearance::plain_digit)
+                .is_none_or(|board| solver::judge(&board).is_ok())
         {
             return Self::learn_anew(session);
         }

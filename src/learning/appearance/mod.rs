@@ -131,7 +131,11 @@ impl Appearance {
     }
 
     pub(crate) fn resembles_digit(&self) -> bool {
-        matches!(self.symbol(), Some(Symbol::Digit(1..=8)))
+        self.likely_digit().is_some()
+    }
+
+    pub(crate) fn likely_digit(&self) -> Option<u8> {
+        if let Symbol::Digit(digit @ 1..=8) = self.symbol()? { Some(digit) } else { None }
     }
 
     /// Whether it has a drawing that is more likely a digit than anything else. The glyph reader

@@ -13,6 +13,7 @@ use itertools::Itertools;
 use toml_edit::{Array, DocumentMut};
 
 use super::snapshot::Sample;
+use crate::board::Cell;
 use crate::calibration::{LocatedBoard, cover, locate_boards, odd_side};
 use crate::classifier::{Matcher, to_patch};
 use crate::error::{Error, Result};
@@ -80,6 +81,8 @@ fn distinct(samples: &[Sample]) -> Vec<Sample> {
 fn patches_for(skin: &Skin, samples: &[Sample]) -> Vec<(Tile, Patch)> {
     let mut matcher = Matcher::new(skin);
     let cells = samples.iter().map(|sample| (Tile::Of(sample.cell), sample.look.features));
+    let unseen = tolerance::unseen_empties(skin, samples).into_iter();
+    let cells = cells.chain(unseen.map(|look| (Tile::Of(Cell::Open(0)), look)));
     cover(&mut matcher, &cells.collect_vec());
     // A mark that would pass for an earlier tile is better left out.
     let twins =

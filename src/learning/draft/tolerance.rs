@@ -4,7 +4,7 @@
 use itertools::{Itertools, iproduct};
 
 use crate::board::Cell;
-use crate::classifier::{LUMA_LENGTH, Matcher};
+use crate::classifier::{Features, LUMA_LENGTH, Matcher};
 use crate::learning::snapshot::Sample;
 use crate::profile::{Skin, Tile};
 
@@ -17,23 +17,50 @@ const RIMS: [f32; 2] = [0.5, 1.0];
 const MAX_CHOICES: usize = 16;
 /// How many times its allowance one tile must be from another.
 const APART: f32 = 3.0;
-/// The same for covered and empty, at the least. On a shaded board, an empty cell in a place where
-/// none has been seen may be nearer to a covered one than those that have.
-const BLANKS_APART: f32 = 2.0;
 /// A 5 is about a tenth as far from a 6 as from an empty cell.
 const APART_FROM_EMPTY: f32 = 12.0;
 /// A tile that varies by fewer levels across the board is not shaded.
 const LEAST_SHADING: f32 = 4.0;
 const MOST_SHADING: f32 = 16.0;
+/// The steps, in levels, at which an empty cell is shaded for the places where none has been seen.
+const SHADING_STEP: f32 = 2.0;
+
+fn brightness(features: &Features) -> f32 {
+    features[..LUMA_LENGTH].iter().sum::<f32>() / LUMA_LENGTH as f32
+}
+
+/// The darkest and the brightest look of `cell`.
+fn extremes(samples: &[Sample], cell: Cell) -> Option<(&Features, &Features)> {
+    let looks = samples.iter().filter(|sample| sample.cell == cell).map(|one| &one.look.features);
+    looks.minmax_by(|a, b| brightness(a).total_cmp(&brightness(b))).into_option()
+}
+
+fn brightness_range(samples: &[Sample], cell: Cell) -> f32 {
+    extremes(samples, cell).map_or(0.0, |(low, high)| brightness(high) - brightness(low))
+}
+
+/// How an empty cell would look in the places of a shaded board where only a covered one has been
+/// seen. Where `skin` allows for no shading, it would otherwise pass for that covered one.
+pub(super) fn unseen_empties(skin: &Skin, samples: &[Sample]) -> Vec<Features> {
+    let is_needed = skin.shading == 0 && shading(samples) > 0;
+    let Some((darkest, brightest)) = extremes(samples, Cell::Open(0)).filter(|_| is_needed) else {
+        return Vec::new();
+    };
+    let unseen =
+        brightness_range(samples, Cell::Covered) - brightness_range(samples, Cell::Open(0));
+    let steps = (unseen.min(MOST_SHADING) / SHADING_STEP).ceil() as u8;
+    let shaded = |((look, way), step): ((&Features, f32), u8)| {
+        let mut look = *look;
+        for level in &mut look[..LUMA_LENGTH] {
+            *level = (*level + way * f32::from(step) * SHADING_STEP).clamp(0.0, 255.0);
+        }
+        look
+    };
+    iproduct!([(darkest, -1.0), (brightest, 1.0)], 1..=steps).map(shaded).collect()
+}
 
 fn shading(samples: &[Sample]) -> u8 {
-    let brightness = |sample: &Sample| {
-        sample.look.features[..LUMA_LENGTH].iter().sum::<f32>() / LUMA_LENGTH as f32
-    };
-    let range = |cell| {
-        let of_tile = samples.iter().filter(|sample| sample.cell == cell);
-        of_tile.map(brightness).minmax().into_option().map_or(0.0, |(low, high)| high - low)
-    };
+    let range = |cell| brightness_range(samples, cell);
     let range = range(Cell::Covered).max(range(Cell::Open(0))).max(range(Cell::Open(1)));
     if range < LEAST_SHADING { 0 } else { (range * 0.6).min(MOST_SHADING).ceil() as u8 }
 }
@@ -74,7 +101,7 @@ fn keeps_apart(skin: &Skin, samples: &[Sample], only_blanks: bool, times: f32) -
 
 /// Whether `skin`'s tolerances keep covered cells from passing for empty ones, and the reverse.
 pub(super) fn parts_blanks(skin: &Skin, samples: &[Sample]) -> bool {
-    keeps_apart(skin, samples, true, BLANKS_APART)
+    keeps_apart(skin, samples, true, 1.0)
 }
 
 /// `blank` with each tolerance to try. The loosest that are safe come first, and then looser ones,

@@ -382,7 +382,12 @@ impl TileLearner {
 
     /// `after` by its glyphs alone. `None` unless every cell that has been opened shows a digit
     /// or is empty.
-    pub(crate) fn board_by_glyphs(&self, before: &Snapshot, after: &Snapshot) -> Option<Board> {
+    pub(crate) fn board_by_glyphs(
+        &self,
+        before: &Snapshot,
+        after: &Snapshot,
+        digit_of: fn(&Appearance) -> Option<u8>,
+    ) -> Option<Board> {
         let is_unchanged =
             |cell: usize| before.looks[cell].levels_from(&after.looks[cell]) < UNCHANGED;
         let name = |cell: usize| {
@@ -391,7 +396,7 @@ impl TileLearner {
                 (true, false) => None,
                 (false, true) => Some(Cell::Covered),
                 // The solver takes a question mark for a covered cell, and deduces nothing from it.
-                _ if !look.is_blank() => (look.plain_digit().map(Cell::Open))
+                _ if !look.is_blank() => (digit_of(look).map(Cell::Open))
                     .or_else(|| look.leans_to_digit().then_some(Cell::Question)),
                 _ => {
                     (self.empties.is_empty() || self.is_known_empty(look)).then_some(Cell::Open(0))
