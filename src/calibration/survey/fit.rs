@@ -190,9 +190,13 @@ pub(super) fn fitted(frame: &Frame, rough: &Grid, has_edges: bool, is_centred: b
     cut_most_alike(frame, grid, |pitch| (pitch / 8.0).round().clamp(1.0, 5.0))
 }
 
-/// `grid` at an even pitch, and moved by up to half a cell to where its cells are most alike.
-pub(super) fn in_step(frame: &Frame, grid: &Grid) -> Grid {
-    let even = Grid { columns: evened(&grid.columns), rows: evened(&grid.rows) };
+/// `grid` at the even `pitch` of its texture, and moved by up to half a cell to where its cells are most alike.
+pub(super) fn in_step(frame: &Frame, grid: &Grid, pitch: [f32; 2]) -> Grid {
+    let [columns, rows] = [0, 1].map(|direction| {
+        let axis = grid.axis(direction);
+        evened(&Axis::even(axis.0[0], pitch[direction], axis.cells()))
+    });
+    let even = Grid { columns, rows };
     cut_most_alike(frame, even, |pitch| pitch / 2.0)
 }
 

@@ -86,10 +86,12 @@ impl Lattice {
         // A texture does not show where its cells begin. A grid that is out of step with them takes
         // in the border on one side, and leaves a strip of the board out on the other.
         if hidden_side.is_some() && quality < GOOD_QUALITY {
-            let in_step = fit::in_step(frame, &grid);
+            let in_step = fit::in_step(frame, &grid, proposal.pitch);
             let (to, from) = (in_step.bounds(), grid.bounds());
             let has_moved = (to.x - from.x).abs().max((to.y - from.y).abs()) > 1;
-            if has_moved && side_cut_by(&in_step).is_none() {
+            let cut = side_cut_by(&in_step);
+            tracing::debug!(?cut, "in step with its cells it is a {}", in_step.describe());
+            if has_moved && cut.is_none() {
                 return Ok(Self { quality, ..Self::given(in_step) });
             }
         }
