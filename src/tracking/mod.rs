@@ -195,6 +195,16 @@ impl<'a> Tracker<'a> {
         disturbed.all(|cell| seen.at(cell) == Cell::Unreadable && opening.contains(&cell))
     }
 
+    /// Whether each of `cells` was closed, and shows a digit or what a click on it has drawn.
+    pub(crate) fn are_new_drawings(&mut self, cells: &[usize]) -> bool {
+        let looks = self.snapshot().looks;
+        cells.iter().all(|&cell| {
+            let is_clicked = self.actions.as_ref().is_some_and(|actions| actions[cell].is_some());
+            self.believed().at(cell).is_closed()
+                && (looks[cell].leans_to_digit() || (is_clicked && !looks[cell].is_blank()))
+        })
+    }
+
     /// The learner's samples that the profile, if there is one, could not read.
     pub(crate) fn new_samples(&self) -> Vec<Sample> {
         let is_new = |sample: &&Sample| {

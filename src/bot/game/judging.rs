@@ -10,6 +10,7 @@ use crate::bot::session::{GameSession, Rest};
 use crate::bot::{Evidence, StuckReason, abandoned, restart};
 use crate::error::{Error, ErrorKind, Result};
 use crate::learning::{Appearance, Question};
+use crate::profile::Tile;
 use crate::solver::{self, Action, Move};
 use crate::tracking::ending::{ClickedCells, Signs, Stakes, Verdict, could_win, verdict};
 use crate::tracking::{FrameCheck, game_flagged_the_rest};
@@ -73,7 +74,12 @@ impl Game {
 
     /// The signs in the cells and, if `is_thorough`, in their shapes and in the game's words.
     fn signs(&self, session: &mut GameSession, sent: &[Move], is_thorough: bool) -> Result<Signs> {
-        let by_shape = is_thorough && session.options.learns;
+        // A profile that has the mines of its game needs no help from shapes, which may be those of
+        // anything that lies over the board.
+        let classifier = session.tracker.reader.classifier.as_ref();
+        let reads_mines = !session.behaviour().overlays
+            && classifier.is_some_and(|classifier| classifier.skin.knows(Tile::Of(Cell::Mine)));
+        let by_shape = is_thorough && session.options.learns && !reads_mines;
         let mut signs = session.tracker.signs(sent, &self.analysis.proven_mines(), by_shape);
         if is_thorough && session.behaviour().overlays {
             let labels = session.new_labels()?;

@@ -14,6 +14,7 @@ use super::{Devices, Input, LocatedGame, Observer, PlayOptions, Search, Waiting}
 use crate::board::{Board, Cell};
 use crate::conventions::WindowKind;
 use crate::error::{Error, Result};
+use crate::frame::Rect;
 use crate::frame::{Frame, Grid, Pixel};
 use crate::learning::{BehaviourEvidence, Calibration};
 use crate::profile::{Behaviour, RestartStep};
@@ -234,10 +235,19 @@ impl<'s, 'a> GameSession<'s, 'a> {
     /// Returns whether the learner has named the cells that could not be read.
     fn learn(&mut self) -> Result<bool> {
         let unread: Vec<usize> = self.tracker.unread().collect();
-        for &cell in &unread {
-            if !self.is_on_top_at(self.tracker.grid().cell(cell).centre())? {
+        // The corners of the grid may touch the frame of its window, so the very rim is left out.
+        let places = unread.iter().map(|&cell| self.tracker.grid().cell(cell).grown(-1));
+        for pixel in places.flat_map(Rect::corners).collect::<Vec<_>>() {
+            if !self.is_on_top_at(pixel)? {
                 return Ok(false);
             }
+        }
+        // With no list of windows, a plain window over the board could pass for its blank tiles.
+        let has_own_profile =
+            self.tracker.reader.classifier.is_some() && !self.behaviour().overlays;
+        if has_own_profile && self.game.window.is_none() && !self.tracker.are_new_drawings(&unread)
+        {
+            return Ok(false);
         }
         if !self.tracker.learn() {
             return Ok(false);
