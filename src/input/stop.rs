@@ -37,6 +37,7 @@ impl StopSwitch {
 
     /// Puts Ctrl-Z off until no button is down. It starts a thread.
     #[cfg(feature = "desktop")]
+    #[cfg_attr(not(unix), expect(clippy::unused_self, reason = "only Unix suspends a process"))]
     pub(crate) fn guard_against_suspension(&self) -> Result<()> {
         let caught: std::io::Result<()> = Ok(());
         #[cfg(unix)]
