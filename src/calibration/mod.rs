@@ -1,7 +1,7 @@
 //! Finds the grid in a frame, and the profile that fits it.
 //!
 //! [`locate_boards`] looks for the skins that profiles describe. At each of the [`seeds`] it tries
-//! their exact signatures first, and then their patches. [`survey`] is the detector that needs no
+//! their exact signatures first, and then their patches. [`survey()`] is the detector that needs no
 //! profile: it finds the grids of unknown skins for the learner, and those of learned skins again.
 
 mod annotation;

@@ -3,7 +3,7 @@
 //! A [`PlayedGame`] is a plain list of [`Turn`]s, with a few facts about the whole. It comes from
 //! a recording, from another program's [`video`], or from whoever has watched the game. [`review`]
 //! gives each turn a [`Verdict`] in words, and sums the game up as a [`Review`], which can be
-//! printed as JSON or made into a [`page`]. [`fatal_click`] judges a lost board by itself.
+//! printed as JSON or made into a [`page()`]. [`fatal_click`] judges a lost board by itself.
 
 mod judge;
 mod lost_board;

@@ -97,12 +97,8 @@ fn gnome_mines_is_learned() {
 fn kmines_is_learned() {
     let mut desktop = Desktop::new();
     start_kmines(&mut desktop, "Easy");
-    learn_and_play(
-        &desktop,
-        "kmines",
-        1,
-        "chord = ['middle', 'both']\nnew_game_steps = [{ button = 'new' }]\nwin_needs_flags = false",
-    );
+    // It has "New" on its toolbar and in its Game menu, and either will do.
+    learn_and_play(&desktop, "kmines", 3, "chord = ['middle', 'both']\nwin_needs_flags = false");
 }
 
 /// Its digits are a few pixels on a sign, and its empty cells have a sign too.

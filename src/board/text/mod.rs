@@ -1,6 +1,6 @@
 //! The text form of a board, as minesight prints it and as people type, paste and save it.
 //!
-//! Text is cut into normalised lines ([`line`]). The [`heading`] is taken off the top, and the
+//! Text is cut into normalised lines ([`mod@line`]). The [`heading`] is taken off the top, and the
 //! remaining [`rows`] become cells. No line that could be a row is dropped on the way: where a line
 //! or a sign could mean two things, reading fails and says so.
 

@@ -292,8 +292,11 @@ impl Restarter {
     fn take(session: &mut GameSession, candidate: &Candidate) -> Result<Effect> {
         // Without a window to vouch for it, a board that cannot be read may be another program.
         let is_in_view = session.tracker.unread().next().is_none() || session.behaviour().overlays;
+        // Where hiding the board is the one way to stop the bot, a key must not raise its window.
         let is_vouched_for = session.game.window.is_some()
-            && (session.seen().is_lost() || !session.devices.is_deaf_to_user()?);
+            && (session.seen().is_lost()
+                || !session.devices.is_deaf_to_user()?
+                || session.devices.windows.focused()? == session.game.window_id());
         if candidate.target.is_none() && !is_in_view && !is_vouched_for {
             return Ok(Effect::Withheld);
         }
