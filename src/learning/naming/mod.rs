@@ -141,16 +141,20 @@ pub(crate) fn label_tiles(pages: &[&Snapshot], has_digit: &dyn Fn(u8) -> bool) -
             (Name::Stranger, _) => Vec::new(),
         };
         let mut options = names.iter().flat_map(cells).collect_vec();
-        // A lone cell that is unlike the usual look of its digit may be any cell under the pointer.
-        let is_unlike = |(usual, its_names): (&Group, &Vec<Name>)| {
-            usual.cells.len() > 3
-                && its_names[0] == names[0]
-                && usual.distance(group, Appearance::shape_distance) > OTHER_SHAPE
+        // A lone cell that is unlike every other look of a common digit may be any cell under the
+        // pointer.
+        let others =
+            || named().filter(|(other, its)| its[0] == names[0] && other.cells != group.cells);
+        // Where the ground of a cell was misjudged, so was the shape of its ink.
+        let is_unlike = |(other, _): (&Group, _)| {
+            other.distance(group, Appearance::shape_distance) > OTHER_SHAPE
+                && other.distance(group, Appearance::ground_distance) < 1.0
         };
         if group.cells.len() == 1
             && group.hint == Hint::None
             && matches!(names[..], [Name::Number(1..)])
-            && named().any(is_unlike)
+            && others().any(|(other, _)| other.cells.len() > 3)
+            && others().all(is_unlike)
         {
             options.push(Cell::Covered);
         }
