@@ -45,6 +45,9 @@ use game::Game;
 use restart::Restarter;
 use session::GameSession;
 
+/// How often a game that seemed new may turn out to be the old one, before the bot gives up.
+const FALSE_STARTS: usize = 3;
+
 fn abandoned(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Abandoned, message)
 }
@@ -89,8 +92,14 @@ impl<'s, 'a> GameRunner<'s, 'a> {
         if self.session.options.dry_run {
             return Game::plan_on_fresh_board(&mut self.session, driver);
         }
-        self.restarter.start_new_game(&mut self.session)?;
-        Game::play_new(&mut self.session, driver).map(drop)
+        for _ in 0..FALSE_STARTS {
+            self.restarter.start_new_game(&mut self.session)?;
+            if Game::play_new(&mut self.session, driver)?.is_some() {
+                return Ok(());
+            }
+        }
+        Err(abandoned("each new game was over before its first click")
+            .with_help("check `new_game` in the profile, or say how with --new-game"))
     }
 
     /// Plays the games of the options, by `strategy` or else by the solver. Each game that was

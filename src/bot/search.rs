@@ -132,6 +132,19 @@ impl<'a> LocatedGame<'a> {
     }
 }
 
+/// A board that a profile has found, and the game that it is taken for.
+type Match<'a> = (LocatedGame<'a>, LocatedBoard<'a>);
+
+/// Whether a shipped skin fits the board of another program, but not to the pixel or not whole.
+fn only_resembles(game: &LocatedGame, board: &LocatedBoard) -> bool {
+    game.window.is_some()
+        && game.own_profile().is_none()
+        && board.profile().is_shipped
+        && (board.classifier.exact_scale.is_none()
+            || board.hidden_side.is_some()
+            || !board.is_all_read())
+}
+
 fn has_class_of(profile: &Profile, window: &Window) -> bool {
     profile.behaviour.window_class.iter().any(|class| window.classes.contains(class))
 }
@@ -169,24 +182,41 @@ impl<'a> Search<'a> {
             return self.on_stated_grid(devices, &frame, grid);
         }
         let boards = calibration::locate_boards(&frame, self.region, self.profiles);
-        let known_places: Vec<Rect> = boards.iter().map(|board| board.grid.bounds()).collect();
-        let known = self.best_known(devices, &frame, boards);
-        let known_evidence = match &known {
-            Ok(game) => Some(game.evidence),
-            Err(error) if error.kind() == ErrorKind::NoBoard => None,
-            Err(_) => return known,
+        let mut matches = self.match_windows(devices, &frame, boards)?;
+        // The detector cuts the cells of another game better than a skin that only resembles them.
+        let is_sure = |(game, board): &&Match| !(self.any_skin && only_resembles(game, board));
+        let sure: Vec<&Match> = matches.iter().filter(is_sure).collect();
+        let known_places: Vec<Rect> = sure.iter().map(|(game, _)| game.grid.bounds()).collect();
+        let is_whole = |(_, board): &&Match| board.hidden_side.is_none();
+        let known_evidence = sure.first().copied().filter(is_whole).map(|(game, _)| game.evidence);
+        let unknown = if self.any_skin && known_evidence != Some(Evidence::Certain) {
+            self.best_unknown(devices, &frame, &known_places)
+        } else {
+            Ok(None)
         };
-        if !self.any_skin || known_evidence == Some(Evidence::Certain) {
-            return known;
+        if let Ok(Some(unknown)) = &unknown {
+            let bounds = unknown.grid.bounds();
+            let in_place =
+                matches.iter().filter(|one| one.0.grid.bounds().intersection(bounds).is_some());
+            let evidence = in_place.map(|(game, _)| game.evidence).fold(unknown.evidence, Ord::max);
+            if Some(evidence) > known_evidence {
+                return Ok(LocatedGame { evidence, ..unknown.clone() });
+            }
         }
-        match self.best_unknown(devices, &frame, &known_places) {
-            Ok(Some(unknown)) if Some(unknown.evidence) > known_evidence => Ok(unknown),
-            Err(error) if known.is_err() => Err(error),
-            _ if self.profiles.is_empty() => known.map_err(|error| {
+        let others = matches.iter().skip(1).map(|(game, _)| game.grid.bounds()).collect();
+        let Some((game, board)) = matches.drain(..).next() else {
+            unknown?;
+            let error = calibration::no_board(self.profiles);
+            return Err(if self.profiles.is_empty() {
                 error.with_help("the whole board must be in view, with at least 5x5 cells")
-            }),
-            _ => known,
-        }
+            } else {
+                error
+            });
+        };
+        let total = board.profile().behaviour.scrolls.then(|| board.total(&frame)).flatten();
+        board.whole(total)?;
+        check_window_holds_no_more(&game, devices.windows.extent(), frame.area())?;
+        Ok(LocatedGame { others, ..game })
     }
 
     fn on_stated_grid(
@@ -232,12 +262,13 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn best_known(
+    /// Each of `boards` with its window, the one that is most surely a game first.
+    fn match_windows(
         &self,
         devices: &mut Devices,
         frame: &Frame,
         boards: Vec<LocatedBoard<'a>>,
-    ) -> Result<LocatedGame<'a>> {
+    ) -> Result<Vec<Match<'a>>> {
         let (windows, extent) = (devices.windows.list()?, devices.windows.extent());
         let mut found = Vec::new();
         for board in boards {
@@ -257,13 +288,7 @@ impl<'a> Search<'a> {
             }
         }
         found.sort_by_key(|(game, _)| Reverse(game.evidence));
-        let others = found.iter().skip(1).map(|(game, _)| game.grid.bounds()).collect();
-        let (game, board) =
-            found.into_iter().next().ok_or_else(|| calibration::no_board(self.profiles))?;
-        let total = board.profile().behaviour.scrolls.then(|| board.total(frame)).flatten();
-        board.whole(total)?;
-        check_window_holds_no_more(&game, extent, frame.area())?;
-        Ok(LocatedGame { others, ..game })
+        Ok(found)
     }
 
     /// Chooses among the profiles with the board's tiles, by the window's class, title and size.
@@ -383,15 +408,20 @@ impl<'a> Search<'a> {
     /// gives it the focus: some games swallow the first click without.
     pub(crate) fn bring_up(&self, devices: &mut Devices) -> Result<LocatedGame<'a>> {
         let first_look = self.look(devices);
+        let known = self.known_window(devices)?;
         let window = match &first_look {
-            Ok(game) if game.evidence > Evidence::None => game.window.clone(),
-            Ok(game) => self.known_window(devices)?.or_else(|| game.window.clone()),
-            Err(error) if error.kind() == ErrorKind::NoBoard => self.known_window(devices)?,
+            Ok(game) if game.evidence > Evidence::None && game.window.is_some() => {
+                game.window.clone()
+            }
+            // Where windows have no known place, only a known skin is tied to its window.
+            Ok(game) if game.evidence > Evidence::None && game.skin.is_some() => None,
+            Ok(game) => known.clone().or_else(|| game.window.clone()),
+            Err(error) if error.kind() == ErrorKind::NoBoard => known.clone(),
             Err(_) => None,
         };
         let Some(window) = window else { return first_look };
         // A game may flash in other colours for a moment, as some do when they are won.
-        let has_profile = self.known_window(devices)?.is_some_and(|known| known.id == window.id);
+        let has_profile = known.is_some_and(|known| known.id == window.id);
         let is_settled = |outcome: &Result<LocatedGame>| match outcome {
             Ok(game) => game.skin.is_some() || !has_profile,
             Err(error) => error.kind() != ErrorKind::NoBoard,

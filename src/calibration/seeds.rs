@@ -15,6 +15,9 @@ const LEVELS: usize = 4;
 /// The pitches that one level looks for, in its own steps. They overlap the next level's.
 const LAGS: std::ops::RangeInclusive<usize> = 10..=22;
 const LEAST_CORRELATION: f32 = 0.3;
+/// The two edges of a gap also match each other, a gap's width beside the true pitch. A pitch is
+/// such a side lobe if another within this share of it scores this many times as much.
+const SIDE_LOBE: (f32, f32) = (0.3, 1.3);
 
 /// Once there is a board, another is looked for only at seeds with this score.
 pub(super) const CLEAR_SEED: f32 = 1.0;
@@ -157,6 +160,11 @@ fn pitches(across: &[f32], down: &[f32]) -> Vec<(f32, f32)> {
         };
         found.push((pitch, weaker + there / 4.0));
     }
+    let all = found.clone();
+    found.retain(|&(pitch, score)| {
+        let is_near = |other: f32| (other / pitch - 1.0).abs() < SIDE_LOBE.0;
+        !all.iter().any(|&(other, its)| is_near(other) && its > SIDE_LOBE.1 * score)
+    });
     found
 }
 

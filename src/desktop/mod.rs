@@ -62,6 +62,10 @@ pub(crate) trait Windows {
         Extent::Client
     }
 
+    fn are_of_one_program(&self, one: &Window, other: &Window) -> bool {
+        one.process.is_some() && one.process == other.process
+    }
+
     /// The topmost first.
     fn list(&mut self) -> Result<Vec<Window>> {
         Ok(Vec::new())

@@ -59,6 +59,8 @@ pub(crate) struct Tracker<'a> {
     /// The bot's last click on each cell in this game. `None` while someone else may click.
     actions: Option<Vec<Option<Action>>>,
     beyond_profile: Vec<Rc<Appearance>>,
+    /// Whether the grid has been found anew since the believed frame, and may be cut differently.
+    has_moved: bool,
 }
 
 impl<'a> Tracker<'a> {
@@ -78,6 +80,7 @@ impl<'a> Tracker<'a> {
             unknown_digits: Vec::new(),
             actions: None,
             beyond_profile: Vec::new(),
+            has_moved: false,
         }
     }
 
@@ -127,7 +130,7 @@ impl<'a> Tracker<'a> {
             let old = self.believed.picture.cropped(self.grid().cell(cell));
             picture.paste_at(&old, grid.cell(cell).corner());
         }
-        self.believed.picture = picture;
+        (self.believed.picture, self.has_moved) = (picture, true);
         self.reader.move_to(grid, classifier);
     }
 
@@ -157,17 +160,17 @@ impl<'a> Tracker<'a> {
 
     /// Makes the last frame the one that later frames must follow from.
     pub(crate) fn believe(&mut self) {
-        // A cell whose mark has been taken off may later be opened by its neighbour.
+        // A right click that has shown its effect explains no later change of its cell.
         for (cell, action) in self.actions.iter_mut().flatten().enumerate() {
-            let was_marked = matches!(self.believed.board.at(cell), Cell::Flag | Cell::Question);
-            if was_marked && self.reader.board().at(cell) == Cell::Covered {
+            let (was, is) = (self.believed.board.at(cell), self.reader.board().at(cell));
+            if was != is && is.is_closed() {
                 action.take_if(|action| matches!(action, Action::Flag | Action::Unmark));
             }
         }
         self.believed.board.clone_from(self.reader.board());
         self.believed.picture.paste(self.reader.picture());
         self.believed.unknown_digits.clone_from(&self.unknown_digits);
-        self.phase = Phase::Playing;
+        (self.phase, self.has_moved) = (Phase::Playing, false);
     }
 
     /// Whether `block` shows the believed game, so that a click there would do what was planned.
@@ -237,9 +240,22 @@ impl<'a> Tracker<'a> {
     pub(crate) fn shows_new_game(&self, may_open_itself: bool) -> bool {
         let seen = self.seen();
         seen.cells().iter().all(|&cell| cell == Cell::Covered)
-            || (may_open_itself
-                && seen.is_one_opening()
-                && !frame_check::is_same_game(self.believed(), seen))
+            || (may_open_itself && seen.is_one_opening() && self.shows_other_game())
+    }
+
+    /// Whether the last frame shows a game in play, with no marks, that is not the believed one.
+    pub(crate) fn shows_other_game(&self) -> bool {
+        let seen = self.seen();
+        let is_plain = |cell: usize| {
+            matches!(seen.at(cell), Cell::Covered | Cell::Open(_))
+                || self.unknown_digits.contains(&cell)
+        };
+        let is_changed = |cell: usize| {
+            seen.at(cell) != self.believed().at(cell) && !self.unknown_digits.contains(&cell)
+        };
+        (0..seen.size().area()).all(is_plain)
+            && seen.cells().contains(&Cell::Covered)
+            && self.believed().indices(Cell::is_open).any(is_changed)
     }
 
     pub(crate) fn begin_game(&mut self) {
@@ -258,6 +274,11 @@ impl<'a> Tracker<'a> {
             *hint = Hint::of(self.reader.by_profile(picture, cell));
         }
         snapshot
+    }
+
+    /// How `cell` looks in the last frame.
+    pub(crate) fn look(&mut self, cell: usize) -> Rc<Appearance> {
+        self.learner.look(self.reader.picture(), &self.reader.grid, cell)
     }
 
     /// The believed frame, with its board as hints.
@@ -296,6 +317,9 @@ impl<'a> Tracker<'a> {
                 self.learner.forget_digits();
             }
         }
+        if named.is_err() && self.has_moved && self.reader.classifier.is_none() {
+            named = self.learn_in_new_cut(as_read.clone()).or(named);
+        }
         match named {
             Ok(naming) => self.adopt(naming),
             Err(reason) => {
@@ -310,12 +334,38 @@ impl<'a> Tracker<'a> {
         true
     }
 
+    /// Cells that have changed their size look like no earlier ones, so the frame is named by
+    /// itself. It must still be the believed game, or a fresh board if that game is over.
+    fn learn_in_new_cut(&mut self, snapshot: Snapshot) -> Result<Naming, Unexplained> {
+        let mut learner = self.learner.clone().for_another_size();
+        let naming = learner.observe_first(snapshot, None)?;
+        let board = &naming.board;
+        // Marks that nobody has placed may be the mines of a lost game.
+        let is_placed = |cell: usize| {
+            self.believed().at(cell) == Cell::Flag
+                || self.actions.as_ref().is_none_or(|actions| actions[cell] == Some(Action::Flag))
+        };
+        let is_live = board.indices(|cell| cell == Cell::Flag).all(is_placed)
+            && naming.unknown_digits.len() * 8 <= board.count(Cell::is_open);
+        let fits = (is_live || board.is_lost())
+            && match self.phase {
+                Phase::BetweenGames => board.is_unopened(),
+                _ => !board.is_unopened() && frame_check::is_same_game(self.believed(), board),
+            };
+        if !fits {
+            return Err(Unexplained::OtherGame);
+        }
+        tracing::debug!("the cells are cut differently than before, and have been named anew");
+        self.learner = learner;
+        Ok(naming)
+    }
+
     fn ask_learner(&mut self, after: Snapshot, with_skin: bool) -> Result<Naming, Unexplained> {
         let classifier = self.reader.classifier.as_ref().filter(|_| with_skin);
         let skin = classifier.map(|classifier| classifier.skin);
         match self.phase {
             Phase::FirstLook => self.learner.observe_first(after, skin),
-            Phase::BetweenGames => self.learner.observe_new_game(after, skin),
+            Phase::BetweenGames => self.learner.observe_new_game(after, &self.believed.board, skin),
             Phase::Playing => {
                 let before = &self.believed_snapshot();
                 let actions = self.actions.as_deref();
@@ -388,7 +438,7 @@ impl<'a> Tracker<'a> {
     fn is_doubtful_empty(&mut self, board: &Board, cell: usize) -> bool {
         let mut around = board.size().neighbours(cell);
         board.at(cell) == Cell::Open(0) && around.any(|other| board.at(other) == Cell::Covered) && {
-            let look = self.snapshot().looks[cell].clone();
+            let look = self.look(cell);
             !self.learner.is_known_empty(&look)
         }
     }

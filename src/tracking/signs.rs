@@ -33,16 +33,8 @@ impl Tracker<'_> {
         {
             return true;
         }
-        let look = self.snapshot().looks[cell].clone();
+        let look = self.look(cell);
         self.learner.is_surely_safe(&look)
-    }
-
-    pub(crate) fn leans_to_digit(&mut self, cell: usize) -> bool {
-        self.snapshot().looks[cell].leans_to_digit()
-    }
-
-    pub(crate) fn resembles_mine(&mut self, cell: usize) -> bool {
-        self.snapshot().looks[cell].resembles_mine()
     }
 
     /// The first cell that `sent` has opened and that shows a mine now.

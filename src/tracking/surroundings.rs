@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use crate::classifier::read_lines;
+use crate::classifier::{TextLine, read_lines};
 use crate::frame::{Frame, Rect, luma};
 
 /// Frames are compared in squares of this many pixels.
@@ -12,6 +12,8 @@ const CHANGED_LEVELS: u8 = 12;
 /// Text whose pixels correlate this well with what was there before is the same text, although it
 /// may have been dimmed or lit.
 const SAME_TEXT: f32 = 0.85;
+/// The side of a box differs from what is in it by more levels than this, and a gradient by fewer.
+const BORDER_LEVELS: u8 = 40;
 
 /// A line of text in the window, which may be a button's label.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,9 +71,28 @@ fn correlation(before: &Frame, after: &Frame, area: Rect) -> f32 {
     dot(&old, &new) / (dot(&old, &old) * dot(&new, &new)).sqrt().max(1.0)
 }
 
+/// The parts of a line between the sides of boxes, which reach above and below its letters. The
+/// labels of buttons that stand close together are read as one line.
+fn parts_between_borders(frame: &Frame, line: Rect) -> Vec<Rect> {
+    let rows = [line.y - 2, line.centre().y, line.bottom() + 1];
+    let Some(ground) = frame.get(line.x, rows[0]) else { return vec![line] };
+    let is_border = |x: &i32| {
+        rows.iter().all(|&y| frame.get(*x, y).is_some_and(|at| at.distance(ground) > BORDER_LEVELS))
+    };
+    let runs = (line.x..line.right()).chunk_by(is_border);
+    let parts =
+        runs.into_iter().filter(|(is_border, _)| !is_border).map(|(_, run)| run.collect_vec());
+    let parts = parts.map(|run| Rect { x: run[0], width: run.len() as i32, ..line });
+    parts.filter(|part| part.width > 2 * line.height).collect()
+}
+
 /// The lines of text in `area` of `now`. Without a picture of the start, all of them are new.
 pub(crate) fn labels_in(now: &Frame, area: Rect, at_start: Option<&Frame>) -> Vec<Label> {
-    let lines = read_lines(now, area).into_iter().map(|line| Label {
+    let apart = |line: TextLine| match &parts_between_borders(now, line.bounds)[..] {
+        [] | [_] => vec![line],
+        parts => parts.iter().flat_map(|part| read_lines(now, part.grown(4))).collect(),
+    };
+    let lines = read_lines(now, area).into_iter().flat_map(apart).map(|line| Label {
         is_new: at_start.is_none_or(|old| correlation(old, now, line.bounds) < SAME_TEXT),
         text: line.text,
         bounds: line.bounds,

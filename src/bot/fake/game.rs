@@ -330,7 +330,9 @@ impl FakeGame {
 
     fn press(&mut self, label: &str) {
         match label {
-            "OK" | "Close" => self.ended_at = None,
+            "Close" => self.ended_at = None,
+            // A game that paints slowly begins to do so only now.
+            "OK" => (self.ended_at, self.shown_before.1) = (None, self.now),
             "Game" => {
                 self.menu = Some(Rect::new(self.pointer.x - 12, self.pointer.y + 10, 120, 60));
             }

@@ -170,13 +170,15 @@ impl Game {
                 if self.is_taken_over_too_late(session, obscured) {
                     return Ok(Some(Verdict::Unclear));
                 }
-                if !signs.shows_mines
-                    && signs.message.is_none()
-                    && signs.clicked != ClickedCells::Mine
-                {
+                signs.is_interrupted |= self.is_interrupted(session, sent, obscured);
+                // A game that has ended may draw anything in its cells.
+                let may_have_ended = signs.shows_mines
+                    || signs.message.is_some()
+                    || signs.clicked == ClickedCells::Mine
+                    || (signs.is_interrupted && self.stakes(sent).could_win);
+                if !may_have_ended {
                     self.check_glyphs_obey_rules(session)?;
                 }
-                signs.is_interrupted |= self.is_interrupted(session, sent, obscured);
             }
             match self.weigh(signs, sent) {
                 Some(Verdict::Unclear) if lasted < GIVE_UP_ON_ENDING => {}
@@ -282,7 +284,7 @@ impl Game {
         signs.has_flagged_the_rest =
             game_flagged_the_rest(&before, self.believed(), &session.tracker.flags_sent());
         if let Some(cell) =
-            self.risk.unconfirmed.filter(|&cell| session.tracker.resembles_mine(cell))
+            self.risk.unconfirmed.filter(|&cell| session.tracker.look(cell).resembles_mine())
         {
             // Nothing else will tell, since no click is left that the game could refuse.
             signs.clicked = if is_cleared { ClickedCells::Mine } else { signs.clicked };
@@ -308,20 +310,27 @@ impl Game {
     }
 
     /// Decides what it means that `stubborn` has had no effect. `None` for a game that was over
-    /// before the bot came to it.
+    /// before the bot came to it, or that has not been started.
     pub(super) fn explain_no_effect(
         &mut self,
         session: &mut GameSession,
         stubborn: Move,
     ) -> Result<Option<Progress>> {
         let is_cleared = self.analysis.is_cleared();
-        if session.behaviour().overlays && !self.is_from_start && !self.pending.has_had_effect {
+        let is_unknown_game = session.behaviour().overlays;
+        if is_unknown_game && stubborn.action == Action::Unmark && self.fixed_marks.is_empty() {
+            self.fixed_marks.push(stubborn.index(self.believed()));
+            self.pending.tries.clear();
+            return Ok(Some(Progress::Board));
+        }
+        if is_unknown_game && !self.pending.has_had_effect {
+            session.has_ignored_first_click = self.believed().is_unopened();
             return Ok(None);
         }
         if let Some(cell) = self.risk.unconfirmed {
             let guess = Move { action: Action::Guess, cell: self.believed().size().position(cell) };
             let may_be_won =
-                self.stakes(&[guess]).could_win && !session.tracker.resembles_mine(cell);
+                self.stakes(&[guess]).could_win && !session.tracker.look(cell).resembles_mine();
             return Ok(Some(Progress::Over(if may_be_won {
                 Verdict::Unclear
             } else {

@@ -71,6 +71,8 @@ pub(super) struct Game {
     risk: Risk,
     pending: Pending,
     is_from_start: bool,
+    /// Cells whose drawing passes for a mark, but which no right click changes.
+    fixed_marks: Vec<usize>,
 }
 
 fn no_game(cause: &str) -> Error {
@@ -108,6 +110,7 @@ impl Game {
             risk: Risk::default(),
             pending: Pending::default(),
             is_from_start: true,
+            fixed_marks: Vec::new(),
         })
     }
 
@@ -125,8 +128,7 @@ impl Game {
         if let Progress::Over(_) = game.settle(session, &[])? {
             return Ok(None);
         }
-        let board = game.believed();
-        game.is_from_start = board.is_unopened();
+        game.is_from_start = game.believed().is_unopened();
         let board = game.believed();
         let is_all_flagged = board.count(Cell::is_closed) == board.count(|cell| cell == Cell::Flag);
         let needs_flags = session.behaviour().win_needs_flags
@@ -138,13 +140,16 @@ impl Game {
         game.play(session, driver)
     }
 
-    /// Plays a game that has just been started.
+    /// Plays a game that has just been started. `None` if it is over before the first click, which
+    /// shows that it was the old game after all.
     pub(super) fn play_new(
         session: &mut GameSession,
         driver: &mut dyn Driver,
     ) -> Result<Option<Outcome>> {
         let mut game = Self::new(session)?;
-        game.settle(session, &[])?;
+        if let Progress::Over(_) = game.settle(session, &[])? {
+            return Ok(None);
+        }
         if !game.believed().is_unopened() {
             session.evidence.note_opens_itself();
         }
@@ -207,7 +212,8 @@ impl Game {
         let mut clicked_at = session.devices.now();
         loop {
             let size = self.believed().size();
-            steer_clear(&mut self.analysis.solution, size, session.tracker.unknown_digits());
+            let barred = [session.tracker.unknown_digits(), &self.fixed_marks].concat();
+            steer_clear(&mut self.analysis.solution, size, &barred);
             if let Some(progress) = self.look_for_quiet_ending(session)? {
                 match progress {
                     Progress::Board => continue,
@@ -253,7 +259,8 @@ impl Game {
                 self.make_moves(session, &moves)?
             };
             if let Progress::Over(verdict) = progress {
-                return self.conclude(session, verdict).map(Some);
+                let is_untouched = self.report.clicks == 0 && !self.risk.is_assumed;
+                return (!is_untouched).then(|| self.conclude(session, verdict)).transpose();
             }
             if self.report.clicks > clicks_before {
                 clicked_at = session.devices.now();
@@ -342,7 +349,8 @@ impl Game {
         let cell = made.index(session.seen());
         session.tracker.learner.is_convinced()
             || (session.seen().at(cell) != Cell::Covered
-                && (session.tracker.shows_safe_cell(cell) || session.tracker.leans_to_digit(cell)))
+                && (session.tracker.shows_safe_cell(cell)
+                    || session.tracker.look(cell).leans_to_digit()))
     }
 
     /// A grid that may be anything gets one click. Unless that shows a number, an opening whose
@@ -399,7 +407,8 @@ impl Game {
         let has_reason = self.risk.unconfirmed.is_some()
             || (next.is_right_click() && session.evidence.is_open(Question::Marks))
             || self.analysis.is_cleared()
-            || (!self.is_from_start && !self.pending.has_had_effect);
+            || next.action == Action::Unmark
+            || !self.pending.has_had_effect;
         let is_chord_trial =
             next.action == Action::Chord && session.evidence.is_open(Question::Chord);
         !is_chord_trial

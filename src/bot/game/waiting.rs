@@ -12,6 +12,7 @@ use crate::bot::{Evidence, StuckReason, abandoned};
 use crate::error::{Error, Result};
 use crate::learning::Appearance;
 use crate::solver::{self, Action, Move, Style};
+use crate::tracking::ending::Verdict;
 use crate::tracking::{FrameCheck, may_be_held};
 
 /// How long a doubtful frame must stay as it is. No click holds a cell down that long.
@@ -64,7 +65,8 @@ impl Game {
                 let verdict = self.judge_obscured(session, &unanswered, check, rest, obscured)?;
                 return Ok(verdict.map(Progress::Over));
             }
-            obscured = None;
+            // Confetti lets the board show through now and then, and is one overlay all the same.
+            obscured.take_if(|_| rest.pixels > STEADY);
             if rest.awaits_learner {
                 return Ok(None);
             }
@@ -149,6 +151,10 @@ impl Game {
             }
         }
         if let Some(error) = reading.contradiction.take_if(|_| rest.tiles > STEADY) {
+            // With every safe cell open, a game may draw its mines in any way.
+            if self.analysis.is_cleared() && !self.analysis.rests_on_assumption {
+                return Ok(Some(Progress::Over(Verdict::Won)));
+            }
             self.resolve_contradiction(session, error)?;
         }
         Ok(None)

@@ -371,6 +371,22 @@ fn labelled_buttons(Context { session, scene, cache }: &mut Context) -> Result<V
     Ok(ranked.sorted_by_key(|ranked| ranked.0).map(|ranked| ranked.1).collect())
 }
 
+/// The button that starts a board which is shown already, such as "Start" or a level.
+pub(super) fn start_button(
+    session: &mut GameSession,
+    cache: &mut ButtonCache,
+) -> Result<Option<Candidate>> {
+    let labels = Scene::new(session)?.all_labels(session, cache)?;
+    let ranked = labels.iter().filter_map(|label| {
+        let (kind, _, words) = session.options.conventions.button(&label.text)?;
+        // Above a choice of levels, "Start game" is only a heading.
+        let kinds = [ButtonKind::Level, ButtonKind::Start, ButtonKind::NewGame];
+        let rank = kinds.iter().position(|&wanted| wanted == kind)?;
+        Some((rank, Candidate::button(words, label, Role::Guess)))
+    });
+    Ok(ranked.min_by_key(|ranked| ranked.0).map(|ranked| ranked.1))
+}
+
 /// What a line such as "Press R to restart" or "Click to play again" says.
 fn instructions(Context { session, scene, cache }: &mut Context) -> Result<Vec<Candidate>> {
     let (labels, conventions) = (scene.all_labels(session, cache)?, &session.options.conventions);

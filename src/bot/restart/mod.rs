@@ -13,6 +13,7 @@ use std::time::Duration;
 pub(super) use dialogs::{answer_known_dialog, close_dialog, close_last_dialogs};
 
 use super::devices::Delivery;
+use super::game::STEADY;
 use super::session::{BOARD_PATIENCE, GameSession};
 use super::{Waiting, abandoned};
 use crate::board::{Board, Cell};
@@ -104,6 +105,8 @@ pub(super) struct Restarter {
     /// Steps that deal the same mines again. They are taken only if nothing else works.
     replaying: Vec<RestartStep>,
     buttons: candidates::ButtonCache,
+    /// Whether this game's fresh board takes no click until a button has started it.
+    needs_start: bool,
 }
 
 /// Whether two games had the same mines, to judge by the cells that were opened in both.
@@ -122,6 +125,36 @@ impl Restarter {
 
     /// Returns once the screen shows a new game.
     pub(super) fn start_new_game(&mut self, session: &mut GameSession) -> Result<()> {
+        if session.has_ignored_first_click {
+            self.needs_start = true;
+        } else {
+            self.find_fresh_board(session)?;
+        }
+        let has_ignored = std::mem::take(&mut session.has_ignored_first_click);
+        if self.needs_start && !self.press_start(session)? && has_ignored {
+            return Err(abandoned(
+                "the game did not react to a first click, and has no start button",
+            )
+            .with_help("start a game by hand, and check that it takes clicks"));
+        }
+        Ok(())
+    }
+
+    /// Presses the button that starts a board which is shown already. Returns whether there is one.
+    fn press_start(&mut self, session: &mut GameSession) -> Result<bool> {
+        let Some(button) = candidates::start_button(session, &mut self.buttons)? else {
+            return Ok(false);
+        };
+        tracing::debug!("the board may be waiting for {}", button.step);
+        let delivery = session.send(&button.input, None)?;
+        session.park_pointer()?;
+        session.devices.pause(RESIZE_TIME)?;
+        session.tracker.end_game();
+        session.relocate()?;
+        Ok(delivery == Delivery::Sent)
+    }
+
+    fn find_fresh_board(&mut self, session: &mut GameSession) -> Result<()> {
         self.check_for_replay(session)?;
         let first_click_at = session.controls.first_click_at;
         if first_click_at.is_some() {
@@ -133,10 +166,17 @@ impl Restarter {
                 Duration::from_millis(session.behaviour().deal_interval_ms.into()).max(least);
             session.devices.pause(interval.saturating_sub(session.devices.since(dealt_at)))?;
         }
+        // A message may have stopped the game before it painted its first click. That board looks
+        // fresh until some time after the message has gone.
+        let may_only_look_fresh = first_click_at.is_some() && session.seen().is_unopened();
         session.tracker.end_game();
         session.park_pointer()?;
         let mut attempt = Attempt::default();
-        if self.take_steps(session, &mut attempt)? {
+        let mut has_started = self.take_steps(session, &mut attempt)?;
+        if has_started && may_only_look_fresh && !Self::stays_fresh(session)? {
+            has_started = self.take_steps(session, &mut attempt)?;
+        }
+        if has_started {
             let is_users_first = session.options.new_game.is_some() && self.last_step.is_none();
             self.remember(session, &attempt);
             // A step may have chosen another level, whose board begins as the old one did.
@@ -162,6 +202,13 @@ impl Restarter {
             abandoned("the game did not start anew")
                 .with_help("keep its window in view, and check `new_game` in the profile")
         })
+    }
+
+    fn stays_fresh(session: &mut GameSession) -> Result<bool> {
+        let fresh = session.seen().clone();
+        let change = session
+            .wait_on_board(STEADY, |session, _| Ok((*session.seen() != fresh).then_some(())))?;
+        Ok(change.is_none())
     }
 
     /// The same mines twice mean that the game deals by the clock. A third time, it is the step.
@@ -223,9 +270,9 @@ impl Restarter {
     fn take_steps(&mut self, session: &mut GameSession, attempt: &mut Attempt) -> Result<bool> {
         let (mut in_view_at, mut unchanged) = (session.devices.now(), None);
         while attempt.0.len() < MAX_STEPS {
+            session.follow_window()?;
             let is_fresh =
                 Self::wait_for_new_game(session, Duration::ZERO, None)? == Effect::NewGame;
-            session.check_window_is_open()?;
             let mut scene =
                 unchanged.take().filter(|_| !is_fresh).map_or_else(|| Scene::new(session), Ok)?;
             // A game may clear its board by itself, or stop for a message before it paints the mines.
@@ -238,10 +285,7 @@ impl Restarter {
                 candidates::next(session, &mut scene, &mut self.buttons, &self.replaying, &allows)?
             else {
                 // The last step may only be slow.
-                return Ok(!attempt.0.is_empty()
-                    && (is_fresh
-                        || Self::wait_for_new_game(session, 2 * KNOWN_STEP_PATIENCE, None)?
-                            == Effect::NewGame));
+                return Ok(!attempt.0.is_empty() && (is_fresh || Self::comes_late(session)?));
             };
             // Reading the window takes a while, in which a slow step may have done its work.
             if !is_fresh
@@ -269,10 +313,13 @@ impl Restarter {
             if let (RestartStep::Key(stroke), true) =
                 (&candidate.step, is_dialog_gone && candidate.target.is_some())
             {
-                session.check_window_is_open()?;
+                session.follow_window()?;
                 session.evidence.note_dialog_key(stroke);
             }
             attempt.0.push((candidate, effect));
+            if effect == Effect::NewGame {
+                session.follow_window()?;
+            }
             if effect == Effect::NewGame
                 && (!session.behaviour().overlays || session.dialog()?.is_none())
             {
@@ -287,6 +334,18 @@ impl Restarter {
             }
         }
         Ok(false)
+    }
+
+    /// Whether a new game appears after all, in the board's place or in another.
+    fn comes_late(session: &mut GameSession) -> Result<bool> {
+        let found = session.poll_until(RELOAD_PATIENCE, WINDOW_CHECK, |session| {
+            if session.behaviour().overlays && session.tracker.may_have_moved() {
+                session.relocate()?;
+            }
+            let effect = Self::wait_for_new_game(session, GUESS_PATIENCE, None)?;
+            Ok((effect == Effect::NewGame).then_some(()))
+        });
+        Ok(found?.is_some())
     }
 
     fn take(session: &mut GameSession, candidate: &Candidate) -> Result<Effect> {
@@ -311,7 +370,7 @@ impl Restarter {
         let patience = match candidate.role {
             Role::Known | Role::Answer => KNOWN_STEP_PATIENCE,
             Role::Guess if matches!(candidate.step, RestartStep::Button(_)) => KNOWN_STEP_PATIENCE,
-            Role::Reload => return Self::wait_for_new_game(session, RELOAD_PATIENCE, None),
+            Role::Reload => RELOAD_PATIENCE,
             Role::Guess | Role::Menu => {
                 GUESS_PATIENCE.max(3 * Duration::from_millis(session.behaviour().paint_ms.into()))
             }
@@ -339,6 +398,11 @@ impl Restarter {
         let effect = session.wait_on_board(patience + RELOAD_PATIENCE / 2, |session, rest| {
             if session.tracker.shows_new_game(may_open_itself) {
                 return Ok(Some(Effect::NewGame));
+            }
+            // The click that starts a game may open a cell of it too, and some games open a few
+            // themselves. An old board that is being covered cell by cell does not keep still.
+            if session.behaviour().overlays && session.tracker.shows_other_game() {
+                return Ok((rest.tiles > GUESS_PATIENCE).then_some(Effect::NewGame));
             }
             let is_changing = match &mut watch {
                 Some(watch) => match watch.check(session)? {

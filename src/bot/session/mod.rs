@@ -38,7 +38,7 @@ const RESTLESS: Duration = Duration::from_millis(700);
 pub(super) struct Rest {
     /// Since the wait began.
     pub waited: Duration,
-    /// Since any cell read as another tile.
+    /// Since any cell read as another tile. One that was only hidden for a moment does not count.
     pub tiles: Duration,
     /// Since that, or since a cell that cannot be read changed its pixels.
     pub pixels: Duration,
@@ -63,6 +63,8 @@ pub(super) struct GameSession<'s, 'a> {
     /// The game's window as this game began, if it may show messages.
     pub window_at_start: Option<Frame>,
     pub has_won_last_game: bool,
+    /// Whether a fresh board has just taken no click.
+    pub has_ignored_first_click: bool,
     /// Pictures of sound boards with their surroundings, to check a new profile against.
     shots: Vec<(Frame, Grid)>,
 }
@@ -87,10 +89,11 @@ impl<'s, 'a> GameSession<'s, 'a> {
             tracker: Tracker::new(game.grid.clone(), game.classifier()),
             reporter: Reporter::new(observer),
             controls: Controls::default(),
-            recovery: Recovery::new(search, devices.now()),
+            recovery: Recovery::new(search, devices)?,
             looked_at: Duration::ZERO,
             window_at_start: None,
             has_won_last_game: false,
+            has_ignored_first_click: false,
             shots: Vec::new(),
             devices,
             options,
@@ -199,6 +202,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
         let (mut tiles_at, mut pixels_at, mut learned_at, mut is_unlearned) =
             (start, start, start, true);
         let interval = if self.behaviour().overlays { GENTLE_POLL } else { POLL };
+        let mut last_read = self.seen().cells().to_vec();
         self.poll_until(patience, interval, |session| {
             let (change, now) = (session.look()?, session.devices.now());
             let mut is_new = change.tiles;
@@ -217,8 +221,11 @@ impl<'s, 'a> GameSession<'s, 'a> {
                 is_new |= session.learn()?;
                 (learned_at, is_unlearned, awaits_learner) = (session.devices.now(), false, false);
             }
-            if is_new {
-                tiles_at = now;
+            let cells = last_read.iter_mut().zip(session.seen().cells()).filter(|_| is_new);
+            for (last, &cell) in
+                cells.filter(|(last, cell)| **cell != Cell::Unreadable && *last != *cell)
+            {
+                (*last, tiles_at) = (cell, now);
             }
             let since = |moment| now.saturating_sub(moment);
             let rest = Rest {

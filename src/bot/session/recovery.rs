@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::{BOARD_PATIENCE, GameSession};
 use crate::bot::devices::POLL;
-use crate::bot::{Event, LocatedGame, Search, abandoned};
+use crate::bot::{Devices, Event, LocatedGame, Search, Waiting, abandoned};
+use crate::desktop::{Window, WindowId};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Rect};
 
@@ -18,6 +19,9 @@ const LONGEST_FLASH: Duration = Duration::from_millis(1500);
 /// How long a game takes to show a dialog, or to paint its board again after one.
 const DIALOG_CHANGE: Duration = Duration::from_millis(400);
 
+/// How long a game that has closed its window gets to open another.
+const NEW_WINDOW: Duration = Duration::from_secs(4);
+
 /// What is needed to look for the board again, and when that was last done.
 pub(super) struct Recovery<'s, 'a> {
     pub search: &'s Search<'a>,
@@ -25,11 +29,19 @@ pub(super) struct Recovery<'s, 'a> {
     /// The screen in which the board was last searched for, and the grid that the tracker had.
     searched: Option<(Frame, Rect)>,
     obstructed_since: Option<Duration>,
+    /// The windows that were open when the game was found, and those that it has been in since.
+    old_windows: Vec<WindowId>,
 }
 
 impl<'s, 'a> Recovery<'s, 'a> {
-    pub(super) fn new(search: &'s Search<'a>, now: Duration) -> Self {
-        Self { search, searched_at: now, searched: None, obstructed_since: None }
+    pub(super) fn new(search: &'s Search<'a>, devices: &mut Devices) -> Result<Self> {
+        Ok(Self {
+            search,
+            searched_at: devices.now(),
+            searched: None,
+            obstructed_since: None,
+            old_windows: devices.windows.list()?.iter().map(|window| window.id).collect(),
+        })
     }
 
     pub(super) fn note_click_sent(&mut self) {
@@ -74,7 +86,25 @@ impl<'a> GameSession<'_, 'a> {
         found.map_or(Ok(()), |game| self.move_to(game))
     }
 
-    /// The board, if it is still in its window.
+    /// Whether `window` has appeared since a game was found whose habits are not all known. A
+    /// browser's other windows are the user's.
+    pub(super) fn is_new_window(&self, window: &Window) -> bool {
+        self.behaviour().overlays
+            && self.game.own_window().is_some()
+            && !self.recovery.old_windows.contains(&window.id)
+    }
+
+    /// Whether `found` is this game: in its window, or fresh in a new window of the same kind.
+    /// Simple games start anew by closing their window and opening another.
+    fn is_same_game(&self, found: &LocatedGame) -> bool {
+        let is_successor = |(new, old): (&Window, &Window)| {
+            self.is_new_window(new) && new.classes == old.classes && found.looks_fresh
+        };
+        found.window_id() == self.game.window_id()
+            || found.window.as_ref().zip(self.game.window.as_ref()).is_some_and(is_successor)
+    }
+
+    /// The board, if it is still there.
     fn search_again(&mut self) -> Result<Option<LocatedGame<'a>>> {
         let screen = self.devices.screen.capture(self.devices.screen.area())?;
         let state = Some((screen, self.game.grid.bounds()));
@@ -85,8 +115,14 @@ impl<'a> GameSession<'_, 'a> {
         }
         self.recovery.searched = state;
         let has_profile_tiles = self.tracker.reader.classifier.is_some();
+        let is_open = self.window_now()?.is_some();
         let search = Search {
-            process: self.game.window.as_ref().and_then(|window| window.process),
+            process: self
+                .game
+                .window
+                .as_ref()
+                .and_then(|window| window.process)
+                .filter(|_| is_open),
             any_skin: !has_profile_tiles,
             profiles: if has_profile_tiles { self.recovery.search.profiles } else { &[] },
             ..self.recovery.search.clone()
@@ -98,7 +134,7 @@ impl<'a> GameSession<'_, 'a> {
                 tracing::debug!("the board was not found again: {error}");
                 Ok(None)
             }
-            found => Ok(Some(found?).filter(|game| game.window_id() == self.game.window_id())),
+            found => Ok(Some(found?).filter(|game| self.is_same_game(game))),
         }
     }
 
@@ -117,6 +153,7 @@ impl<'a> GameSession<'_, 'a> {
         }
         if found.window != self.game.window {
             self.window_at_start = None;
+            self.recovery.old_windows.extend(found.window_id());
         }
         let skin = found.skin.take().or_else(|| self.game.skin.take());
         self.game = LocatedGame {
@@ -161,23 +198,35 @@ impl<'a> GameSession<'_, 'a> {
         self.recover(since)
     }
 
-    /// Whether the game's window has another place or size than when the board was found.
-    pub(in crate::bot) fn has_window_changed(&mut self) -> Result<bool> {
-        let Some(old) = &self.game.window else { return Ok(false) };
-        Ok(self
-            .devices
-            .windows
-            .list()?
-            .iter()
-            .any(|now| now.id == old.id && now.client != old.client))
+    /// The game's window as it is now, unless it has been closed.
+    fn window_now(&mut self) -> Result<Option<Window>> {
+        let game = self.game.window_id();
+        Ok(self.devices.windows.list()?.into_iter().find(|window| Some(window.id) == game))
     }
 
-    /// Fails if the game's window has been closed.
-    pub(in crate::bot) fn check_window_is_open(&mut self) -> Result<()> {
-        let Some(game) = self.game.window_id() else { return Ok(()) };
-        if self.devices.windows.list()?.iter().any(|window| window.id == game) {
-            return Ok(());
-        }
-        Err(abandoned("the game's window has been closed"))
+    /// Whether the game's window has another place or size than when the board was found.
+    pub(in crate::bot) fn has_window_changed(&mut self) -> Result<bool> {
+        let area = |window: &Window| window.client;
+        Ok(self.window_now()?.as_ref().map(area) != self.game.window.as_ref().map(area))
+    }
+
+    /// Between two games, goes over to a new window with a fresh board, if there is one. Fails if
+    /// the game's window has been closed and the game has opened no other.
+    pub(in crate::bot) fn follow_window(&mut self) -> Result<()> {
+        let Some(game) = self.game.window.clone() else { return Ok(()) };
+        let patience = if self.behaviour().overlays { NEW_WINDOW } else { Duration::ZERO };
+        let followed = self.poll_until(patience, SEARCH_AGAIN, |session| {
+            let windows = session.devices.windows.list()?;
+            let may_hold_board = |window: &Window| {
+                session.is_new_window(window)
+                    && window.owner.is_none()
+                    && window.classes == game.classes
+            };
+            if windows.iter().any(may_hold_board) {
+                session.relocate()?;
+            }
+            Ok(session.window_now()?.or(session.dialog()?))
+        })?;
+        followed.map(drop).ok_or_else(|| abandoned("the game's window has been closed"))
     }
 }

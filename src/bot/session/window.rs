@@ -25,10 +25,20 @@ impl GameSession<'_, '_> {
         Ok(true)
     }
 
-    /// The topmost dialog window of the game.
+    /// The topmost dialog window of the game. Simple games put their messages and their choice of
+    /// levels into plain windows, so any window counts that the game has opened since it was found.
     pub(in crate::bot) fn dialog(&mut self) -> Result<Option<Window>> {
-        let game = self.game.window_id().filter(|_| self.behaviour().may_interrupt());
-        game.map_or(Ok(None), |game| self.devices.dialog_of(game))
+        let Some(game) = self.game.window.as_ref().filter(|_| self.behaviour().may_interrupt())
+        else {
+            return Ok(None);
+        };
+        let windows = self.devices.windows.list()?;
+        let is_dialog = |window: &Window| {
+            window.owner == Some(game.id)
+                || (self.is_new_window(window)
+                    && self.devices.windows.are_of_one_program(window, game))
+        };
+        Ok(windows.into_iter().find(|window| window.visible && is_dialog(window)))
     }
 
     /// The part of the screen that the game may draw on.

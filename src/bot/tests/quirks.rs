@@ -92,6 +92,7 @@ fn an_overlay_with_unknown_words_is_judged_by_the_rules() {
 #[test]
 fn an_alert_that_comes_before_the_board_is_painted_ends_the_game() {
     played(&Restart::Face, &Ending::Alert, &[Quirk::Browser, Quirk::Unprotected]);
+    played(&f2(), &Ending::Alert, &[Quirk::Browser, Quirk::Unprotected, Quirk::SlowPaint]);
 }
 
 #[test]

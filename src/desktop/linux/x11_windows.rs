@@ -194,6 +194,12 @@ impl X11Windows {
 }
 
 impl Windows for X11Windows {
+    /// Tk names no process, but the server gives each program its own range of numbers for windows.
+    fn are_of_one_program(&self, one: &Window, other: &Window) -> bool {
+        let own_bits = u64::from(self.display.connection.setup().resource_id_mask);
+        one.id.0 & !own_bits == other.id.0 & !own_bits
+    }
+
     fn list(&mut self) -> Result<Vec<Window>> {
         let root = self.display.root();
         let managed = self.has_manager().map_err(lost)?;

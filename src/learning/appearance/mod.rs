@@ -272,7 +272,7 @@ impl Appearance {
 }
 
 /// The looks met so far. Cells with the same pixels share one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct AppearanceCache(FxHashMap<(u32, Vec<Colour>), Rc<Appearance>>);
 
 impl AppearanceCache {

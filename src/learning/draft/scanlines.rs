@@ -139,11 +139,12 @@ pub(super) fn signatures_for(grid: &Grid, samples: &[Sample]) -> Option<Signatur
                 in_size.map(|sample| Bitmap::new(sample, side)).collect::<Option<Vec<_>>>()?,
             ))
         })?;
-    if bitmaps
-        .iter()
-        .counts_by(|bitmap| bitmap.cell)
-        .into_values()
-        .any(|count| count > MAX_VARIANTS)
+    if bitmaps.is_empty()
+        || bitmaps
+            .iter()
+            .counts_by(|bitmap| bitmap.cell)
+            .into_values()
+            .any(|count| count > MAX_VARIANTS)
     {
         return None;
     }

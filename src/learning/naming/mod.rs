@@ -95,7 +95,11 @@ impl Findings {
             .filter(|&&cell| around(cell).filter(|other| other.is_open()).count() >= 3);
         let unexplained = self.doubts.iter().filter(|doubt| doubt.options.is_empty());
         let unexplained = unexplained.flat_map(|doubt| &doubt.cells).filter(|cell| cell.0 == page);
+        // A grid that is cut in the wrong places shows the same scraps of tiles in every row.
+        let rows = board.cells().chunks(board.width());
+        let rows = rows.filter(|row| row.iter().any(|cell| matches!(cell, Cell::Open(1..))));
         !self.breaks_rules
+            && rows.clone().unique().count() * 3 > rows.count()
             && unexplained.count() * 4 <= numbers.len()
             && board.count(|cell| cell == Cell::Unreadable) * 2 < board.size().area()
             && (on_opening.count() >= 3 || crowded.count() >= 20)

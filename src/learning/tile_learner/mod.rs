@@ -46,12 +46,14 @@ pub(crate) enum Unexplained {
     Dimmed,
     #[error("it is no fresh board")]
     NotFresh,
+    #[error("it shows another game")]
+    OtherGame,
 }
 
 /// Collects snapshots of games, and names their tiles together, so that each game's numbers bear
 /// on the others. The tracker gives it the frames that it cannot read. Its samples go to the
 /// tracker's reader, and in the end into a profile.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct TileLearner {
     cache: AppearanceCache,
     snapshots_taken: usize,
@@ -120,6 +122,10 @@ impl TileLearner {
             self.cache = AppearanceCache::default();
         }
         Snapshot::new(&mut self.cache, frame, grid)
+    }
+
+    pub(crate) fn look(&mut self, frame: &Frame, grid: &Grid, cell: usize) -> Rc<Appearance> {
+        self.cache.look(frame, grid, cell)
     }
 
     /// Every look that has a name, once.
@@ -270,11 +276,12 @@ impl TileLearner {
         Ok(naming)
     }
 
-    /// Names a board only if it is that of a new game: all covered, or with one opening that the
-    /// game has made itself.
+    /// Names a board only if it is that of a new game: all covered, with one opening that the game
+    /// has made itself, or with cells covered again that were open on the `ended` board.
     pub(crate) fn observe_new_game(
         &mut self,
         mut snapshot: Snapshot,
+        ended: &Board,
         skin: Option<&Skin>,
     ) -> Result<Naming, Unexplained> {
         let by_profile = snapshot.hints.iter().positions(|&hint| hint == Hint::Is(Cell::Covered));
@@ -310,8 +317,19 @@ impl TileLearner {
             }
         }
         let findings = self.label(&[&snapshot], skin);
-        let naming = naming_of(&findings, &snapshot, false)?;
-        if others > 0 && !(findings.is_convincing(0) && naming.board.is_one_opening()) {
+        let is_covered_again = |cell: usize| {
+            let look = &snapshot.looks[cell];
+            let is_as_then =
+                self.covered_look(cell).is_some_and(|own| own.levels_from(look) < UNCHANGED);
+            findings.boards[0].at(cell) == Cell::Covered
+                && (is_as_then || self.covered_look(cell).is_none())
+        };
+        let is_dealt_anew = ended.indices(Cell::is_open).any(is_covered_again);
+        let naming = naming_of(&findings, &snapshot, is_dealt_anew)?;
+        let board = &naming.board;
+        let is_begun = (findings.is_convincing(0) && board.is_one_opening())
+            || (is_dealt_anew && !board.is_lost() && !board.cells().contains(&Cell::Flag));
+        if others > 0 && !is_begun {
             return Err(Unexplained::NotFresh);
         }
         for cell in naming

@@ -36,6 +36,20 @@ impl Transition<'_> {
         self.actions.and_then(|actions| actions[cell])
     }
 
+    /// Whether a covered cell that nobody has clicked now looks just like those around it, which
+    /// have stayed covered. It was in the middle of an animation before.
+    fn has_settled(&self, cell: usize) -> bool {
+        let is_covered = |at: usize| self.before.hints[at] == Hint::Is(Cell::Covered);
+        let around = || self.before.size.neighbours(cell);
+        let is_twin = |other: usize| {
+            self.is_unchanged(other)
+                && self.after.looks[other].levels_from(&self.after.looks[cell]) < UNCHANGED
+        };
+        self.action(cell).is_none()
+            && around().chain([cell]).all(is_covered)
+            && around().any(is_twin)
+    }
+
     /// What the history of a cell says of it, before the rules and its shape have their say.
     pub(super) fn hint(&self, learner: &TileLearner, cell: usize) -> Hint {
         let (was, look) = (self.before.hints[cell], &self.after.looks[cell]);
@@ -44,7 +58,7 @@ impl Transition<'_> {
             return Hint::Opened;
         } else if self.is_unchanged(cell) {
             return was;
-        } else if covered.levels_from(look) < UNCHANGED {
+        } else if covered.levels_from(look) < UNCHANGED || self.has_settled(cell) {
             return Hint::Is(Cell::Covered);
         } else if let Some(closed) = learner.closed_tile_like(look) {
             return Hint::Is(closed);
@@ -58,6 +72,16 @@ impl Transition<'_> {
                 Hint::Is(if is_second { Cell::Question } else { Cell::Flag })
             }
             Some(_) => Hint::Opened,
+            // A mark that nobody has clicked stays what it is, or has been redrawn by an ending.
+            None if self.actions.is_some()
+                && matches!(was, Hint::Is(Cell::Flag | Cell::Question)) =>
+            {
+                if self.before.looks[cell].shape_distance(look) < 1.0 && !look.is_blank() {
+                    was
+                } else {
+                    Hint::None
+                }
+            }
             None if self.actions.is_some() && covered.is_unlike(look) => Hint::Opened,
             None => Hint::None,
         }
