@@ -184,6 +184,7 @@ impl BehaviourEvidence {
 
     /// Whether a game with every safe cell open still took flags.
     pub(crate) fn note_win(&mut self, has_needed_flags: bool) {
+        tracing::debug!(has_needed_flags, "the game is won");
         if self.close(Question::WinNeedsFlags) || (self.behaviour.overlays && !has_needed_flags) {
             self.behaviour.win_needs_flags = has_needed_flags;
         }

@@ -58,6 +58,7 @@ pub(crate) struct Tracker<'a> {
     unknown_digits: Vec<usize>,
     /// The bot's last click on each cell in this game. `None` while someone else may click.
     actions: Option<Vec<Option<Action>>>,
+    flags_sent: Vec<Move>,
     beyond_profile: Vec<Rc<Appearance>>,
     /// Whether the grid has been found anew since the believed frame, and may be cut differently.
     has_moved: bool,
@@ -79,6 +80,7 @@ impl<'a> Tracker<'a> {
             phase: Phase::FirstLook,
             unknown_digits: Vec::new(),
             actions: None,
+            flags_sent: Vec::new(),
             beyond_profile: Vec::new(),
             has_moved: false,
         }
@@ -137,15 +139,12 @@ impl<'a> Tracker<'a> {
     pub(crate) fn note_click(&mut self, made: Move) {
         let (area, cell) = (self.seen().size().area(), made.index(self.seen()));
         self.actions.get_or_insert_with(|| vec![None; area])[cell] = Some(made.action);
+        self.flags_sent.extend(made.is_right_click().then_some(made));
     }
 
     /// The right clicks of this game. A slow game may paint one long after it was sent.
-    pub(crate) fn flags_sent(&self) -> Vec<Move> {
-        let actions = self.actions.iter().flatten().enumerate();
-        let sent = actions.filter_map(|(cell, action)| {
-            Some(Move { action: (*action)?, cell: self.seen().size().position(cell) })
-        });
-        sent.filter(|made| made.is_right_click()).collect()
+    pub(crate) fn flags_sent(&self) -> &[Move] {
+        &self.flags_sent
     }
 
     /// From now until the bot's next click, any cell may be opened or marked.
@@ -263,6 +262,7 @@ impl<'a> Tracker<'a> {
         self.believed.board = Board::covered(size, None);
         self.believed.unknown_digits.clear();
         self.unknown_digits.clear();
+        self.flags_sent.clear();
         (self.phase, self.actions) = (Phase::FirstLook, None);
     }
 
@@ -458,6 +458,14 @@ impl<'a> Tracker<'a> {
         self.unknown_digits.extend(&doubted);
         self.reader.adopt(board, self.learner.samples());
         !doubted.is_empty()
+    }
+
+    /// Makes an unknown digit of a cell that was taken for a mark.
+    pub(crate) fn take_for_opened(&mut self, cell: usize) {
+        let mut board = self.seen().clone();
+        board.set(cell, Cell::Question);
+        self.unknown_digits.push(cell);
+        self.reader.adopt(board, self.learner.samples());
     }
 
     /// Whether every number of the believed board is plainly the digit that it was read as.

@@ -74,7 +74,7 @@ impl Tracker<'_> {
             },
             shows_mines: seen.is_lost() && is_same_game,
             has_flagged_the_rest: !sent.is_empty()
-                && game_flagged_the_rest(believed, seen, &self.flags_sent()),
+                && game_flagged_the_rest(believed, seen, self.flags_sent()),
             ..Signs::default()
         };
         if by_shape && signs.clicked != ClickedCells::Mine && self.unread().next().is_some() {

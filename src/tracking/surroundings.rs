@@ -74,8 +74,10 @@ fn correlation(before: &Frame, after: &Frame, area: Rect) -> f32 {
 /// The parts of a line between the sides of boxes, which reach above and below its letters. The
 /// labels of buttons that stand close together are read as one line.
 fn parts_between_borders(frame: &Frame, line: Rect) -> Vec<Rect> {
-    let rows = [line.y - 2, line.centre().y, line.bottom() + 1];
-    let Some(ground) = frame.get(line.x, rows[0]) else { return vec![line] };
+    let rows = [line.y - 1, line.centre().y, line.bottom()];
+    let colours = frame.cropped(line).pixels().iter().copied().counts();
+    let ground = colours.into_iter().max_by_key(|&(colour, count)| (count, colour.0));
+    let Some((ground, _)) = ground else { return vec![line] };
     let is_border = |x: &i32| {
         rows.iter().all(|&y| frame.get(*x, y).is_some_and(|at| at.distance(ground) > BORDER_LEVELS))
     };

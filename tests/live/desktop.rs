@@ -276,8 +276,10 @@ impl Desktop {
         String::from_utf8_lossy(&asked.stdout).into_owned()
     }
 
+    /// With `MINESIGHT_LOG` set, a failing test shows what `-v` would.
     pub(crate) fn minesight(&self, arguments: &str) -> Said {
-        self.line(&format!("minesight {arguments} --json")).output().unwrap().into()
+        let log = if std::env::var_os("MINESIGHT_LOG").is_some() { "-v" } else { "" };
+        self.line(&format!("minesight {arguments} --json {log}")).output().unwrap().into()
     }
 
     /// The built-in game's own results, once there are `count`.

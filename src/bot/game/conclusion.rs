@@ -35,25 +35,23 @@ impl Game {
         }
     }
 
-    pub(super) fn has_unflagged_mine(&self) -> bool {
+    /// Notes whether the game has waited for flags, if the clicks show that. A game that was taken
+    /// over may have flags from anyone.
+    fn note_flags_needed(&self, session: &mut GameSession) {
+        let (size, last) = (self.believed().size(), &self.pending.last_batch);
         let is_flagged = |mine: usize| {
-            let mut last = self.pending.last_batch.iter();
-            self.believed().at(mine) == Cell::Flag
-                || last.any(|made| made.is_right_click() && made.index(self.believed()) == mine)
+            session.tracker.flags_sent().iter().any(|made| made.cell == size.position(mine))
+                || (!self.is_from_start && self.believed().at(mine) == Cell::Flag)
         };
-        !self.analysis.proven_mines().into_iter().all(is_flagged)
+        if !self.analysis.proven_mines().into_iter().all(is_flagged) {
+            session.evidence.note_win(false);
+        } else if !last.is_empty() && last.iter().all(|made| made.is_right_click()) {
+            session.evidence.note_win(true);
+        }
     }
 
     fn conclude_win(&mut self, session: &mut GameSession) -> Outcome {
-        let last = &self.pending.last_batch;
-        if !last.is_empty()
-            && last.iter().all(|made| made.is_right_click())
-            && !self.has_unflagged_mine()
-        {
-            session.evidence.note_win(true);
-        } else if self.has_unflagged_mine() {
-            session.evidence.note_win(false);
-        }
+        self.note_flags_needed(session);
         if let Some(mines) = self.mines_of_win(session) {
             let size = self.believed().size();
             session.evidence.note_total(Setup { size, mines: mines.len() });

@@ -278,11 +278,11 @@ impl Game {
         let progress = if changed.is_some() { self.settle(session, &[])? } else { Progress::Board };
         if let Progress::Over(verdict) = progress {
             session.evidence.note_late_ending(changed.unwrap_or_default() * 5 / 4);
-            return Ok(Some(self.ended_unasked(session, verdict)));
+            return Ok(Some(Progress::Over(verdict)));
         }
         let mut signs = self.signs(session, &[], true)?;
         signs.has_flagged_the_rest =
-            game_flagged_the_rest(&before, self.believed(), &session.tracker.flags_sent());
+            game_flagged_the_rest(&before, self.believed(), session.tracker.flags_sent());
         if let Some(cell) =
             self.risk.unconfirmed.filter(|&cell| session.tracker.look(cell).resembles_mine())
         {
@@ -294,19 +294,12 @@ impl Game {
             );
         }
         Ok(match self.weigh(signs, &[]) {
-            Some(verdict) => Some(self.ended_unasked(session, verdict)),
+            Some(verdict) => Some(Progress::Over(verdict)),
             None if is_cleared && is_unconfirmed && !session.behaviour().win_needs_flags => {
                 Some(Progress::Over(Verdict::Unclear))
             }
             None => None,
         })
-    }
-
-    fn ended_unasked(&self, session: &mut GameSession, verdict: Verdict) -> Progress {
-        if verdict == Verdict::Won && self.has_unflagged_mine() {
-            session.evidence.note_win(false);
-        }
-        Progress::Over(verdict)
     }
 
     /// Decides what it means that `stubborn` has had no effect. `None` for a game that was over
@@ -318,10 +311,12 @@ impl Game {
     ) -> Result<Option<Progress>> {
         let is_cleared = self.analysis.is_cleared();
         let is_unknown_game = session.behaviour().overlays;
-        if is_unknown_game && stubborn.action == Action::Unmark && self.fixed_marks.is_empty() {
-            self.fixed_marks.push(stubborn.index(self.believed()));
+        let is_only_mark = self.believed().count(|cell| cell == Cell::Flag) == 1;
+        // A drawing that no right click changes is no mark. Some games put one on their start cell.
+        if is_unknown_game && stubborn.action == Action::Unmark && is_only_mark {
+            session.tracker.take_for_opened(stubborn.index(self.believed()));
             self.pending.tries.clear();
-            return Ok(Some(Progress::Board));
+            return self.settle(session, &[]).map(Some);
         }
         if is_unknown_game && !self.pending.has_had_effect {
             session.has_ignored_first_click = self.believed().is_unopened();

@@ -71,8 +71,6 @@ pub(super) struct Game {
     risk: Risk,
     pending: Pending,
     is_from_start: bool,
-    /// Cells whose drawing passes for a mark, but which no right click changes.
-    fixed_marks: Vec<usize>,
 }
 
 fn no_game(cause: &str) -> Error {
@@ -110,7 +108,6 @@ impl Game {
             risk: Risk::default(),
             pending: Pending::default(),
             is_from_start: true,
-            fixed_marks: Vec::new(),
         })
     }
 
@@ -212,8 +209,7 @@ impl Game {
         let mut clicked_at = session.devices.now();
         loop {
             let size = self.believed().size();
-            let barred = [session.tracker.unknown_digits(), &self.fixed_marks].concat();
-            steer_clear(&mut self.analysis.solution, size, &barred);
+            steer_clear(&mut self.analysis.solution, size, session.tracker.unknown_digits());
             if let Some(progress) = self.look_for_quiet_ending(session)? {
                 match progress {
                     Progress::Board => continue,
@@ -335,10 +331,9 @@ impl Game {
             let error = abandoned("marks do not change as expected").with_help("try --style open");
             return Err(self.stuck(StuckReason::NoEffect, error));
         }
-        if crate::tracking::game_flagged_the_rest(&before, &after, &session.tracker.flags_sent())
+        if crate::tracking::game_flagged_the_rest(&before, &after, session.tracker.flags_sent())
             && self.stakes(&[]).could_win
         {
-            session.evidence.note_win(false);
             return Ok(Progress::Over(Verdict::Won));
         }
         Ok(Progress::Board)
@@ -407,7 +402,6 @@ impl Game {
         let has_reason = self.risk.unconfirmed.is_some()
             || (next.is_right_click() && session.evidence.is_open(Question::Marks))
             || self.analysis.is_cleared()
-            || next.action == Action::Unmark
             || !self.pending.has_had_effect;
         let is_chord_trial =
             next.action == Action::Chord && session.evidence.is_open(Question::Chord);

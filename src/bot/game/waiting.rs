@@ -21,6 +21,8 @@ pub(in crate::bot) const STEADY: Duration = Duration::from_millis(700);
 const EFFECT_PATIENCE: Duration = Duration::from_millis(300);
 /// The same for the one click that a grid gets before it is known to be a game.
 const ONLY_CLICK_PATIENCE: Duration = Duration::from_millis(2500);
+/// How long a new game may keep changing, as it does when it draws its cells one by one.
+const DEALING_PATIENCE: Duration = Duration::from_secs(40);
 /// How long the user's hand must rest before the bot takes the mouse back.
 const HAND_AT_REST: Duration = Duration::from_millis(400);
 /// How long the user may keep the board out of view while it is their move.
@@ -42,7 +44,12 @@ impl Game {
         let (mut reading, mut obscured) = (Reading::default(), None);
         let unanswered = self.unanswered();
         let mut is_effect_timed = sent.len() != 1;
-        let progress = session.wait_on_board(BOARD_PATIENCE, |session, rest| {
+        let may_be_dealing = self.report.clicks == 0 && session.behaviour().overlays;
+        let patience = if may_be_dealing { DEALING_PATIENCE } else { BOARD_PATIENCE };
+        let progress = session.wait_on_board(patience, |session, rest| {
+            if rest.waited > BOARD_PATIENCE && rest.pixels > BOARD_PATIENCE / 2 {
+                return Err(self.give_up(session));
+            }
             if rest.is_new {
                 reading = Reading::default();
                 if !std::mem::replace(&mut is_effect_timed, true) {
@@ -72,10 +79,12 @@ impl Game {
             }
             self.believe(session, sent, check, rest, &mut reading)
         })?;
-        progress.ok_or_else(|| {
-            let error = self.trouble(session);
-            self.stuck(StuckReason::Unreadable, error)
-        })
+        progress.ok_or_else(|| self.give_up(session))
+    }
+
+    fn give_up(&mut self, session: &GameSession) -> Error {
+        let error = self.trouble(session);
+        self.stuck(StuckReason::Unreadable, error)
     }
 
     fn is_credible(&self, session: &GameSession, check: FrameCheck, rest: &Rest) -> bool {
