@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use regex_lite::Regex;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
@@ -17,6 +18,11 @@ const FORMAT: i64 = 1;
 const LETTERS_PER_SLIP: usize = 7;
 /// An icon beside a label is read as up to this many letters.
 const ICON_LETTERS: usize = 2;
+
+/// What follows the name of a level on its button, as in "Easy 9x9, 10 mines".
+static LEVEL_DETAILS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\d+ *x *\d.*|\d+ *(mines|bombs).*").expect("the pattern is valid")
+});
 
 /// What pressing a button would do, to judge by its label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -176,12 +182,16 @@ impl Conventions {
         if !label.contains(|sign: char| sign.is_alphabetic()) {
             return None;
         }
+        let bare = letters(&LEVEL_DETAILS.replace_all(label, ""));
         let label = read_letters(label);
         let phrases = lists.into_iter().flat_map(|(kind, list)| {
             self.all(list).enumerate().map(move |(rank, phrase)| (kind, rank, phrase.as_str()))
         });
         phrases
-            .filter(|(.., phrase)| is_label_of(&label, &letters(phrase)))
+            .filter(|&(kind, _, phrase)| {
+                is_label_of(&label, &letters(phrase))
+                    || (kind == ButtonKind::Level && is_label_of(&bare, &letters(phrase)))
+            })
             .min_by_key(|(.., phrase)| strsim::levenshtein(&label, &letters(phrase)))
     }
 
@@ -267,6 +277,9 @@ mod tests {
         }
         for label in ["save game", "Quit", "no", "reset scores", "view game"] {
             assert_eq!(kind(label), Some(ButtonKind::Forbidden), "{label}");
+        }
+        for label in ["easy 9x9 10 mines", "beginner 8 x 8", "smalgame"] {
+            assert_eq!(kind(label), Some(ButtonKind::Level), "{label}");
         }
         for label in ["new tab", "click new game to begin", "book", "news", "player", ""] {
             assert_eq!(kind(label), None, "{label}");

@@ -203,7 +203,8 @@ impl Devices {
         window: Option<Rect>,
         distance: i32,
     ) -> Result<()> {
-        let (monitors, Pixel { x, y }) = (self.screen.monitors(), grid.centre());
+        // Above the middle of a grid is its face.
+        let (monitors, x, y) = (self.screen.monitors(), grid.x + grid.width / 4, grid.centre().y);
         let scale = monitors.iter().map(|monitor| monitor.scale).fold(1.0, f64::max);
         let [back, forward] = if self.screen.shows_pointer() {
             ARROW.map(|reach| (reach * scale) as i32)

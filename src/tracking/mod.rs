@@ -59,6 +59,8 @@ pub(crate) struct Tracker<'a> {
     /// The bot's last click on each cell in this game. `None` while someone else may click.
     actions: Option<Vec<Option<Action>>>,
     flags_sent: Vec<Move>,
+    /// The cells that the game which has ended had opened, the fatal one too.
+    opened_at_end: Vec<usize>,
     beyond_profile: Vec<Rc<Appearance>>,
     /// Whether the grid has been found anew since the believed frame, and may be cut differently.
     has_moved: bool,
@@ -81,6 +83,7 @@ impl<'a> Tracker<'a> {
             unknown_digits: Vec::new(),
             actions: None,
             flags_sent: Vec::new(),
+            opened_at_end: Vec::new(),
             beyond_profile: Vec::new(),
             has_moved: false,
         }
@@ -231,6 +234,16 @@ impl<'a> Tracker<'a> {
 
     /// From now on the frames are checked for a new game.
     pub(crate) fn end_game(&mut self) {
+        if self.phase != Phase::BetweenGames {
+            let is_clicked = |cell: usize| {
+                let action = self.actions.as_ref().and_then(|actions| actions[cell]);
+                action == Some(Action::Guess) && self.seen().at(cell) != Cell::Covered
+            };
+            let cells = 0..self.seen().size().area();
+            self.opened_at_end = cells
+                .filter(|&cell| self.believed().at(cell).is_open() || is_clicked(cell))
+                .collect();
+        }
         self.learner.end_game();
         self.phase = Phase::BetweenGames;
     }
@@ -250,11 +263,12 @@ impl<'a> Tracker<'a> {
                 || self.unknown_digits.contains(&cell)
         };
         let is_changed = |cell: usize| {
-            seen.at(cell) != self.believed().at(cell) && !self.unknown_digits.contains(&cell)
+            let (was, is) = (self.believed().at(cell), seen.at(cell));
+            is == Cell::Covered || (was.is_open() && is.is_open() && was != is)
         };
         (0..seen.size().area()).all(is_plain)
             && seen.cells().contains(&Cell::Covered)
-            && self.believed().indices(Cell::is_open).any(is_changed)
+            && self.opened_at_end.iter().copied().any(is_changed)
     }
 
     pub(crate) fn begin_game(&mut self) {
@@ -263,6 +277,7 @@ impl<'a> Tracker<'a> {
         self.believed.unknown_digits.clear();
         self.unknown_digits.clear();
         self.flags_sent.clear();
+        self.opened_at_end.clear();
         (self.phase, self.actions) = (Phase::FirstLook, None);
     }
 
@@ -365,7 +380,7 @@ impl<'a> Tracker<'a> {
         let skin = classifier.map(|classifier| classifier.skin);
         match self.phase {
             Phase::FirstLook => self.learner.observe_first(after, skin),
-            Phase::BetweenGames => self.learner.observe_new_game(after, &self.believed.board, skin),
+            Phase::BetweenGames => self.learner.observe_new_game(after, &self.opened_at_end, skin),
             Phase::Playing => {
                 let before = &self.believed_snapshot();
                 let actions = self.actions.as_deref();
@@ -433,13 +448,13 @@ impl<'a> Tracker<'a> {
         Some(board)
     }
 
-    /// Whether `cell` is named empty although it has not opened its neighbours, and looks like no
-    /// empty cell that has. It may be a mine that is shown as a plain colour.
+    /// Whether `cell` is named empty although it has not opened its neighbours, and looks unlike the
+    /// empty cells that have. It may be a mine that is shown as a plain colour.
     fn is_doubtful_empty(&mut self, board: &Board, cell: usize) -> bool {
         let mut around = board.size().neighbours(cell);
         board.at(cell) == Cell::Open(0) && around.any(|other| board.at(other) == Cell::Covered) && {
             let look = self.look(cell);
-            !self.learner.is_known_empty(&look)
+            self.learner.is_strange_empty(&look)
         }
     }
 
@@ -465,6 +480,8 @@ impl<'a> Tracker<'a> {
         let mut board = self.seen().clone();
         board.set(cell, Cell::Question);
         self.unknown_digits.push(cell);
+        self.believed.board.set(cell, Cell::Question);
+        self.believed.unknown_digits.push(cell);
         self.reader.adopt(board, self.learner.samples());
     }
 

@@ -126,6 +126,15 @@ mod tests {
     }
 
     #[test]
+    fn a_line_is_parted_at_the_side_of_a_box_and_not_at_a_tall_letter() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 200, 30), Colour(0x00EE_EEEE));
+        frame.fill(Rect::new(40, 10, 2, 10), Colour::BLACK);
+        frame.fill(Rect::new(99, 4, 2, 22), Colour(0x0070_7070));
+        let parts = parts_between_borders(&frame, Rect::new(10, 10, 180, 10));
+        assert_eq!(parts, [Rect::new(10, 10, 89, 10), Rect::new(101, 10, 89, 10)]);
+    }
+
+    #[test]
     fn a_dimmed_drawing_is_the_same_drawing() {
         let draw = |ground, x| {
             let mut frame = Frame::filled(Rect::new(0, 0, 40, 20), Colour(ground));

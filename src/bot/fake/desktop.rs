@@ -13,9 +13,9 @@ use crate::error::Result;
 use crate::frame::{Frame, Monitor, Pixel, PointerPoint, Rect};
 use crate::input::{Button, KeyStroke, Mouse, StopSwitch};
 
-const GAME: WindowId = WindowId(1);
-const DIALOG: WindowId = WindowId(2);
-const MENU: WindowId = WindowId(3);
+const DIALOG: WindowId = WindowId(1);
+const MENU: WindowId = WindowId(2);
+const FIRST_GAME: u64 = 3;
 
 /// Every device, looking into one game.
 #[derive(Clone)]
@@ -104,14 +104,17 @@ impl Windows for FakeDesktop {
             id,
             client,
             classes: vec![class.into()],
-            process: None,
+            process: Some(1),
             owner,
             visible: true,
         };
-        let dialog = game.dialog_window().map(|client| window(DIALOG, client, Some(GAME)));
+        let has_new_windows = game.has(Quirk::NewWindows);
+        let id = WindowId(FIRST_GAME + if has_new_windows { game.restarts } else { 0 });
+        let owner = (!has_new_windows).then_some(id);
+        let dialog = game.dialog_window().map(|client| window(DIALOG, client, owner));
         Ok(dialog
             .into_iter()
-            .chain([window(GAME, game.client(), None)])
+            .chain([window(id, game.client(), None)])
             .filter(|_| !game.has_quit)
             .collect())
     }
@@ -122,6 +125,13 @@ impl Windows for FakeDesktop {
         }
         let top = self.list()?.into_iter().find(|window| window.client.contains(pixel));
         Ok(top.map(|window| (window.id, window.client)))
+    }
+
+    /// A game whose first click shows no number needs another sign that it is one.
+    fn title(&mut self, _: WindowId) -> Result<String> {
+        let game = self.game.borrow();
+        let has_title = game.has(Quirk::NoOpenings) || game.has(Quirk::WaitsForLevel);
+        Ok(if has_title { "Mines" } else { "" }.into())
     }
 
     fn focused(&mut self) -> Result<Option<WindowId>> {

@@ -65,6 +65,16 @@ pub(in crate::bot) enum Quirk {
     Shifts,
     /// Its numbers overlook the mine below and to the right.
     Miscounts,
+    /// The click on the board that starts a game also opens that cell.
+    OpensOnRestart,
+    /// Each game is in a window of its own, and a dialog names no owner.
+    NewWindows,
+    /// A fresh board takes no click until "Easy" has been pressed.
+    WaitsForLevel,
+    /// An empty cell opens none of its neighbours.
+    NoOpenings,
+    /// Confetti falls over the board for as long as a won game is shown.
+    Confetti,
 }
 
 #[derive(Debug)]
@@ -130,6 +140,9 @@ pub(in crate::bot) struct FakeGame {
     pub disguised: Option<u8>,
     pub menu: Option<Rect>,
     pub has_quit: bool,
+    /// How often a new game has been started.
+    pub restarts: u64,
+    has_level: bool,
     pub results: Vec<State>,
     pub input: InputLog,
     pub now: Duration,
@@ -178,6 +191,8 @@ impl FakeGame {
             disguised: None,
             menu: None,
             has_quit: false,
+            restarts: 0,
+            has_level: false,
             results: Vec::new(),
             input: InputLog::default(),
             now: Duration::ZERO,
@@ -227,6 +242,7 @@ impl FakeGame {
 
     pub(in crate::bot) fn start_anew(&mut self, truth: Option<Layout>) {
         (self.truth, self.state, self.ended_at) = (truth, State::Playing, None);
+        (self.restarts, self.has_level) = (self.restarts + 1, false);
         self.show(Board::covered(self.board.size(), None));
     }
 
@@ -285,7 +301,12 @@ impl FakeGame {
             .copied()
             .find(|&cell| board.at(cell) == Cell::Covered && truth.count(cell).is_none());
         for &cell in &opened {
-            flood(&mut board, truth, cell);
+            match truth.count(cell) {
+                Some(count) if self.has(Quirk::NoOpenings) && board.at(cell) == Cell::Covered => {
+                    board.set(cell, Cell::Open(count));
+                }
+                _ => flood(&mut board, truth, cell),
+            }
         }
         let is_done =
             |cell: Cell| cell.is_open() || cell == Cell::Flag || !self.behaviour.win_needs_flags;
@@ -331,6 +352,7 @@ impl FakeGame {
     fn press(&mut self, label: &str) {
         match label {
             "Close" => self.ended_at = None,
+            "Easy" => self.has_level = true,
             // A game that paints slowly begins to do so only now.
             "OK" => (self.ended_at, self.shown_before.1) = (None, self.now),
             "Game" => {
@@ -373,11 +395,15 @@ impl FakeGame {
                 board.set(cell, mark);
                 self.show(board);
             }
-            Some(_) if self.state != State::Playing => {
+            Some(cell) if self.state != State::Playing => {
                 if self.behaviour.restart == Restart::ClickOnBoard {
                     self.start_anew(None);
                 }
+                if self.has(Quirk::OpensOnRestart) {
+                    self.act(cell, buttons);
+                }
             }
+            Some(_) if self.has(Quirk::WaitsForLevel) && !self.has_level => {}
             Some(_) if self.has(Quirk::LatePointer) => {
                 self.late_click = Some((buttons.to_vec(), self.now + Duration::from_millis(16)));
             }

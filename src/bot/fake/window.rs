@@ -94,6 +94,7 @@ impl FakeGame {
                 (Rect::new(left + 234, top, 70, 26), "Share"),
             ],
             Restart::Menu => vec![(Rect::new(left, top, 64, 26), "Game")],
+            _ if self.has(Quirk::WaitsForLevel) => vec![(Rect::new(left, top, 64, 26), "Easy")],
             Restart::Key(_) | Restart::ClickOnBoard => Vec::new(),
         }
     }
@@ -138,6 +139,13 @@ impl FakeGame {
             );
         }
         let grid = self.grid();
+        if self.has(Quirk::Confetti) && self.state == State::Won {
+            let (area, step) = (grid.size().area(), self.now.as_millis() as usize / 100);
+            for piece in 0..step % 4 {
+                let cell = grid.cell((step * 7 + piece * 23) % area);
+                frame.fill(cell.grown(-cell.width / 4), Colour(0x00FF_20C0));
+            }
+        }
         let pointed = (0..grid.size().area())
             .map(|cell| grid.cell(cell))
             .find(|cell| cell.contains(self.pointer));

@@ -121,8 +121,13 @@ impl Game {
             if !is_due(next, self.believed(), session.seen()) {
                 continue;
             }
-            let pace = if is_quick { Duration::ZERO } else { self.pace(session, next) };
-            if session.click_cell(next, pace)? == Delivery::Withheld {
+
+            let delivery = if is_quick {
+                session.click_cell_at_once(next)?
+            } else {
+                session.click_cell(next, self.pace(session, next))?
+            };
+            if delivery == Delivery::Withheld {
                 if !restart::answer_known_dialog(session)? {
                     session.obstructed()?;
                 }

@@ -17,6 +17,10 @@ use crate::tracking::{FrameCheck, may_be_held};
 
 /// How long a doubtful frame must stay as it is. No click holds a cell down that long.
 pub(in crate::bot) const STEADY: Duration = Duration::from_millis(700);
+/// After this many openings that stopped short, the game is taken to make no whole ones, and such a
+/// frame must stay only for the shorter time.
+const SHORT_OPENINGS: usize = 3;
+const SHORT_STEADY: Duration = Duration::from_millis(200);
 /// How long a click gets to show its effect, at least. It doubles with each try.
 const EFFECT_PATIENCE: Duration = Duration::from_millis(300);
 /// The same for the one click that a grid gets before it is known to be a game.
@@ -95,7 +99,9 @@ impl Game {
             // game whose openings stop short.
             FrameCheck::Unfinished => {
                 let is_taken_over = self.report.clicks == 0 && !self.risk.is_assumed;
-                rest.tiles > STEADY && (is_taken_over || session.behaviour().overlays)
+                let steady =
+                    if session.short_openings >= SHORT_OPENINGS { SHORT_STEADY } else { STEADY };
+                rest.tiles > steady && (is_taken_over || session.behaviour().overlays)
             }
             FrameCheck::Obscured | FrameCheck::Lost => false,
         }
@@ -155,7 +161,11 @@ impl Game {
                     if analysis.is_cleared()
                         && rest.tiles <= STEADY
                         && may_be_held(self.believed(), session.seen(), sent) => {}
-                Ok(analysis) => return self.adopt(session, analysis),
+                Ok(analysis) => {
+                    let is_short = check == FrameCheck::Unfinished && session.behaviour().overlays;
+                    session.short_openings += usize::from(is_short);
+                    return self.adopt(session, analysis);
+                }
                 Err(error) => reading.contradiction = Some(error),
             }
         }

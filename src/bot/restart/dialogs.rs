@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::candidates::{Candidate, Role, Scene};
 use super::{Effect, Restarter};
+use crate::bot::game::STEADY;
 use crate::bot::session::GameSession;
 use crate::bot::{Waiting, abandoned};
 use crate::conventions::ButtonKind;
@@ -141,7 +142,12 @@ pub(in crate::bot) fn close_last_dialogs(session: &mut GameSession) -> Result<()
         session.tracker.end_game();
         for _ in 0..2 {
             let is_hidden = session.dialog()?.is_some() || session.tracker.is_overlaid(&[]);
-            if !answer(session, is_hidden)? || session.tracker.shows_new_game(false) {
+            if !answer(session, is_hidden)? {
+                break;
+            }
+            // A game that its message has stopped paints the last click only now.
+            session.wait_on_board(STEADY, |_, rest| Ok((rest.tiles > STEADY / 2).then_some(())))?;
+            if session.tracker.shows_new_game(false) {
                 break;
             }
         }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::GameSession;
+use crate::board::Cell;
 use crate::bot::devices::{Delivery, POLL};
 use crate::bot::{Input, UserRequest, Waiting};
 use crate::conventions::WindowKind;
@@ -86,6 +87,19 @@ impl GameSession<'_, '_> {
             self.controls.first_click_at.get_or_insert(self.devices.now());
         }
         Ok(delivery)
+    }
+
+    /// Makes a move with no rest, to see whether the game needs one. If it does, the click lands
+    /// where the pointer is just before or after, so that is on an opened cell.
+    pub(in crate::bot) fn click_cell_at_once(&mut self, made: Move) -> Result<Delivery> {
+        let rest = Duration::from_millis(self.behaviour().click_ms.into());
+        let opened = self.seen().indices(Cell::is_open).next();
+        let harmless = self.tracker.grid().cell(opened.unwrap_or(made.index(self.seen()))).centre();
+        self.devices.point_at(harmless)?;
+        self.devices.pause(rest)?;
+        let delivery = self.click_cell(made, Duration::ZERO)?;
+        self.devices.point_at(harmless)?;
+        self.devices.pause(rest).map(|()| delivery)
     }
 
     fn click(

@@ -63,6 +63,8 @@ pub(super) struct GameSession<'s, 'a> {
     /// The game's window as this game began, if it may show messages.
     pub window_at_start: Option<Frame>,
     pub has_won_last_game: bool,
+    /// How often an empty cell has left its neighbours covered.
+    pub short_openings: usize,
     /// Whether a fresh board has just taken no click.
     pub has_ignored_first_click: bool,
     /// Pictures of sound boards with their surroundings, to check a new profile against.
@@ -93,6 +95,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
             looked_at: Duration::ZERO,
             window_at_start: None,
             has_won_last_game: false,
+            short_openings: 0,
             has_ignored_first_click: false,
             shots: Vec::new(),
             devices,

@@ -26,8 +26,8 @@ const NEW_WINDOW: Duration = Duration::from_secs(4);
 pub(super) struct Recovery<'s, 'a> {
     pub search: &'s Search<'a>,
     searched_at: Duration,
-    /// The screen in which the board was last searched for, and the grid that the tracker had.
-    searched: Option<(Frame, Rect)>,
+    /// The screen in which the board was last searched for, with the tracker's grid and the windows.
+    searched: Option<(Frame, Rect, Vec<Window>)>,
     obstructed_since: Option<Duration>,
     /// The windows that were open when the game was found, and those that it has been in since.
     old_windows: Vec<WindowId>,
@@ -107,7 +107,7 @@ impl<'a> GameSession<'_, 'a> {
     /// The board, if it is still there.
     fn search_again(&mut self) -> Result<Option<LocatedGame<'a>>> {
         let screen = self.devices.screen.capture(self.devices.screen.area())?;
-        let state = Some((screen, self.game.grid.bounds()));
+        let state = Some((screen, self.game.grid.bounds(), self.devices.windows.list()?));
         // A search is slow, and the same pixels would give the same answer.
         if self.behaviour().overlays && state == self.recovery.searched {
             self.recovery.searched_at = self.devices.now();
@@ -182,8 +182,9 @@ impl<'a> GameSession<'_, 'a> {
         }
         let focus = self.devices.windows.focused()?;
         let has_lost_focus = self.game.window.is_some() && self.game.window_id() != focus;
-        Ok(has_lost_focus
-            || (!self.behaviour().overlays && self.devices.since(trouble_began) > LONGEST_FLASH))
+        let may_be_overlay = self.behaviour().overlays
+            || (self.game.window.is_some() && !self.tracker.may_have_moved());
+        Ok(has_lost_focus || (!may_be_overlay && self.devices.since(trouble_began) > LONGEST_FLASH))
     }
 
     /// Called when a click was held back although the cells looked right. The window has moved,

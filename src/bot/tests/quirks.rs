@@ -146,6 +146,32 @@ fn a_board_that_the_page_moves_is_followed() {
 }
 
 #[test]
+fn a_click_that_starts_a_game_may_open_its_cell_too() {
+    played(&Restart::ClickOnBoard, &Ending::Nothing, &[Quirk::OpensOnRestart]);
+}
+
+#[test]
+fn a_game_is_followed_into_its_next_window_past_a_dialog_that_names_no_owner() {
+    played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::NewWindows]);
+    played(&Restart::Key(KeyStroke::named("Alt+G")), &Ending::Question, &[Quirk::NewWindows]);
+}
+
+#[test]
+fn a_fresh_board_that_takes_no_click_is_started_by_the_button_of_a_level() {
+    played(&f2(), &Ending::Nothing, &[Quirk::WaitsForLevel]);
+}
+
+#[test]
+fn a_game_whose_empty_cells_open_no_others_is_played_cell_by_cell() {
+    played(&f2(), &Ending::Nothing, &[Quirk::NoOpenings]);
+}
+
+#[test]
+fn a_win_is_seen_under_confetti_that_never_keeps_still() {
+    played(&f2(), &Ending::Nothing, &[Quirk::Confetti]);
+}
+
+#[test]
 fn a_page_in_the_colour_of_the_empty_tile_is_no_part_of_the_board() {
     let desktop = FakeDesktop::new(FakeGame::restyled(1, RandomSkin::on_bare_page));
     let log = Log::new(&desktop).probe(&games(1));

@@ -41,6 +41,17 @@ pub(crate) struct TextLine {
     pub chances: Vec<f32>,
 }
 
+/// `text` with a 0 for each o in a word that has digits and no other letter. The two look alike.
+fn with_zeros(text: &str) -> String {
+    let words = text.split_inclusive(|sign: char| !sign.is_ascii_alphanumeric());
+    let mend = |word: &str| {
+        let is_number = word.contains(|sign: char| sign.is_ascii_digit())
+            && !word.contains(|sign: char| sign.is_ascii_alphabetic() && sign != 'o');
+        if is_number { word.replace('o', "0") } else { word.to_owned() }
+    };
+    words.map(mend).collect()
+}
+
 impl TextLine {
     fn read(frame: &Frame, Candidate { bounds, ground }: &Candidate) -> Self {
         let width =
@@ -73,7 +84,7 @@ impl TextLine {
 
         Self {
             bounds: *bounds,
-            text: signs.iter().map(|sign| sign.0).collect(),
+            text: with_zeros(&signs.iter().map(|sign| sign.0).collect::<String>()),
             certainty: (logs.iter().sum::<f32>() / logs.len().max(1) as f32).exp(),
             chances: signs.iter().map(|sign| sign.1).collect(),
         }
@@ -174,4 +185,15 @@ pub(crate) fn read_lines_around(frame: &Frame, board: Rect, reach: i32) -> Vec<T
     let mut around = frame.cropped(area);
     around.fill(board, Colour::BLACK);
     read_lines(&around, area)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_o_among_digits_is_a_zero_and_one_among_letters_is_not() {
+        assert_eq!(with_zeros("mines: 0/1o time: 00:0o"), "mines: 0/10 time: 00:00");
+        assert_eq!(with_zeros("b0om 1 of 3 o"), "b0om 1 of 3 o");
+    }
 }

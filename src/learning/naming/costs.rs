@@ -136,11 +136,11 @@ impl<'a> Costs<'a> {
         }
         let (mut same, mut other, mut cost) = (f32::INFINITY, f32::INFINITY, 0.0);
         let mut same_ground = f32::INFINITY;
-        for (pair, &earlier) in self.pairs[names.len()].iter().zip(names) {
+        for ((pair, &earlier), its) in self.pairs[names.len()].iter().zip(names).zip(self.groups) {
             let closed_beside_empty = match (name, earlier) {
                 (_, Name::Stranger) => continue,
-                (Name::Closed, Name::Number(0)) => pair.touching[0],
-                (Name::Number(0), Name::Closed) => pair.touching[1],
+                (Name::Closed, Name::Number(0)) if !its.is_surely_empty() => pair.touching[0],
+                (Name::Number(0), Name::Closed) if !group.is_surely_empty() => pair.touching[1],
                 _ => 0.0,
             };
             cost += EMPTY_BESIDE_CLOSED * closed_beside_empty.min(ENOUGH);

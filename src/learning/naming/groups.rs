@@ -50,6 +50,12 @@ impl Group {
         self.resemblance.is_none()
     }
 
+    /// Whether its cells have been opened and show nothing or a 0. In simple games such a cell does
+    /// not open its neighbours.
+    pub(super) fn is_surely_empty(&self) -> bool {
+        self.hint == Hint::Opened && (self.is_blank() || self.plainly_shows(0))
+    }
+
     /// Whether its drawing resembles nothing that is known.
     pub(super) fn is_cryptic(&self) -> bool {
         self.resemblance.as_ref().is_some_and(|glyph| {

@@ -154,6 +154,11 @@ impl TileLearner {
         self.empties.iter().any(|empty| empty.is_like(look))
     }
 
+    /// Whether `look` is none of the empty cells that have been seen, if any have.
+    pub(crate) fn is_strange_empty(&self, look: &Appearance) -> bool {
+        !self.empties.is_empty() && !self.is_known_empty(look)
+    }
+
     /// Whether `look` is a digit by its shape, an empty cell, or a number of an earlier game.
     pub(crate) fn is_surely_safe(&self, look: &Appearance) -> bool {
         let is_earlier_number = |snapshot: &Snapshot| {
@@ -161,6 +166,7 @@ impl TileLearner {
             cells.any(|(other, hint)| hint.is_opened() && other.is_like(look))
         };
         look.resembles_digit()
+            || look.plain_digit() == Some(0)
             || self.is_known_empty(look)
             || self.past.iter().any(is_earlier_number)
     }
@@ -277,11 +283,11 @@ impl TileLearner {
     }
 
     /// Names a board only if it is that of a new game: all covered, with one opening that the game
-    /// has made itself, or with cells covered again that were open on the `ended` board.
+    /// has made itself, or with some of the cells `opened_before` covered again.
     pub(crate) fn observe_new_game(
         &mut self,
         mut snapshot: Snapshot,
-        ended: &Board,
+        opened_before: &[usize],
         skin: Option<&Skin>,
     ) -> Result<Naming, Unexplained> {
         let by_profile = snapshot.hints.iter().positions(|&hint| hint == Hint::Is(Cell::Covered));
@@ -324,7 +330,7 @@ impl TileLearner {
             findings.boards[0].at(cell) == Cell::Covered
                 && (is_as_then || self.covered_look(cell).is_none())
         };
-        let is_dealt_anew = ended.indices(Cell::is_open).any(is_covered_again);
+        let is_dealt_anew = opened_before.iter().copied().any(is_covered_again);
         let naming = naming_of(&findings, &snapshot, is_dealt_anew)?;
         let board = &naming.board;
         let is_begun = (findings.is_convincing(0) && board.is_one_opening())
@@ -416,9 +422,7 @@ impl TileLearner {
                 // The solver takes a question mark for a covered cell, and deduces nothing from it.
                 _ if !look.is_blank() => (digit_of(look).map(Cell::Open))
                     .or_else(|| look.leans_to_digit().then_some(Cell::Question)),
-                _ => {
-                    (self.empties.is_empty() || self.is_known_empty(look)).then_some(Cell::Open(0))
-                }
+                _ => (!self.is_strange_empty(look)).then_some(Cell::Open(0)),
             }
         };
         let named = (0..after.size.area()).map(|cell| name(cell).ok_or(after.size.position(cell)));
