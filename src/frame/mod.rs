@@ -14,6 +14,7 @@ mod resample;
 use std::fmt;
 
 pub(crate) use colour::Colour;
+pub(crate) use colour_profile::ToSrgb;
 pub(crate) use geometry::Pixel;
 pub use geometry::Rect;
 pub(crate) use grid::{Axis, Grid};
