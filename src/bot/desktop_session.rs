@@ -4,12 +4,9 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use super::{Devices, LocatedGame, Search, SystemClock, Waiting};
-use crate::capture::desktop_screen;
-use crate::desktop::{
-    Launched, Permission, Privacy, PrivateDisplay, Session, Window, desktop_windows,
-};
+use crate::desktop::{BackEnds, Launched, Privacy, PrivateDisplay, Session, Window};
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::{StopSwitch, desktop_mouse, watch_escape};
+use crate::input::{StopSwitch, ignoring_host_pointer, watch_escape};
 
 /// Wine's first start makes a whole Windows folder.
 const LAUNCH_PATIENCE: Duration = Duration::from_mins(1);
@@ -19,7 +16,7 @@ const LAUNCH_POLL: Duration = Duration::from_millis(50);
 /// A known game can pass for an unknown one until all of it is drawn.
 const UNKNOWN_AT_REST: Duration = Duration::from_secs(1);
 
-/// The display is at least `least` pixels wide and high. Call it before any thread is started.
+/// The display is at least `least` pixels wide and high. See [`PrivateDisplay::enter`].
 pub(crate) fn enter_privately(privacy: Privacy, least: (i32, i32)) -> Result<PrivateDisplay> {
     let (width, height) = if privacy == Privacy::Nested { (1280, 800) } else { (1920, 1080) };
     PrivateDisplay::enter(privacy, width.max(least.0), height.max(least.1))
@@ -39,19 +36,29 @@ pub(crate) struct DesktopSession {
 }
 
 impl DesktopSession {
-    /// On the display that this process has. This is the one place where the three back ends of a
-    /// system are opened together.
-    pub(crate) fn here(stop: StopSwitch) -> Result<Self> {
+    /// On the display that this process has. `explain` gets what the user should know before the
+    /// system asks for their consent.
+    pub(crate) fn here(stop: StopSwitch, explain: &dyn Fn(&str)) -> Result<Self> {
+        Self::with_privacy(None, stop, explain)
+    }
+
+    /// The same, on a private display that this process has entered.
+    pub(crate) fn with_privacy(
+        privacy: Option<Privacy>,
+        stop: StopSwitch,
+        explain: &dyn Fn(&str),
+    ) -> Result<Self> {
         let session = Session::current()?;
-        session.check_pointer()?;
-        Permission::require_all(&[Permission::Capture, Permission::Input])?;
-        let screen = desktop_screen()?;
-        let mouse = desktop_mouse(session, screen.monitors(), stop.clone())?;
-        let windows = desktop_windows(session, screen.monitors())?;
+        let BackEnds { screen, mut mouse, windows } = BackEnds::open(session, &stop, explain)?;
+        if privacy == Some(Privacy::Nested) {
+            mouse = ignoring_host_pointer(mouse)?;
+        }
         let watches_escape = watch_escape(session, stop.clone());
         let mut devices =
             Devices::new(screen, windows, mouse, Box::new(SystemClock::new()), stop.clone());
         let ways_to_stop = match (devices.is_deaf_to_user()?, watches_escape) {
+            _ if privacy == Some(Privacy::Nested) => "press Ctrl-C, or Esc in the game's window",
+            _ if session == Session::Portal => "move the mouse, or end the sharing on the desktop",
             (true, _) => {
                 "hide the board, as by switching workspace: Esc and the mouse cannot be seen here"
             }
@@ -71,11 +78,15 @@ impl DesktopSession {
 
     /// For a command, which also takes over Ctrl-C and Ctrl-Z. A private display is at least
     /// `least` pixels wide and high.
-    pub(crate) fn open(privacy: Option<Privacy>, least: (i32, i32)) -> Result<Self> {
+    pub(crate) fn open(
+        privacy: Option<Privacy>,
+        least: (i32, i32),
+        explain: &dyn Fn(&str),
+    ) -> Result<Self> {
         let stop = StopSwitch::on_signals()?;
         let display = privacy.map(|privacy| enter_privately(privacy, least)).transpose()?;
         stop.guard_against_suspension()?;
-        let mut session = Self::here(stop)?;
+        let mut session = Self::with_privacy(privacy, stop, explain)?;
         (session.display, session.is_seen) = (display, privacy != Some(Privacy::Headless));
         Ok(session)
     }

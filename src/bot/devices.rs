@@ -8,14 +8,12 @@ use crate::capture::Screen;
 use crate::desktop::{Extent, Window, WindowId, Windows};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Pixel, PointerArea, PointerPoint, Rect};
-use crate::input::{Button, KeyStroke, Mouse, StopSwitch};
+use crate::input::{Button, KeyStroke, Mouse, StopSwitch, mouse_was_moved};
 
 /// Between two looks at a screen that is expected to change.
 pub(super) const POLL: Duration = Duration::from_micros(500);
 /// The longest that the bot goes without checking whether to stop.
 const STOP_CHECK: Duration = Duration::from_millis(10);
-/// A resting hand moves a mouse this far.
-const TREMOR: i32 = 3;
 /// How far an arrow reaches back from its tip, and forward, at scale 1.
 const ARROW: [f64; 2] = [6.0, 32.0];
 /// How long a hand must rest after it has pressed a button.
@@ -79,14 +77,6 @@ pub(crate) struct Devices {
     suspensions_at_look: usize,
 }
 
-fn are_near(a: PointerPoint, b: PointerPoint) -> bool {
-    (a.x - b.x).abs().max((a.y - b.y).abs()) <= TREMOR
-}
-
-fn mouse_was_moved() -> Error {
-    Error::new(ErrorKind::Stopped, "stopped, because the mouse was moved")
-}
-
 impl Devices {
     pub(crate) fn new(
         screen: Box<dyn Screen>,
@@ -134,7 +124,7 @@ impl Devices {
 
     fn pointer_strays(&mut self) -> Result<bool> {
         let Some(&left_at) = self.trail.back() else { return Ok(false) };
-        let is_ours = |position| are_near(position, left_at) || self.trail.contains(&position);
+        let is_ours = |position| left_at.is_near(position) || self.trail.contains(&position);
         Ok(self.mouse.position()?.is_some_and(|position| !is_ours(position)))
     }
 
@@ -182,7 +172,7 @@ impl Devices {
         }
         self.trail.push_back(point);
         let start = self.now();
-        while let Some(position) = self.mouse.position()?.filter(|&now| !are_near(now, point)) {
+        while let Some(position) = self.mouse.position()?.filter(|&now| !point.is_near(now)) {
             if self.since(start) > POINTER_PATIENCE {
                 return if self.was_suspended() { Ok(()) } else { Err(mouse_was_moved()) };
             }
@@ -281,6 +271,12 @@ impl Devices {
         Ok(delivery)
     }
 
+    /// Whether a game whose window is not known must be clicked before it can be given a key.
+    pub(super) fn needs_click_for_focus(&mut self) -> Result<bool> {
+        let is_untold = self.windows.extent() == Extent::Unknown && self.focused_by_click.is_none();
+        Ok(is_untold && self.windows.focused()?.is_some())
+    }
+
     /// Types into `window`, and only while it has the focus.
     pub(super) fn type_into(
         &mut self,
@@ -332,6 +328,7 @@ impl Devices {
 
     /// From now until the next click, moving the mouse does not stop the bot.
     pub(crate) fn hand_over_mouse(&mut self) {
+        self.mouse.hand_over();
         self.trail.clear();
         self.focused_by_click = None;
     }

@@ -3,11 +3,16 @@
 #[cfg(feature = "desktop")]
 mod portable;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
+mod screencast;
+#[cfg(all(feature = "desktop", target_os = "linux"))]
 mod screencopy;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod shared_memory;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod wayland_pixels;
+
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+pub(crate) use screencast::{PointerFeed, ScreencastScreen};
 
 #[cfg(feature = "desktop")]
 use crate::desktop::{Permission, Session};
@@ -32,6 +37,11 @@ pub(crate) trait Screen {
         false
     }
 
+    /// How much older than the screen a capture may be.
+    fn lateness(&self) -> std::time::Duration {
+        std::time::Duration::ZERO
+    }
+
     /// Whether the pointer may be painted into captures.
     fn shows_pointer(&self) -> bool {
         false
@@ -46,9 +56,10 @@ pub(crate) trait Screen {
     }
 }
 
-/// The quickest back end that works on this desktop.
+/// The quickest back end that works on this desktop. `explain` gets what the user should know
+/// before the system asks for their consent.
 #[cfg(feature = "desktop")]
-pub(crate) fn desktop_screen() -> Result<Box<dyn Screen>> {
+pub(crate) fn desktop_screen(explain: &dyn Fn(&str)) -> Result<Box<dyn Screen>> {
     let session = Session::current()?;
     Permission::Capture.require()?;
     #[cfg(target_os = "linux")]
@@ -60,7 +71,19 @@ pub(crate) fn desktop_screen() -> Result<Box<dyn Screen>> {
                 return Ok(Box::new(screen));
             }
         }
-        _ => {}
+        _ => {
+            use crate::desktop::portal::{Failure, share_screen};
+            match share_screen(explain).and_then(|grant| Ok(ScreencastScreen::open(grant)?)) {
+                Ok(screen) => return Ok(Box::new(screen)),
+                Err(Failure::Refused(error)) => return Err(error),
+                Err(Failure::Unavailable(error)) => {
+                    explain(&format!("{error}; asking for a screenshot instead"));
+                }
+            }
+        }
+    }
+    if let Some(notice) = session.capture_notice() {
+        explain(notice);
     }
     Ok(Box::new(portable::PortableScreen::open(session)?))
 }

@@ -5,7 +5,7 @@ use image::RgbaImage;
 use super::Screen;
 use crate::desktop::Session;
 use crate::error::{Error, Result, without_panic};
-use crate::frame::{Colour, Frame, Monitor, PointerArea, Rect};
+use crate::frame::{Colour, Frame, Monitor, PointerArea, Rect, ToSrgb};
 
 pub(super) struct PortableScreen {
     session: Session,
@@ -19,10 +19,28 @@ struct Source {
     geometry: Monitor,
     /// What opening captured. A portal may ask the user and flash the screen each time.
     unused: Option<RgbaImage>,
+    /// For a monitor whose captures come in its own colours.
+    colours: Option<ToSrgb>,
+}
+
+/// The ICC profile that the captures of `monitor` are in.
+#[cfg(target_os = "macos")]
+fn colour_profile(monitor: &xcap::Monitor) -> Option<Vec<u8>> {
+    use objc2_core_graphics::{CGColorSpace, CGDisplayCopyColorSpace};
+    Some(CGColorSpace::icc_data(Some(&CGDisplayCopyColorSpace(monitor.id().ok()?)))?.to_vec())
+}
+
+/// The other systems capture what programs have drawn.
+#[cfg(not(target_os = "macos"))]
+fn colour_profile(_: &xcap::Monitor) -> Option<Vec<u8>> {
+    None
 }
 
 /// xcap and what it builds on panic at some answers of a compositor.
 fn ask<T>(session: Session, request: impl FnOnce() -> xcap::XCapResult<T>) -> Result<T> {
+    // No event loop frees what the system leaves behind on this thread.
+    #[cfg(target_os = "macos")]
+    let request = || objc2::rc::autoreleasepool(|_| request());
     let cause = match without_panic(request) {
         Ok(Ok(answer)) => return Ok(answer),
         Ok(Err(cause)) => cause.to_string(),
@@ -79,7 +97,8 @@ impl PortableScreen {
             let monitor = if is_in_points { geometry } else { Monitor::unscaled(geometry.pixels) };
             screen.monitors.push(Monitor { scale, ..monitor });
             let unused = (session == Session::Portal).then_some(image);
-            screen.sources.push(Source { handle, geometry, unused });
+            let colours = colour_profile(&handle).and_then(|profile| ToSrgb::from_icc(&profile));
+            screen.sources.push(Source { handle, geometry, unused, colours });
         }
         Ok(screen)
     }
@@ -108,14 +127,15 @@ impl Source {
         if (image.width() as i32, image.height() as i32) != (area.width, area.height) {
             return Err(super::monitors_changed());
         }
-        Ok(frame_of(&image)?.placed_at(area.corner()))
+        Ok(frame_of(&image, self.colours.as_ref())?.placed_at(area.corner()))
     }
 }
 
 /// macOS pads a capture to whole pages of memory, and xcap keeps that after the last row.
-fn frame_of(image: &RgbaImage) -> Result<Frame> {
+fn frame_of(image: &RgbaImage, colours: Option<&ToSrgb>) -> Result<Frame> {
     let length = image.width() as usize * image.height() as usize * 4;
-    Frame::from_rgba(image.width(), image.height(), &image.as_raw()[..length])
+    let frame = Frame::from_rgba(image.width(), image.height(), &image.as_raw()[..length])?;
+    Ok(colours.map(|colours| colours.applied_to(&frame)).unwrap_or(frame))
 }
 
 impl Screen for PortableScreen {
@@ -147,10 +167,20 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_capture_in_display_p3_gets_the_colours_that_the_game_has_drawn() {
+        let p3 = ToSrgb::from_icc(&moxcms::ColorProfile::new_display_p3().encode().unwrap());
+        // These are sRGB's pure red and the grey of the classic tiles.
+        let captured = RgbaImage::from_raw(2, 1, vec![234, 51, 35, 255, 192, 192, 192, 255]);
+        let frame = frame_of(&captured.unwrap(), p3.as_ref()).unwrap();
+        let (seen, drawn) = (frame.to_image().into_raw(), [255, 0, 0, 192, 192, 192]);
+        assert!(seen.iter().zip(drawn).all(|(seen, drawn)| seen.abs_diff(drawn) <= 2), "{seen:?}");
+    }
+
+    #[test]
     fn padding_after_the_last_row_is_left_out() {
         let mut bytes: Vec<u8> = (0..6).flat_map(|nth| [nth, 0, 0, 255]).collect();
         bytes.resize(16 << 10, 0xEE);
-        let frame = frame_of(&RgbaImage::from_raw(3, 2, bytes).unwrap()).unwrap();
+        let frame = frame_of(&RgbaImage::from_raw(3, 2, bytes).unwrap(), None).unwrap();
         assert_eq!(frame.pixels(), [0, 1, 2, 3, 4, 5].map(|red| Colour::of([red, 0, 0])));
     }
 }

@@ -69,6 +69,13 @@ impl Layout {
         let mut pixels = Vec::with_capacity(part.area());
         for y in part.y..part.bottom() {
             let start = offset(part.x, y);
+            // The usual row needs only its alpha taken off, which is several times quicker.
+            if step == 4 && matches!(self.format, Format::Xrgb8888 | Format::Argb8888) {
+                let (words, _) = buffer[start as usize..][..part.width as usize * 4].as_chunks();
+                pixels
+                    .extend(words.iter().map(|&word| Colour(u32::from_le_bytes(word) & 0xFF_FFFF)));
+                continue;
+            }
             pixels.extend((0..part.width as isize).map(|x| {
                 let pixel = &buffer[(start + x * step) as usize..][..bytes];
                 let word = u32::from_le_bytes([pixel[0], pixel[1], pixel[2], pixel[bytes - 1]]);

@@ -91,7 +91,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     stop.guard_against_suspension()?;
     Session::current()?.check_pointer()?;
     show_assistant(&stop, |line| {
-        let mut desktop = DesktopSession::here(stop.clone())?;
+        let mut desktop = DesktopSession::here(stop.clone(), &live::explain)?;
         let search = live::search_for(&arguments.sight, &profiles, &desktop)?;
         // A game that is minimised or covered is brought up, once.
         match live::find_or_launch(&mut desktop, &search, launch.as_deref(), true) {

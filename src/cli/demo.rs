@@ -40,8 +40,10 @@ fn open_desktop(arguments: &Arguments) -> Result<DesktopSession> {
     let least = (width * scale.unwrap_or(1), height * scale.unwrap_or(1));
     let session = || Session::check_windows().and_then(|()| Session::current());
     let privacy = arguments.bot.privacy.for_launch(true)?.or_else(|| match session() {
-        Ok(Session::Portal) => Some(Privacy::Nested),
-        Ok(_) => None,
+        Ok(session) => session.check_pointer().err().map(|error| {
+            say(format_args!("{error}; playing in a nested display"));
+            Privacy::Nested
+        }),
         Err(error) => {
             say(format_args!("{error}; playing headless"));
             Some(Privacy::Headless)

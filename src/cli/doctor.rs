@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::demo::BuiltInGame;
-use super::live::{PrivacyArguments, mention_display};
+use super::live::{PrivacyArguments, explain, mention_display};
 use super::output::{Output, counted};
 use crate::bot::{
     DesktopSession, Event, GameReport, GameRunner, Observer, PlayOptions, enter_privately,
@@ -156,22 +156,41 @@ fn round_trip(checks: &mut Checks, desktop: &mut DesktopSession) -> Option<()> {
     checks.record("clicks", played, describe).map(drop)
 }
 
+fn examine_screen(checks: &mut Checks, screen: &mut dyn Screen) -> Option<()> {
+    checks.pass("monitors", describe_monitors(screen));
+    checks.record("capture", time_captures(screen), String::clone).map(drop)
+}
+
 /// Goes on for as long as what failed is not needed for the next check.
-fn examine_desktop(checks: &mut Checks, stop: StopSwitch) -> Option<()> {
+fn examine_desktop(checks: &mut Checks, privacy: Option<Privacy>, stop: StopSwitch) -> Option<()> {
     let session = checks.record("display", Session::current(), |session| session.name().into())?;
-    let permissions = Permission::require_all(&[Permission::Capture, Permission::Input]);
-    checks.record("permissions", permissions, |()| {
-        if session == Session::MacOs { "Screen Recording and Accessibility" } else { "none needed" }
-            .into()
-    })?;
-    let screen = checks.record("monitors", desktop_screen(), |screen| describe_monitors(&**screen));
-    // A portal may ask the user each time, and is too slow to play through anyway.
-    if let Some(mut screen) = screen.filter(|_| session != Session::Portal) {
-        checks.record("capture", time_captures(&mut *screen), String::clone)?;
-    }
-    let mut desktop = checks.record("mouse", DesktopSession::here(stop), |desktop| {
+    let describe_mouse = |desktop: &DesktopSession| {
         format!("it can be driven; to stop the bot, {}", desktop.ways_to_stop())
-    })?;
+    };
+    let open = || DesktopSession::with_privacy(privacy, stop, &explain);
+    let mut desktop = if session == Session::Portal {
+        // One share gives the screen and the mouse, and each further one would ask the user again.
+        let granted = |_: &_| "the desktop shares the screen and the mouse".into();
+        let mut desktop = checks.record("permissions", open(), granted)?;
+        examine_screen(checks, &mut *desktop.devices.screen)?;
+        checks.pass("mouse", describe_mouse(&desktop));
+        desktop
+    } else {
+        let permissions = Permission::require_all(&[Permission::Capture, Permission::Input]);
+        checks.record("permissions", permissions, |()| {
+            if session == Session::MacOs {
+                "Screen Recording and Accessibility"
+            } else {
+                "none needed"
+            }
+            .into()
+        })?;
+        match desktop_screen(&explain) {
+            Ok(mut screen) => examine_screen(checks, &mut *screen)?,
+            failure => drop(checks.record("monitors", failure, |_| String::new())),
+        }
+        checks.record("mouse", open(), describe_mouse)?
+    };
     if let Err(error) = Session::check_windows() {
         let help = error.help().unwrap_or_default().to_owned();
         checks.note("window", format!("no round trip, and no `game` or `assist`: {error}"), help);
@@ -201,13 +220,12 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
             _ => {}
         }
     }
-    match arguments
-        .privacy
-        .for_launch(true)?
+    let privacy = arguments.privacy.for_launch(true)?;
+    match privacy
         .map(|privacy| enter_privately(privacy, (0, 0)).inspect(mention_display))
         .transpose()
     {
-        Ok(_display) => drop(examine_desktop(&mut checks, stop.clone())),
+        Ok(_display) => drop(examine_desktop(&mut checks, privacy, stop.clone())),
         failure => drop(checks.record("display", failure, |_| String::new())),
     }
     let failed = checks.0.iter().filter(|check| check.status == Status::Fail).count();

@@ -40,9 +40,14 @@ pub(super) fn mention_display(display: &PrivateDisplay) {
     say(format_args!("started the private display {}", display.name));
 }
 
+/// Says what the system is about to ask the user.
+pub(super) fn explain(notice: &str) {
+    say(notice);
+}
+
 /// A private display is at least `least` pixels wide and high.
 pub(super) fn open_desktop(privacy: Option<Privacy>, least: (i32, i32)) -> Result<DesktopSession> {
-    let desktop = DesktopSession::open(privacy, least)?;
+    let desktop = DesktopSession::open(privacy, least, &explain)?;
     desktop.display.iter().for_each(mention_display);
     Ok(desktop)
 }

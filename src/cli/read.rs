@@ -49,7 +49,7 @@ pub(super) fn read_text_board(input: Input) -> Result<Board> {
 
 #[cfg(feature = "desktop")]
 fn screenshot(sight: &SightArguments) -> Result<(Frame, Option<Rect>)> {
-    let mut screen = crate::capture::desktop_screen()?;
+    let mut screen = crate::capture::desktop_screen(&super::live::explain)?;
     let region = sight.place.region_on(&*screen)?;
     Ok((screen.capture(screen.area())?, region))
 }

@@ -1,6 +1,8 @@
 //! Sessions, permissions, windows, launched programs and private displays.
 
 #[cfg(feature = "desktop")]
+mod back_ends;
+#[cfg(feature = "desktop")]
 mod launch;
 #[cfg(feature = "desktop")]
 mod private_display;
@@ -12,15 +14,18 @@ mod session;
 #[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
+#[cfg(any(test, all(feature = "desktop", target_os = "macos")))]
+mod window_stack;
 
 #[cfg(all(feature = "desktop", target_os = "linux"))]
-pub(crate) use system::{wayland, x11};
+pub(crate) use system::{portal, wayland, x11};
 #[cfg(feature = "desktop")]
 pub(crate) use {
+    back_ends::BackEnds,
     launch::{Launched, is_installed, split_command},
     private_display::{Privacy, PrivateDisplay},
     session::{Permission, Session, system_name, system_version},
-    system::{desktop_windows, named_window},
+    system::named_window,
 };
 
 use crate::error::Result;
@@ -41,6 +46,13 @@ pub(crate) struct Window {
     /// For a dialog, the window that it belongs to.
     pub owner: Option<WindowId>,
     pub visible: bool,
+}
+
+impl Window {
+    /// Whether this is the frame that Windows puts around each Store app. All have the same class.
+    pub(crate) fn is_store_frame(&self) -> bool {
+        self.classes.iter().any(|class| class == "ApplicationFrameWindow")
+    }
 }
 
 /// What a system tells of where a window is.

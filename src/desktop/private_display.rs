@@ -39,7 +39,7 @@ fn first_line(server: &mut Launched) -> Option<String> {
 
 impl PrivateDisplay {
     /// Starts the display and makes it the one that this process and its children use.
-    /// Call it before any thread is started.
+    /// Call it before any thread is started that runs C code, which may read the environment.
     pub(crate) fn enter(privacy: Privacy, width: i32, height: i32) -> Result<Self> {
         if !cfg!(target_os = "linux") {
             return Err(Error::desktop("--headless and --nested need Linux")
@@ -63,7 +63,8 @@ impl PrivateDisplay {
                 .with_help(format!("run `{program} {}` to see why", arguments.join(" "))));
         };
         let name = format!(":{}", number.trim());
-        // SAFETY: no other thread exists yet. xcap takes its display from the environment alone.
+        // xcap takes its display from the environment alone.
+        // SAFETY: the only other threads there can be are those of zbus, which is all Rust.
         unsafe {
             std::env::set_var("DISPLAY", &name);
             std::env::set_var("XDG_SESSION_TYPE", "x11");
@@ -75,7 +76,7 @@ impl PrivateDisplay {
         let arguments = ["--session", "--nofork", "--print-address"].map(String::from);
         let mut bus = Launched::start("dbus-daemon".as_ref(), &arguments, Stdio::piped()).ok();
         let address = bus.as_mut().and_then(first_line).unwrap_or_else(|| "disabled:".into());
-        // SAFETY: there is still no other thread.
+        // SAFETY: no further thread has been started.
         unsafe { std::env::set_var("DBUS_SESSION_BUS_ADDRESS", address) };
         Ok(Self { _session_bus: bus, _server: server, name })
     }

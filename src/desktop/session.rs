@@ -3,6 +3,9 @@
 use super::system;
 use crate::error::{Error, Result};
 
+/// From this version on, macOS asks again, about once a month, before it lets xcap capture.
+const FIRST_ALERTING_MACOS: u32 = 15;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(dead_code, reason = "each system has its own")]
 pub(crate) enum Session {
@@ -31,11 +34,19 @@ impl Session {
         }
     }
 
-    /// Fails where a program may not move the pointer.
+    /// Fails where a program may not move the pointer. It asks the user nothing.
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(
+            clippy::unused_self,
+            clippy::unnecessary_wraps,
+            reason = "only Linux has such desktops"
+        )
+    )]
     pub(crate) fn check_pointer(self) -> Result<()> {
+        #[cfg(target_os = "linux")]
         if self == Self::Portal {
-            return Err(Error::desktop("this Wayland desktop lets no program move the pointer")
-                .with_help("add --nested and --launch \"COMMAND\", to play in a window"));
+            return super::portal::check_remote_desktop();
         }
         Ok(())
     }
@@ -47,6 +58,19 @@ impl Session {
             return system::check_xwayland();
         }
         Self::current().map(drop)
+    }
+
+    /// What the user should know before the screen is first captured.
+    pub(crate) fn capture_notice(self) -> Option<&'static str> {
+        self.capture_notice_on(&(self == Self::MacOs).then(system_version)??)
+    }
+
+    fn capture_notice_on(self, version: &str) -> Option<&'static str> {
+        let major: u32 = version.split('.').next()?.parse().ok()?;
+        (self == Self::MacOs && major >= FIRST_ALERTING_MACOS).then_some(
+            "macOS may ask whether your terminal may bypass the private window picker: choose Allow, \
+             or its alert will lie over the board",
+        )
     }
 
     /// Whether windows are placed in units that a monitor's scale enlarges.
@@ -113,6 +137,16 @@ pub(crate) fn system_version() -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_further_alert_is_announced_from_macos_15_on() {
+        let is_announced = |version| Session::MacOs.capture_notice_on(version).is_some();
+        assert_eq!(
+            ["14.7.1", "15.0", "26.1", "Unknown"].map(is_announced),
+            [false, true, true, false]
+        );
+        assert_eq!(Session::Windows.capture_notice_on("15.0"), None);
+    }
 
     #[test]
     fn each_missing_permission_is_named_with_its_setting() {

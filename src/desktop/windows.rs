@@ -72,14 +72,16 @@ fn describe(window: HWND) -> Option<Window> {
         api::GetWindowThreadProcessId(window, &raw mut process);
         // A window on another virtual desktop is cloaked.
         DwmGetWindowAttribute(window, DWMWA_CLOAKED as u32, (&raw mut cloaked).cast(), 4);
-        Some(Window {
+        let described = Window {
             id: id_of(window)?,
             client: client_area(window),
             classes: vec![String::from_utf16_lossy(&class[..length.max(0) as usize])],
             process: Some(process),
             owner: id_of(api::GetWindow(window, api::GW_OWNER)),
             visible: api::IsIconic(window) == 0 && cloaked == 0,
-        })
+        };
+        // So is the frame of a Store app that has been closed, which lingers.
+        (cloaked == 0 || !described.is_store_frame()).then_some(described)
     }
 }
 

@@ -12,6 +12,14 @@ pub(crate) struct PointerPoint {
     pub y: i32,
 }
 
+impl PointerPoint {
+    /// Whether the two differ by no more than a resting hand moves a mouse.
+    pub(crate) fn is_near(self, other: Self) -> bool {
+        const TREMOR: i32 = 3;
+        (self.x - other.x).abs().max((self.y - other.y).abs()) <= TREMOR
+    }
+}
+
 /// A rectangle in those coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PointerArea(pub Rect);

@@ -1,5 +1,7 @@
 //! The `Mouse` trait and its desktop back ends: left, right and chord clicks, and keys.
 
+#[cfg(any(test, all(feature = "desktop", windows)))]
+mod elevation;
 mod keys;
 #[cfg(all(feature = "desktop", not(target_os = "linux")))]
 mod polled_escape;
@@ -15,7 +17,9 @@ mod system;
 mod through_enigo;
 
 pub(crate) use keys::KeyStroke;
-pub(crate) use stop::StopSwitch;
+pub(crate) use stop::{StopSwitch, mouse_was_moved};
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+pub(crate) use system::PortalMouse;
 #[cfg(feature = "desktop")]
 pub(crate) use system::{desktop_mouse, watch_escape};
 
@@ -53,6 +57,21 @@ pub(crate) trait Mouse {
     fn position(&mut self) -> Result<Option<PointerPoint>>;
 
     fn type_key(&mut self, stroke: &KeyStroke) -> Result<()>;
+
+    /// Says that the pointer is the user's until the next move.
+    fn hand_over(&mut self) {}
+}
+
+/// On a nested display, keeps the user's pointer out for as long as the bot has `mouse`.
+#[cfg(feature = "desktop")]
+#[cfg_attr(
+    not(target_os = "linux"),
+    expect(clippy::unnecessary_wraps, reason = "only Linux nests")
+)]
+pub(crate) fn ignoring_host_pointer(mouse: Box<dyn Mouse>) -> Result<Box<dyn Mouse>> {
+    #[cfg(target_os = "linux")]
+    let mouse = Box::new(system::NestedMouse::around(mouse)?);
+    Ok(mouse)
 }
 
 /// Presses `items` in order and releases them in reverse, all of them even after a failure.

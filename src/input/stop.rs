@@ -1,4 +1,4 @@
-//! The user's ways to say stop: Ctrl-C and the Esc key.
+//! The user's ways to say stop: Ctrl-C, the Esc key and the mouse.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
@@ -6,6 +6,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use super::keys::{Key, KeyStroke};
 use super::suspension::SuspensionLock;
 use crate::error::{Error, ErrorKind, Result};
+
+pub(crate) fn mouse_was_moved() -> Error {
+    Error::new(ErrorKind::Stopped, "stopped, because the mouse was moved")
+}
 
 /// Clones share one switch. Work stops at its next check, so a click is never cut in half.
 #[derive(Clone, Default)]

@@ -1,13 +1,22 @@
 //! The mouse and keyboard on Windows.
 
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::time::Duration;
 
 use enigo::{Enigo, Keyboard as _, Mouse as _};
+use windows_sys::Win32::Foundation::POINT;
+use windows_sys::Win32::Security::{GetTokenInformation, TOKEN_QUERY, TokenElevation};
+use windows_sys::Win32::System::Threading::{
+    OpenProcess, OpenProcessToken, PROCESS_QUERY_LIMITED_INFORMATION,
+};
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
     self as api, GetAsyncKeyState, INPUT, INPUT_0, INPUT_MOUSE, MOUSEINPUT, SendInput, VK_ESCAPE,
 };
-use windows_sys::Win32::UI::WindowsAndMessaging::{GetSystemMetrics, SM_SWAPBUTTON, SetCursorPos};
+use windows_sys::Win32::UI::WindowsAndMessaging::{
+    GetSystemMetrics, GetWindowThreadProcessId, SM_SWAPBUTTON, SetCursorPos, WindowFromPoint,
+};
 
+use super::elevation::ElevationCheck;
 use super::keys::Key;
 use super::through_enigo::{self, direction, enigo_key, refused};
 use super::{Button, KeyStroke, Mouse, StopSwitch, hold_and_release, polled_escape};
@@ -20,6 +29,31 @@ struct Win32Mouse {
     all_monitors: PointerArea,
     aim: PointerPoint,
     stop: StopSwitch,
+    elevation: ElevationCheck,
+}
+
+/// Whether `process` runs as administrator, if Windows tells.
+fn is_elevated(process: u32) -> Option<bool> {
+    let (mut token, mut elevated, mut length) = (std::ptr::null_mut(), 0_u32, 0);
+    // SAFETY: each call writes to locals of the size that it is told, and each handle is owned only
+    // once it has been opened.
+    unsafe {
+        let opened = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, 0, process);
+        let process = (!opened.is_null()).then(|| OwnedHandle::from_raw_handle(opened))?;
+        let has_token = OpenProcessToken(process.as_raw_handle(), TOKEN_QUERY, &raw mut token) != 0;
+        let token = has_token.then(|| OwnedHandle::from_raw_handle(token))?;
+        let (token, answer) = (token.as_raw_handle(), (&raw mut elevated).cast());
+        let is_told = GetTokenInformation(token, TokenElevation, answer, 4, &raw mut length) != 0;
+        is_told.then_some(elevated != 0)
+    }
+}
+
+/// The process whose window is at that point, or else 0.
+fn process_at(PointerPoint { x, y }: PointerPoint) -> u32 {
+    let mut process = 0;
+    // SAFETY: it writes to a local of the type that it asks for.
+    unsafe { GetWindowThreadProcessId(WindowFromPoint(POINT { x, y }), &raw mut process) };
+    process
 }
 
 pub(crate) fn desktop_mouse(
@@ -28,7 +62,8 @@ pub(crate) fn desktop_mouse(
     stop: StopSwitch,
 ) -> Result<Box<dyn Mouse>> {
     let (all_monitors, aim) = (PointerArea::around(monitors), PointerPoint::default());
-    Ok(Box::new(Win32Mouse { enigo: through_enigo::open()?, all_monitors, aim, stop }))
+    let (enigo, elevation) = (through_enigo::open()?, ElevationCheck::default());
+    Ok(Box::new(Win32Mouse { enigo, all_monitors, aim, stop, elevation }))
 }
 
 /// Makes Esc throw the switch wherever the focus is. Returns whether this desktop allows that.
@@ -51,6 +86,7 @@ impl Mouse for Win32Mouse {
 
     /// Each event carries its place, so that a move that comes in between cannot divert it.
     fn click(&mut self, buttons: &[Button], hold: Duration) -> Result<()> {
+        self.elevation.allow(process_at(self.aim), is_elevated)?;
         // SAFETY: it takes a constant.
         let is_left_handed = unsafe { GetSystemMetrics(SM_SWAPBUTTON) } != 0;
         let [dx, dy] = self.all_monitors.normalised(self.aim);

@@ -98,13 +98,15 @@ impl<'a> Bot<'a> {
         Ok(Self { devices: Box::new(devices_of(screen, mouse)?), strategy: None, observer: None })
     }
 
-    /// A bot on the real desktop. Esc or a move of the mouse stops it.
+    /// A bot on the real desktop. Esc or a move of the mouse stops it. On GNOME and KDE the desktop
+    /// first asks the user to share the screen and the mouse, and Esc cannot be seen.
     ///
     /// # Errors
     /// If there is no display, or the system does not allow capture or input.
     #[cfg(feature = "desktop")]
     pub fn on_desktop() -> Result<Self> {
-        let desktop = bot::DesktopSession::here(crate::input::StopSwitch::default())?;
+        let explain = &|notice: &str| tracing::info!("{notice}");
+        let desktop = bot::DesktopSession::here(crate::input::StopSwitch::default(), explain)?;
         Ok(Self { devices: Box::new(desktop), strategy: None, observer: None })
     }
 

@@ -1,5 +1,6 @@
 //! Linux: X11 or Wayland.
 
+pub(crate) mod portal;
 pub(crate) mod wayland;
 mod wayland_windows;
 pub(crate) mod x11;
@@ -8,7 +9,7 @@ mod x11_windows;
 use winit::platform::x11::WindowAttributesExtX11;
 use winit::window::WindowAttributes;
 
-use super::{Session, Windows};
+use super::{Extent, Session, WindowId, Windows};
 use crate::error::{Error, Result};
 use crate::frame::Monitor;
 
@@ -39,9 +40,25 @@ pub(super) fn check_xwayland() -> Result<()> {
         .with_help("install Xwayland, and turn it on in the compositor"))
 }
 
+/// GNOME and KDE tell nothing of their windows.
+struct UntoldWindows;
+
+impl Windows for UntoldWindows {
+    fn extent(&self) -> Extent {
+        Extent::Unknown
+    }
+
+    /// Some window has the focus, which may be the user's terminal. So the game gets no key until a
+    /// click has given it the focus.
+    fn focused(&mut self) -> Result<Option<WindowId>> {
+        Ok(Some(WindowId(0)))
+    }
+}
+
 pub(crate) fn desktop_windows(session: Session, monitors: &[Monitor]) -> Result<Box<dyn Windows>> {
     Ok(match session {
         Session::X11 => Box::new(x11_windows::X11Windows::open()?),
+        Session::Portal => Box::new(UntoldWindows),
         _ => Box::new(wayland_windows::WaylandWindows::open(monitors)?),
     })
 }

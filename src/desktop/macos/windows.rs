@@ -7,27 +7,28 @@ use core_foundation::base::{CFType, TCFType};
 use core_foundation::dictionary::CFDictionary;
 use core_foundation::number::CFNumber;
 use core_foundation::string::CFString;
+use core_graphics::display::CGDisplay;
 use core_graphics::geometry::CGRect;
 use core_graphics::window::{
     CGWindowListOption, copy_window_info, kCGNullWindowID, kCGWindowListExcludeDesktopElements,
     kCGWindowListOptionAll, kCGWindowListOptionIncludingWindow, kCGWindowListOptionOnScreenOnly,
 };
-use objc2_app_kit::{NSApplicationActivationOptions, NSRunningApplication};
+use objc2::MainThreadMarker;
+use objc2::rc::autoreleasepool;
+use objc2_app_kit::{NSApplicationActivationOptions, NSRunningApplication, NSWindow};
+use objc2_foundation::NSPoint;
 
+use crate::desktop::window_stack::WindowStack;
 use crate::desktop::{Extent, Window, WindowId, Windows};
 use crate::error::Result;
 use crate::frame::{Monitor, Pixel, PointerArea, Rect};
-
-const NORMAL_LAYER: i64 = 0;
-const MODAL_LAYER: i64 = 8;
-const MENU_LAYER: i64 = 101;
 
 pub(super) struct QuartzWindows {
     pub monitors: Vec<Monitor>,
 }
 
 impl QuartzWindows {
-    /// With its layer. `None` for a window that takes no clicks.
+    /// With its layer. `None` for a window that is wholly clear.
     fn describe(
         &self,
         keys: &CFDictionary<CFString, CFType>,
@@ -36,9 +37,7 @@ impl QuartzWindows {
         let value = |key: &'static str| keys.find(CFString::from_static_string(key));
         let number = |key| value(key)?.downcast::<CFNumber>();
         let layer = number("kCGWindowLayer")?.to_i64()?;
-        // The Dock and the notifications keep clear windows over the whole screen, in other layers.
-        let takes_clicks = matches!(layer, NORMAL_LAYER..=MODAL_LAYER | MENU_LAYER)
-            && number("kCGWindowAlpha")?.to_f64()? > 0.0;
+        let is_drawn = number("kCGWindowAlpha")?.to_f64()? > 0.0;
         let bounds = value("kCGWindowBounds")?.downcast::<CFDictionary>()?;
         let CGRect { origin, size } = CGRect::from_dict_representation(&bounds)?;
         let points = [origin.x, origin.y, size.width, size.height].map(|side| side.round() as i32);
@@ -51,33 +50,57 @@ impl QuartzWindows {
             owner: None,
             visible,
         };
-        takes_clicks.then_some((window, layer))
+        is_drawn.then_some((window, layer))
     }
 
     /// Those on the screen come from front to back.
-    fn query(&self, which: CGWindowListOption) -> Vec<(Window, i64)> {
-        let all = copy_window_info(which | kCGWindowListExcludeDesktopElements, kCGNullWindowID);
-        let Some(all) = all else { return Vec::new() };
+    fn query(&self, which: CGWindowListOption) -> WindowStack<'_> {
         let describe = |item: *const std::ffi::c_void| {
             // SAFETY: the list holds dictionaries with strings for keys, and this retains one.
             let keys = unsafe { CFDictionary::wrap_under_get_rule(item.cast()) };
             self.describe(&keys, which == kCGWindowListOptionOnScreenOnly)
         };
-        all.get_all_values().into_iter().filter_map(describe).collect()
+        // No event loop frees what the system leaves behind on this thread.
+        let layered = autoreleasepool(|_| {
+            let all =
+                copy_window_info(which | kCGWindowListExcludeDesktopElements, kCGNullWindowID)?;
+            Some(all.get_all_values().into_iter().filter_map(describe).collect())
+        });
+        WindowStack { layered: layered.unwrap_or_default(), monitors: &self.monitors }
+    }
+
+    fn shown(&self) -> WindowStack<'_> {
+        self.query(kCGWindowListOptionOnScreenOnly)
+    }
+
+    /// The window that a click would go to. Only the main thread may ask, and another must not wait
+    /// for it, since that thread may be waiting in turn.
+    fn hit_test(&self, pixel: Pixel) -> Option<WindowId> {
+        let main_thread = MainThreadMarker::new()?;
+        let point = self.monitors.iter().find_map(|monitor| monitor.to_pointer(pixel))?;
+        // AppKit counts upwards from the bottom of the main display.
+        let up = CGDisplay::main().bounds().size.height - f64::from(point.y);
+        let place = NSPoint::new(point.x.into(), up);
+        let number = autoreleasepool(|_| {
+            NSWindow::windowNumberAtPoint_belowWindowWithWindowNumber(place, 0, main_thread)
+        });
+        Some(WindowId(number as u64))
     }
 
     fn with_application(
         &mut self,
         id: WindowId,
-        act: impl Fn(&NSRunningApplication, &Window),
+        act: impl Fn(&NSRunningApplication, &Window, &WindowStack),
     ) -> Result<()> {
         let window = self.list()?.into_iter().find(|window| window.id == id);
-        if let Some(window @ Window { process: Some(process), .. }) = window
-            && let Some(application) =
-                NSRunningApplication::runningApplicationWithProcessIdentifier(process as i32)
-        {
-            act(&application, &window);
-        }
+        autoreleasepool(|_| {
+            if let Some(window @ Window { process: Some(process), .. }) = window
+                && let Some(application) =
+                    NSRunningApplication::runningApplicationWithProcessIdentifier(process as i32)
+            {
+                act(&application, &window, &self.shown());
+            }
+        });
         Ok(())
     }
 }
@@ -88,31 +111,22 @@ impl Windows for QuartzWindows {
     }
 
     fn list(&mut self) -> Result<Vec<Window>> {
-        let shown = self.query(kCGWindowListOptionOnScreenOnly);
-        let mut windows = Vec::new();
-        for (depth, (window, layer)) in shown.iter().enumerate() {
-            // A dialog is a modal panel, or lies within a window of the same application.
-            let owner = shown[depth + 1..].iter().rev().find(|(behind, _)| {
-                behind.process == window.process
-                    && (*layer == MODAL_LAYER || behind.client.encloses(window.client))
-            });
-            windows.push(Window { owner: owner.map(|(owner, _)| owner.id), ..window.clone() });
-        }
-        let hidden = self.query(kCGWindowListOptionAll).into_iter().map(|(window, _)| window);
-        windows.extend(hidden.filter(|window| shown.iter().all(|(seen, _)| seen.id != window.id)));
-        Ok(windows)
+        let (shown, all) = (self.shown(), self.query(kCGWindowListOptionAll).with_owners());
+        let is_hidden =
+            |window: &Window| shown.layered.iter().all(|(seen, _)| seen.id != window.id);
+        Ok(shown.with_owners().into_iter().chain(all.into_iter().filter(is_hidden)).collect())
     }
 
     fn top_at(&mut self, pixel: Pixel) -> Result<Option<(WindowId, Rect)>> {
-        let shown = self.query(kCGWindowListOptionOnScreenOnly).into_iter();
-        Ok(shown
-            .map(|(window, _)| (window.id, window.client))
-            .find(|(_, area)| area.contains(pixel)))
+        Ok(self
+            .shown()
+            .top_at(pixel, self.hit_test(pixel))
+            .map(|window| (window.id, window.client)))
     }
 
-    /// The front window. What `NSWorkspace` says goes stale in a program with no event loop.
     fn title(&mut self, id: WindowId) -> Result<String> {
-        let one = copy_window_info(kCGWindowListOptionIncludingWindow, id.0 as u32);
+        let one =
+            autoreleasepool(|_| copy_window_info(kCGWindowListOptionIncludingWindow, id.0 as u32));
         let title = |item: *const std::ffi::c_void| {
             // SAFETY: the list holds dictionaries with strings for keys, and this retains one.
             let keys =
@@ -123,20 +137,17 @@ impl Windows for QuartzWindows {
         Ok(one.and_then(|one| one.get_all_values().into_iter().find_map(title)).unwrap_or_default())
     }
 
+    /// The front window. What `NSWorkspace` says goes stale in a program with no event loop.
     fn focused(&mut self) -> Result<Option<WindowId>> {
-        let mut shown = self.query(kCGWindowListOptionOnScreenOnly).into_iter();
-        let front = shown.find(|&(_, layer)| matches!(layer, NORMAL_LAYER | MODAL_LAYER));
-        Ok(front.map(|(window, _)| window.id))
+        Ok(self.shown().focused().map(|window| window.id))
     }
 
     fn activate(&mut self, id: WindowId) -> Result<()> {
-        self.with_application(id, |application, window| {
+        self.with_application(id, |application, window, shown| {
             application.unhide();
-            let is_asked =
-                application.activateWithOptions(NSApplicationActivationOptions::ActivateAllWindows);
-            // Opening it again restores a minimised window, and is never declined.
+            application.activateWithOptions(NSApplicationActivationOptions::ActivateAllWindows);
             if let Some(bundle) = application.bundleIdentifier()
-                && !(is_asked && window.visible)
+                && shown.needs_opening(window)
             {
                 let mut open = Command::new("open");
                 let _ = open.args(["-b", &bundle.to_string()]).stderr(Stdio::null()).status();
@@ -145,7 +156,7 @@ impl Windows for QuartzWindows {
     }
 
     fn close(&mut self, id: WindowId) -> Result<()> {
-        self.with_application(id, |application, _| {
+        self.with_application(id, |application, _, _| {
             application.terminate();
         })
     }

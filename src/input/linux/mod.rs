@@ -1,14 +1,29 @@
 //! Linux: X11 or Wayland, and never both, which would send each click twice.
 
+mod nested;
+mod portal;
 mod wayland;
 mod x11;
 mod x11_escape;
 
-use super::{Mouse, StopSwitch};
+pub(super) use nested::NestedMouse;
+pub(crate) use portal::PortalMouse;
+
+use super::{Button, Mouse, StopSwitch};
 use crate::desktop::Session;
 use crate::error::Result;
 use crate::frame::Monitor;
 
+/// The kernel's code of a button, which Wayland and the portal use.
+fn button_code(button: Button) -> u32 {
+    match button {
+        Button::Left => 0x110,
+        Button::Right => 0x111,
+        Button::Middle => 0x112,
+    }
+}
+
+/// The portal's mouse comes with its screen, and is not opened here.
 pub(crate) fn desktop_mouse(
     session: Session,
     monitors: &[Monitor],

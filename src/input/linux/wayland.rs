@@ -109,13 +109,8 @@ impl Mouse for VirtualMouse {
         // Nothing tells of the user's hand, so the move is sent again, in one piece with the click.
         self.take_aim();
         hold_and_release(buttons, hold, |button, is_press| {
-            let code = match button {
-                Button::Left => 0x110,
-                Button::Right => 0x111,
-                Button::Middle => 0x112,
-            };
             let state = if is_press { ButtonState::Pressed } else { ButtonState::Released };
-            self.pointer.button(self.time(), code, state);
+            self.pointer.button(self.time(), super::button_code(button), state);
             self.pointer.frame();
             // A press that is to be held must reach the compositor before the wait begins.
             if hold.is_zero() { Ok(()) } else { self.compositor.synchronise() }
