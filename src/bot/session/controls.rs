@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::GameSession;
+use crate::board::Cell;
 use crate::bot::devices::{Delivery, POLL};
 use crate::bot::{Input, UserRequest, Waiting};
 use crate::conventions::WindowKind;
@@ -120,12 +121,24 @@ impl GameSession<'_, '_> {
                 self.click(window.as_ref(), pixel, &[Button::Left], pace)?
             }
             Input::Key(ref stroke) if self.allows_key(stroke) && self.open_menu()?.is_none() => {
+                if window.is_none() && self.devices.needs_click_for_focus()? {
+                    self.click_for_focus()?;
+                }
                 self.devices.type_into(window.map(|window| window.id), stroke)?
             }
             Input::Key(_) => Delivery::Withheld,
         };
         tracing::debug!("{input:?}: {delivery:?}");
         Ok(delivery)
+    }
+
+    /// Clicks the open cell with the lowest number, where a click is least likely to do anything.
+    fn click_for_focus(&mut self) -> Result<()> {
+        let mut open = (0..=8).flat_map(|n| self.seen().indices(move |cell| cell == Cell::Open(n)));
+        let Some(cell) = open.next() else { return Ok(()) };
+        drop(open);
+        let pixel = self.tracker.grid().cell(cell).centre();
+        self.click(None, pixel, &[Button::Left], Duration::ZERO).map(drop)
     }
 
     /// A browser is the user's, so it gets no key that opens, closes or leaves anything. A reload
