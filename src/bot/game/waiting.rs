@@ -97,6 +97,7 @@ impl Game {
         let tries = sent.iter().map(|&made| self.tries_of(made)).max().unwrap_or_default();
         let slowest = Duration::from_millis(session.behaviour().paint_ms.into());
         (EFFECT_PATIENCE.max(2 * slowest) * (1 << tries.min(4)) / 2).min(BOARD_PATIENCE / 3)
+            + session.devices.screen.lateness()
     }
 
     /// Takes the last frame for the game's new board, if the time has come to act on it.
