@@ -364,11 +364,20 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Whether `window` is surely that of the profile's game, although no board is seen in it. Every
+    /// page of a browser has the same class, and so has every Store app on Windows.
+    fn may_raise(&self, window: &Window, title: &str, profile: &Profile) -> bool {
+        let shares_class = window.is_store_frame()
+            || self.conventions.window_kind(&window.classes) == WindowKind::Browser;
+        is_window_of(profile, window, title)
+            && (!shares_class || profile.behaviour.window_title.is_some())
+    }
+
     /// The window of a known game, which may be minimised or covered.
     fn known_window(&self, devices: &mut Devices) -> Result<Option<Window>> {
         for window in devices.windows.list()? {
             let title = devices.windows.title(window.id)?;
-            if self.profiles.iter().any(|profile| is_window_of(profile, &window, &title))
+            if self.profiles.iter().any(|profile| self.may_raise(&window, &title, profile))
                 && self.region.is_none_or(|region| region.intersection(window.client).is_some())
                 && window.owner.is_none()
                 && self.admits(&window)
@@ -451,4 +460,27 @@ fn check_window_holds_no_more(game: &LocatedGame, extent: Extent, screen: Rect) 
     };
     Err(Error::new(ErrorKind::NoBoard, format!("found a {}, but {cause}", game.grid.describe()))
         .with_help("bring the whole board into view"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_whose_class_other_programs_share_is_raised_only_by_its_title() {
+        let mut profile = crate::profile::Profiles::load("winxp").unwrap().all()[0].clone();
+        let mut may_raise = |class: &str, known_title: Option<&str>, title| {
+            let (id, client, classes) = (WindowId(1), Rect::default(), vec![class.to_owned()]);
+            let window = Window { id, client, classes, process: None, owner: None, visible: false };
+            profile.behaviour.window_class.clone_from(&window.classes);
+            profile.behaviour.window_title = known_title.map(str::to_owned);
+            Search::among(&[]).may_raise(&window, title, &profile)
+        };
+        assert!(may_raise("xdemineur", None, "Demineur"));
+        for class in ["ApplicationFrameWindow", "Chrome_WidgetWin_1"] {
+            assert!(!may_raise(class, None, "Calculator"));
+            assert!(!may_raise(class, Some("Mines"), "Calculator"));
+            assert!(may_raise(class, Some("Mines"), "Mines"));
+        }
+    }
 }
