@@ -82,7 +82,9 @@ impl<'a> Assistant<'a> {
                 self.trouble = None;
                 Ok(Some(Sight::Board(Box::new(advice))))
             }
-            Err(error) if error.kind() == ErrorKind::Desktop => Err(error),
+            Err(error) if matches!(error.kind(), ErrorKind::Desktop | ErrorKind::Stopped) => {
+                Err(error)
+            }
             Err(error) => {
                 let is_news = self.trouble.replace(error.to_string()) != self.trouble;
                 Ok(is_news.then_some(Sight::Nothing(error)))
