@@ -11,7 +11,7 @@ use x11rb::protocol::xproto::{ConnectionExt as _, KeyButMask};
 use crate::click_log::ClickLog;
 use crate::desktop::{Desktop, eventually};
 
-fn median(mut values: Vec<f64>) -> f64 {
+pub(crate) fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }

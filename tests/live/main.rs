@@ -8,6 +8,7 @@ mod builtin;
 mod click_log;
 mod clones;
 mod desktop;
+mod gnome;
 #[path = "../common/labels.rs"]
 mod labels;
 mod launching;

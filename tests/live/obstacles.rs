@@ -88,6 +88,19 @@ fn a_nested_display_leaves_the_users_pointer_alone() {
 }
 
 #[test]
+fn a_pointer_that_crosses_the_nested_display_does_not_stop_the_bot() {
+    let desktop = Desktop::new();
+    let mut bot = desktop.start_bot("demo --nested --board 9x9/10 --delay 50");
+    // These are inside the nested display wherever its window is.
+    let mut places = ["400 300", "700 500", "1100 700"].into_iter().cycle();
+    eventually("the game's end", || {
+        desktop.run(&format!("xdotool mousemove {}", places.next().unwrap()));
+        bot.0.try_wait().unwrap()
+    });
+    assert_eq!(bot.said().wins_of(1), 1);
+}
+
+#[test]
 fn a_region_picks_the_game_and_a_dry_run_leaves_it_as_it_is() {
     let mut desktop = Desktop::new();
     desktop.start_game("sgt-mines 9x9n10");

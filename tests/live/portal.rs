@@ -1,5 +1,5 @@
-//! A Wayland desktop that offers only a portal, as GNOME and KDE do. Weston stands in for the
-//! compositor, and the portal is a mock.
+//! A Wayland desktop whose portal shares neither the screen nor the mouse, and at most takes a
+//! screenshot. The compositor is Weston, and the portal is a mock. `gnome` has the real one.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -29,8 +29,8 @@ fn weston() -> Desktop {
     desktop
 }
 
-/// Starts a bus that the test itself may join, and returns its address.
-fn start_bus(desktop: &mut Desktop) -> String {
+/// Starts a bus that the test itself may join, names it in `variable`, and returns its address.
+pub(crate) fn start_bus(desktop: &mut Desktop, variable: &'static str) -> String {
     let address = format!("unix:path={}", desktop.file("bus").display());
     desktop.write(
         "bus.conf",
@@ -42,7 +42,7 @@ fn start_bus(desktop: &mut Desktop) -> String {
     );
     desktop.start("dbus-daemon --nofork --config-file bus.conf");
     eventually("the bus", || desktop.file("bus").exists().then_some(()));
-    desktop.variables.push(("DBUS_SESSION_BUS_ADDRESS", address.clone()));
+    desktop.variables.push((variable, address.clone()));
     address
 }
 
@@ -78,8 +78,9 @@ impl Portal {
 #[test]
 fn read_goes_through_the_portal_and_names_one_that_is_absent_or_refuses() {
     let mut desktop = weston();
-    let address = start_bus(&mut desktop);
-    desktop.minesight("read").exits(3).says("portal is absent, or has refused");
+    let address = start_bus(&mut desktop, "DBUS_SESSION_BUS_ADDRESS");
+    let said = desktop.minesight("read").exits(3).says("has no ScreenCast portal");
+    said.says("screenshot portal is absent, or has refused");
 
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/v1/picture.png");
     let mut screen = image::RgbImage::new(1400, 900);
@@ -95,11 +96,17 @@ fn read_goes_through_the_portal_and_names_one_that_is_absent_or_refuses() {
 }
 
 #[test]
-fn play_points_to_nested_which_wins() {
-    let desktop = weston();
+fn without_the_portal_play_points_to_nested_which_wins() {
+    let mut desktop = weston();
+    start_bus(&mut desktop, "DBUS_SESSION_BUS_ADDRESS");
     for command in ["play", "assist", "calibrate --out new.toml"] {
-        desktop.minesight(command).exits(3).says("add --nested");
+        desktop
+            .minesight(command)
+            .exits(3)
+            .says("has no RemoteDesktop portal")
+            .says("add --nested");
     }
+    assert_eq!(desktop.minesight("demo --board 9x9/10").says("in a nested display").wins_of(1), 1);
     let said = desktop.minesight("play --nested --launch 'sgt-mines 16x16n40' --mines 40");
     assert_eq!(said.wins_of(1), 1);
     let report = desktop.minesight("doctor").exits(3).lines[0].to_string();
