@@ -40,21 +40,37 @@ jobs:
         run: |
           cargo clippy --locked --all-targets -- --deny warnings
           cargo test --release --locked
-      # The macOS runner cannot be granted the two permissions.
+      # The image of the macOS runner grants both permissions.
       - name: Win a game on the desktop
-        if: runner.os == 'Windows'
+        if: runner.os != 'Linux'
         run: cargo run --release --locked -- doctor
-      - name: Build, with completions and manual pages
-        run: |
-          cargo install --locked --path . --root dist --no-track
-          dist/bin/minesight man --out dist/share/man/man1
-          mkdir dist/share/completions
-          for shell in bash zsh fish powershell; do
-            dist/bin/minesight completions "$shell" > "dist/share/completions/minesight.$shell"
-          done
-          cp README.md LICENSE-* dist
-          tar -czf "minesight-${{ matrix.name }}.tar.gz" -C dist .
+      - name: Install the archive and the .deb, and play
+        if: runner.os == 'Linux'
+        run: scripts/package-check
+      - name: Build the release files
+        run: scripts/package dist
       - uses: actions/upload-artifact@v4
         with:
           name: minesight-${{ matrix.name }}
-          path: minesight-*.tar.gz
+          path: dist/*
+          if-no-files-found: error
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - name: Publish the files with their checksums
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          sha256sum --check ./*.sha256
+          # This fails if the tag is not the version in Cargo.toml.
+          ls "minesight-${GITHUB_REF_NAME#v}"-*.tar.gz
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ./minesight*
