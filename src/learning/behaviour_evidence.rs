@@ -50,7 +50,11 @@ impl BehaviourEvidence {
     pub(crate) fn known(mut behaviour: Behaviour) -> Self {
         // A game whose profile does not say how it goes on may end in any way.
         behaviour.overlays |= behaviour.restart_steps().is_empty();
+        // A profile that was learned by watching has only the cautious answers to these.
+        let is_unplayed = behaviour.restart_steps().is_empty() && behaviour.click_ms > 0;
         let open = [
+            (Question::QuickClicks, is_unplayed),
+            (Question::WinNeedsFlags, is_unplayed && behaviour.win_needs_flags),
             (Question::Chord, behaviour.chord.is_none()),
             (Question::Marks, behaviour.overlays && behaviour.marks.is_none()),
         ];
@@ -71,9 +75,7 @@ impl BehaviourEvidence {
             (true, true, SLOW_CLICK_MS);
         let mut evidence = Self::known(behaviour);
         evidence.open.extend([
-            Question::QuickClicks,
             Question::MarkCycle,
-            Question::WinNeedsFlags,
             Question::FirstClick,
             Question::WinDelay,
             Question::LossDelay,
