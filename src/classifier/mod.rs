@@ -15,7 +15,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use counter::{counter_area, find_total, read_total, text_around, total_in};
+pub(crate) use counter::{
+    CounterCandidate, counter_area, counters_showing, find_total, read_total, text_around, total_in,
+};
 pub(crate) use features::{
     Features, LUMA_LENGTH, Tint, dot, features_at, misplacement, patch_picture, ripple, soften,
     subtract_mean, to_patch,

@@ -71,6 +71,15 @@ fn tokens(pattern: &str) -> Result<Vec<Token>, &'static str> {
     Err("`text` needs {total} or {left}")
 }
 
+impl Counter {
+    /// The counter that a table with these keys describes, if it is a sound one.
+    pub(crate) fn of_text(corner: Corner, area: [f32; 4], text: &str) -> Option<Self> {
+        CounterKeys { corner, area, led: None, digits: None, text: Some(text.into()) }
+            .try_into()
+            .ok()
+    }
+}
+
 impl TryFrom<CounterKeys> for Counter {
     type Error = &'static str;
 

@@ -1,12 +1,14 @@
 //! The total of mines, from the game's counter and the flags on the board.
 
 mod any_skin;
+mod candidates;
 mod led;
 mod numbers;
 
 use itertools::Itertools;
 
 pub(crate) use any_skin::total_in;
+pub(crate) use candidates::{CounterCandidate, counters_showing};
 
 use super::text::{TextLine, read_lines, read_lines_around};
 use crate::board::{Board, Cell};

@@ -1,6 +1,7 @@
 //! A profile as it is being written. Its comments and its order stay as they are.
 
 mod behaviour;
+mod counter;
 mod document;
 mod scanlines;
 mod tolerance;
