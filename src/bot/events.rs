@@ -89,6 +89,8 @@ pub(crate) enum Chooser {
     Strategy,
     /// An experiment on how the game behaves.
     Probe,
+    /// The user played while the assistant watched, or asked it for these moves.
+    User,
 }
 
 /// A board that the bot believes, and the moves that it plans. There are none on a finished board.

@@ -82,7 +82,10 @@ fn describe(review: &Review, lists_all: bool) -> String {
         let times = counted(review.unseen_moves, "time", "times");
         format!("the board changed {times} with no click known, and those moves are not judged")
     });
-    summary(review).into_iter().chain(unseen).chain(moves).join("\n")
+    let is_loss_unseen = review.result == "lost" && review.moves.iter().all(|made| !made.fatal);
+    let loss = is_loss_unseen
+        .then(|| "  the click that lost was not seen, so nobody is blamed for it".into());
+    summary(review).into_iter().chain(unseen).chain(moves).chain(loss).join("\n")
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {

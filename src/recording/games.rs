@@ -2,7 +2,7 @@
 
 use super::Recording;
 use crate::board::{Board, State};
-use crate::bot::Outcome;
+use crate::bot::{Chooser, Outcome};
 use crate::solver::Move;
 
 /// One game of a [`Recording`].
@@ -12,6 +12,8 @@ pub(crate) struct RecordedGame<'a> {
     pub result: State,
     pub seconds: Option<f64>,
     pub clicks: Option<usize>,
+    /// Whether a person played, and the moves were worked out from the boards.
+    pub is_watched: bool,
 }
 
 impl Recording {
@@ -19,9 +21,12 @@ impl Recording {
         let games = self.steps.chunk_by(|a, b| a.game == b.game).map(|steps| {
             let last = &steps[steps.len() - 1];
             let end = self.ends.iter().find(|end| end.game == last.game);
+            let is_watched = last.chosen_by == Chooser::User;
             let steps = steps.iter().map(|step| {
                 let mut board = step.labels.board.clone();
-                board.set_mines(step.solved_with.or(step.labels.mines));
+                // A person has known all along the total that the assistant may learn only at the end.
+                let known = if is_watched { last } else { step };
+                board.set_mines(known.solved_with.or(known.labels.mines));
                 (board, step.moves.as_slice())
             });
             RecordedGame {
@@ -34,6 +39,7 @@ impl Recording {
                 },
                 seconds: end.and_then(|end| end.seconds),
                 clicks: end.and_then(|end| end.clicks),
+                is_watched,
             }
         });
         games.collect()

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Sidecar;
 use super::relearning::Relearning;
-use super::replay::compare;
+use super::replay::{compare, compare_on_grid};
 use super::sidecar::parse_versioned;
 use crate::board::Rule;
 use crate::bot::{Chooser, Outcome};
@@ -77,6 +77,9 @@ pub(super) struct Step {
     /// Whether the learner read the board, with no profile's help.
     #[serde(default)]
     pub is_learned: bool,
+    /// Whether a part of the board was worked out, because the picture does not show it plainly.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_inferred: bool,
     pub moves: Vec<Move>,
 }
 
@@ -142,10 +145,12 @@ impl Recording {
     /// Reads each picture and plans each batch of moves again.
     pub(super) fn differences(&self, profiles: &Profiles) -> Result<Vec<String>> {
         let (mut all, mut relearning) = (Vec::new(), Relearning::default());
-        for step in &self.steps {
+        for step in self.steps.iter().filter(|step| !step.is_inferred) {
             let picture = self.picture(step)?;
             let mut differences = if step.is_learned {
                 relearning.differences(&picture, step)?
+            } else if step.chosen_by == Chooser::User {
+                compare_on_grid(&picture, &step.labels, profiles)?
             } else {
                 compare(&picture, &step.labels, profiles)?
             };

@@ -1,39 +1,23 @@
 //! An observer that writes games down.
 
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 
-use super::journal::{End, JOURNAL, Line, Step};
+use super::journal::{Line, Step};
 use super::sidecar::FORMAT;
-use super::{Recording, Sidecar};
+use super::{Recording, RecordingWriter, Sidecar};
 use crate::board::State;
 use crate::bot::{Decision, Event, Observer, UserRequest};
 use crate::error::{Error, Result};
 use crate::files::file_error;
-use crate::frame::{Frame, Rect};
+use crate::frame::Rect;
 use crate::solver::GUESSING;
 
 /// Passes every event on to another observer.
 pub(crate) struct Recorder<'a> {
     inner: &'a mut dyn Observer,
-    folder: PathBuf,
-    /// Opened with the first step, so that a play that never starts replaces nothing.
-    journal: Option<File>,
+    writer: RecordingWriter,
     has_rules: bool,
-    game: usize,
-    step: usize,
-}
-
-fn picture_name(game: usize, step: usize) -> String {
-    format!("game-{game:04}-step-{step:04}.png")
-}
-
-fn is_picture_name(name: &str) -> bool {
-    let numbers =
-        name.strip_prefix("game-").and_then(|rest| rest.strip_suffix(".png")?.split_once("-step-"));
-    numbers
-        .is_some_and(|(game, step)| game.parse::<usize>().is_ok() && step.parse::<usize>().is_ok())
 }
 
 impl<'a> Recorder<'a> {
@@ -49,37 +33,7 @@ impl<'a> Recorder<'a> {
 
     /// Replaces the recording in `folder`, if there is one. Other files there are left alone.
     pub(crate) fn new(folder: &Path, inner: &'a mut dyn Observer) -> Self {
-        Self { inner, folder: folder.to_owned(), journal: None, has_rules: false, game: 1, step: 0 }
-    }
-
-    fn start(&self) -> std::io::Result<File> {
-        let journal = File::create(self.folder.join(JOURNAL))?;
-        for entry in self.folder.read_dir()? {
-            let entry = entry?;
-            if entry.file_name().to_str().is_some_and(is_picture_name) {
-                fs::remove_file(entry.path())?;
-            }
-        }
-        Ok(journal)
-    }
-
-    /// One write for each line, so that a kill can spoil only the last.
-    fn append(&mut self, line: &Line) -> Result<()> {
-        let Some(journal) = &mut self.journal else { return Ok(()) };
-        let mut write =
-            || journal.write_all(format!("{}\n", serde_json::to_string(line)?).as_bytes());
-        write().map_err(file_error(&self.folder.join(JOURNAL)))
-    }
-
-    /// Saves the next picture, and returns its name. It comes before its line, so that the journal
-    /// never names one that is missing.
-    fn write_picture(&mut self, picture: &Frame) -> Result<String> {
-        if self.journal.is_none() {
-            self.journal = Some(self.start().map_err(file_error(&self.folder))?);
-        }
-        self.step += 1;
-        let name = picture_name(self.game, self.step);
-        picture.save_png(&self.folder.join(&name)).map(|()| name)
+        Self { inner, writer: RecordingWriter::new(folder), has_rules: false }
     }
 
     fn write_step(&mut self, decision: &Decision) -> Result<()> {
@@ -88,10 +42,10 @@ impl<'a> Recorder<'a> {
         else {
             return Ok(());
         };
-        let name = self.write_picture(picture)?;
+        let name = self.writer.write_picture(picture)?;
         if !std::mem::replace(&mut self.has_rules, true) {
             for text in patterns.texts() {
-                self.append(&Line::Rules { format: FORMAT, text: text.to_owned() })?;
+                self.writer.append(&Line::Rules { format: FORMAT, text: text.to_owned() })?;
             }
         }
         let (bounds, area) = (decision.grid.bounds(), picture.area());
@@ -101,8 +55,8 @@ impl<'a> Recorder<'a> {
             [] => State::Won,
             _ => State::Playing,
         };
-        self.append(&Line::Step(Box::new(Step {
-            game: self.game,
+        self.writer.append(&Line::Step(Box::new(Step {
+            game: self.writer.game(),
             picture: name,
             labels: Sidecar::without_total(decision.profile_name, grid, board, state),
             solved_with: board.mines(),
@@ -113,6 +67,7 @@ impl<'a> Recorder<'a> {
             click_rules: Some(decision.click_rules),
             chosen_by: decision.chooser,
             is_learned: decision.is_learned,
+            is_inferred: false,
             moves: moves.to_vec(),
         })))
     }
@@ -124,24 +79,16 @@ impl Observer for Recorder<'_> {
         match event {
             Event::Decided(decision) => self.write_step(decision),
             Event::Saw(picture, shows) => {
-                let picture = self.write_picture(picture)?;
-                self.append(&Line::Picture {
+                let picture = self.writer.write_picture(picture)?;
+                self.writer.append(&Line::Picture {
                     format: FORMAT,
-                    game: self.game,
+                    game: self.writer.game(),
                     picture,
                     shows: (*shows).to_owned(),
                 })
             }
             Event::GameOver(report) => {
-                self.append(&Line::End(End {
-                    format: FORMAT,
-                    game: self.game,
-                    result: report.outcome,
-                    seconds: Some(report.seconds),
-                    clicks: Some(report.clicks),
-                }))?;
-                (self.game, self.step) = (self.game + 1, 0);
-                Ok(())
+                self.writer.end_game(report.outcome, Some(report.seconds), Some(report.clicks))
             }
             Event::Found(_) | Event::Note(_) | Event::Learned(..) => Ok(()),
         }

@@ -2,6 +2,7 @@
 
 use super::journal::Step;
 use crate::board::Cell;
+use crate::bot::Chooser;
 use crate::error::Result;
 use crate::frame::{Axis, Frame, Grid};
 use crate::tracking::{Block, Tracker};
@@ -43,9 +44,10 @@ impl Relearning {
             return Ok(vec!["the learner does not take the picture for this game's board".into()]);
         }
         tracker.believe();
+        // The moves of a watched game are only those that could be told.
         step.moves
             .iter()
-            .filter(|made| recorded.get(made.cell).is_some())
+            .filter(|made| recorded.get(made.cell).is_some() && step.chosen_by != Chooser::User)
             .for_each(|&made| tracker.note_click(made));
         let is_unknown = |cell: Cell| cell == Cell::Question;
         let pairs = recorded.cells().iter().zip(tracker.seen().cells()).enumerate();

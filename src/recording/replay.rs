@@ -7,10 +7,10 @@ use itertools::Itertools;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::{Recording, Sidecar};
-use crate::calibration::read;
+use crate::calibration::{locate_on, read};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::file_error;
-use crate::frame::Frame;
+use crate::frame::{Frame, Grid};
 use crate::profile::Profiles;
 
 const PICTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "bmp", "gif", "webp"];
@@ -91,6 +91,25 @@ pub(super) fn compare(frame: &Frame, labels: &Sidecar, profiles: &Profiles) -> R
         Err(error) if error.kind() == ErrorKind::NoBoard => Ok(vec![error.to_string()]),
         Err(error) => Err(error),
     }
+}
+
+/// For a picture of the cells alone, in which a board that needs its frame would not be found.
+pub(super) fn compare_on_grid(
+    frame: &Frame,
+    labels: &Sidecar,
+    profiles: &Profiles,
+) -> Result<Vec<String>> {
+    labels.check_fit(frame)?;
+    let (expected, size) = (&labels.board, labels.board.size());
+    let Some(found) = locate_on(frame, &Grid::filling(labels.grid, size), profiles.all()) else {
+        return Ok(vec!["no profile reads the board".into()]);
+    };
+    let differing = (0..size.area()).filter(|&cell| expected.at(cell) != found.board.at(cell));
+    let describe = |cell| {
+        let (is, read) = (expected.at(cell).symbol(), found.board.at(cell).symbol());
+        format!("cell {} is {is}, but {read} was read", size.position(cell))
+    };
+    Ok(differing.map(describe).collect())
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

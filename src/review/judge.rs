@@ -1,6 +1,7 @@
 //! The verdict on one click, with its reason in words.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -60,14 +61,14 @@ pub(crate) struct Judgement {
     /// Each cell's chance of a mine before the click, in whole percent. Only a certain cell has 0
     /// or 100, and an opened one has 0.
     #[serde(skip)]
-    pub percents: Rc<[u8]>,
+    pub percents: Arc<[u8]>,
 }
 
 /// A position without its marks, which are only opinions, and all that follows from it.
 struct Analysis {
     board: Board,
     solution: Solution,
-    percents: Rc<[u8]>,
+    percents: Arc<[u8]>,
 }
 
 /// Judges turns with a solver. Marks and wasted clicks leave the position as it is, so the last
@@ -165,7 +166,7 @@ impl Judge {
             better: None,
             numbers: Vec::new(),
             text: String::new(),
-            percents: Rc::clone(&analysis.percents),
+            percents: Arc::clone(&analysis.percents),
         };
         match (turn.action, board.at(index)) {
             (Action::Flag | Action::Unmark, Cell::Open(_)) => {

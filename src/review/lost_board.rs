@@ -21,7 +21,7 @@ pub(crate) struct FatalClick {
 }
 
 /// The indices of all the mines, if `end` shows them: they must explain every number and the total.
-pub(super) fn shown_mines(end: &Board, result: State) -> Option<Vec<usize>> {
+pub(crate) fn shown_mines(end: &Board, result: State) -> Option<Vec<usize>> {
     let mines = match result {
         _ if end.cells().contains(&Cell::Unreadable) => return None,
         State::Won => end.indices(|cell| !cell.is_open()).collect_vec(),
@@ -39,7 +39,7 @@ pub(super) fn shown_mines(end: &Board, result: State) -> Option<Vec<usize>> {
 }
 
 /// The board as it was before the loss was shown.
-fn before_loss(lost: &Board) -> Board {
+pub(super) fn before_loss(lost: &Board) -> Board {
     let cells = lost.cells().iter().map(|&cell| match cell {
         Cell::Mine | Cell::MineHit => Cell::Covered,
         Cell::WrongFlag => Cell::Flag,
@@ -47,6 +47,17 @@ fn before_loss(lost: &Board) -> Board {
     });
     let total = lost.mines().or_else(|| shown_mines(lost, State::Lost).map(|mines| mines.len()));
     Board::from_cells(lost.size(), cells.collect(), total)
+}
+
+/// Whether the game itself has opened the rest of the board. A player who had opened every safe
+/// cell would have won.
+pub(super) fn is_laid_open(lost: &Board) -> bool {
+    !lost
+        .cells()
+        .iter()
+        .any(|cell| matches!(cell, Cell::Covered | Cell::Question | Cell::WrongFlag))
+        && lost.mines().is_none_or(|total| total == lost.count(|cell| !cell.is_open()))
+        && lost.cells().contains(&Cell::Mine)
 }
 
 /// A number whose chord would have left `lost` as it is: its flags add up, one of them is wrong,
@@ -79,6 +90,11 @@ pub(crate) fn fatal_click(lost: &Board) -> Result<Option<FatalClick>> {
     if hits.is_empty() || (hits.len() > 1 && chorded.is_none()) {
         return unknown(
             "The board does not show which mine was hit, so the click cannot be judged.",
+        );
+    }
+    if is_laid_open(lost) {
+        return unknown(
+            "The game has opened every cell, so the board does not show what was known at the click.",
         );
     }
     let (size, before) = (lost.size(), before_loss(lost));

@@ -5,6 +5,7 @@
 //! gives each turn a [`Verdict`] in words, and sums the game up as a [`Review`], which can be
 //! printed as JSON or made into a [`page()`]. [`fatal_click`] judges a lost board by itself.
 
+mod inference;
 mod judge;
 mod lost_board;
 mod page;
@@ -13,6 +14,7 @@ mod recorded;
 mod tests;
 mod video;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::board::{Board, Cell, Position, Setup, State};
@@ -20,11 +22,12 @@ use crate::error::Result;
 use crate::game::Layout;
 use crate::simulation::efficient_clicks;
 use crate::solver::Action;
+pub(crate) use inference::{clicks_between, possible_clicks};
 use judge::Judge;
 pub(crate) use judge::{Judgement, Verdict};
-pub(crate) use lost_board::{FatalClick, fatal_click};
+pub(crate) use lost_board::{FatalClick, fatal_click, shown_mines};
 pub(crate) use page::{PAGE, page};
-pub(crate) use recorded::recorded_games;
+pub(crate) use recorded::{played, recorded_games};
 pub(crate) use video::open_video;
 
 /// One click, and the board as the player saw it just before, with its total where that was known.
@@ -34,6 +37,14 @@ pub(crate) struct Turn {
     /// [`Action::Guess`] is judged as [`Action::Open`], whatever the player took it for.
     pub action: Action,
     pub cell: Position,
+}
+
+/// A change of the board for which no click is known. Nobody is blamed for it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct UnseenMove {
+    pub before: Board,
+    /// How many turns came before it.
+    pub turns_before: usize,
 }
 
 /// A game as it was played. [`review`] judges it.
@@ -49,8 +60,7 @@ pub(crate) struct PlayedGame {
     pub seconds: Option<f64>,
     /// All the clicks that were counted. Any beyond the turns did nothing, as by missing the board.
     pub clicks: usize,
-    /// How often the board changed with no click known. Nobody is blamed for those.
-    pub unseen_moves: usize,
+    pub unseen_moves: Vec<UnseenMove>,
     pub player: Option<String>,
 }
 
@@ -58,12 +68,28 @@ impl PlayedGame {
     /// A game that is known only by its boards. The mines are known if `end` shows them all.
     pub(crate) fn watched(turns: Vec<Turn>, end: Board, result: State) -> Self {
         let (mines, clicks) = (lost_board::shown_mines(&end, result), turns.len());
-        Self { turns, end, result, mines, seconds: None, clicks, unseen_moves: 0, player: None }
+        let unseen_moves = Vec::new();
+        Self { turns, end, result, mines, seconds: None, clicks, unseen_moves, player: None }
     }
 
-    /// The board after the turn at `index`.
-    fn after(&self, index: usize) -> &Board {
-        self.turns.get(index + 1).map_or(&self.end, |next| &next.before)
+    /// The board before each move, in order, with the index of its turn unless it was not seen.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = (&Board, Option<usize>)> {
+        let unseen = self.unseen_moves.iter().map(|one| (one.turns_before, &one.before, None));
+        let turns = (0..).zip(&self.turns).map(|(index, turn)| (index, &turn.before, Some(index)));
+        unseen.merge_by(turns, |a, b| a.0 <= b.0).map(|(_, board, turn)| (board, turn))
+    }
+
+    /// The first click that opened anything. If that was not seen and made an opening, any empty
+    /// cell of the opening stands for it. `None` for a game that was joined halfway.
+    fn first_click(&self) -> Option<usize> {
+        let mut pairs = self.positions().chain([(&self.end, None)]).tuple_windows();
+        let ((before, turn), (after, _)) = pairs.find(|(_, (after, _))| !after.is_unopened())?;
+        let click = match turn {
+            _ if !before.is_unopened() => return None,
+            Some(turn) => self.turns[turn].cell,
+            None => possible_clicks(before, after).first()?.cell,
+        };
+        before.size().index(click)
     }
 }
 
@@ -116,14 +142,11 @@ pub(crate) fn review(game: &PlayedGame) -> Result<Review> {
         .as_ref()
         .map(|mines| (Setup { size, mines: mines.len() }, Layout::new(size, mines)));
     let three_bv = dealt.as_ref().map(|(_, layout)| layout.three_bv(size));
-    let clicks = game.clicks;
+    let (clicks, unseen_moves, first_click) =
+        (game.clicks, game.unseen_moves.len(), game.first_click());
     // A game that was joined halfway lacks its earlier clicks.
-    let is_whole = game.turns.first().is_some_and(|first| first.before.is_unopened());
-    let cleared =
-        three_bv.filter(|_| game.result == State::Won && is_whole && game.unseen_moves == 0);
-    let first_click = (0..moves.len()).find(|&index| !game.after(index).is_unopened());
-    let first_click =
-        first_click.and_then(|index| size.index(moves[index].cell)).filter(|_| is_whole);
+    let is_whole = first_click.is_some() && unseen_moves == 0;
+    let cleared = three_bv.filter(|_| game.result == State::Won && is_whole);
     let count = |verdict| moves.iter().filter(|made| made.verdict == verdict).count();
     let survived = moves.iter().filter(|made| !made.fatal && made.risk < 1.0);
     Ok(Review {
@@ -138,9 +161,8 @@ pub(crate) fn review(game: &PlayedGame) -> Result<Review> {
         seconds: game.seconds,
         three_bv,
         clicks,
-        wasted_clicks: count(Verdict::Wasted)
-            + clicks.saturating_sub(moves.len() + game.unseen_moves),
-        unseen_moves: game.unseen_moves,
+        wasted_clicks: count(Verdict::Wasted) + clicks.saturating_sub(moves.len() + unseen_moves),
+        unseen_moves,
         efficiency: cleared.map(|three_bv| three_bv as f64 / clicks as f64),
         efficient_clicks: dealt
             .zip(first_click)

@@ -3,15 +3,18 @@
 //! A step has one board and a whole batch of planned moves. The boards within the batch are worked
 //! out from the next step's board, which also shows which of the moves were really made.
 
+use itertools::Itertools;
+
 use super::judge::index_on;
-use super::{PlayedGame, Turn};
+use super::lost_board::{before_loss, is_laid_open};
+use super::{PlayedGame, Turn, UnseenMove};
 use crate::board::{Board, Cell, State};
 use crate::error::{Error, Result};
 use crate::recording::{RecordedGame, Recording};
 use crate::solver::{Action, Move};
 
 /// Copies `cell` from `later` if it is opened there, and so too the opening that it starts.
-fn uncover(board: &mut Board, later: &Board, cell: usize) {
+pub(super) fn uncover(board: &mut Board, later: &Board, cell: usize) {
     let mut waiting = vec![cell];
     while let Some(cell) = waiting.pop() {
         let is_shown = later.at(cell).is_open() || later.at(cell) == Cell::MineHit;
@@ -58,8 +61,21 @@ fn shows_unseen_move(board: &Board, later: &Board) -> bool {
     later.indices(Cell::is_open).any(|cell| board.at(cell).is_closed())
 }
 
-fn played(game: &RecordedGame) -> Result<PlayedGame> {
-    let (mut turns, mut unseen_moves) = (Vec::new(), 0);
+/// The click that lost the game, where `lost` marks it. It was the last, so it can be judged even
+/// if the moves just before it were not seen.
+fn last_click(lost: &Board) -> Option<Turn> {
+    let hit = lost.indices(|cell| cell == Cell::MineHit).exactly_one().ok()?;
+    let cell = lost.size().position(hit);
+    (!is_laid_open(lost) && !lost.cells().contains(&Cell::Unreadable)).then(|| Turn {
+        before: before_loss(lost),
+        action: Action::Open,
+        cell,
+    })
+}
+
+/// The single clicks of a game that is known by its steps.
+pub(crate) fn played(game: &RecordedGame) -> Result<PlayedGame> {
+    let (mut turns, mut unseen_moves) = (Vec::new(), Vec::new());
     for (nth, (seen, moves)) in game.steps.iter().enumerate() {
         let later = game.steps.get(nth + 1).map(|(later, _)| later);
         if later.is_some_and(|later| later.size() != seen.size()) {
@@ -82,11 +98,16 @@ fn played(game: &RecordedGame) -> Result<PlayedGame> {
                 turns.push(Turn { before, action, cell });
             }
         }
-        unseen_moves += usize::from(later.is_some_and(|later| shows_unseen_move(&board, later)));
+        // A message may have hidden the board at the click that lost.
+        let is_loss_hidden = game.result == State::Lost && !board.is_lost() && moves.is_empty();
+        if later.map_or(is_loss_hidden, |later| shows_unseen_move(&board, later)) {
+            unseen_moves.push(UnseenMove { before: board, turns_before: turns.len() });
+            turns.extend(later.filter(|_| game.is_watched).and_then(last_click));
+        }
     }
     let (end, _) = game.steps.last().ok_or_else(|| Error::bad_input("the game has no step"))?;
     let watched = PlayedGame::watched(turns, end.clone(), game.result);
-    let clicks = game.clicks.unwrap_or(watched.clicks);
+    let clicks = game.clicks.unwrap_or(watched.clicks + unseen_moves.len());
     Ok(PlayedGame { seconds: game.seconds, clicks, unseen_moves, ..watched })
 }
 

@@ -146,11 +146,14 @@ function drawBoard(move) {
   cells[indexOf(move.cell)].classList.add("clicked");
 }
 
+const isLossUnseen = () => game.result === "lost" && !game.moves.some((move) => move.fatal);
+
 function describeEnd() {
   const count = (number, what) => `${number} ${what} ${number === 1 ? "guess" : "guesses"}`;
   const guesses = `${count(game.forced_guesses, "forced")} and ${count(game.needless_guesses, "needless")}`;
   const odds = game.luck > 0 ? ` The chance of surviving those that went well was ${percent(10 ** -game.luck)}.` : "";
   const unseen = game.unseen_moves > 0 ? " Some clicks were not seen, and are not judged." : "";
+  if (isLossUnseen()) return `The click that lost was not seen, so nobody is blamed for it. The game had ${guesses}.${odds}`;
   return `The game had ${guesses}.${odds}${unseen}`;
 }
 
@@ -180,7 +183,8 @@ function showGame(index) {
   buildBoard();
   buildTimeline();
   const fatal = game.moves.findIndex((move) => move.fatal);
-  showStep(fatal >= 0 ? fatal : game.moves.findIndex((move) => move.verdict === "needless_guess"));
+  if (isLossUnseen()) showStep(Infinity);
+  else showStep(fatal >= 0 ? fatal : game.moves.findIndex((move) => move.verdict === "needless_guess"));
 }
 
 function jump(index) {

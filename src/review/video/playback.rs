@@ -242,7 +242,7 @@ pub(super) fn play(video: &Video) -> Result<PlayedGame> {
         result,
         mines: Some(mines),
         seconds: Some(video.ms.unwrap_or(end_ms - start_ms) as f64 / 1000.0),
-        unseen_moves: 0,
+        unseen_moves: Vec::new(),
         player: Some(video.player.trim().to_owned())
             .filter(|name| name.contains(|sign| sign != char::REPLACEMENT_CHARACTER)),
     })
