@@ -300,7 +300,12 @@ impl Devices {
 
     /// Where the user is pressing the left button, if they are.
     pub(super) fn user_press(&mut self) -> Result<Option<Pixel>> {
-        let place = if self.mouse.is_pressed()? { self.mouse.position()? } else { None };
+        if self.mouse.is_pressed()? { self.pointer() } else { Ok(None) }
+    }
+
+    /// Where the pointer is on the screen, if the system tells.
+    pub(super) fn pointer(&mut self) -> Result<Option<Pixel>> {
+        let place = self.mouse.position()?;
         let point = place.map(|PointerPoint { x, y }| PointerArea(Rect::new(x, y, 1, 1)));
         Ok(point.map(|point| point.to_pixels(self.screen.monitors()).corner()))
     }

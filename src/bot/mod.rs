@@ -24,7 +24,7 @@ mod session;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use assistant::{Advice, Assistant, Request, Sight};
+pub(crate) use assistant::{Advice, Assistant, Request, ReviewedGame, Sight};
 pub(crate) use clock::SystemClock;
 #[cfg(feature = "desktop")]
 pub(crate) use desktop_session::{DesktopSession, enter_privately};

@@ -1,5 +1,6 @@
 //! `minesight assist`.
 
+use std::path::PathBuf;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
@@ -7,15 +8,17 @@ use clap::Args;
 
 use super::arguments::{MinesArgument, SightArguments};
 use super::live::{self, LaunchArgument};
+use super::output::say;
 use super::play::MannerArguments;
 use crate::bot::{Assistant, DesktopSession, PlayOptions, Sight, enter_privately};
 use crate::desktop::{Privacy, Session, system_name};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::StopSwitch;
+use crate::recording::Recorder;
 use crate::ui::{Line, News, show_assistant};
 
-/// Between two looks at the game.
-const LOOK_INTERVAL: Duration = Duration::from_millis(40);
+/// Between two looks at the game. Clicks that are less than two looks apart cannot be told apart.
+pub(super) const LOOK_INTERVAL: Duration = Duration::from_millis(25);
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -30,6 +33,12 @@ pub(super) struct Arguments {
     total: MinesArgument,
     #[command(flatten)]
     manner: MannerArguments,
+    /// Keep your games in this folder, for `review`
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// Replace the recording that is in that folder
+    #[arg(long, requires = "record")]
+    force: bool,
 }
 
 /// Whether there is a desktop to open the assistant on.
@@ -38,7 +47,7 @@ pub(super) fn has_desktop() -> bool {
 }
 
 /// A search that finds nothing names options, which are of no use to someone at a window.
-fn with_remedy(sight: Sight) -> Sight {
+pub(super) fn with_remedy(sight: Sight) -> Sight {
     match sight {
         Sight::Nothing(error)
             if error.to_string() == crate::calibration::no_board(&[]).to_string() =>
@@ -49,9 +58,22 @@ fn with_remedy(sight: Sight) -> Sight {
     }
 }
 
+/// Says where what was learned went. A failure to save it is no reason to stop.
+fn save(assistant: &mut Assistant, sight: &SightArguments) {
+    for saved in assistant.save_for_user(&sight.shelf.shelf(), sight.profile.as_deref()) {
+        match saved {
+            Ok(path) => say(format_args!("saved what was learned in {}", path.display())),
+            Err(error) => {
+                say(format_args!("warning: what was learned could not be saved: {error}"));
+            }
+        }
+    }
+}
+
 fn serve(
     desktop: &mut DesktopSession,
-    mut assistant: Assistant,
+    assistant: &mut Assistant,
+    arguments: &SightArguments,
     line: &Line,
     stop: &StopSwitch,
 ) -> Result<()> {
@@ -61,8 +83,14 @@ fn serve(
         ways_to_stop: desktop.ways_to_stop(),
     });
     while !stop.is_ended() {
-        if let Some(sight) = assistant.watch(&mut desktop.devices)? {
+        let news = assistant.watch(&mut desktop.devices)?;
+        let is_between_games =
+            news.iter().any(|sight| matches!(sight, Sight::Review(_) | Sight::Closed));
+        for sight in news {
             line.tell(News::Seen(with_remedy(sight)));
+        }
+        if is_between_games {
+            save(assistant, arguments);
         }
         let request = match line.requests.recv_timeout(LOOK_INTERVAL) {
             Ok(request) => request,
@@ -84,6 +112,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         learns: !arguments.sight.no_learn,
         ..arguments.manner.options()?
     };
+    let folder = arguments.record.as_deref();
+    folder.map_or(Ok(()), |folder| Recorder::check_folder(folder, arguments.force))?;
     let stop = StopSwitch::on_signals()?;
     let display =
         arguments.nested.then(|| enter_privately(Privacy::Nested, (1400, 0))).transpose()?;
@@ -100,6 +130,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             }
             _ => {}
         }
-        serve(&mut desktop, Assistant::new(search, options), &line, &stop)
+        let mut assistant = Assistant::new(search, options, folder);
+        let served = serve(&mut desktop, &mut assistant, &arguments.sight, &line, &stop);
+        let recorded = assistant.stop_watching();
+        save(&mut assistant, &arguments.sight);
+        recorded.and(served)
     })
 }

@@ -10,6 +10,7 @@ use super::arguments::{PlaceArguments, ShelfArgument};
 use super::output::{Output, counted, say};
 use super::questions::Questions;
 use super::read::{open_input, read_text_board};
+use super::tile_picture::show_tile;
 use crate::board::Cell;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{FileKind, Input, OutputGuard};
@@ -121,6 +122,10 @@ impl Arguments {
             set.findings.doubts.iter().find(|doubt| !passed.contains(&doubt.cells[0]))
         {
             let cells = doubt.cells.clone();
+            if self.questions.can_ask() {
+                let (page, cell) = cells[0];
+                show_tile(&set.snapshots[page].looks[cell].pixels);
+            }
             let question = format!(
                 "{}\nIts name, or nothing to leave it out:",
                 describe(&set.place(cells[0]), doubt)

@@ -30,7 +30,10 @@ mod replay;
 mod review;
 mod simulate;
 mod solve;
+mod tile_picture;
 mod tune;
+#[cfg(feature = "desktop")]
+mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -77,7 +80,7 @@ enum Command {
     Solve(solve::Arguments),
     /// Judge a recorded game or a replay file move by move
     Review(review::Arguments),
-    /// Learn a skin and write its profile, from pictures or by playing the game on the screen
+    /// Learn a skin and write its profile, from pictures, by playing the game, or by watching you
     Calibrate(calibrate::Arguments),
     /// Check labelled pictures and recordings against this version, without a display
     Replay(replay::Arguments),

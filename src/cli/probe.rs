@@ -1,4 +1,5 @@
-//! `minesight calibrate` with no picture, which learns the game on the screen by playing it.
+//! `minesight calibrate` with no picture, which learns the game on the screen by playing it or by
+//! watching the user play.
 
 use std::path::PathBuf;
 
@@ -19,7 +20,7 @@ use crate::solver::Level;
 
 /// What `calibrate` takes for a game on the screen.
 #[derive(Args)]
-#[group(multiple = true, conflicts_with = "images", args = ["launch", "new_game", "headless", "nested", "record"])]
+#[group(multiple = true, conflicts_with = "images", args = ["launch", "new_game", "headless", "nested", "record", "watch"])]
 pub(super) struct ProbeArguments {
     /// Start the game with this command
     #[arg(long, value_name = "COMMAND")]
@@ -31,6 +32,9 @@ pub(super) struct ProbeArguments {
     /// Keep the games' pictures, readings and moves in this folder, even if learning fails
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
+    /// Learn from your own play, and send nothing. Ctrl-C ends it and saves what is sure
+    #[arg(long, conflicts_with_all = ["new_game", "headless"])]
+    watch: bool,
 }
 
 /// Says how each game of the probe went.
@@ -89,7 +93,7 @@ fn sum_up(calibration: &Calibration, draft: &Draft) -> Result<()> {
 }
 
 impl ProbeArguments {
-    /// Plays the game, and adds what that shows to `draft`.
+    /// Plays or watches the game, and adds what that shows to `draft`.
     pub(super) fn learn(
         &self,
         place: &PlaceArguments,
@@ -115,6 +119,12 @@ impl ProbeArguments {
             is_profile_named: true,
             ..live::search_in(place, old.as_slice(), &desktop)?
         };
+        if self.watch {
+            // Another skin cannot be added to a profile, so only its own is looked for then.
+            let search = Search { any_skin: old.is_none(), ..search };
+            let (launch, record) = (launch.as_deref(), self.record.as_deref());
+            return super::watch::learn(&mut desktop, search, launch, record, draft);
+        }
         let mut game = match &launch {
             Some(words) => live::launch(&mut desktop, words, &search)?,
             None => search.bring_up(&mut desktop.devices)?,

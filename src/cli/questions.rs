@@ -14,9 +14,14 @@ pub(super) struct Questions {
 }
 
 impl Questions {
+    /// Whether somebody is there to answer.
+    pub(super) fn can_ask(&self) -> bool {
+        !self.yes && stdin().is_terminal()
+    }
+
     /// `None` if nobody is there to answer.
     pub(super) fn ask(&self, question: &str) -> Option<String> {
-        if self.yes || !stdin().is_terminal() {
+        if !self.can_ask() {
             return None;
         }
         question.lines().for_each(say);

@@ -164,6 +164,8 @@ fn two_namings_are_settled_by_answers_in_a_terminal() {
         slips.next().map_or_else(|| format!("{}\n", &truth[row][column..=column]), Into::into)
     });
     assert_eq!(code, Some(0), "{shown}");
+    // Each question comes with a picture of its tile, which has a line above and one below.
+    assert_eq!(shown.matches("+------").count(), 2 * shown.matches("Its name").count(), "{shown}");
     assert!(shown.contains("is not a tile") && shown.contains("does not fit"), "{shown}");
     let read = user.run("read bars.png --json --no-learn --profile own.toml", 0).json();
     assert_eq!(rows(&read), truth);

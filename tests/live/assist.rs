@@ -7,7 +7,7 @@ use crate::clones::start_kmines;
 use crate::desktop::{Desktop, eventually, middle_of};
 use crate::monitors::{move_game, set_xft_dpi};
 
-const ASSISTANT: &str = "xdotool search --onlyvisible --class ^minesight-assist$";
+pub(crate) const ASSISTANT: &str = "xdotool search --onlyvisible --class ^minesight-assist$";
 const SAFE_BLUE: [u8; 3] = [200, 90, 0];
 
 /// What a command of xdotool prints, or nothing if it finds no window.
@@ -16,7 +16,7 @@ fn ask(desktop: &Desktop, line: &str) -> String {
 }
 
 #[track_caller]
-fn wait_for_headline(desktop: &Desktop, wanted: &str) {
+pub(crate) fn wait_for_headline(desktop: &Desktop, wanted: &str) {
     let title = || ask(desktop, &format!("{ASSISTANT} getwindowname"));
     eventually(wanted, || title().contains(wanted).then_some(()));
 }

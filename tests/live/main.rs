@@ -7,6 +7,7 @@ mod browser;
 mod builtin;
 mod click_log;
 mod clones;
+mod coach;
 mod desktop;
 #[path = "../common/labels.rs"]
 mod labels;

@@ -2,12 +2,15 @@
 
 use itertools::Itertools;
 
-use crate::board::{Board, State};
+use crate::board::{Board, Cell, State};
 use crate::bot::{LocatedGame, PlayOptions};
 use crate::error::Result;
 use crate::frame::Rect;
-use crate::learning::BehaviourEvidence;
-use crate::solver::{Explanations, Solution, Solver, Style, plan, with_culprits};
+use crate::profile::Behaviour;
+use crate::review::{FatalClick, fatal_click};
+use crate::solver::{
+    Action, ClickRules, Explanations, Move, Solution, Solver, Style, plan, with_culprits,
+};
 
 /// One board of the user's game with its solution, for the assistant's window to show.
 pub(crate) struct Advice {
@@ -26,6 +29,10 @@ pub(crate) struct Advice {
     pub solution: Solution,
     /// Left out while the bot plays.
     pub reasons: Option<Explanations>,
+    /// The next click of the efficient style, after the flags that it needs if it is a chord.
+    pub fewest_clicks: Vec<Move>,
+    /// What a lost board tells by itself of its last click.
+    pub fatal_click: Option<FatalClick>,
     pub state: State,
 }
 
@@ -33,18 +40,33 @@ fn solver_for(options: &PlayOptions) -> Solver {
     Solver::new(options.level).with_patterns(options.patterns.clone())
 }
 
+/// A person does not click on a number by accident, and is told of flags only where a game is
+/// known to need them.
+fn click_rules(game: &Behaviour) -> ClickRules {
+    let win_needs_flags = game.win_needs_flags && !game.overlays;
+    ClickRules { left_click_may_chord: false, win_needs_flags, ..game.click_rules() }
+}
+
+/// The first click that the efficient style plans, with the flags before it if it is a chord.
+fn fewest_clicks(board: &Board, solution: &Solution, game: &Behaviour) -> Vec<Move> {
+    let mut moves = plan(board, solution, Style::Efficient, click_rules(game));
+    moves
+        .truncate(moves.iter().position(|next| next.action != Action::Flag).map_or(1, |at| at + 1));
+    // A question mark may stand for a cell that is held down or was not read.
+    moves.retain(|next| board.get(next.cell) != Some(Cell::Question));
+    moves
+}
+
 impl Advice {
     /// `counted` is the total by the game's counter. A total of the bot's own finding is dropped
     /// if the board contradicts it.
     pub(super) fn new(
         located: &LocatedGame,
+        game: &Behaviour,
         seen: &Board,
         counted: Option<usize>,
         options: &PlayOptions,
     ) -> Result<Self> {
-        let mut usual = BehaviourEvidence::unknown().behaviour().clone();
-        usual.win_needs_flags = false;
-        let game = located.own_profile().map_or(&usual, |profile| &profile.behaviour);
         let mut solver = solver_for(options);
         let mut board = seen.clone();
         let mut solve_with = |total| {
@@ -56,7 +78,7 @@ impl Advice {
         let solution = found.find_map(|total| solve_with(Some(total)).ok());
         let solution = solution.map_or_else(|| solve_with(options.mines), Ok);
         let solution = solution.map_err(|error| with_culprits(error, &board, false))?;
-        let state = match plan(&board, &solution, Style::Open, game.click_rules()).as_slice() {
+        let state = match plan(&board, &solution, Style::Open, click_rules(game)).as_slice() {
             _ if board.is_lost() => State::Lost,
             [] => State::Won,
             _ => State::Playing,
@@ -69,6 +91,8 @@ impl Advice {
             is_total_assumed: board.mines().is_some() && board.mines() != options.mines.or(counted),
             unread: 0,
             reasons: None,
+            fewest_clicks: Vec::new(),
+            fatal_click: None,
             board,
             solution,
             state,
@@ -77,13 +101,18 @@ impl Advice {
 
     pub(super) fn explained(
         located: &LocatedGame,
+        game: &Behaviour,
         seen: &Board,
         counted: Option<usize>,
         options: &PlayOptions,
     ) -> Result<Self> {
-        let advice = Self::new(located, seen, counted, options)?;
-        let reasons = (advice.state == State::Playing)
-            .then(|| solver_for(options).explain(&advice.board, &advice.solution, false));
-        Ok(Self { reasons, ..advice })
+        let mut advice = Self::new(located, game, seen, counted, options)?;
+        let (board, solution) = (&advice.board, &advice.solution);
+        if advice.state == State::Playing {
+            advice.reasons = Some(solver_for(options).explain(board, solution, false));
+            advice.fewest_clicks = fewest_clicks(board, solution, game);
+        }
+        advice.fatal_click = fatal_click(board)?;
+        Ok(advice)
     }
 }

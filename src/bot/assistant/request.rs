@@ -2,10 +2,19 @@
 
 use std::time::{Duration, Instant};
 
+use super::ending::End;
+use super::history::SeenBoard;
+use super::outlet::Outlet;
+use super::watched::Watched;
 use super::{Advice, Assistant, Sight};
-use crate::bot::{Devices, Event, GameRunner, LocatedGame, Observer, PlayOptions, Waiting};
+use crate::board::{Board, Cell, State};
+use crate::bot::{
+    Decision, Devices, Event, GameRunner, LocatedGame, Observer, Outcome, PlayOptions, Waiting,
+};
 use crate::error::Result;
-use crate::solver::Style;
+use crate::learning::BehaviourEvidence;
+use crate::recording::WatchedPicture;
+use crate::solver::{Action, Move, Style};
 
 /// Drawing takes time from the game, so a board in play is shown no more often than this.
 const SHOW_INTERVAL: Duration = Duration::from_millis(100);
@@ -21,24 +30,87 @@ pub(crate) enum Request {
     PlayToEnd,
 }
 
-/// Shows the boards that the bot decides on.
-struct Commentary<'a> {
-    options: &'a PlayOptions,
-    show: &'a mut dyn FnMut(Sight),
+/// Shows the boards that the bot decides on, and adds them to the history of the watched game.
+struct Commentary<'c, 'a> {
+    options: &'c PlayOptions,
+    show: &'c mut dyn FnMut(Sight),
     shown_at: Instant,
+    watched: Option<&'c mut Watched<'a>>,
+    outlet: &'c mut Outlet,
+    /// When the request began, by the desktop's clock and by the system's.
+    began: (Duration, Instant),
+    /// The last board, with the mine that its guess would have hit.
+    last: Option<(Board, Option<usize>)>,
 }
 
-impl Observer for Commentary<'_> {
-    fn observe(&mut self, event: &Event) -> Result<()> {
-        if let Event::Decided(now) = *event
-            && self.shown_at.elapsed() > SHOW_INTERVAL
-        {
-            self.shown_at = Instant::now();
-            if let Ok(advice) = Advice::new(now.game, now.board, now.board.mines(), self.options) {
-                (self.show)(Sight::Board(Box::new(advice)));
+impl Commentary<'_, '_> {
+    fn now(&self) -> Duration {
+        self.began.0 + self.began.1.elapsed()
+    }
+
+    fn keep(&mut self, decision: &Decision) -> Result<()> {
+        let (board, at) = (decision.board, self.now());
+        let guess = match decision.moves {
+            [only @ Move { action: Action::Guess, .. }] => Some(only.index(board)),
+            _ => None,
+        };
+        self.last = Some((board.clone(), guess));
+        let Some(watched) = self.watched.as_mut().filter(|_| !board.is_lost()) else {
+            return Ok(());
+        };
+        let picture = decision.picture.map(|frame| WatchedPicture {
+            frame: frame.clone(),
+            grid: decision.grid.bounds(),
+            profile: decision.profile_name.to_owned(),
+            is_learned: decision.is_learned,
+            is_inferred: false,
+        });
+        let next = SeenBoard { board: board.clone(), at, pointed: None, picture };
+        watched.history.add(next, &mut self.outlet.recording)?;
+        watched.history.plan(decision.moves);
+        Ok(())
+    }
+
+    /// The bot may close the game's dialog and so start another, before the end can be seen again.
+    fn keep_end(&mut self, result: State) {
+        let at = self.now();
+        if let Some((watched, (mut board, guess))) = self.watched.as_mut().zip(self.last.take()) {
+            if let Some(hit) = guess.filter(|_| result == State::Lost) {
+                board.set(hit, Cell::MineHit);
             }
+            watched.note_end(End::new(result, board, None), at, self.outlet);
+        }
+    }
+}
+
+impl Observer for Commentary<'_, '_> {
+    fn observe(&mut self, event: &Event) -> Result<()> {
+        match *event {
+            Event::Decided(now) => {
+                if self.shown_at.elapsed() > SHOW_INTERVAL {
+                    self.shown_at = Instant::now();
+                    let unknown = BehaviourEvidence::unknown();
+                    let game =
+                        now.game.own_profile().map_or(unknown.behaviour(), |own| &own.behaviour);
+                    if let Ok(advice) =
+                        Advice::new(now.game, game, now.board, now.board.mines(), self.options)
+                    {
+                        (self.show)(Sight::Board(Box::new(advice)));
+                    }
+                }
+                return self.keep(now);
+            }
+            Event::GameOver(report) if report.outcome == Outcome::Won => self.keep_end(State::Won),
+            Event::GameOver(report) if report.outcome == Outcome::Lost => {
+                self.keep_end(State::Lost);
+            }
+            _ => {}
         }
         Ok(())
+    }
+
+    fn wants_pictures(&self) -> bool {
+        self.outlet.recording.is_some()
     }
 }
 
@@ -50,34 +122,34 @@ impl<'a> Assistant<'a> {
         request: Request,
         show: &mut dyn FnMut(Sight),
     ) -> Result<()> {
-        self.watched.take_if(|watched| watched.game.skin.is_some());
-        self.watched.iter_mut().for_each(|watched| watched.is_told = false);
-        (self.searched_at, self.trouble) = (None, None);
         devices.borrow_mouse(|devices| {
-            self.carry_out(devices, request, show)?;
+            let outcome = self.carry_out(devices, request, show);
+            self.games.search_soon();
+            self.outlet.forget_trouble();
+            self.games.current.iter_mut().for_each(|watched| watched.view.look_again());
+            outcome?;
             // This comes before the focus goes back, since a game may hide its board without it.
             devices.pause(LAST_LOOKS.1)?;
-            let board = devices.poll_until(LAST_LOOKS.0, LAST_LOOKS.1, |devices| {
-                Ok(self.watch(devices)?.filter(|sight| matches!(sight, Sight::Board(_))))
+            devices.poll_until(LAST_LOOKS.0, LAST_LOOKS.1, |devices| {
+                let mut news = self.watch(devices)?;
+                news.retain(|sight| !matches!(sight, Sight::Nothing(_) | Sight::Learning(_)));
+                let has_news = !news.is_empty();
+                news.into_iter().for_each(&mut *show);
+                Ok(has_news.then_some(()))
             })?;
-            match board {
-                Some(sight) => show(sight),
-                None => self.trouble = None,
-            }
+            self.outlet.forget_trouble();
             Ok(())
         })
     }
 
     /// The game where it was last seen, if a dialog of its own may be what hides it.
     fn behind_dialog(&self, devices: &mut Devices) -> Result<Option<LocatedGame<'a>>> {
-        let Some(game @ LocatedGame { window: Some(window), .. }) = &self.last_seen else {
-            return Ok(None);
-        };
-        Ok(devices.dialog_of(window.id)?.map(|_| game.clone()))
+        let Some(Watched { view, .. }) = &self.games.current else { return Ok(None) };
+        Ok(view.dialog(devices)?.map(|_| view.game.clone()))
     }
 
     fn carry_out(
-        &self,
+        &mut self,
         devices: &mut Devices,
         request: Request,
         show: &mut dyn FnMut(Sight),
@@ -89,14 +161,27 @@ impl<'a> Assistant<'a> {
             one_step,
             // A request is for the board that the assistant shows, and it shows none that is no game.
             is_game_named: self
-                .watched
+                .games
+                .current
                 .as_ref()
-                .is_some_and(|one| one.tracker.learner.is_convinced()),
+                .is_some_and(|one| one.view.tracker.learner.is_convinced()),
             ..self.options.clone()
         };
-        let mut commentary = Commentary { options, show, shown_at: Instant::now() };
         let hidden = if request == Request::NewGame { self.behind_dialog(devices)? } else { None };
         let game = hidden.map_or_else(|| self.search.bring_up(devices), Ok)?;
+        let is_same = |watched: &&mut Watched| {
+            let own = &watched.view.game;
+            own.window_id() == game.window_id() && own.grid.size() == game.grid.size()
+        };
+        let mut commentary = Commentary {
+            options,
+            show,
+            shown_at: Instant::now(),
+            watched: self.games.current.as_mut().filter(is_same),
+            outlet: &mut self.outlet,
+            began: (devices.now(), Instant::now()),
+            last: None,
+        };
         GameRunner::new(devices, &self.search, game, options, &mut commentary)?.run_request(request)
     }
 }

@@ -32,6 +32,14 @@ impl FakeDesktop {
         Self { game: Rc::new(RefCell::new(game)), hand: Rc::default(), monitors }
     }
 
+    /// The desktop of `other`, with a screen that fits the game that is on it now.
+    pub(in crate::bot) fn sharing(other: &Self) -> Self {
+        Self {
+            monitors: [Monitor::unscaled(other.game.borrow().client().grown(20))],
+            ..other.clone()
+        }
+    }
+
     pub(in crate::bot) fn devices(&self) -> Devices {
         let part = || Box::new(self.clone());
         Devices::new(part(), part(), part(), part(), StopSwitch::default())

@@ -236,17 +236,13 @@ impl FakeGame {
         (self.truth, self.board) = (Some(truth), board);
     }
 
-    /// Plays as a person who knows where the mines are, until `count` cells are open.
-    pub(in crate::bot) fn open_safe_cells_by_hand(&mut self, count: usize) {
-        for cell in 0..self.board.size().area() {
-            let is_safe = self.truth.as_ref().is_none_or(|truth| truth.count(cell).is_some());
-            if is_safe
-                && self.board.at(cell) == Cell::Covered
-                && self.board.count(Cell::is_open) < count
-            {
-                self.act(cell, &[Button::Left]);
-            }
-        }
+    /// A click by a person, which is not logged as input.
+    pub(in crate::bot) fn click_by_hand(&mut self, cell: usize, button: Button) {
+        self.act(cell, &[button]);
+    }
+
+    pub(in crate::bot) fn is_mine(&self, cell: usize) -> bool {
+        self.truth.as_ref().is_some_and(|truth| truth.count(cell).is_none())
     }
 
     fn act(&mut self, cell: usize, buttons: &[Button]) {

@@ -18,7 +18,7 @@ use crate::solver::Level;
 const SHELF: Shelf = Shelf { user_folder: None, offers_shipped: false };
 
 /// What a run on a fake game has reported.
-struct Log {
+pub(super) struct Log {
     desktop: FakeDesktop,
     /// Each cell that the bot decided on under another name than its own: the true one first.
     misread: Vec<(Cell, Cell)>,
@@ -57,12 +57,25 @@ impl Observer for Log {
     }
 }
 
-fn games(games: usize) -> PlayOptions {
+pub(super) fn games(games: usize) -> PlayOptions {
     PlayOptions { games, level: Level::Fast, is_game_named: true, ..PlayOptions::default() }
 }
 
+/// With `MINESIGHT_LOG` set, a failing test shows what `-v` would. `MINESIGHT_DEBUG_DIR` stands for
+/// `--debug-dir`.
+pub(super) fn log_if_asked() -> Option<tracing::subscriber::DefaultGuard> {
+    if let Some(folder) = std::env::var_os("MINESIGHT_DEBUG_DIR") {
+        crate::debug::write_pictures_to(folder.as_ref()).unwrap();
+    }
+    let log = tracing_subscriber::fmt()
+        .without_time()
+        .with_test_writer()
+        .with_max_level(tracing::Level::DEBUG);
+    std::env::var_os("MINESIGHT_LOG").map(|_| tracing::subscriber::set_default(log.finish()))
+}
+
 impl Log {
-    fn new(desktop: &FakeDesktop) -> Self {
+    pub(super) fn new(desktop: &FakeDesktop) -> Self {
         desktop.game.borrow_mut().results.clear();
         let (misread, reports, learned) = Default::default();
         Self {
@@ -83,17 +96,7 @@ impl Log {
         options: &PlayOptions,
         act: fn(&mut GameRunner) -> Result<()>,
     ) -> Self {
-        // With MINESIGHT_LOG set, a failing test shows what -v would. MINESIGHT_DEBUG_DIR stands
-        // for --debug-dir.
-        let log = tracing_subscriber::fmt()
-            .without_time()
-            .with_test_writer()
-            .with_max_level(tracing::Level::DEBUG);
-        let _log = std::env::var_os("MINESIGHT_LOG")
-            .map(|_| tracing::subscriber::set_default(log.finish()));
-        if let Some(folder) = std::env::var_os("MINESIGHT_DEBUG_DIR") {
-            crate::debug::write_pictures_to(folder.as_ref()).unwrap();
-        }
+        let _log = log_if_asked();
         let mut devices = self.desktop.devices();
         let profiles = profile.map_or(&[][..], std::slice::from_ref);
         let search = Search { any_skin: options.learns, ..Search::among(profiles) };
@@ -105,7 +108,7 @@ impl Log {
         self
     }
 
-    fn play(self, profile: Option<&Profile>, options: &PlayOptions) -> Self {
+    pub(super) fn play(self, profile: Option<&Profile>, options: &PlayOptions) -> Self {
         self.run(profile, options, |runner| runner.play(None))
     }
 
@@ -126,7 +129,7 @@ impl Log {
 
     /// Fails unless the run ended well and did no harm, the game itself saw the same wins, every
     /// loss was on a guess, and no decision rested on a misread number.
-    fn check(&self) -> std::result::Result<(), String> {
+    pub(super) fn check(&self) -> std::result::Result<(), String> {
         let game = self.desktop.game.borrow();
         let expected = |&state: &State| {
             if state == State::Won { (Outcome::Won, false) } else { (Outcome::Lost, true) }

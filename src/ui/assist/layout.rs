@@ -25,6 +25,8 @@ pub(super) struct Layout {
     pub detail: Rect,
     pub map: Option<Grid>,
     pub legend: Rect,
+    /// For the most efficient click, or the figures of a game that is reviewed.
+    pub note: Rect,
     pub buttons: [Rect; 5],
     pub footer: Rect,
 }
@@ -41,23 +43,23 @@ impl Layout {
             y += height + px(gap);
             Rect::new(left, y - height - px(gap), width, height)
         };
-        let (headline, detail) = (row(px(26), 2), row(px(52), 2));
+        let (headline, detail) = (row(px(26), 2), row(px(70), 0));
         let (map, legend) = match size {
             Some(size) => {
                 let area = row(px(AXIS) + rows * cell, 8);
                 let corner =
                     Pixel { x: left + (width - map_width) / 2 + px(AXIS), y: area.y + px(AXIS) };
-                (Some(Grid::even(corner, cell, size)), row(px(20), 10))
+                (Some(Grid::even(corner, cell, size)), row(px(20), 8))
             }
             None => (None, Rect::default()),
         };
-        let (bar, footer) = (row(px(44), 8), row(px(18), 6));
+        let (note, bar, footer) = (row(px(20), 8), row(px(44), 8), row(px(18), 6));
         let edge = |nth: i32| left + (width + px(BUTTON_GAP)) * nth / 5;
         let buttons = [0, 1, 2, 3, 4].map(|nth| {
             Rect::between(edge(nth), bar.y, edge(nth + 1) - px(BUTTON_GAP), bar.bottom())
         });
         let whole = Rect::new(0, 0, width + 2 * left, y);
-        Self { scale, whole, headline, detail, map, legend, buttons, footer }
+        Self { scale, whole, headline, detail, map, legend, note, buttons, footer }
     }
 
     /// For a window whose size the window manager may have chosen: the largest map that fits.

@@ -56,9 +56,23 @@ impl Pen {
         );
     }
 
-    /// As many lines as fit `place`, the last ending in dots if there is more.
+    /// As many lines as fit `place`. Text that is too long is made up to a fifth smaller, and then
+    /// ends in dots.
     pub(super) fn paragraph(self, frame: &mut Frame, place: Rect, text: &str) {
-        let height = ((self.size * 1.15).round() as i32).min(place.height);
+        let pens = [1.0, 0.93, 0.87, 0.8].map(|share| Self { size: self.size * share, ..self });
+        let fits = |pen: &Self| {
+            pen.wrap(text, place.width, usize::MAX).len() as i32 * pen.line_height(place)
+                <= place.height
+        };
+        pens.into_iter().find(fits).unwrap_or(pens[3]).write_lines(frame, place, text);
+    }
+
+    fn line_height(self, place: Rect) -> i32 {
+        ((self.size * 1.15).round() as i32).min(place.height)
+    }
+
+    fn write_lines(self, frame: &mut Frame, place: Rect, text: &str) {
+        let height = self.line_height(place);
         let lines = self.wrap(text, place.width, (place.height / height) as usize);
         for (nth, line) in (0..).zip(lines) {
             self.write(frame, Rect { y: place.y + nth * height, height, ..place }, &line);

@@ -2,9 +2,11 @@
 
 mod layout;
 mod lettering;
+mod map;
 mod panel;
 mod placement;
 mod state;
+mod stepping;
 mod window;
 
 use std::sync::mpsc::{self, Receiver};
@@ -21,7 +23,9 @@ use window::AssistWindow;
 
 pub(crate) const ASSIST_KEYS_HELP: &str = "\
 N: new game.  S or Space: one step.  C: play what is certain.  E: play to the end.
-Esc: stop.  Q: quit.  Point at a cell of the map to see its reason.";
+Esc: stop.  Q: quit.  Point at a cell of the map to see its reason.
+In the review of a game, Left and Right step, M goes to the guess or mistake before, and Home and End
+to either end.  R opens the last review again, and Esc leaves it.";
 
 pub(crate) enum News {
     /// It comes first.

@@ -2,9 +2,9 @@
 
 use super::layout::Layout;
 use super::lettering::Pen;
-use super::state::{BUTTONS, Knowledge};
-use crate::board::{Cell, State};
-use crate::bot::Advice;
+use super::map::Map;
+use super::state::Knowledge;
+use crate::board::Cell;
 use crate::frame::{Colour, Frame, Grid, Rect};
 use crate::hints::{Hint, whole_percent};
 
@@ -15,16 +15,27 @@ const FAINT: Colour = Colour(0x0058_6172);
 const RULE: Colour = Colour(0x00C2_C8D3);
 const ACCENT: Colour = Colour(0x0000_5AC8);
 const CITED: Colour = Colour(0x00C4_DCFA);
+const ADVISED: Colour = Colour(0x00C8_1E9B);
 /// In pixels, the smallest cell that is written on.
 const LEAST_WRITTEN: i32 = 12;
 
-const LEGEND: [(Hint, &str); 5] = [
-    (Hint::Safe, "safe"),
-    (Hint::Mine, "mine"),
-    (Hint::WrongFlag, "wrong flag"),
-    (Hint::Risk(0.25), "% risk"),
-    (Hint::BestGuess(0.08), "best guess"),
+/// What the legend explains.
+#[derive(Clone, Copy)]
+enum Sign {
+    Hint(Hint),
+    Subject,
+    Advised,
+}
+
+const LEGEND: [(Sign, &str); 5] = [
+    (Sign::Hint(Hint::Safe), "safe"),
+    (Sign::Hint(Hint::Mine), "mine"),
+    (Sign::Hint(Hint::WrongFlag), "wrong flag"),
+    (Sign::Hint(Hint::Risk(0.25)), "% risk"),
+    (Sign::Hint(Hint::BestGuess(0.08)), "best guess"),
 ];
+const REVIEW_LEGEND: [(Sign, &str); 5] =
+    [LEGEND[0], LEGEND[1], LEGEND[3], (Sign::Subject, "your click"), (Sign::Advised, "better")];
 
 struct Panel<'a> {
     frame: Frame,
@@ -44,12 +55,17 @@ pub(super) fn draw(layout: &Layout, knowledge: &Knowledge) -> Frame {
         pen.paragraph(&mut panel.frame, place, &text);
     }
     if let Some(map) = &layout.map {
-        match knowledge.advice().filter(|advice| advice.board.size() == map.size()) {
-            Some(advice) => panel.map(map, advice, knowledge),
+        match knowledge.map().filter(|shown| shown.board.size() == map.size()) {
+            Some(shown) => panel.map(map, &shown),
             None => panel.frame.fill(map.bounds(), GROUND.mixed(RULE, 0.4)),
         }
         panel.axes(map);
-        panel.legend();
+        panel.legend(if knowledge.review().is_some() { REVIEW_LEGEND } else { LEGEND });
+    }
+    if let Some(review) = knowledge.review() {
+        panel.note(None, &review.figures());
+    } else if let Some(text) = knowledge.fewest_clicks() {
+        panel.note(Some(Sign::Advised), &text);
     }
     panel.buttons(knowledge);
     panel.frame
@@ -87,15 +103,36 @@ impl Panel<'_> {
         self.shapes.push((hint, self.frame.cropped(cell)));
     }
 
-    fn map(&mut self, map: &Grid, advice: &Advice, knowledge: &Knowledge) {
-        let (board, cited) = (&advice.board, knowledge.cited());
+    /// Four corners around `area`, which a whole outline there leaves to be seen.
+    fn corners(&mut self, area: Rect) {
+        let (thickness, arm) = (self.layout.px(3), area.width / 3);
+        for (is_right, is_low) in itertools::iproduct!([false, true], [false, true]) {
+            for (width, height) in [(arm, thickness), (thickness, arm)] {
+                let x = if is_right { area.right() - width } else { area.x };
+                let y = if is_low { area.bottom() - height } else { area.y };
+                self.frame.fill(Rect::new(x, y, width, height), ADVISED);
+            }
+        }
+    }
+
+    fn sign(&mut self, sign: Sign, icon: Rect) {
+        self.frame.fill(icon, PAPER);
+        match sign {
+            Sign::Hint(hint) => self.hint(hint, icon),
+            Sign::Subject => self.outline(icon, self.layout.px(2), INK),
+            Sign::Advised => self.corners(icon),
+        }
+    }
+
+    fn map(&mut self, map: &Grid, shown: &Map) {
+        let &Map { board, cited, .. } = shown;
         let touches_number =
             |cell| board.size().neighbours(cell).any(|other| board.at(other).is_open());
         self.frame.fill(map.bounds(), PAPER);
         self.outline(map.bounds().grown(1), 1, RULE);
         for (index, &cell) in board.cells().iter().enumerate() {
-            let (place, hint) = (map.cell(index), Hint::of(board, &advice.solution, index));
-            match (cell, hint.filter(|_| advice.state != State::Lost)) {
+            let place = map.cell(index);
+            match (cell, shown.hints[index]) {
                 // Cells that touch no number all have one risk, which should not drown the rest.
                 (_, Some(hint @ Hint::Risk(risk))) if !touches_number(index) => {
                     let (ground, ink) = hint.colours();
@@ -108,7 +145,7 @@ impl Panel<'_> {
                     );
                 }
                 // A mine that has its flag asks for nothing more.
-                (Cell::Flag, Some(Hint::Mine)) => {
+                (Cell::Flag, Some(Hint::Mine) | None) => {
                     self.hint(Hint::Mine, place);
                     for (x, y) in
                         itertools::iproduct!(place.x..place.right(), place.y..place.bottom())
@@ -129,10 +166,13 @@ impl Panel<'_> {
                 _ => self.frame.fill(place.grown(-1), RULE),
             }
         }
-        let subject = knowledge.subject().and_then(|cell| board.size().index(cell));
+        let subject = shown.subject.and_then(|cell| board.size().index(cell));
         let thickness = self.layout.px(2);
         for cell in board.indices(|cell| cell == Cell::MineHit).chain(subject) {
             self.outline(map.cell(cell).grown(thickness + 1), thickness, INK);
+        }
+        if let Some(cell) = shown.advised.and_then(|cell| board.size().index(cell)) {
+            self.corners(map.cell(cell).grown(thickness + 1));
         }
     }
 
@@ -158,26 +198,37 @@ impl Panel<'_> {
         }
     }
 
-    fn legend(&mut self) {
+    fn legend(&mut self, entries: [(Sign, &str); 5]) {
         let (pen, row, gap) = (self.pen(13, false, FAINT), self.layout.legend, self.layout.px(4));
-        let widths = LEGEND.map(|(_, name)| row.height + gap + pen.width(name));
+        let widths = entries.map(|(_, name)| row.height + gap + pen.width(name));
         let spare = row.width - widths.iter().sum::<i32>();
         let space = (spare / 4).min(self.layout.px(22));
         let mut x = row.x + (spare - 4 * space) / 2;
-        for ((hint, name), width) in LEGEND.into_iter().zip(widths) {
+        for ((sign, name), width) in entries.into_iter().zip(widths) {
             let icon = Rect { x, width: row.height, ..row };
-            self.frame.fill(icon, PAPER);
-            self.hint(hint, icon);
+            self.sign(sign, icon);
             pen.write(&mut self.frame, Rect { x: icon.right() + gap, ..row }, name);
             x += width + space;
         }
     }
 
+    /// One line in the middle, after its `sign` if it has one.
+    fn note(&mut self, sign: Option<Sign>, text: &str) {
+        let (pen, row) = (self.pen(15, true, INK), self.layout.note);
+        let lead = sign.map_or(0, |_| row.height + self.layout.px(8));
+        let x = row.x + (row.width - lead - pen.width(text)).max(0) / 2;
+        if let Some(sign) = sign {
+            self.sign(sign, Rect { x, width: row.height, ..row });
+        }
+        let place = Rect::between(x + lead, row.y + self.layout.px(1), row.right(), row.bottom());
+        pen.paragraph(&mut self.frame, place, text);
+    }
+
     fn buttons(&mut self, knowledge: &Knowledge) {
-        for (nth, ((request, label, key), area)) in
-            BUTTONS.into_iter().zip(self.layout.buttons).enumerate()
+        for (nth, ((command, label, key), area)) in
+            knowledge.buttons().into_iter().zip(self.layout.buttons).enumerate()
         {
-            let (face, edge, ink) = match knowledge.is_enabled(request) {
+            let (face, edge, ink) = match knowledge.is_enabled(command) {
                 false => (GROUND, RULE, FAINT.mixed(GROUND, 0.45)),
                 true if knowledge.pointed_button == Some(nth) => (CITED, ACCENT, INK),
                 true => (PAPER, FAINT.mixed(RULE, 0.5), INK),

@@ -12,7 +12,8 @@ use winit::window::WindowId;
 
 use super::layout::{Layout, Shape};
 use super::placement::Spot;
-use super::state::{BUTTONS, Knowledge};
+use super::state::{Command, Knowledge};
+use super::stepping::Step;
 use super::{News, panel};
 use crate::bot::Request;
 use crate::desktop::Session;
@@ -66,25 +67,42 @@ impl AssistWindow {
         self.stop.throw();
     }
 
-    fn ask(&mut self, request: Option<Request>) {
-        match (request, &self.asks) {
-            _ if !self.knowledge.is_enabled(request) => {}
-            (Some(request), Some(asks)) => {
+    fn run(&mut self, command: Command) {
+        match (command, &self.asks) {
+            _ if !self.knowledge.is_enabled(command) => {}
+            (Command::Ask(request), Some(asks)) => {
                 self.stop.reset();
                 self.knowledge.is_playing = asks.send(request).is_ok();
                 self.knowledge.failure = None;
             }
-            _ => self.stop.throw(),
+            (Command::Ask(_) | Command::Stop, _) => self.stop.throw(),
+            _ => self.knowledge.browse(command),
         }
+    }
+
+    /// Keys that only move in the review act as they go down, so that holding one runs through it.
+    fn on_key_down(&mut self, key: &Key) {
+        let step = match key {
+            Key::Named(NamedKey::ArrowLeft) => Step::Back,
+            Key::Named(NamedKey::ArrowRight) => Step::Next,
+            Key::Named(NamedKey::Home) => Step::First,
+            Key::Named(NamedKey::End) => Step::End,
+            _ => return,
+        };
+        self.run(Command::Go(step));
     }
 
     fn on_key(&mut self, key: &Key) {
         let text = key.to_text().unwrap_or_default().to_uppercase();
-        match (key, BUTTONS.iter().find(|(.., key)| *key == text)) {
-            (_, Some(&(request, ..))) => self.ask(request),
-            (Key::Named(NamedKey::F2), _) => self.ask(Some(Request::NewGame)),
-            (Key::Named(NamedKey::Space), _) => self.ask(Some(Request::Step)),
-            (Key::Named(NamedKey::Escape), _) => self.ask(None),
+        match (key, self.knowledge.buttons().into_iter().find(|(.., key)| *key == text)) {
+            (_, Some((command, ..))) => self.run(command),
+            (Key::Named(NamedKey::F2), _) => self.run(Command::Ask(Request::NewGame)),
+            (Key::Named(NamedKey::Space), _) => self.run(Command::Ask(Request::Step)),
+            (Key::Named(NamedKey::Escape), _) if self.knowledge.is_playing => {
+                self.run(Command::Stop);
+            }
+            (Key::Named(NamedKey::Escape), _) => self.run(Command::LeaveReview),
+            _ if text == "R" => self.run(Command::OpenReview),
             _ if text == "Q" => self.quit(),
             _ => {}
         }
@@ -118,11 +136,12 @@ impl AssistWindow {
                 } else if let Some(nth) =
                     self.pressed_button.take().filter(|&nth| Some(nth) == pointed)
                 {
-                    self.ask(BUTTONS[nth].0);
+                    self.run(self.knowledge.buttons()[nth].0);
                 }
             }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 if event.state.is_pressed() {
+                    self.on_key_down(&event.logical_key);
                     self.pressed_key = Some(event.logical_key);
                 } else if self.pressed_key.take().as_ref() == Some(&event.logical_key) {
                     self.on_key(&event.logical_key);
