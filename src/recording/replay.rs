@@ -101,7 +101,10 @@ pub(super) fn compare_on_grid(
 ) -> Result<Vec<String>> {
     labels.check_fit(frame)?;
     let (expected, size) = (&labels.board, labels.board.size());
-    let Some(found) = locate_on(frame, &Grid::filling(labels.grid, size), profiles.all()) else {
+    // Fitting a profile to a grid is slow, so only the one that read the game is tried if it is there.
+    let named = profiles.all().iter().find(|one| Some(&one.name) == labels.profile.as_ref());
+    let tried = named.map_or(profiles.all(), std::slice::from_ref);
+    let Some(found) = locate_on(frame, &Grid::filling(labels.grid, size), tried) else {
         return Ok(vec!["no profile reads the board".into()]);
     };
     let differing = (0..size.area()).filter(|&cell| expected.at(cell) != found.board.at(cell));

@@ -122,7 +122,9 @@ fn solve_explains_the_fatal_click_of_a_lost_board() {
         |board: &str| user.pipe(board, "solve --explain --json", 0).json()["fatal_click"].take();
     assert_eq!(click("3x2/1\n.1!\n.1#")["verdict"], "forced_guess");
     assert_eq!(click("3x2/1\n1!#\n###")["verdict"], "needless_guess");
-    assert_eq!(click("3x2/2\n.2!\n.2*")["verdict"], "known_mine");
+    assert_eq!(click("4x2/2\n.2!#\n.2*#")["verdict"], "known_mine");
+    // With every safe cell open the game would have been won, so the game itself has opened some.
+    assert_eq!(click("3x2/2\n.2!\n.2*")["verdict"], Value::Null);
     assert_eq!(click("3x2/1\n.1#\n.1#"), Value::Null);
     user.take("pictures/pygame-minesweeper/lost.png", "lost.png");
     assert!(user.run("solve lost.png --explain", 0).out.contains("the fatal click, on "));

@@ -43,10 +43,6 @@ impl<'a> Games<'a> {
         self.current.iter_mut().chain(&mut self.earlier)
     }
 
-    pub(super) fn search_soon(&mut self) {
-        (self.checked_at, self.searched) = (None, None);
-    }
-
     /// Clicks are missed during a search, so a game in play is left in peace.
     fn is_search_due(&self, devices: &Devices, windows: &[Window]) -> bool {
         let Some(LastSearch { at, took, windows: windows_then, .. }) = &self.searched else {
@@ -115,7 +111,7 @@ impl<'a> Games<'a> {
     }
 
     /// Goes on with the board that a search has `found`, unless the current one is the better.
-    fn follow(
+    pub(super) fn follow(
         &mut self,
         found: LocatedGame<'a>,
         windows: &[Window],

@@ -19,7 +19,7 @@ use crate::solver::{Action, Move, Style};
 /// Drawing takes time from the game, so a board in play is shown no more often than this.
 const SHOW_INTERVAL: Duration = Duration::from_millis(100);
 /// How long it looks for the board that a request has left, and how often.
-const LAST_LOOKS: (Duration, Duration) = (Duration::from_millis(1200), Duration::from_millis(40));
+const LAST_LOOKS: (Duration, Duration) = (Duration::from_secs(3), Duration::from_millis(40));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Request {
@@ -124,9 +124,7 @@ impl<'a> Assistant<'a> {
     ) -> Result<()> {
         devices.borrow_mouse(|devices| {
             let outcome = self.carry_out(devices, request, show);
-            self.games.search_soon();
-            self.outlet.forget_trouble();
-            self.games.current.iter_mut().for_each(|watched| watched.view.look_again());
+            self.look_again();
             outcome?;
             // This comes before the focus goes back, since a game may hide its board without it.
             devices.pause(LAST_LOOKS.1)?;
@@ -137,9 +135,17 @@ impl<'a> Assistant<'a> {
                 news.into_iter().for_each(&mut *show);
                 Ok(has_news.then_some(()))
             })?;
-            self.outlet.forget_trouble();
+            self.look_again();
             Ok(())
         })
+    }
+
+    /// Has the next looks tell what they see, even if that has been told before.
+    fn look_again(&mut self) {
+        self.outlet.forget_trouble();
+        if let Some(watched) = &mut self.games.current {
+            watched.view.look_again();
+        }
     }
 
     /// The game where it was last seen, if a dialog of its own may be what hides it.
@@ -168,7 +174,14 @@ impl<'a> Assistant<'a> {
             ..self.options.clone()
         };
         let hidden = if request == Request::NewGame { self.behind_dialog(devices)? } else { None };
-        let game = hidden.map_or_else(|| self.search.bring_up(devices), Ok)?;
+        let game = if let Some(game) = hidden {
+            game
+        } else {
+            // A game that was paused or minimised may not be the one that is being watched.
+            let (game, windows) = (self.search.bring_up(devices)?, devices.windows.list()?);
+            self.games.follow(game.clone(), &windows, devices, &mut self.outlet)?;
+            game
+        };
         let is_same = |watched: &&mut Watched| {
             let own = &watched.view.game;
             own.window_id() == game.window_id() && own.grid.size() == game.grid.size()
