@@ -7,6 +7,7 @@ mod browser;
 mod builtin;
 mod click_log;
 mod clones;
+mod coach;
 mod desktop;
 mod gnome;
 #[path = "../common/labels.rs"]
