@@ -94,7 +94,9 @@ impl<'a> Games<'a> {
         }
         match search.look(devices) {
             Ok(found) => self.follow(found, &windows, devices, outlet)?,
-            Err(error) if matches!(error.kind(), ErrorKind::Desktop | ErrorKind::Stopped) => return Err(error),
+            Err(error) if matches!(error.kind(), ErrorKind::Desktop | ErrorKind::Stopped) => {
+                return Err(error);
+            }
             Err(error) if self.current.is_none() => outlet.tell(Sight::Nothing(error)),
             Err(error) => tracing::debug!("the search found nothing better: {error}"),
         }

@@ -2,6 +2,7 @@
 
 use x11rb::connection::Connection;
 use x11rb::errors::ReplyError;
+use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
 use x11rb::protocol::xproto::{
     self, Atom, AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _, EventMask,
     GetPropertyReply, InputFocus, MapState, StackMode,
@@ -194,10 +195,16 @@ impl X11Windows {
 }
 
 impl Windows for X11Windows {
-    /// Tk names no process, but the server gives each program its own range of numbers for windows.
+    /// Tk names no process on its windows, so the server is asked whose they are.
     fn are_of_one_program(&self, one: &Window, other: &Window) -> bool {
-        let own_bits = u64::from(self.display.connection.setup().resource_id_mask);
-        one.id.0 & !own_bits == other.id.0 & !own_bits
+        let process = |window: &Window| {
+            let wanted =
+                ClientIdSpec { client: window.id.0 as u32, mask: ClientIdMask::LOCAL_CLIENT_PID };
+            let reply =
+                self.display.connection.res_query_client_ids(&[wanted]).ok()?.reply().ok()?;
+            reply.ids.first()?.value.first().copied()
+        };
+        process(one).is_some_and(|one| Some(one) == process(other))
     }
 
     fn list(&mut self) -> Result<Vec<Window>> {
