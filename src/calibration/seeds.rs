@@ -224,9 +224,9 @@ mod tests {
     #[test]
     fn the_two_edges_of_a_gap_give_one_pitch() {
         let mut edges: Vec<f32> =
-            (0..2 * BLOCK).map(|at| f32::from([0, 2].contains(&(at % 20)))).collect();
+            (0..2 * BLOCK).map(|at| 100.0 * f32::from([0, 2].contains(&(at % 20)))).collect();
         subtract_mean(&mut edges);
-        edges.iter_mut().for_each(|edge| *edge *= 100.0);
+
         let found: Vec<f32> = pitches(&edges, &edges).iter().map(|found| found.0.round()).collect();
         assert_eq!(found, [20.0]);
     }

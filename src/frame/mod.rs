@@ -88,6 +88,10 @@ impl Frame {
         &self.pixels
     }
 
+    pub(crate) fn is_grey(&self) -> bool {
+        self.pixels().iter().map(|colour| colour.channels()).all(|[r, g, b]| r == g && g == b)
+    }
+
     /// The same pixels, with their top left corner at `corner`.
     pub(crate) fn placed_at(mut self, corner: Pixel) -> Self {
         (self.area.x, self.area.y) = (corner.x, corner.y);

@@ -112,7 +112,16 @@ fn better_of(
             Err(_) => faults(learned) == 0 && learned_size.area() > size.area(),
         }
     };
+    // Without their colours, a flag and a question mark on a flag may pass for each other.
+    let is_mark_in_doubt = |learned: &Reading| {
+        let pairs =
+            by_profile.iter().flat_map(|one| one.board().cells()).zip(learned.board().cells());
+        learned.board().size() == size
+            && pairs.into_iter().any(|pair| pair == (&Cell::Question, &Cell::Flag))
+            && frame.cropped(learned.grid.bounds()).is_grey()
+    };
     Some(match learn() {
+        Some(Ok(learned)) if is_mark_in_doubt(&learned) => Err(without_colour()),
         Some(Ok(learned)) if is_better(&learned) => Ok(learned),
         _ if has_colour => by_profile,
         _ => by_profile.and_then(|_| Err(without_colour())),

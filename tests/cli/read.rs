@@ -186,6 +186,12 @@ fn a_grey_picture_is_read_right_or_refused() {
 }
 
 #[test]
+fn a_grey_picture_in_which_a_question_mark_passes_for_a_flag_is_refused() {
+    let image = image::open(sample("cases/grey-gnome.png")).unwrap().into_rgb8();
+    user_with(&image).run("read shot.png", 1).says("the picture is grey");
+}
+
+#[test]
 fn solve_names_a_cell_under_the_pointer_and_advises_on_the_rest() {
     let (mut image, sidecar) = picture("winemine/playing");
     let whole = user_with(&image).run("solve shot.png --json", 0).json();
