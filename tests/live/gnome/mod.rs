@@ -40,14 +40,14 @@ fn five_expert_games_are_won_at_scale_1_5() {
 #[test]
 #[ignore = "scripts/test-gnome runs it"]
 fn a_game_on_the_second_monitor_is_won_whether_or_not_the_first_is_shared() {
-    let mut gnome = Gnome::with_monitors(&[(1024, 768, 1.0), (1440, 900, 1.5)]);
+    // The scales are alike, because sgt-mines has faults of its own among unlike ones.
+    let mut gnome = Gnome::with_monitors(&[(1440, 900, 1.5); 2]);
     gnome.let_read_see();
-    // sgt-mines draws itself wrongly until it is on the monitor with the highest scale.
     gnome.desktop.start("sgt-mines 9x9n10");
     let hand = Hand::on(&gnome);
     eventually("the game to move", || {
         hand.press(&SUPER_SHIFT_RIGHT);
-        gnome.desktop.minesight("read").lines.pop().filter(|board| grid_of(board)[0] > 1536)
+        gnome.desktop.minesight("read").lines.pop().filter(|board| grid_of(board)[0] > 1440)
     });
     assert_eq!(gnome.minesight("play --style chord").wins_of(1), 1);
     // This one finds a finished game, which gets its key only after a click.
