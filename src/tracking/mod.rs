@@ -59,7 +59,7 @@ pub(crate) struct Tracker<'a> {
     /// The bot's last click on each cell in this game. `None` while someone else may click.
     actions: Option<Vec<Option<Action>>>,
     flags_sent: Vec<Move>,
-    /// The cells that the game which has ended had opened, the fatal one too.
+    /// The cells that the game which has ended had opened, or showed a mine in.
     opened_at_end: Vec<usize>,
     beyond_profile: Vec<Rc<Appearance>>,
     /// Whether the grid has been found anew since the believed frame, and may be cut differently.
@@ -235,14 +235,15 @@ impl<'a> Tracker<'a> {
     /// From now on the frames are checked for a new game.
     pub(crate) fn end_game(&mut self) {
         if self.phase != Phase::BetweenGames {
-            let is_clicked = |cell: usize| {
+            let is_opened = |&cell: &usize| {
+                let (was, is) = (self.believed().at(cell), self.seen().at(cell));
                 let action = self.actions.as_ref().and_then(|actions| actions[cell]);
-                action == Some(Action::Guess) && self.seen().at(cell) != Cell::Covered
+                was.is_open()
+                    || is.shows_loss()
+                    || matches!(is, Cell::Open(1..))
+                    || (action == Some(Action::Guess) && is != Cell::Covered)
             };
-            let cells = 0..self.seen().size().area();
-            self.opened_at_end = cells
-                .filter(|&cell| self.believed().at(cell).is_open() || is_clicked(cell))
-                .collect();
+            self.opened_at_end = (0..self.seen().size().area()).filter(is_opened).collect();
         }
         self.learner.end_game();
         self.phase = Phase::BetweenGames;

@@ -88,7 +88,7 @@ fn it_follows_a_move_by_hand_and_wins_by_its_buttons() {
         wait_for_headline(&desktop, "New game");
         press(&desktop, 3, scale);
         wait_for_headline(&desktop, "Won");
-        assert_eq!(desktop.board()["state"], "won");
+        eventually("the won board", || (desktop.board()["state"] == "won").then_some(()));
     }
 }
 

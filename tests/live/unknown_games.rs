@@ -65,6 +65,8 @@ fn a_tk_game_that_asks_to_play_again_is_played_with_the_results_that_it_prints()
         fs::read_to_string(desktop.file("env.out")).unwrap().lines().collect::<Vec<_>>(),
         reported
     );
+    // Its grid fills the window, so the learned profile must not expect a frame around it.
+    desktop.minesight("play").says("board of `tk-learned`").wins_of(1);
 }
 
 #[test]

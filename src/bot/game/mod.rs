@@ -402,7 +402,7 @@ impl Game {
         let has_reason = self.risk.unconfirmed.is_some()
             || (next.is_right_click() && session.evidence.is_open(Question::Marks))
             || self.analysis.is_cleared()
-            || !self.pending.has_had_effect;
+            || (!self.is_from_start && !self.pending.has_had_effect);
         let is_chord_trial =
             next.action == Action::Chord && session.evidence.is_open(Question::Chord);
         !is_chord_trial

@@ -238,7 +238,13 @@ impl<'a> Draft<'a> {
         if shots.iter().any(|(_, grid)| grid.is_uneven()) {
             offer(skin, "uneven", true, "");
         }
-        if shots.iter().any(|(frame, grid)| odd_side(frame, grid).is_some()) {
+        // A grid that fills its window has the title bar on one side, and the desktop on the others.
+        let lacks_frame = |(frame, grid): &Shot| {
+            let room = grid.bounds().room_in(frame.area());
+            odd_side(frame, grid).is_some()
+                || room.iter().any(|&room| room < grid.pitch() as i32 / 8)
+        };
+        if shots.iter().any(lacks_frame) {
             offer(table(&mut self.document, &["geometry"]), "framed", false, "");
         }
         let blank = self.profile()?.skin;

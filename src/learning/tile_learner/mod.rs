@@ -27,6 +27,8 @@ const KEPT_GAMES: usize = 3;
 const CACHED_SNAPSHOTS: usize = 2000;
 /// The looks of mines and marks that are kept. On a gradient every cell is another look.
 const KEPT_SAMPLES: usize = 200;
+/// No usual level has more cells than this for each mine. A beginner's board has about 8.
+const CELLS_PER_MINE: usize = 20;
 
 /// What the cells of one frame are.
 pub(crate) struct Naming {
@@ -239,12 +241,18 @@ impl TileLearner {
         skin: Option<&Skin>,
     ) -> Result<Naming, Unexplained> {
         let findings = self.label(&[&snapshot], skin);
-        let is_covered =
-            if findings.is_convincing(0) || snapshot.hints.contains(&Hint::Is(Cell::Covered)) {
-                findings.boards[0].cells().iter().map(|&cell| cell == Cell::Covered).collect()
-            } else {
-                most_alike(&snapshot)
-            };
+        let board = &findings.boards[0];
+        let named = |name| board.cells().iter().map(|&cell| cell == name).collect_vec();
+        let is_covered = if snapshot.hints.contains(&Hint::Is(Cell::Covered)) {
+            named(Cell::Covered)
+        } else if !findings.is_convincing(0) {
+            most_alike(&snapshot)
+        } else if board.count(Cell::is_closed) * CELLS_PER_MINE < board.size().area() {
+            // A small opening in a corner obeys the rules as a few covered cells too.
+            named(Cell::Open(0))
+        } else {
+            named(Cell::Covered)
+        };
         for (hint, _) in snapshot
             .hints
             .iter_mut()
@@ -313,12 +321,14 @@ impl TileLearner {
         }
         if others > 0 {
             // Only the rules can tell an opening from an empty cell that has the covered colour.
-            for cell in 0..snapshot.hints.len() {
-                if self
-                    .covered_look(cell)
-                    .is_some_and(|own| own.levels_from(&snapshot.looks[cell]) > UNCHANGED)
-                {
-                    snapshot.hints[cell] = Hint::None;
+            for (cell, (hint, look)) in snapshot.hints.iter_mut().zip(&snapshot.looks).enumerate() {
+                let differs = |covered: &Rc<Appearance>| covered.levels_from(look) > UNCHANGED;
+                let is_in_doubt = self.covered_look(cell).map_or_else(
+                    || *hint == Hint::Is(Cell::Covered) && known.iter().all(|any| differs(any)),
+                    differs,
+                );
+                if is_in_doubt {
+                    *hint = if look.resembles_digit() { Hint::Opened } else { Hint::None };
                 }
             }
         }
