@@ -9,6 +9,7 @@ use crate::bot::session::GameSession;
 use crate::bot::{Chooser, Outcome, StuckReason};
 use crate::error::Result;
 use crate::game::Layout;
+use crate::solver::{Action, Move};
 use crate::tracking::ending::Verdict;
 
 impl Game {
@@ -80,7 +81,14 @@ impl Game {
     }
 
     fn conclude_loss(&mut self, session: &mut GameSession) -> Result<Outcome> {
-        let guessed = self.risk.unconfirmed.or(self.risk.guess);
+        // An earlier guess whose look is in doubt is the fatal one only if the last shows no mine.
+        let is_hit = |cell: &usize| {
+            let guess = Move::new(Action::Guess, self.believed().size().position(*cell));
+            session.tracker.hit_among(&[guess], &self.analysis.proven_mines()).is_some()
+                || session.tracker.look(*cell).resembles_mine()
+        };
+        let last = self.risk.guess.filter(|_| self.risk.unconfirmed.is_some()).filter(is_hit);
+        let guessed = last.or(self.risk.unconfirmed).or(self.risk.guess);
         self.report.lost_on_guess = guessed.is_some() || self.risk.is_assumed;
         if let Some(fatal) = guessed.filter(|_| session.options.learns) {
             let is_flagged = |&cell: &usize| self.believed().at(cell) == Cell::Flag;

@@ -61,6 +61,19 @@ fn a_win_on_a_strange_digit_is_not_learned_as_a_loss() {
 }
 
 #[test]
+fn a_small_opening_in_a_corner_is_not_taken_for_a_few_covered_cells() {
+    let mut game = FakeGame::seeded(1);
+    game.behaviour.setup = "12x12/6".parse().unwrap();
+    let size = game.behaviour.setup.size;
+    // With the names of the two blank tiles swapped, a mine at 1,1 would explain the same numbers.
+    let truth = Layout::new(size, &[15, 36, 77, 90, 100, 130]);
+    let mut board = Board::covered(size, None);
+    flood(&mut board, &truth, 0);
+    game.resume(truth, board);
+    Log::new(&FakeDesktop::new(game)).play(None, &games(1)).check().unwrap();
+}
+
+#[test]
 fn an_early_loss_with_no_way_to_a_new_game_is_named_as_the_cause() {
     let mut game = FakeGame::seeded(1);
     (game.behaviour.setup, game.behaviour.restart) =

@@ -284,6 +284,10 @@ impl TileLearner {
         let findings = self.label(&[&step.after], skin);
         let naming = naming_of(&findings, &step.after, step.actions.is_none())?;
         step.check(self, &naming)?;
+        // Where nobody else sets marks, a cell whose number is in doubt is open all the same.
+        for &cell in naming.unknown_digits.iter().filter(|_| step.actions.is_some()) {
+            step.after.hints[cell] = Hint::Opened;
+        }
         if !naming.board.is_lost() {
             self.keep(step.after, &findings, &naming);
         }
