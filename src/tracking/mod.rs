@@ -256,11 +256,12 @@ impl<'a> Tracker<'a> {
             || (may_open_itself && seen.is_one_opening() && self.shows_other_game())
     }
 
-    /// Whether the last frame shows a game in play, with no marks, that is not the believed one.
+    /// Whether the last frame shows a game in play that is not the one which has ended. It may have
+    /// a flag, if a right click has started it.
     pub(crate) fn shows_other_game(&self) -> bool {
         let seen = self.seen();
         let is_plain = |cell: usize| {
-            matches!(seen.at(cell), Cell::Covered | Cell::Open(_))
+            matches!(seen.at(cell), Cell::Covered | Cell::Open(_) | Cell::Flag)
                 || self.unknown_digits.contains(&cell)
         };
         let is_changed = |cell: usize| {
@@ -268,6 +269,7 @@ impl<'a> Tracker<'a> {
             is == Cell::Covered || (was.is_open() && is.is_open() && was != is)
         };
         (0..seen.size().area()).all(is_plain)
+            && seen.count(|cell| cell == Cell::Flag) <= 1
             && seen.cells().contains(&Cell::Covered)
             && self.opened_at_end.iter().copied().any(is_changed)
     }

@@ -348,7 +348,7 @@ impl TileLearner {
         let naming = naming_of(&findings, &snapshot, is_dealt_anew)?;
         let board = &naming.board;
         let is_begun = (findings.is_convincing(0) && board.is_one_opening())
-            || (is_dealt_anew && !board.is_lost() && !board.cells().contains(&Cell::Flag));
+            || (is_dealt_anew && !board.is_lost() && board.count(|cell| cell == Cell::Flag) <= 1);
         if others > 0 && !is_begun {
             return Err(Unexplained::NotFresh);
         }
