@@ -158,10 +158,20 @@ impl RevealedMines<'_> {
         let mines = Some(self.mines())
             .filter(|mines| self.are_several() && is_vouched_for(mines))
             .unwrap_or_default();
+        // A drawing that stands on proven mines is no digit, whatever it resembles.
+        let is_proven = is_guess && self.proven_mines.iter().any(|mine| mines.contains(mine));
         self.clicked.iter().copied().find(|&cell| {
-            (mines.contains(&cell) && !self.look(cell).resembles_digit())
+            (mines.contains(&cell) && (is_proven || !self.look(cell).resembles_digit()))
                 || (is_guess && self.has_new_drawing(cell) && self.look(cell).resembles_mine())
         })
+    }
+
+    /// Whether `cell` resembles a digit, and has not the drawing that the proven mines now have.
+    pub(crate) fn shows_digit(&self, cell: usize) -> bool {
+        let is_alike = |&mine: &usize| {
+            self.has_new_drawing(mine) && self.look(mine).drawing_distance(self.look(cell)) < 2.0
+        };
+        self.look(cell).resembles_digit() && !self.proven_mines.iter().any(is_alike)
     }
 
     /// Whether no message can lie over `cell`, since the opened cells around it are as they were.

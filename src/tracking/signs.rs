@@ -86,9 +86,7 @@ impl Tracker<'_> {
             if signs.clicked == ClickedCells::Hidden {
                 if revealed.hit(is_guess && !signs.has_flagged_the_rest).is_some() {
                     signs.clicked = ClickedCells::Mine;
-                } else if is_guess
-                    && clicked.iter().all(|&cell| after.looks[cell].resembles_digit())
-                {
+                } else if is_guess && clicked.iter().all(|&cell| revealed.shows_digit(cell)) {
                     signs.clicked = ClickedCells::Safe;
                 }
             }
