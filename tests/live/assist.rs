@@ -88,7 +88,11 @@ fn it_follows_a_move_by_hand_and_wins_by_its_buttons() {
         wait_for_headline(&desktop, "New game");
         press(&desktop, 3, scale);
         wait_for_headline(&desktop, "Won");
-        eventually("the won board", || (desktop.board()["state"] == "won").then_some(()));
+        // The map of the review is a sound board too, so the game is named by its skin.
+        eventually("the won board", || {
+            let read = desktop.minesight("read --profile sgt-mines").lines.pop()?;
+            (read["state"] == "won").then_some(())
+        });
     }
 }
 

@@ -25,8 +25,15 @@ fn the_page_shows_each_move_and_keeps_a_name_as_text() {
     assert_eq!([count("proven-mine clicked"), count(" marked"), count("open n1")], [1, 3, 4]);
 
     desktop.start(&format!("{} --app={address}", chromium()));
+    let shows = |title: &str| desktop.active_title().contains(title).then_some(());
+    eventually("the page", || shows("Move 5 of 5: open 3,0"));
+    // The page has its title before it takes keys, and this key may be pressed any number of times.
+    eventually("the first key", || {
+        desktop.run("xdotool key End");
+        shows("End of the game")
+    });
     for (key, title) in [
-        ("", "Move 5 of 5: open 3,0"),
+        ("p", "Move 5 of 5: open 3,0"),
         ("p", "Move 4 of 5: open 5,1"),
         ("Left", "Move 3 of 5"),
         ("End", "End of the game"),
@@ -34,9 +41,7 @@ fn the_page_shows_each_move_and_keeps_a_name_as_text() {
         ("Right", "Move 2 of 5"),
         ("n", "Move 3 of 5"),
     ] {
-        if !key.is_empty() {
-            desktop.run(&format!("xdotool key {key}"));
-        }
-        eventually(title, || desktop.active_title().contains(title).then_some(()));
+        desktop.run(&format!("xdotool key {key}"));
+        eventually(title, || shows(title));
     }
 }

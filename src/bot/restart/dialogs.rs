@@ -139,6 +139,8 @@ pub(in crate::bot) fn close_last_dialogs(session: &mut GameSession) -> Result<()
     session.devices.hand_over_mouse();
     if session.behaviour().overlays {
         Restarter::wait_for_late_message(session)?;
+        // A win is often seen on the board before its dialog has opened.
+        session.devices.pause(DIALOG_PATIENCE)?;
         session.tracker.end_game();
         for _ in 0..2 {
             let is_hidden = session.dialog()?.is_some() || session.tracker.is_overlaid(&[]);
