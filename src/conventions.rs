@@ -1,6 +1,7 @@
 //! What is known of clones in general: the words on their buttons, their usual keys, and the
 //! programs that host them. The facts are in `data/conventions.toml`, and a user can add to them.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -76,6 +77,15 @@ struct Messages {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+struct Instructions {
+    press: Vec<String>,
+    key: Vec<String>,
+    to: Vec<String>,
+    keys: BTreeMap<String, KeyStroke>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Keys {
     own_window: Vec<KeyStroke>,
     host: Vec<KeyStroke>,
@@ -95,6 +105,7 @@ struct File {
     format: Option<i64>,
     buttons: Buttons,
     messages: Messages,
+    instructions: Instructions,
     keys: Keys,
     windows: WindowNames,
 }
@@ -117,6 +128,11 @@ impl Default for Conventions {
 /// The letters of `text` in lower case and without accents, which is how words are compared.
 pub(crate) fn letters(text: &str) -> String {
     text.nfkd().filter(|sign| sign.is_alphabetic()).flat_map(char::to_lowercase).collect()
+}
+
+/// Like [`letters`], with the digits too, which the name of a key may have.
+fn plain(text: &str) -> String {
+    text.nfkd().filter(|sign| sign.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Like [`letters`], for what the text reader gave. It takes an O for a 0 and an l for a 1, and in
@@ -224,24 +240,34 @@ impl Conventions {
         self.mentions(line, |file| &file.messages.another_game)
     }
 
+    /// What may be left of `text` once a word of `list` has been taken from its start.
+    fn after_word<'t>(&self, text: &'t str, list: fn(&File) -> &Vec<String>) -> Vec<&'t str> {
+        self.all(list).filter_map(|word| text.strip_prefix(&plain(word))).collect()
+    }
+
     /// The key that a line such as "Press R to restart" names.
     pub(crate) fn key_for_new_game(&self, line: &str) -> Option<KeyStroke> {
-        let plain: String = line.chars().filter(char::is_ascii_alphanumeric).collect();
-        let is_purpose = |rest: &str| {
-            let rest = rest.trim_start_matches("key").trim_start_matches("bar");
-            // What follows must be the purpose itself, not another key and its purpose.
-            let purpose = rest.strip_prefix("to").or(rest.strip_prefix("for"));
-            let purpose = purpose.map(|words| words.split("or").next().unwrap_or(words));
-            purpose
-                .is_some_and(|words| self.offers_another_game(words) || words.starts_with("reset"))
+        let after_filler =
+            |text| self.after_word(text, |file| &file.instructions.key).into_iter().chain([text]);
+        // What follows must be the purpose itself, not another key and its purpose.
+        let is_purpose = |words: &str| {
+            let kind = self.button(words).map(|found| found.0);
+            matches!(kind, Some(ButtonKind::NewGame | ButtonKind::Start))
+                || self.offers_another_game(words.split("or").next().unwrap_or(words))
+                || words.starts_with("reset")
         };
-        let names =
-            [("space", "Space"), ("enter", "Return"), ("return", "Return"), ("any", "Space")];
-        let names = names.into_iter().chain([("f2", "F2"), ("r", "r"), ("n", "n")]);
-        plain.to_lowercase().split("press").skip(1).find_map(|rest| {
-            let mut named = names.clone();
-            let found = named.find(|(word, _)| rest.strip_prefix(word).is_some_and(is_purpose));
-            found.map(|(_, key)| KeyStroke::named(key))
+        let names = || self.0.iter().flat_map(|file| &file.instructions.keys);
+        let line = plain(line);
+        let after_press = (line.char_indices())
+            .flat_map(|(at, _)| self.after_word(&line[at..], |file| &file.instructions.press));
+        after_press.flat_map(after_filler).find_map(|rest| {
+            let mut named = names().filter(|(name, _)| {
+                let rests = rest.strip_prefix(&plain(name)).into_iter().flat_map(after_filler);
+                rests
+                    .flat_map(|rest| self.after_word(rest, |file| &file.instructions.to))
+                    .any(is_purpose)
+            });
+            named.next().map(|(_, key)| key.clone())
         })
     }
 
@@ -311,16 +337,20 @@ mod tests {
         assert_eq!(key("you lost press space bar to play again").as_deref(), Some("Space"));
         assert_eq!(key("press enter to quit or r to restart"), None);
         assert_eq!(key("press q to quit"), None);
+        assert_eq!(key("press any key to start").as_deref(), Some("Space"));
+        assert_eq!(key("pressione enterpara continuar").as_deref(), Some("Return"));
+        assert_eq!(key("appuyez sur la touche r pour rejouer").as_deref(), Some("r"));
+        assert_eq!(key("presiona enter para salir"), None);
     }
 
     #[test]
     fn a_users_file_adds_a_language_and_a_mistake_in_it_names_its_line() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("conventions.toml");
-        std::fs::write(&path, "[buttons]\nnew_game = ['Új játék']\n").unwrap();
+        std::fs::write(&path, "[buttons]\nnew_game = ['Jauna spēle']\n").unwrap();
         let extended = Conventions::default().with_file(&path).unwrap();
-        assert_eq!(extended.button("uj jatek").map(|found| found.0), Some(ButtonKind::NewGame));
-        assert_eq!(kind("uj jatek"), None);
+        assert_eq!(extended.button("jauna spele").map(|found| found.0), Some(ButtonKind::NewGame));
+        assert_eq!(kind("jauna spele"), None);
         std::fs::write(&path, "[buttons]\nnewgame = []\n").unwrap();
         let error = Conventions::default().with_file(&path).unwrap_err().to_string();
         assert!(error.contains("line 2") && error.contains("newgame"), "{error}");

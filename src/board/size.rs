@@ -95,6 +95,21 @@ impl Size {
         }
         around.into_iter().take(count)
     }
+
+    /// `cells` in sets that hang together by sides or corners, and do not touch each other.
+    pub(crate) fn patches(self, cells: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
+        let mut left: std::collections::BTreeSet<usize> = cells.into_iter().collect();
+        let mut patches = Vec::new();
+        while let Some(first) = left.pop_first() {
+            let (mut patch, mut next) = (vec![first], 0);
+            while let Some(&cell) = patch.get(next) {
+                patch.extend(self.neighbours(cell).filter(|other| left.remove(other)));
+                next += 1;
+            }
+            patches.push(patch);
+        }
+        patches
+    }
 }
 
 impl fmt::Display for Size {

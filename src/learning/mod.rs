@@ -29,7 +29,7 @@ pub(crate) use draft::{Draft, Shot, locate_in_shot};
 pub(crate) use naming::Doubt;
 pub(crate) use picture_set::{Picture, PictureSet, other_skin};
 pub(crate) use reading::{read_or_learn, read_stated};
-pub(crate) use revealed_mines::RevealedMines;
+pub(crate) use revealed_mines::{RevealedMines, SCATTERED};
 pub(crate) use sheet::sheet;
 pub(crate) use snapshot::{Hint, Sample, Snapshot};
 pub(crate) use tile_learner::{Naming, TileLearner, Transition, Unexplained};

@@ -12,7 +12,7 @@ const ALL_ALIKE: f32 = 0.8;
 /// Two cells that differ by less than this (0 to 255, as a root mean square) look the same.
 const SAME_LOOK: f32 = 2.0;
 /// Mines lie in at least this many separate places. An opening, or a message, is all in one.
-const SCATTERED: usize = 3;
+pub(crate) const SCATTERED: usize = 3;
 
 /// A board before and after the click that may have ended its game. The tracker asks it for signs
 /// of a loss, and the learner for the looks of mines.
@@ -128,16 +128,7 @@ impl RevealedMines<'_> {
     }
 
     fn is_scattered(&self, cells: &[usize]) -> bool {
-        let (mut left, mut places) = (cells.to_vec(), 0);
-        while let Some(start) = left.pop() {
-            places += 1;
-            let mut place = vec![start];
-            while let Some(cell) = place.pop() {
-                let around = self.before.size.neighbours(cell).collect_vec();
-                place.extend(left.extract_if(.., |other| around.contains(other)));
-            }
-        }
-        places >= SCATTERED
+        self.before.size.patches(cells.iter().copied()).len() >= SCATTERED
     }
 
     fn mines(&self) -> Vec<usize> {

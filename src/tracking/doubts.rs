@@ -5,6 +5,12 @@ use crate::board::{Board, Cell};
 use crate::learning::Appearance;
 
 impl Tracker<'_> {
+    /// Whether the profile may take one tile for another. That of another game may, and so may one
+    /// whose patches hold a backdrop that is different in each cell.
+    pub(crate) fn may_misread(&self) -> bool {
+        self.is_look_alike || self.learner.has_backdrop()
+    }
+
     /// The first opened cell of the last frame whose glyph is plainly another digit than it was
     /// read as.
     pub(crate) fn misread_cell(&mut self) -> Option<usize> {

@@ -75,7 +75,7 @@ impl Tracker<'_> {
         let as_read = self.snapshot();
         let mut named = self.ask_learner(as_read.clone(), true);
         if named.is_err()
-            && self.is_look_alike
+            && self.may_misread()
             && self.reader.classifier.is_some()
             && self.phase != Phase::BetweenGames
         {

@@ -44,13 +44,14 @@ impl Tracker<'_> {
         &mut self,
         snapshot: Snapshot,
     ) -> Result<Naming, Unexplained> {
+        let has_covered_colour = self.learner.has_covered_colour(&snapshot, None);
         let mut learner = self.learner.clone().for_another_size();
         let naming = learner.observe_first(snapshot, None)?;
         let board = &naming.board;
         let fits = ((self.is_live(&naming) && self.is_reached_by_clicks(&naming))
             || board.is_lost())
             && match self.phase {
-                Phase::BetweenGames => board.is_unopened(),
+                Phase::BetweenGames => board.is_unopened() && has_covered_colour,
                 _ => !board.is_unopened() && frame_check::is_same_game(self.believed(), board),
             };
         if !fits {

@@ -3,7 +3,7 @@
 use super::ending::{ClickedCells, EndSigns};
 use super::{Tracker, frame_check, game_flagged_the_rest};
 use crate::board::{Board, Cell};
-use crate::learning::RevealedMines;
+use crate::learning::{RevealedMines, SCATTERED};
 use crate::solver::{Action, Move};
 
 impl Tracker<'_> {
@@ -18,6 +18,19 @@ impl Tracker<'_> {
             .chain(proven_mines.iter().copied())
             .any(|cell| has_changed(&cell))
             || (0..area).filter(has_changed).count() == area
+    }
+
+    /// Whether the last frame has changed in several places that no opening joins to a click of
+    /// `sent`. The mines of a lost game do that, whatever they look like.
+    pub(crate) fn has_scattered_changes(&self, sent: &[Move]) -> bool {
+        let (believed, seen, size) = (self.believed(), self.seen(), self.seen().size());
+        let is_near_click = |&cell: &usize| {
+            let is_clicked = |other| sent.iter().any(|made| made.index(seen) == other);
+            size.neighbours(cell).chain([cell]).any(is_clicked)
+        };
+        let changed = (0..size.area()).filter(|&cell| believed.at(cell) != seen.at(cell));
+        let patches = size.patches(changed);
+        patches.iter().filter(|patch| !patch.iter().any(is_near_click)).count() >= SCATTERED
     }
 
     /// Whether the last frame could be the believed board in another place, since hardly a cell
@@ -46,9 +59,12 @@ impl Tracker<'_> {
     /// Whether a cell of the last frame is drawn pixel for pixel as one that is open on `earlier`.
     pub(crate) fn repeats_open_cell(&mut self, cell: usize, earlier: &Board) -> bool {
         let look = self.look(cell);
-        earlier
-            .indices(Cell::is_open)
-            .any(|other| self.look(other).pixels.pixels() == look.pixels.pixels())
+        // A number that was unknown then stands as a question mark.
+        let was_open = |&other: &usize| {
+            earlier.at(other) != Cell::Covered && other != cell && self.seen().at(other).is_open()
+        };
+        let open: Vec<usize> = (0..earlier.size().area()).filter(was_open).collect();
+        open.into_iter().any(|other| self.look(other).pixels.pixels() == look.pixels.pixels())
     }
 
     /// The first cell that `sent` has opened and that shows a mine now.

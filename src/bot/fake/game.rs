@@ -85,6 +85,25 @@ pub(in crate::bot) enum Quirk {
     MissesQuickClicks,
     /// Now and then it covers the cell of an earlier click again.
     DropsMoves,
+    /// A picture hides the number of the cell that was opened first.
+    StartMarker,
+    /// A click on a safe cell opens the safe cells around it, and no others.
+    OpensNeighbours,
+    /// Each new game has two more columns and rows.
+    Grows,
+    /// A guess that hits a mine does nothing at all.
+    IgnoresMines,
+    /// A new game begins at a page with "Easy" and "Play", and "Play" alone only brings a message.
+    StartPage,
+    /// No two of its mines look alike, and none looks like a mine.
+    MottledMines,
+}
+
+/// What a game with [`Quirk::StartPage`] shows in place of its board.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::bot) enum Page {
+    Start,
+    NoLevelChosen,
 }
 
 #[derive(Debug)]
@@ -149,12 +168,13 @@ pub(in crate::bot) struct FakeGame {
     /// A digit that is drawn as a 1.
     pub disguised: Option<u8>,
     pub menu: Option<Rect>,
+    pub page: Option<Page>,
     pub has_quit: bool,
     /// How often a new game has been started.
     pub restarts: u64,
     has_level: bool,
     /// The cells that have taken a click in this game, and when.
-    clicked: Vec<(usize, Duration)>,
+    pub clicked: Vec<(usize, Duration)>,
     pub has_given_up: bool,
     pub results: Vec<State>,
     pub input: InputLog,
@@ -203,6 +223,7 @@ impl FakeGame {
             impostor: None,
             disguised: None,
             menu: None,
+            page: None,
             has_quit: false,
             restarts: 0,
             has_level: false,
@@ -259,6 +280,12 @@ impl FakeGame {
         (self.truth, self.state, self.ended_at) = (truth, State::Playing, None);
         (self.restarts, self.has_level) = (self.restarts + 1, false);
         self.clicked.clear();
+        if self.has(Quirk::Grows) {
+            let size = &mut self.behaviour.setup.size;
+            (size.width, size.height) = (size.width + 2, size.height + 2);
+            self.board = Board::covered(*size, None);
+            self.shown = self.skin.draw(&mut self.tiles, &self.board);
+        }
         self.show(Board::covered(self.board.size(), None));
     }
 
@@ -312,9 +339,16 @@ impl FakeGame {
             .iter()
             .copied()
             .find(|&cell| board.at(cell) == Cell::Covered && truth.count(cell).is_none());
+        if hit.is_some() && self.has(Quirk::IgnoresMines) {
+            return;
+        }
+        if self.has(Quirk::OpensNeighbours) && hit.is_none() && opened == [cell] {
+            opened.extend(setup.size.neighbours(cell));
+        }
+        let floods = !self.has(Quirk::NoOpenings) && !self.has(Quirk::OpensNeighbours);
         for &cell in &opened {
             match truth.count(cell) {
-                Some(count) if self.has(Quirk::NoOpenings) && board.at(cell) == Cell::Covered => {
+                Some(count) if !floods && board.at(cell) == Cell::Covered => {
                     board.set(cell, Cell::Open(count));
                 }
                 _ => flood(&mut board, truth, cell),
@@ -375,6 +409,8 @@ impl FakeGame {
 
     fn press(&mut self, label: &str) {
         match label {
+            "Restart" | "OK" if self.has(Quirk::StartPage) => self.page = Some(Page::Start),
+            "Play" if !self.has_level => self.page = Some(Page::NoLevelChosen),
             "Close" => self.ended_at = None,
             "Easy" => self.has_level = true,
             // A game that paints slowly begins to do so only now.
@@ -388,7 +424,7 @@ impl FakeGame {
             }
             _ if self.has(Quirk::TwoClickFace) && !self.has_given_up => self.has_given_up = true,
             _ => {
-                (self.menu, self.has_given_up) = (None, false);
+                (self.menu, self.page, self.has_given_up) = (None, None, false);
                 self.start_anew(None);
             }
         }
@@ -408,6 +444,7 @@ impl FakeGame {
         match cell {
             _ if self.has_quit
                 || self.menu.is_some()
+                || self.page.is_some()
                 || self.message_box().is_some_and(|area| area.contains(pointer)) =>
             {
                 self.input.harm.push(format!("a click at {pointer:?} went to a dialog or a menu"));

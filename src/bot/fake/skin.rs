@@ -14,6 +14,8 @@ enum Style {
     Gaps,
     Lines,
     Chequers,
+    /// Round tiles, with a picture between them.
+    Discs,
 }
 
 #[derive(Debug)]
@@ -24,7 +26,7 @@ pub(in crate::bot) struct RandomSkin {
     rim: f32,
     page: Rgb,
     covered: Rgb,
-    opened: Rgb,
+    pub opened: Rgb,
     inks: [Rgb; 8],
     font: usize,
     marks: usize,
@@ -32,6 +34,8 @@ pub(in crate::bot) struct RandomSkin {
     pub scrawled: Option<u8>,
     /// As a share of the cell.
     glyph_height: f32,
+    /// The middle of a digit, across and down, as shares of the cell.
+    digit_centre: [f32; 2],
     slant: f32,
     /// In levels: across the board, down a covered tile, and of its grain.
     gradient: f32,
@@ -93,6 +97,7 @@ impl RandomSkin {
             marks: chance.below(4),
             scrawled: None,
             glyph_height: between(chance, 0.5, 0.7),
+            digit_centre: [0.5; 2],
             slant: sometimes(chance, 6, 0.18),
             gradient: sometimes(chance, 3, 24.0),
             sheen: sometimes(chance, 3, 30.0),
@@ -103,6 +108,25 @@ impl RandomSkin {
     /// Small flat tiles on a page that has the colour of an opened cell.
     pub(in crate::bot) fn on_bare_page(self) -> Self {
         Self { style: Style::Gaps, pitch: 20.0, rim: 1.0, page: self.opened, gradient: 0.0, ..self }
+    }
+
+    /// Small digits at the top left of large cells.
+    pub(in crate::bot) fn with_digits_in_corner(self) -> Self {
+        let plain = Self { style: Style::Lines, rim: 1.0, font: 0, ..self };
+        Self { pitch: 64.0, glyph_height: 0.2, digit_centre: [0.17, 0.17], ..plain }
+    }
+
+    pub(in crate::bot) fn as_discs_on_picture(self) -> Self {
+        let plain = Self { gradient: 0.0, sheen: 0.0, grain: 0.0, font: 0, ..self };
+        Self { style: Style::Discs, pitch: 48.0, glyph_height: 0.26, ..plain }
+    }
+
+    /// The colour of the picture behind round tiles, unless the tile at `place` hides it.
+    fn backdrop(&self, place: Rect, x: i32, y: i32) -> Option<Colour> {
+        let [right, down] = [x - place.centre().x, y - place.centre().y].map(|off| off as f32);
+        let wave = |length: f32| (x as f32 / length + (y as f32 / 61.0).cos() * 2.0).sin();
+        (self.style == Style::Discs && right.hypot(down) > 0.36 * self.pitch)
+            .then(|| Colour::of([37.0, 53.0, 89.0].map(|it| (128.0 + 60.0 * wave(it)) as u8)))
     }
 
     /// With room for a face above.
@@ -159,12 +183,16 @@ impl RandomSkin {
         };
         let pixel = |(y, x): (i32, i32)| {
             let ground = self.ground(cell, [x, y], place, is_odd);
-            let off = |at: i32, part: f32| {
-                (at as f32 + part - self.pitch.floor() / 2.0) / (self.glyph_height * self.pitch)
+            let [across, down] = if cell.is_open() { self.digit_centre } else { [0.5; 2] };
+            let off = |at: i32, part: f32, centre: f32| {
+                (at as f32 + part - self.pitch.floor() * centre) / (self.glyph_height * self.pitch)
             };
             let parts = iproduct!([0.17, 0.5, 0.83], [0.17, 0.5, 0.83]);
             let cover = glyph.as_ref().map_or(0.0, |glyph| {
-                parts.map(|(dx, dy)| glyph.ink(off(x, dx), off(y, dy), slant)).sum::<f32>() / 9.0
+                parts
+                    .map(|(dx, dy)| glyph.ink(off(x, dx, across), off(y, dy, down), slant))
+                    .sum::<f32>()
+                    / 9.0
             });
             [0, 1, 2].map(|channel| ground[channel] + (ink[channel] - ground[channel]) * cover)
         };
@@ -186,10 +214,8 @@ impl RandomSkin {
         let span = (grid.bounds().right() + grid.bounds().bottom()) as f32;
         let pixels = iproduct!(place.y..place.bottom(), place.x..place.right()).zip(tile.iter());
         let pixels = pixels.map(|((y, x), &colour)| {
-            Colour::of(
-                lighter(colour, self.gradient * ((x + y) as f32 / span - 0.5))
-                    .map(|value| value as u8),
-            )
+            let lit = lighter(colour, self.gradient * ((x + y) as f32 / span - 0.5));
+            self.backdrop(place, x, y).unwrap_or(Colour::of(lit.map(|value| value as u8)))
         });
         frame.paste(&Frame::from_pixels(place, pixels.collect()));
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use itertools::iproduct;
 
-use super::game::{Ending, FakeGame, Quirk, Restart};
-use crate::board::State;
+use super::game::{Ending, FakeGame, Page, Quirk, Restart};
+use crate::board::{Cell, State};
 use crate::frame::{Colour, Frame, Pixel, Rect};
 
 const PAPER: Colour = Colour(0x00EE_EEEE);
@@ -14,6 +14,10 @@ const FADE: Duration = Duration::from_millis(200);
 
 /// One line of black text, in the middle of `place`.
 fn write(frame: &mut Frame, place: Rect, text: &str) {
+    write_in(frame, place, text, Colour::BLACK);
+}
+
+fn write_in(frame: &mut Frame, place: Rect, text: &str, ink: Colour) {
     let font = FontRef::try_from_slice(dejavu::sans::regular()).unwrap();
     let font = font.as_scaled(16.0);
     let width: f32 = text.chars().map(|letter| font.h_advance(font.glyph_id(letter))).sum();
@@ -28,7 +32,7 @@ fn write(frame: &mut Frame, place: Rect, text: &str) {
             frame.tint(
                 corner.x as i32 + right as i32,
                 corner.y as i32 + down as i32,
-                Colour::BLACK,
+                ink,
                 share.min(1.0),
             );
         });
@@ -59,6 +63,8 @@ impl FakeGame {
         let top = if self.has(Quirk::Browser) { area.y - 90 } else { area.y };
         if is_plain {
             area
+        } else if self.has(Quirk::Grows) {
+            Rect { width: 900, height: 950, ..area }
         } else {
             Rect::between(area.x, top, area.right().max(area.x + 330), area.bottom() + 20)
         }
@@ -101,6 +107,13 @@ impl FakeGame {
 
     /// The buttons that a click can reach now, each with its label.
     pub(super) fn buttons(&self) -> Vec<(Rect, &'static str)> {
+        let Pixel { x, y } = self.grid().bounds().corner();
+        let in_row = |row: i32, label| (Rect::new(x + 20, y + 50 * row, 80, 26), label);
+        match self.page {
+            Some(Page::Start) => return vec![in_row(0, "Easy"), in_row(1, "Play")],
+            Some(Page::NoLevelChosen) => return vec![in_row(2, "OK")],
+            None => {}
+        }
         if let Some(menu) = self.menu {
             let entry =
                 |row: i32, label| (Rect::new(menu.x + 4, menu.y + 4 + 28 * row, 112, 24), label);
@@ -149,6 +162,15 @@ impl FakeGame {
         if self.has(Quirk::RunningLight) {
             let cell = grid.cell(self.now.as_millis() as usize / 20 % grid.size().area());
             frame.fill(cell.grown(-cell.width / 4), Colour(0x00FF_8000));
+        }
+        if let Some(&(first, _)) = self.clicked.first().filter(|_| self.has(Quirk::StartMarker)) {
+            let place = grid.cell(first).grown(-grid.cell(first).width / 6);
+            frame.fill(place, Colour::of(self.skin.opened.map(|value| value as u8)));
+            write_in(frame, place, "✈", Colour(0x00FF_8000));
+        }
+        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::MottledMines)) {
+            let (place, shade) = (grid.cell(mine), (mine as u32).wrapping_mul(2_654_435_761) >> 8);
+            frame.fill(place, Colour(shade));
         }
         let pointed = (0..grid.size().area())
             .map(|cell| grid.cell(cell))
@@ -204,7 +226,11 @@ impl FakeGame {
         }
         self.message_box().into_iter().for_each(|area| self.draw_ending(&mut frame, area));
         self.menu.into_iter().for_each(|menu| frame.fill(menu, PAPER));
-        if self.message_box().is_some() || self.menu.is_some() {
+        if let Some(page) = self.page {
+            frame
+                .fill(self.client(), if page == Page::Start { PAPER } else { Colour(0x0090_9090) });
+        }
+        if self.message_box().is_some() || self.menu.is_some() || self.page.is_some() {
             self.buttons()
                 .into_iter()
                 .for_each(|(place, label)| draw_button(&mut frame, place, label));

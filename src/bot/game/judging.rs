@@ -264,7 +264,8 @@ impl Game {
         obscured: &ObscuredPeriod,
     ) -> bool {
         let is_sure_win = self.analysis.undecided() == 0 && !self.possible_results(sent).could_lose;
-        let is_changed = session.tracker.is_overlaid(&self.analysis.proven_mines());
+        let is_changed = session.tracker.is_overlaid(&self.analysis.proven_mines())
+            || session.tracker.has_scattered_changes(sent);
         self.report.clicks > 0
             && is_changed
             && (is_sure_win || session.has_searched_since(obscured.began))
@@ -353,6 +354,17 @@ impl Game {
         Ok(self.weigh(signs, &[]).map(Progress::Over))
     }
 
+    /// Whether the cell of `ignored` takes no flag either, so that the game has stopped.
+    fn refuses_flag(&mut self, session: &mut GameSession, ignored: Move) -> Result<bool> {
+        if session.behaviour().marks == Some(false) || self.possible_results(&[]).could_lose {
+            return Ok(false);
+        }
+        self.pending.tries.clear();
+        let flag = Move { action: Action::Flag, ..ignored };
+        self.make_moves(session, &[flag])?;
+        Ok(self.tries_of(flag) > 0)
+    }
+
     /// Decides what it means that `ignored` has had no effect. `None` for a game that was over
     /// before the bot came to it, or that has not been started.
     pub(super) fn handle_ignored_click(
@@ -404,7 +416,10 @@ impl Game {
             self.believed().count(Cell::is_closed) * 2 <= self.believed().size().area();
         let signs = EndSigns { is_cleared, is_interrupted: is_mostly_open, ..EndSigns::default() };
         let is_early_win = is_unknown_game && !is_cleared && self.is_nearly_cleared(&[]);
-        if is_early_win && !self.possible_results(&[]).could_lose {
+        // A guess that seems to do nothing may have hit a mine that the game does not show.
+        let could_lose = self.possible_results(&[ignored]).could_lose
+            && !(is_early_win && self.refuses_flag(session, ignored)?);
+        if is_early_win && !could_lose {
             session.reporter.note(
                 "the game takes no more clicks with a few safe cells left, which counts as a win; \
                  it may have laid two mines on one cell",
@@ -412,7 +427,7 @@ impl Game {
             session.evidence.note_win(false);
             return Ok(Some(Progress::Over(Verdict::Won)));
         }
-        if self.weigh(signs, &[]) == Some(Verdict::Won) {
+        if (is_cleared || !could_lose) && self.weigh(signs, &[]) == Some(Verdict::Won) {
             session.evidence.note_win(false);
             return Ok(Some(Progress::Over(Verdict::Won)));
         }

@@ -194,7 +194,7 @@ impl Game {
     /// The profile of a game that only looks like this one may take a digit for another. Returns
     /// whether it has, and has been dropped for that.
     fn drop_misreading_profile(session: &mut GameSession) -> Result<bool> {
-        if !(session.tracker.is_look_alike
+        if !(session.tracker.may_misread()
             && session.tracker.has_profile_tiles()
             && session.options.learns)
         {

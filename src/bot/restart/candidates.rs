@@ -4,8 +4,8 @@
 
 use itertools::Itertools;
 
-use super::contents::{ButtonCache, WindowContents, distance, page_top};
-use super::dialogs;
+use super::contents::{ButtonCache, WindowContents, distance, is_board_gone, page_top};
+use super::{Attempt, dialogs};
 use crate::bot::Input;
 use crate::bot::session::GameSession;
 use crate::conventions::{ButtonKind, WindowKind};
@@ -97,14 +97,15 @@ const WAYS_TO_TRY: &[Source] = &[
     reload,
 ];
 
-/// The next step to take. `allows` says which have not been tried enough yet.
+/// The next step to take, after those of `attempt`.
 pub(super) fn next(
     session: &mut GameSession,
     contents: &mut WindowContents,
     cache: &mut ButtonCache,
     same_mines_steps: &[RestartStep],
-    allows: &dyn Fn(&Candidate) -> bool,
+    attempt: &Attempt,
 ) -> Result<Option<Candidate>> {
+    let allows = &|candidate: &Candidate| attempt.allows(candidate);
     let may_guess = session.is_unfamiliar() && session.options.new_game.is_none();
     let mut sources: Vec<Source> =
         vec![|context| Ok(dialogs::answers(context.session, context.contents, true))];
@@ -122,7 +123,9 @@ pub(super) fn next(
             let offer = source(&mut context)?;
             context.contents.offers.push(offer);
         }
-        for candidate in context.contents.offers[nth].clone().into_iter().filter(allows) {
+        // A step that has not led to a game may need another first, as "Play" needs a level.
+        let offer = context.contents.offers[nth].clone().into_iter().filter(allows);
+        for candidate in offer.sorted_by_key(|candidate| attempt.tries_of(candidate)) {
             if same_mines_steps.contains(&candidate.step) {
                 last_resort.get_or_insert(candidate);
             } else if !matches!(&candidate.input, Input::Key(stroke) if !context.session.allows_key(stroke))
@@ -193,13 +196,19 @@ fn known_steps(Context { session, contents, cache }: &mut Context) -> Result<Vec
     Ok(candidates)
 }
 
+/// Whether a short word at `label` is likely to be meant for the game. On a page whose board has
+/// gone, it may stand anywhere.
+fn is_in_reach(session: &GameSession, label: &Label) -> bool {
+    distance(label.bounds, session.tracker.grid().bounds()) <= NEAR_BOARD || is_board_gone(session)
+}
+
 /// Buttons such as "New game", wherever they are in the window.
 fn labelled_buttons(Context { session, contents, cache }: &mut Context) -> Result<Vec<Candidate>> {
     let (labels, board) = (contents.all_labels(session, cache)?, session.tracker.grid().bounds());
     let ranked = labels.iter().filter_map(|label| {
         let (kind, rank, words) = session.options.conventions.button(&label.text)?;
         let is_near = distance(label.bounds, board) <= NEAR_BOARD;
-        (kind == ButtonKind::NewGame || (kind == ButtonKind::Start && is_near))
+        (kind == ButtonKind::NewGame || (kind == ButtonKind::Start && is_in_reach(session, label)))
             .then(|| ((!is_near, kind, rank), Candidate::button(words, label, Role::Guess)))
     });
     Ok(ranked.sorted_by_key(|ranked| ranked.0).map(|ranked| ranked.1).collect())
@@ -212,10 +221,10 @@ pub(super) fn start_button(
 ) -> Result<Option<Candidate>> {
     let labels = WindowContents::new(session)?.all_labels(session, cache)?;
     let ranked = labels.iter().filter_map(|label| {
-        let (kind, _, words) = session.options.conventions.button(&label.text)?;
+        let (kind, rank, words) = session.options.conventions.button(&label.text)?;
         // Above a choice of levels, "Start game" is only a heading.
         let kinds = [ButtonKind::Level, ButtonKind::Start, ButtonKind::NewGame];
-        let rank = kinds.iter().position(|&wanted| wanted == kind)?;
+        let rank = (kinds.iter().position(|&wanted| wanted == kind)?, rank);
         Some((rank, Candidate::button(words, label, Role::Guess)))
     });
     Ok(ranked.min_by_key(|ranked| ranked.0).map(|ranked| ranked.1))
@@ -289,21 +298,18 @@ fn click_on_board(Context { session, contents, .. }: &mut Context) -> Result<Vec
 
 /// A menu such as "Game", near the board. Its entries are answered as a dialog's buttons are.
 fn menus(Context { session, contents, cache }: &mut Context) -> Result<Vec<Candidate>> {
-    let (labels, board) = (contents.all_labels(session, cache)?, session.tracker.grid().bounds());
-    let menus = labels
-        .iter()
-        .filter(|label| distance(label.bounds, board) <= NEAR_BOARD)
-        .filter_map(|label| {
-            let (kind, _, words) = session.options.conventions.button(&label.text)?;
-            // In many games the button of a level starts a game of that level.
-            let role = match kind {
-                ButtonKind::Menu => Role::Menu,
-                ButtonKind::Level => Role::Guess,
-                _ => return None,
-            };
-            Some(Candidate::button(words, label, role))
-        });
-    Ok(menus.collect())
+    let labels = contents.all_labels(session, cache)?;
+    let menus = labels.iter().filter(|label| is_in_reach(session, label)).filter_map(|label| {
+        let (kind, rank, words) = session.options.conventions.button(&label.text)?;
+        // In many games the button of a level starts a game of that level.
+        let (role, order) = match kind {
+            ButtonKind::Menu => (Role::Menu, None),
+            ButtonKind::Level => (Role::Guess, Some(rank)),
+            _ => return None,
+        };
+        Some((order, Candidate::button(words, label, role)))
+    });
+    Ok(menus.sorted_by_key(|ranked| ranked.0).map(|ranked| ranked.1).collect())
 }
 
 /// The last resort in a browser. The gate asks for the user's word.

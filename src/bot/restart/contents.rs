@@ -156,6 +156,11 @@ impl WindowContents {
     }
 }
 
+/// Whether the place of the board shows something else for the most part.
+pub(super) fn is_board_gone(session: &GameSession) -> bool {
+    session.tracker.unread().count() * 2 > session.seen().size().area()
+}
+
 /// Where the game's own part of its window begins.
 pub(super) fn page_top(session: &GameSession) -> i32 {
     let scale =

@@ -5,7 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::candidates::{Candidate, Role};
-use super::contents::WindowContents;
+use super::contents::{WindowContents, is_board_gone};
 use super::step::{Effect, take_step, wait_for_late_message};
 use crate::bot::game::STEADY;
 use crate::bot::session::GameSession;
@@ -29,7 +29,6 @@ pub(super) fn answers(
     let conventions = &session.options.conventions;
     let offers_game =
         contents.new_labels.iter().any(|label| conventions.offers_another_game(&label.text));
-    let is_board_gone = session.tracker.unread().count() * 2 > session.seen().size().area();
     let has_yes = contents
         .new_labels
         .iter()
@@ -40,7 +39,7 @@ pub(super) fn answers(
             // Beside a "Yes", such words are the question.
             ButtonKind::NewGame | ButtonKind::Start => wants_new_game && !has_yes,
             ButtonKind::Yes => wants_new_game && offers_game,
-            ButtonKind::Level => wants_new_game && is_board_gone,
+            ButtonKind::Level => wants_new_game && is_board_gone(session),
             ButtonKind::Dismiss => true,
             ButtonKind::Menu | ButtonKind::Forbidden => false,
         };

@@ -43,17 +43,19 @@ const RESIZE_TIME: Duration = Duration::from_millis(300);
 struct Attempt(Vec<(Candidate, Effect)>);
 
 impl Attempt {
+    fn tries_of(&self, candidate: &Candidate) -> usize {
+        self.0.iter().filter(|(taken, _)| taken.is_same_as(candidate)).count()
+    }
+
     /// Whether `candidate` deserves a try. One that did nothing deserves another once the window has
     /// changed, since an overlay may have taken its click.
     fn allows(&self, candidate: &Candidate) -> bool {
         let is_same = |(taken, _): &&(Candidate, Effect)| taken.is_same_as(candidate);
         let since_change = self.0.iter().rev().take_while(|(_, effect)| *effect != Effect::Changed);
-        let (in_all, lately) =
-            (self.0.iter().filter(is_same).count(), since_change.filter(is_same).count());
+        let (in_all, lately) = (self.tries_of(candidate), since_change.filter(is_same).count());
         match candidate.role {
-            Role::Known => {
-                in_all < KNOWN_STEP_TRIES && (lately == 0 || candidate.is_only_known_step)
-            }
+            Role::Known if lately == 0 => in_all <= KNOWN_STEP_TRIES,
+            Role::Known => in_all < KNOWN_STEP_TRIES && candidate.is_only_known_step,
             Role::Answer => in_all < 3 && lately == 0,
             Role::Guess => in_all < 2 && lately == 0,
             Role::Menu | Role::Reload => in_all == 0,
@@ -63,9 +65,13 @@ impl Attempt {
     /// The steps that led to the new game, without the answers that any dialog gets anyway.
     fn needed_steps(&self) -> Vec<RestartStep> {
         let Some(((last, _), earlier)) = self.0.split_last() else { return Vec::new() };
-        // Only a step that opened the menu or the page with the last step in it is needed.
-        let opener = earlier.last().filter(|(step, effect)| {
-            *effect == Effect::Changed && step.role != Role::Answer && last.role == Role::Answer
+        // Only a step that opened the menu or the page with the last answers in it is needed, or a
+        // button that cleared the way for the last one.
+        let is_button = |taken: &Candidate| matches!(taken.step, RestartStep::Button(_));
+        let opener = earlier.iter().rfind(|(step, _)| step.role != Role::Answer);
+        let opener = opener.filter(|(step, effect)| {
+            let are_two_buttons = is_button(step) && is_button(last) && step.step != last.step;
+            *effect == Effect::Changed && (last.role == Role::Answer || are_two_buttons)
         });
         opener
             .map(|(step, _)| step)
@@ -153,6 +159,10 @@ impl Restarter {
         let may_only_look_fresh = first_click_at.is_some() && session.seen().is_unopened();
         session.tracker.end_game();
         session.park_pointer()?;
+        // The bot has not seen this game begin, so only what its steps bring up counts as new.
+        if session.window_at_start.is_none() && session.is_unfamiliar() {
+            session.window_at_start = Some(session.capture_window()?);
+        }
         let mut attempt = Attempt::default();
         let mut has_started = self.take_steps(session, &mut attempt)?;
         if has_started && may_only_look_fresh && !Self::stays_fresh(session)? {
@@ -167,7 +177,7 @@ impl Restarter {
             if may_resize {
                 session.devices.pause(RESIZE_TIME)?;
             }
-            if may_resize || session.has_window_changed()? {
+            if may_resize || session.has_window_changed()? || session.has_border_changed()? {
                 session.relocate()?;
             }
             return Ok(());
@@ -241,13 +251,12 @@ impl Restarter {
             if is_fresh && may_be_new && !contents.has_dialog_to_answer(session) {
                 return Ok(true);
             }
-            let allows = |candidate: &Candidate| attempt.allows(candidate);
             let Some(candidate) = candidates::next(
                 session,
                 &mut contents,
                 &mut self.buttons,
                 &self.same_mines_steps,
-                &allows,
+                attempt,
             )?
             else {
                 // The last step may only be slow.

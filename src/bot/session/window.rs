@@ -6,7 +6,7 @@ use crate::bot::Event;
 use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::{Colour, Frame, Pixel, Rect};
-use crate::tracking::surroundings::{Label, labels_in, new_labels};
+use crate::tracking::surroundings::{Label, changed_pixels, labels_in, new_labels};
 
 impl GameSession<'_, '_> {
     /// Whether the game's window is on top at `pixel`, as far as the system tells.
@@ -41,6 +41,26 @@ impl GameSession<'_, '_> {
     pub(in crate::bot) fn capture_window(&mut self) -> Result<Frame> {
         let area = self.window_area();
         self.devices.screen.capture(area)
+    }
+
+    /// Whether a side of the board borders on other things than when the last game began. A larger
+    /// board may then stand in its place, with its cells in line with the old ones.
+    pub(in crate::bot) fn has_border_changed(&mut self) -> Result<bool> {
+        let Some(at_start) = &self.window_at_start else { return Ok(false) };
+        let (board, depth) = (self.tracker.grid().bounds(), self.tracker.grid().pitch() as i32);
+        let around = board.grown(depth);
+        let sides = [
+            Rect { x: around.x, width: depth, ..board },
+            Rect { x: board.right(), width: depth, ..board },
+            Rect { y: around.y, height: depth, ..board },
+            Rect { y: board.bottom(), height: depth, ..board },
+        ];
+        for side in sides.into_iter().filter_map(|side| side.intersection(at_start.area())) {
+            if changed_pixels(at_start, &self.devices.screen.capture(side)?) * 4 > side.area() * 3 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Paints over the cells that show a tile. No message lies on those, and their digits would

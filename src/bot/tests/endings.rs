@@ -3,7 +3,7 @@
 use super::{Log, games};
 use crate::board::{Board, Cell, Setup, State};
 use crate::bot::Outcome;
-use crate::bot::fake::{Ending, FakeDesktop, FakeGame, RandomSkin, Restart, Tiles, flood};
+use crate::bot::fake::{Ending, FakeDesktop, FakeGame, Quirk, RandomSkin, Restart, Tiles, flood};
 use crate::frame::{Colour, Frame};
 use crate::game::Layout;
 use crate::input::KeyStroke;
@@ -22,6 +22,10 @@ const FIELD: [&str; 9] = [
     ".....*...",
 ];
 
+fn places_in(field: [&str; 9], signs: &[char]) -> Vec<usize> {
+    field.concat().match_indices(signs).map(|(cell, _)| cell).collect()
+}
+
 /// Plays the last guess on a skin whose 5 is no digit to look at. Returns how the game ended, what
 /// the bot said of it, and whether it took the guessed cell for a mine that was hit.
 fn last_guess(
@@ -30,9 +34,7 @@ fn last_guess(
     mine: char,
     win_shows_flags: bool,
 ) -> (State, Outcome, bool) {
-    let places = |signs: &[char]| -> Vec<usize> {
-        field.concat().match_indices(signs).map(|(cell, _)| cell).collect()
-    };
+    let places = |signs: &[char]| places_in(field, signs);
     let (mines, pair) = (places(&['*', mine]), places(&['a', 'b']));
     let setup = Setup { mines: mines.len(), .."9x9/10".parse().unwrap() };
     game.skin.scrawled = Some(5);
@@ -53,6 +55,29 @@ fn last_guess(
             .any(|&cell| calibration.grid.cell(cell).contains(hit.look.pixels.area().centre()))
     });
     (log.desktop.game.borrow().results[0], log.reports[0].outcome, is_hit)
+}
+
+#[test]
+fn a_last_guess_that_the_game_ignores_is_no_win() {
+    let outcomes = ['a', 'b'].map(|mine| {
+        let mut game = FakeGame::seeded(1);
+        let (mines, safe) = (places_in(FIELD, &['*', mine]), places_in(FIELD, &['.']));
+        let setup = Setup { mines: mines.len(), .."9x9/10".parse().unwrap() };
+        (game.behaviour.setup, game.behaviour.win_needs_flags) = (setup, false);
+        (game.behaviour.ending, game.behaviour.quirks) =
+            (Ending::Nothing, vec![Quirk::IgnoresMines]);
+        let (truth, mut board) =
+            (Layout::new(setup.size, &mines), Board::covered(setup.size, None));
+        safe.into_iter().for_each(|cell| flood(&mut board, &truth, cell));
+        // One safe cell is left, whose click shows the bot that the game is running.
+        board.set(36, Cell::Covered);
+        game.resume(truth, board);
+        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+        (log.desktop.game.borrow().state, log.reports[0].outcome)
+    });
+    for expected in [(State::Won, Outcome::Won), (State::Playing, Outcome::Stuck)] {
+        assert!(outcomes.contains(&expected), "{outcomes:?}");
+    }
 }
 
 #[test]

@@ -146,6 +146,14 @@ fn a_cell_that_the_game_covers_again_is_opened_again() {
 }
 
 #[test]
+fn a_marker_that_hides_another_number_in_each_game_is_no_digit() {
+    for seed in 1..4 {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::StartMarker]);
+        Log::new(&desktop).play(None, &games(5)).check().unwrap();
+    }
+}
+
+#[test]
 fn a_lost_first_click_is_a_guess_and_a_lone_mine_is_no_digit() {
     for found in played(&f2(), &Ending::Nothing, &[Quirk::Unprotected]) {
         assert_eq!(found.first_click, FirstClick::Unprotected);
@@ -221,6 +229,45 @@ fn a_page_in_the_colour_of_the_empty_tile_is_no_part_of_the_board() {
     let desktop = FakeDesktop::new(FakeGame::restyled(1, RandomSkin::on_bare_page));
     let log = Log::new(&desktop).probe(&games(1));
     Log::new(&desktop).play(Some(&profile_of(log.calibration())), &games(3)).check().unwrap();
+}
+
+#[test]
+fn small_digits_in_the_corners_of_their_cells_are_read() {
+    let desktop = FakeDesktop::new(FakeGame::restyled(1, RandomSkin::with_digits_in_corner));
+    Log::new(&desktop).play(None, &games(3)).check().unwrap();
+}
+
+#[test]
+fn a_picture_that_shows_between_the_tiles_is_no_part_of_them() {
+    let desktop = FakeDesktop::new(FakeGame::restyled(2, RandomSkin::as_discs_on_picture));
+    let log = Log::new(&desktop).play(None, &games(2));
+    log.check().unwrap();
+    Log::new(&desktop).play(Some(&profile_of(log.calibration())), &games(2)).check().unwrap();
+}
+
+#[test]
+fn a_game_whose_clicks_open_the_safe_cells_around_them_is_followed() {
+    played(&f2(), &Ending::Nothing, &[Quirk::OpensNeighbours]);
+}
+
+#[test]
+fn a_loss_is_seen_by_its_scattered_mines_whatever_they_look_like() {
+    let desktop = desktop(3, &f2(), &Ending::Nothing, &[Quirk::MottledMines]);
+    Log::new(&desktop).play(None, &games(1)).check().unwrap();
+    assert_eq!(desktop.game.borrow().results, [State::Lost]);
+}
+
+#[test]
+fn a_start_page_gets_a_level_when_play_alone_does_not_do() {
+    played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::StartPage]);
+}
+
+#[test]
+fn a_larger_board_in_the_place_of_the_last_is_played_whole() {
+    let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::Grows]);
+    let log = Log::new(&desktop).play(None, &games(3));
+    log.check().unwrap();
+    assert_eq!(log.reports[2].columns, log.reports[0].columns + 4);
 }
 
 #[test]

@@ -110,6 +110,15 @@ impl TextLine {
         self.bounds.intersection(other).is_some_and(|shared| shared.area() * 2 > other.area())
     }
 
+    /// Whether both have read the same ink: most of one of them, or a letter at their ends.
+    fn shares_ink_with(&self, other: &Self) -> bool {
+        let height = self.bounds.height.min(other.bounds.height);
+        let holds_letter = |shared: Rect| shared.height * 2 > height && shared.width * 3 > height;
+        self.covers(other.bounds)
+            || other.covers(self.bounds)
+            || self.bounds.intersection(other.bounds).is_some_and(holds_letter)
+    }
+
     pub(crate) fn speaks_of_mines(&self) -> bool {
         self.has_any(&["mine", "bomb", "flag", "✹", "⚑"])
     }
@@ -169,7 +178,7 @@ pub(crate) fn read_lines(frame: &Frame, area: Rect) -> Vec<TextLine> {
     read.retain(|line| line.certainty >= LEAST_CERTAINTY && !line.text.is_empty());
     let mut kept: Vec<TextLine> = Vec::new();
     for line in read.into_iter().sorted_by(|a, b| b.merit().total_cmp(&a.merit())) {
-        if !kept.iter().any(|other| other.covers(line.bounds) || line.covers(other.bounds)) {
+        if !kept.iter().any(|other| other.shares_ink_with(&line)) {
             kept.push(line);
         }
     }
@@ -192,6 +201,19 @@ pub(crate) fn read_lines_around(frame: &Frame, board: Rect, reach: i32) -> Vec<T
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_side_of_a_button_read_with_a_letter_of_its_label_is_no_word_of_its_own() {
+        let line =
+            |bounds| TextLine { bounds, text: String::new(), certainty: 1.0, chances: vec![] };
+        let label = line(Rect::new(60, 24, 66, 17));
+        for side in [Rect::new(48, 20, 19, 26), Rect::new(113, 20, 22, 26)] {
+            assert!(label.shares_ink_with(&line(side)));
+        }
+        for neighbour in [Rect::new(124, 24, 40, 17), Rect::new(60, 39, 66, 17)] {
+            assert!(!label.shares_ink_with(&line(neighbour)));
+        }
+    }
 
     #[test]
     fn an_o_among_digits_is_a_zero_and_one_among_letters_is_not() {

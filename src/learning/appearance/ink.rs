@@ -42,7 +42,7 @@ pub(super) struct Drawing {
     /// From 0 to 1.
     pub cover: Plane,
     pub colour: Rgb,
-    /// Whether it is so faint or so small that it may be a texture or noise.
+    /// Whether it is so faint, so small or so far off centre that it may be a texture or noise.
     pub is_faint: bool,
 }
 
@@ -204,8 +204,35 @@ fn cover(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
         blob.len() > 1 && (is_free || blob.iter().any(in_middle))
     };
     let blobs = contrast.blobs((peak * 0.36).max(least * 0.7));
+    cover_of(contrast, inside, peak, blobs.into_iter().filter(is_drawn).flatten())
+}
+
+/// The one blob of a small digit's proportions, wherever it is. Many simple games write their
+/// digits at the top of a large cell, or in its corner. Rounded corners never come alone.
+fn cover_off_centre(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
+    let side = contrast.width as i32;
+    let peak = contrast.values.iter().copied().k_largest_by(3, f32::total_cmp).last();
+    let peak = peak.filter(|&peak| peak >= least)?;
+    let is_upright = |blob: &Vec<usize>| {
+        contrast.bounds_of(blob.iter().copied()).is_some_and(|Rect { width, height, .. }| {
+            (side / 9..=side / 2).contains(&height) && width <= height
+        })
+    };
+    let blobs = contrast.blobs((peak * 0.36).max(least * 0.7));
+    let digit = blobs.into_iter().filter(is_upright).exactly_one().ok()?;
+    cover_of(contrast, inside, peak, digit.into_iter())
+}
+
+/// How much ink there is at each pixel of `inked`, where a contrast of `peak` is full ink.
+fn cover_of(
+    contrast: &Plane,
+    inside: Rect,
+    peak: f32,
+    inked: impl Iterator<Item = usize>,
+) -> Option<Plane> {
+    let side = contrast.width as i32;
     let mut cover = Plane { values: vec![0.0; contrast.values.len()], ..*contrast };
-    for &index in blobs.iter().filter(|blob| is_drawn(blob)).flatten() {
+    for index in inked {
         let (x, y) = contrast.place(index);
         // With the soft edge around it.
         for (x, y) in [(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
@@ -235,9 +262,11 @@ pub(super) fn split_off_ground(cell: &Frame) -> (Rgb, Option<Drawing>) {
             (square, blurs) = (square.blurred(), blurs + 1);
             continue;
         }
-        let bold = cover(&contrast, inside, (4.5 * texture).clamp(LEAST_INK, SURE_INK));
+        let least_bold = (4.5 * texture).clamp(LEAST_INK, SURE_INK);
+        let bold = cover(&contrast, inside, least_bold);
         let is_faint = bold.is_none();
         let drawing = bold
+            .or_else(|| cover_off_centre(&contrast, inside, least_bold))
             .or_else(|| cover(&contrast, inside, LEAST_FAINT_INK.max(3.5 * texture)))
             .map(|cover| {
                 let is_faint =

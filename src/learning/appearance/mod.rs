@@ -1,9 +1,11 @@
 //! How a cell looks, told without a profile, and how far two looks are apart.
 
+mod backdrop;
 mod ink;
 mod pips;
 mod plane;
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -11,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::classifier::{
     Features, LUMA_LENGTH, Symbol, SymbolChances, Tint, dot, features_at, soften,
 };
-use crate::frame::{Colour, Frame, Grid, Rgb, Span, apart};
+use crate::frame::{Colour, Frame, Grid, Rect, Rgb, Span, apart};
 use crate::profile::{PATCH_LENGTH, PATCH_SIDE};
 use ink::Drawing;
 use plane::normalise;
@@ -112,12 +114,24 @@ pub(crate) struct Appearance {
 }
 
 impl Appearance {
-    fn new(pixels: Frame, features: &Features) -> Self {
-        let (ground, drawing) = ink::split_off_ground(&pixels);
-        let mut soft = *features;
+    /// The cell at `spans`, whose pixels are `pixels`. Its rim is left out of every comparison to
+    /// the depth of the backdrop.
+    fn new(frame: &Frame, spans: [Span; 2], pixels: Frame, backdrop_depth: f32) -> Self {
+        let features = features_at(frame, spans, Tint::NONE);
+        let (mut soft, mut face) = (features, Cow::Borrowed(&pixels));
+        if backdrop_depth > 0.0 {
+            let area = pixels.area();
+            let [across, down] =
+                [area.width, area.height].map(|side| (side as f32 * backdrop_depth) as i32);
+            let (width, height) = (area.width - 2 * across, area.height - 2 * down);
+            let inner = Rect::new(area.x + across, area.y + down, width, height);
+            soft = features_at(frame, backdrop::face(spans, backdrop_depth), Tint::NONE);
+            face = Cow::Owned(pixels.cropped(inner));
+        }
         soften::<PATCH_SIDE>(&mut soft[..LUMA_LENGTH]);
-        let ink = drawing.and_then(|drawing| Ink::new(&pixels, drawing));
-        Self { pixels, features: *features, soft, ground, ink }
+        let (ground, drawing) = ink::split_off_ground(&face);
+        let ink = drawing.and_then(|drawing| Ink::new(&face, drawing));
+        Self { pixels, features, soft, ground, ink }
     }
 
     pub(crate) fn is_blank(&self) -> bool {
@@ -275,14 +289,27 @@ impl Appearance {
 
 /// The looks met so far. Cells with the same pixels share one.
 #[derive(Clone, Default)]
-pub(crate) struct AppearanceCache(FxHashMap<(u32, Vec<Colour>), Rc<Appearance>>);
+pub(crate) struct AppearanceCache {
+    looks: FxHashMap<(u32, Vec<Colour>), Rc<Appearance>>,
+    /// It is measured on the first board and then kept, so that all looks can be compared.
+    backdrop_depth: Option<f32>,
+}
 
 impl AppearanceCache {
     pub(crate) fn look(&mut self, frame: &Frame, grid: &Grid, cell: usize) -> Rc<Appearance> {
         let pixels = frame.cropped(grid.cell(cell));
-        let known = self.0.entry((pixels.width(), pixels.pixels().to_vec()));
-        let new = || Appearance::new(pixels, &features_at(frame, grid.spans(cell), Tint::NONE));
+        let depth = *self.backdrop_depth.get_or_insert_with(|| backdrop::depth(frame, grid));
+        let known = self.looks.entry((pixels.width(), pixels.pixels().to_vec()));
+        let new = || Appearance::new(frame, grid.spans(cell), pixels, depth);
         known.or_insert_with(|| Rc::new(new())).clone()
+    }
+
+    pub(crate) fn has_backdrop(&self) -> bool {
+        self.backdrop_depth.is_some_and(|depth| depth > 0.0)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.looks.clear();
     }
 
     pub(crate) fn looks(&mut self, frame: &Frame, grid: &Grid) -> Vec<Rc<Appearance>> {

@@ -4,6 +4,7 @@
 mod audit;
 mod costs;
 mod groups;
+mod markers;
 mod marks;
 mod propagator;
 mod search;
@@ -123,8 +124,13 @@ pub(crate) fn label_tiles(snapshots: &[&Snapshot], has_digit: &dyn Fn(u8) -> boo
     };
     let boards = snapshots.iter().map(unread).collect();
     let cells = groups.iter().map(|group| group.cells.clone()).collect();
-    let mut labelling =
-        Labelling { boards, doubts: Vec::new(), breaks_rules: false, groups: cells };
+    let any_number = |marker: Group| Doubt {
+        cells: marker.cells,
+        options: (0..=8).map(Cell::Open).collect(),
+        guess: None,
+    };
+    let doubts = markers::take_markers(&mut groups).into_iter().map(any_number).collect();
+    let mut labelling = Labelling { boards, doubts, breaks_rules: false, groups: cells };
     let search_with = |trusted| {
         let costs = Costs::new(snapshots, &groups, distance_scale, has_digit, trusted);
         search::search(snapshots, &groups, &costs)

@@ -7,7 +7,6 @@ use itertools::Itertools;
 use super::transition::{UNCHANGED, is_nearly};
 use super::{Naming, TileLearner, Unexplained, naming_of};
 use crate::board::Cell;
-use crate::frame::DisjointSets;
 use crate::learning::appearance::Appearance;
 use crate::learning::snapshot::{Hint, Snapshot};
 use crate::profile::Skin;
@@ -18,15 +17,9 @@ const CELLS_PER_MINE: usize = 20;
 /// `blank` without the patches that have another colour than the largest and do not touch it. The
 /// colours of a chequer or a gradient touch, and the empty cells of an opening touch no covered one.
 fn without_openings(snapshot: &Snapshot, mut blank: Vec<bool>) -> Vec<bool> {
-    let (looks, mut patches) = (&snapshot.looks, DisjointSets::new(blank.len()));
-    let cells = blank.iter().positions(|&is| is).collect_vec();
-    for &cell in &cells {
-        for other in snapshot.size.neighbours(cell).filter(|&other| blank[other]) {
-            patches.merge(cell, other);
-        }
-    }
-    let patches = cells.into_iter().into_group_map_by(|&cell| patches.root(cell));
-    let mut patches = patches.into_values().sorted_by_key(|patch| (patch.len(), patch[0]));
+    let (looks, patches) =
+        (&snapshot.looks, snapshot.size.patches(blank.iter().positions(|&is| is)));
+    let mut patches = patches.into_iter().sorted_by_key(|patch| (patch.len(), patch[0]));
     let largest = patches.next_back().unwrap_or_default();
     for cell in patches.flatten() {
         blank[cell] = largest.iter().any(|&other| looks[other].has_ground_of(&looks[cell]));
@@ -80,6 +73,16 @@ impl TileLearner {
         Ok(naming)
     }
 
+    /// Whether any cell of `snapshot` has the colour of the covered tile, if that is known. A page
+    /// whose board has gone, or that a dialog dims, is as blank as a fresh board.
+    pub(crate) fn has_covered_colour(&self, snapshot: &Snapshot, skin: Option<&Skin>) -> bool {
+        let covered = self.samples.iter().filter(|sample| sample.cell == Cell::Covered);
+        let mut pairs = covered.cartesian_product(&snapshot.looks).peekable();
+        snapshot.hints.contains(&Hint::Is(Cell::Covered))
+            || (pairs.peek().is_none() && skin.is_none())
+            || pairs.any(|(sample, look)| sample.look.has_ground_of(look))
+    }
+
     /// Names a board only if it is that of a new game: all covered, with one opening that the game
     /// has made itself, or with some of the cells `opened_before` covered again.
     pub(crate) fn observe_new_game(
@@ -88,6 +91,9 @@ impl TileLearner {
         opened_before: &[usize],
         skin: Option<&Skin>,
     ) -> Result<Naming, Unexplained> {
+        if !self.has_covered_colour(&snapshot, skin) {
+            return Err(Unexplained::NotFresh);
+        }
         let by_profile = snapshot.hints.iter().positions(|&hint| hint == Hint::Is(Cell::Covered));
         let by_profile = by_profile.map(|cell| &snapshot.looks[cell]);
         let known = self.covered.iter().flatten().chain(by_profile);

@@ -108,13 +108,18 @@ impl TileLearner {
     pub(crate) fn snapshot(&mut self, frame: &Frame, grid: &Grid) -> Snapshot {
         self.snapshots_taken += 1;
         if self.snapshots_taken.is_multiple_of(CACHED_SNAPSHOTS) {
-            self.cache = AppearanceCache::default();
+            self.cache.clear();
         }
         Snapshot::new(&mut self.cache, frame, grid)
     }
 
     pub(crate) fn look(&mut self, frame: &Frame, grid: &Grid, cell: usize) -> Rc<Appearance> {
         self.cache.look(frame, grid, cell)
+    }
+
+    /// Whether a picture shows between the tiles.
+    pub(crate) fn has_backdrop(&self) -> bool {
+        self.cache.has_backdrop()
     }
 
     /// Every look that has a name, once.
@@ -227,6 +232,17 @@ impl TileLearner {
         self.samples = all.unique_by(|sample| Rc::as_ptr(&sample.look)).collect();
     }
 
+    /// The names of the cells after `step`, if the game can have taken such a step.
+    fn explain(
+        &self,
+        step: &Transition,
+        skin: Option<&Skin>,
+    ) -> Result<(Labelling, Naming), Unexplained> {
+        let labelling = self.label(&[&step.after], skin);
+        let naming = naming_of(&labelling, &step.after, step.actions.is_none())?;
+        step.check(self, &naming).map(|()| (labelling, naming))
+    }
+
     /// Names the next board of the game in play.
     pub(crate) fn observe(
         &mut self,
@@ -241,14 +257,15 @@ impl TileLearner {
         for cell in unread {
             step.after.hints[cell] = step.hint(self, cell);
         }
-        let mut labelling = self.label(&[&step.after], skin);
-        let mut naming = naming_of(&labelling, &step.after, step.actions.is_none());
-        if naming.is_err() && step.take_right_clicks_for_flags() {
-            labelling = self.label(&[&step.after], skin);
-            naming = naming_of(&labelling, &step.after, false);
+        let mut explained = self.explain(&step, skin);
+        for assume in
+            [Transition::take_right_clicks_for_flags, Transition::take_recoloured_for_opened]
+        {
+            if explained.is_err() && assume(&mut step) {
+                explained = self.explain(&step, skin);
+            }
         }
-        let naming = naming?;
-        step.check(self, &naming)?;
+        let (labelling, naming) = explained?;
         // Where nobody else sets marks, a cell whose number is in doubt is open all the same.
         for &cell in naming.unknown_digits.iter().filter(|_| step.actions.is_some()) {
             step.after.hints[cell] = Hint::Opened;

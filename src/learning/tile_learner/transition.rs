@@ -104,14 +104,38 @@ impl Transition<'_> {
         !cells.is_empty()
     }
 
+    /// A few blank cells that look like no others could as well be covered. This takes those for
+    /// opened that have lost the colour of their cover, and returns whether there were any.
+    pub(super) fn take_recoloured_for_opened(&mut self) -> bool {
+        let is_recoloured = |&cell: &usize| {
+            (self.before.hints[cell], self.after.hints[cell])
+                == (Hint::Is(Cell::Covered), Hint::None)
+                && self.before.looks[cell].ground_distance(&self.after.looks[cell]) > 1.0
+        };
+        let cells = (0..self.after.size.area()).filter(|_| self.actions.is_some());
+        let cells = cells.filter(is_recoloured).collect_vec();
+        for &cell in &cells {
+            self.after.hints[cell] = Hint::Opened;
+        }
+        !cells.is_empty()
+    }
+
     /// The cells that the bot's clicks can have opened, if `naming` is right.
     fn reachable(&self, actions: &[Option<Action>], naming: &Naming) -> Vec<bool> {
         let size = self.before.size;
         let mut is_reached = self.before.hints.iter().map(|hint| hint.is_opened()).collect_vec();
         for (cell, action) in actions.iter().enumerate().filter(|(_, action)| action.is_some()) {
             is_reached[cell] = true;
-            for other in size.neighbours(cell).filter(|_| *action == Some(Action::Chord)) {
-                is_reached[other] = true;
+            // In some games a click on any safe cell opens the safe ones around it too.
+            let is_plainly_open = |other: usize| {
+                let look = &self.after.looks[other];
+                let has_ground = look.has_ground_of(&self.after.looks[cell]);
+                let digit = look.sure_digit().or((look.is_blank() && has_ground).then_some(0));
+                digit.map(Cell::Open) == Some(naming.board.at(other))
+            };
+            for other in size.neighbours(cell) {
+                is_reached[other] |= *action == Some(Action::Chord)
+                    || (naming.board.at(cell).is_open() && is_plainly_open(other));
             }
         }
         let may_be_empty = |cell: &usize| {
