@@ -322,6 +322,15 @@ mod tests {
     }
 
     #[test]
+    fn a_medium_level_comes_after_every_easy_one() {
+        let rank = |label| match Conventions::default().button(label) {
+            Some((ButtonKind::Level, rank, _)) => rank,
+            other => panic!("{label} is {other:?}"),
+        };
+        assert!(rank("easy").max(rank("debutant")) < rank("medium").min(rank("moyen")));
+    }
+
+    #[test]
     fn game_over_alone_does_not_say_who_won() {
         let said = |lines: &[&str]| Conventions::default().message(lines.iter().copied());
         assert_eq!(said(&["game over", "you win!"]), Some(Message::Won));

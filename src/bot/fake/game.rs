@@ -95,15 +95,18 @@ pub(in crate::bot) enum Quirk {
     IgnoresMines,
     /// A new game begins at a page with "Easy" and "Play", and "Play" alone only brings a message.
     StartPage,
+    /// "Reset" only takes the board away. "Start" stands far from it, and works only after that.
+    FarStart,
     /// No two of its mines look alike, and none looks like a mine.
     MottledMines,
 }
 
-/// What a game with [`Quirk::StartPage`] shows in place of its board.
+/// What a game with [`Quirk::StartPage`] or [`Quirk::FarStart`] shows in place of its board.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::bot) enum Page {
     Start,
     NoLevelChosen,
+    NoBoard,
 }
 
 #[derive(Debug)]
@@ -411,6 +414,8 @@ impl FakeGame {
         match label {
             "Restart" | "OK" if self.has(Quirk::StartPage) => self.page = Some(Page::Start),
             "Play" if !self.has_level => self.page = Some(Page::NoLevelChosen),
+            "Reset" if self.has(Quirk::FarStart) => self.page = Some(Page::NoBoard),
+            "Start" if self.has(Quirk::FarStart) && self.page.is_none() => {}
             "Close" => self.ended_at = None,
             "Easy" => self.has_level = true,
             // A game that paints slowly begins to do so only now.

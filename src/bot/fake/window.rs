@@ -63,7 +63,7 @@ impl FakeGame {
         let top = if self.has(Quirk::Browser) { area.y - 90 } else { area.y };
         if is_plain {
             area
-        } else if self.has(Quirk::Grows) {
+        } else if self.has(Quirk::Grows) || self.has(Quirk::FarStart) {
             Rect { width: 900, height: 950, ..area }
         } else {
             Rect::between(area.x, top, area.right().max(area.x + 330), area.bottom() + 20)
@@ -94,6 +94,9 @@ impl FakeGame {
         let icon = Rect::new(self.grid().bounds().centre().x - 12, top, 24, 24);
         match self.behaviour.restart {
             Restart::Face | Restart::RoundArrow => vec![(icon, "")],
+            Restart::Button(label) if self.has(Quirk::FarStart) => {
+                vec![(Rect::new(left, top, 70, 26), label), (Rect::new(820, 900, 70, 26), "Start")]
+            }
             Restart::Button(label) => vec![
                 (Rect::new(left, top, 64, 26), "Quit"),
                 (Rect::new(left + 84, top, 130, 26), label),
@@ -112,7 +115,7 @@ impl FakeGame {
         match self.page {
             Some(Page::Start) => return vec![in_row(0, "Easy"), in_row(1, "Play")],
             Some(Page::NoLevelChosen) => return vec![in_row(2, "OK")],
-            None => {}
+            Some(Page::NoBoard) | None => {}
         }
         if let Some(menu) = self.menu {
             let entry =
@@ -227,8 +230,8 @@ impl FakeGame {
         self.message_box().into_iter().for_each(|area| self.draw_ending(&mut frame, area));
         self.menu.into_iter().for_each(|menu| frame.fill(menu, PAPER));
         if let Some(page) = self.page {
-            frame
-                .fill(self.client(), if page == Page::Start { PAPER } else { Colour(0x0090_9090) });
+            let is_dimmed = page == Page::NoLevelChosen;
+            frame.fill(self.client(), if is_dimmed { Colour(0x0090_9090) } else { PAPER });
         }
         if self.message_box().is_some() || self.menu.is_some() || self.page.is_some() {
             self.buttons()

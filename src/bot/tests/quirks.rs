@@ -263,6 +263,14 @@ fn a_start_page_gets_a_level_when_play_alone_does_not_do() {
 }
 
 #[test]
+fn a_button_that_takes_the_board_away_is_followed_by_start_wherever_that_is() {
+    for found in played(&Restart::Button("Reset"), &Ending::Nothing, &[Quirk::FarStart]) {
+        let steps = ["reset", "start"].map(|words| RestartStep::Button(words.into()));
+        assert_eq!(found.restart_steps(), steps);
+    }
+}
+
+#[test]
 fn a_larger_board_in_the_place_of_the_last_is_played_whole() {
     let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::Grows]);
     let log = Log::new(&desktop).play(None, &games(3));
