@@ -45,6 +45,8 @@ pub(crate) struct BehaviourEvidence {
     /// The chance that an unprotected game would have given these safe first clicks, and these
     /// openings. The second is `None` once a first click has shown a number.
     first_click_luck: (f64, Option<f64>),
+    /// The different sizes and totals of the games that have been won.
+    won_setups: Vec<Setup>,
 }
 
 impl BehaviourEvidence {
@@ -66,6 +68,7 @@ impl BehaviourEvidence {
             open: open.collect(),
             chord_trials: Vec::new(),
             first_click_luck: (1.0, Some(1.0)),
+            won_setups: Vec::new(),
         }
     }
 
@@ -202,11 +205,17 @@ impl BehaviourEvidence {
         }
     }
 
-    /// A won board has shown how many mines a board of its size has.
+    /// A won board has shown how many mines a board of its size has. Some games draw each cell by
+    /// itself, so a size that has been won with two totals has no usual one.
     pub(crate) fn note_total(&mut self, setup: Setup) {
-        if self.behaviour.overlays && self.behaviour.usual_mines(setup.size) != Some(setup.mines) {
+        if !self.behaviour.overlays || self.won_setups.contains(&setup) {
+            return;
+        }
+        let has_varied = self.won_setups.iter().any(|won| won.size == setup.size);
+        self.won_setups.push(setup);
+        if has_varied || self.behaviour.usual_mines(setup.size) != Some(setup.mines) {
             self.behaviour.sizes.retain(|usual| usual.size != setup.size);
-            self.behaviour.sizes.push(setup);
+            self.behaviour.sizes.extend((!has_varied).then_some(setup));
         }
     }
 
@@ -248,6 +257,17 @@ mod tests {
         assert_eq!(after_first_clicks("###\n#1#\n###", 40), FirstClick::Safe);
         assert_eq!(after_first_clicks("...\n...\n...", 3), FirstClick::Unprotected);
         assert_eq!(after_first_clicks("...\n...\n...", 5), FirstClick::Opening);
+    }
+
+    #[test]
+    fn a_size_that_is_won_with_two_totals_has_no_usual_one() {
+        let mut evidence = BehaviourEvidence::unknown();
+        let usual = ["9x9/12", "9x9/12", "9x9/14", "9x9/12", "8x8/9"].map(|won| {
+            let setup: Setup = won.parse().unwrap();
+            evidence.note_total(setup);
+            evidence.behaviour().usual_mines(setup.size)
+        });
+        assert_eq!(usual, [Some(12), Some(12), None, None, Some(9)]);
     }
 
     #[test]

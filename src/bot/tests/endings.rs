@@ -1,13 +1,13 @@
 //! Ends of games that are easily mistaken.
 
 use super::{Log, games};
-use crate::board::{Board, Cell, Setup, State};
+use crate::board::{Board, Cell, Rule, Setup, State};
 use crate::bot::Outcome;
 use crate::bot::fake::{Ending, FakeDesktop, FakeGame, Quirk, RandomSkin, Restart, Tiles, flood};
 use crate::frame::{Colour, Frame};
-use crate::game::Layout;
+use crate::game::{Dealer, Layout};
 use crate::input::KeyStroke;
-use crate::learning::{AppearanceCache, RevealedMines, Snapshot};
+use crate::learning::{AppearanceCache, RevealedMines, Snapshot, TileLearner};
 
 /// One of `a` and `b` is a mine, and the other a 5 that no number can tell from it.
 const FIELD: [&str; 9] = [
@@ -171,5 +171,30 @@ fn mines_that_resemble_a_digit_are_seen_on_a_dimmed_board_and_an_opening_is_not(
     for seed in 1..4 {
         assert!(sees_mines_under_dimming(seed, mines, 8), "seed {seed}");
         assert!(!sees_mines_under_dimming(seed, opening, 8), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_mines_of_a_game_that_its_starting_click_has_lost_are_no_new_game() {
+    for seed in 1..9 {
+        let (skin, setup) = (FakeGame::seeded(seed).skin, Setup::INTERMEDIATE);
+        let truth = Dealer::new(seed, 0).deal(setup, Rule::Modern, 0);
+        let [fresh, mut played, mut lost] = [(); 3].map(|()| Board::covered(setup.size, None));
+        for cell in 0..setup.size.area() {
+            match truth.count(cell) {
+                Some(_) => flood(&mut played, &truth, cell),
+                None => lost.set(cell, Cell::Mine),
+            }
+        }
+        let mut learner = TileLearner::default();
+        let [fresh, played, lost] = [fresh, played, lost].map(|board| {
+            learner.snapshot(&skin.draw(&mut Tiles::default(), &board), &skin.grid(setup.size))
+        });
+        learner.observe_first(fresh, None).unwrap();
+        learner.observe_first(played, None).unwrap();
+        learner.end_game();
+        let opened: Vec<usize> = (0..setup.size.area()).collect();
+        let naming = learner.observe_new_game(lost, &opened, None);
+        assert_eq!(naming.ok().map(|naming| naming.board), None, "seed {seed}");
     }
 }

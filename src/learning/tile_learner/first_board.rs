@@ -8,6 +8,7 @@ use super::transition::{UNCHANGED, is_nearly};
 use super::{Naming, TileLearner, Unexplained, naming_of};
 use crate::board::Cell;
 use crate::learning::appearance::Appearance;
+use crate::learning::revealed_mines::SCATTERED;
 use crate::learning::snapshot::{Hint, Snapshot};
 use crate::profile::Skin;
 
@@ -83,6 +84,18 @@ impl TileLearner {
             || pairs.any(|(sample, look)| sample.look.has_ground_of(look))
     }
 
+    /// Whether the cells that are not covered lie in several places with no plain number in any.
+    /// The click that starts a game may lose it, and its mines obey the rules as numbers too.
+    fn may_show_mines(&self, snapshot: &Snapshot) -> bool {
+        let is_number = |&cell: &usize| {
+            let look = &snapshot.looks[cell];
+            snapshot.hints[cell].is_opened() || look.is_blank() || self.is_known_number(look)
+        };
+        let changed = snapshot.hints.iter().positions(|&hint| hint != Hint::Is(Cell::Covered));
+        let patches = snapshot.size.patches(changed);
+        patches.iter().filter(|patch| !patch.iter().any(is_number)).count() >= SCATTERED
+    }
+
     /// Names a board only if it is that of a new game: all covered, with one opening that the game
     /// has made itself, or with some of the cells `opened_before` covered again.
     pub(crate) fn observe_new_game(
@@ -127,6 +140,9 @@ impl TileLearner {
                     *hint = if look.resembles_digit() { Hint::Opened } else { Hint::None };
                 }
             }
+        }
+        if self.may_show_mines(&snapshot) {
+            return Err(Unexplained::NotFresh);
         }
         let labelling = self.label(&[&snapshot], skin);
         let is_covered_again = |cell: usize| {
