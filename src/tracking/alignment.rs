@@ -1,7 +1,9 @@
 //! Keeps a grid that was found by its edges cut in the same way, so that learned tiles match.
 
+use itertools::Itertools;
+
 use super::{Block, Tracker, reader};
-use crate::frame::{Frame, Grid};
+use crate::frame::{Frame, Grid, Rect};
 
 impl Tracker<'_> {
     /// `found`, or this grid moved to a place near it at which `frame` has the most believed cells.
@@ -35,6 +37,29 @@ impl Tracker<'_> {
         }
     }
 
+    /// The grid's place in `window`, if the page has pushed the board along one axis. Most cells
+    /// must be there as they were believed, and no other place may fit as well.
+    pub(crate) fn shifted_grid(&self, window: &Frame) -> Option<Grid> {
+        let (old, area) = (self.grid(), window.area());
+        let (bounds, before) = (old.bounds(), &self.believed.picture);
+        let across = (area.x - bounds.x..=area.right() - bounds.right()).map(|x| (x, 0));
+        let down = (area.y - bounds.y..=area.bottom() - bounds.bottom()).map(|y| (0, y));
+        let fits = |&(x, y): &(i32, i32)| area.encloses(old.moved(0, x).moved(1, y).bounds());
+        let kept_cells = |&(x, y): &(i32, i32)| {
+            let is_kept = |cell: &Rect| {
+                (cell.y..cell.bottom()).all(|row| {
+                    before.run(cell.x, row, cell.width)
+                        == window.run(cell.x + x, row + y, cell.width)
+                })
+            };
+            (0..old.size().area()).map(|cell| old.cell(cell)).filter(is_kept).count()
+        };
+        let best = across.chain(down).unique().filter(fits).max_set_by_key(kept_cells);
+        let (x, y) = best.into_iter().exactly_one().ok()?;
+        ((x, y) != (0, 0) && kept_cells(&(x, y)) * 2 > old.size().area())
+            .then(|| old.moved(0, x).moved(1, y))
+    }
+
     /// A fresh board hardly shows where one tile ends and the next begins, but a change does. This
     /// moves the grid to where the first change touches the fewest cells.
     pub(super) fn align_grid(&mut self) {
@@ -61,5 +86,36 @@ impl Tracker<'_> {
             self.reader.forget();
             self.update(&now, &Block::whole(self.seen().size()));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::frame::{Colour, Pixel};
+
+    #[test]
+    fn a_board_that_the_page_has_pushed_is_found_by_its_pixels_and_a_hidden_one_is_not() {
+        let grid = Grid::even(Pixel { x: 40, y: 60 }, 20, Size { width: 8, height: 8 });
+        let window = |grid: &Grid, changed: &[usize]| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 300, 400), Colour(0x00FF_FFFF));
+            for cell in 0..grid.size().area() {
+                let colour = if changed.contains(&cell) { 0x00E0_A0A0 } else { 0x00A0_A0A0 };
+                frame.fill(grid.cell(cell), Colour::BLACK);
+                frame.fill(grid.cell(cell).grown(-1), Colour(colour));
+            }
+            frame
+        };
+        let mut tracker = Tracker::new(grid.clone(), None);
+        tracker.update(&window(&grid, &[]), &Block::whole(grid.size()));
+        tracker.believe();
+        for pushed in [grid.moved(1, 31), grid.moved(1, -20), grid.moved(0, 7)] {
+            assert_eq!(tracker.shifted_grid(&window(&pushed, &[0])), Some(pushed));
+        }
+        // A message over the top rows leaves cells in view that fit further down as well.
+        let top_rows: Vec<usize> = (0..16).collect();
+        assert_eq!(tracker.shifted_grid(&window(&grid, &top_rows)), None);
+        assert_eq!(tracker.shifted_grid(&window(&grid, &[0])), None);
     }
 }

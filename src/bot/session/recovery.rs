@@ -53,6 +53,14 @@ impl<'a> GameSession<'_, 'a> {
         if self.devices.since(trouble_began.max(self.recovery.searched_at)) < interval {
             return Ok(());
         }
+        // The detector may miss a board with a single number, which its own pixels still find.
+        if !self.tracker.has_profile_tiles() && !self.has_window_changed()? {
+            let window = self.capture_window()?;
+            if let Some(grid) = self.tracker.shifted_grid(&window) {
+                self.recovery.searched_at = self.devices.now();
+                return self.move_to(LocatedGame { grid, skin: None, ..self.game.clone() });
+            }
+        }
         let mut found = self.search_again()?;
         if self.has_user_hidden_board(found.as_ref(), trouble_began)? {
             // It looks the same for a moment while one of the game's dialogs comes or goes.
