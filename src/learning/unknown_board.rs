@@ -12,6 +12,9 @@ use crate::frame::Frame;
 
 /// Grids that are studied in one picture.
 const MAX_GRIDS: usize = 6;
+/// In a game, at least one cell in this many has its commonest look. A board in the middle of a
+/// game comes closest to that, and is told by its numbers.
+const PATCHWORK_LOOKS: usize = 3;
 
 /// A grid from the detector, with its tiles named by the rules of the game as far as that goes.
 pub(crate) struct UnknownBoard {
@@ -65,11 +68,25 @@ impl UnknownBoard {
         best
     }
 
-    /// The first of `detected_grids` whose numbers obey the rules, or else the first.
+    /// Whether no look is common in it, as in a background of coloured tiles.
+    fn is_patchwork(&self) -> bool {
+        let (looks, size) = (&self.snapshot.looks, self.snapshot.size);
+        let like = |one: usize| looks.iter().filter(|look| look.is_like(&looks[one])).count();
+        size.scattered(24).all(|cell| like(cell) * PATCHWORK_LOOKS < size.area())
+    }
+
+    /// The first of `detected_grids` whose numbers obey the rules, or else the first that may be a
+    /// fresh board or one with few numbers, or else the first.
     pub(crate) fn likeliest(frame: &Frame, detected_grids: Vec<DetectedGrid>) -> Option<Self> {
-        let studied =
-            detected_grids.into_iter().take(MAX_GRIDS).map(|one| Self::best_in_place(frame, one));
-        studied.find_or_first(Self::obeys_rules)
+        let mut others = Vec::new();
+        for detected in detected_grids.into_iter().take(MAX_GRIDS) {
+            let studied = Self::best_in_place(frame, detected);
+            if studied.obeys_rules() {
+                return Some(studied);
+            }
+            others.push(studied);
+        }
+        others.into_iter().find_or_first(|studied| !studied.is_patchwork())
     }
 
     /// The error for a grid that cannot be taken for a board.
@@ -92,5 +109,32 @@ impl UnknownBoard {
         let grid = self.detected.grid.describe();
         Error::new(ErrorKind::NoBoard, format!("found a {grid} that no profile knows, and {cause}"))
             .with_help(help)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::calibration::detect_grids;
+    use crate::frame::{Colour, Grid, Pixel, Rect};
+
+    #[test]
+    fn a_fresh_board_is_preferred_to_a_larger_background_of_coloured_tiles() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 1100, 700), Colour(0x00FF_FFFF));
+        let board = Grid::even(Pixel { x: 40, y: 200 }, 24, Size { width: 8, height: 8 });
+        let tiles = Grid::even(Pixel { x: 400, y: 30 }, 40, Size { width: 16, height: 16 });
+        for (grid, is_coloured) in [(&board, false), (&tiles, true)] {
+            frame.fill(grid.bounds().grown(1), Colour::BLACK);
+            for cell in 0..grid.size().area() {
+                let shade = (cell as u32).wrapping_mul(2_654_435_761) >> 8 | 0x0040_4040;
+                let colour = Colour(if is_coloured { shade } else { 0x00B0_B0B0 });
+                frame.fill(grid.cell(cell).grown(-1), colour);
+            }
+        }
+        let detected = detect_grids(&frame, None);
+        assert_eq!(detected[0].grid.size(), tiles.size());
+        let found = UnknownBoard::likeliest(&frame, detected).unwrap();
+        assert_eq!(found.detected.grid.size(), board.size());
     }
 }
