@@ -13,6 +13,9 @@ const GESTURES: [Chord; 3] = [Chord::Middle, Chord::Both, Chord::Left];
 pub(crate) const SLOW_CLICK_MS: u16 = 45;
 /// A game that misses clicks even at this pace does so for another reason than their speed.
 const SLOWEST_CLICK_MS: u16 = 4 * SLOW_CLICK_MS;
+/// Slowed clicks get their old pace back after this many have worked, since a game that was only busy
+/// seems to miss clicks too. Each such try makes the next wait four times as long.
+const CLICKS_BEFORE_SPEEDING_UP: usize = 40;
 /// A first click counts as protected once luck would explain the run of them less often than this.
 const LUCK: f64 = 0.01;
 /// The share of mines on a beginner's board, where luck goes furthest.
@@ -35,6 +38,12 @@ pub(crate) enum Question {
     LossDelay,
 }
 
+/// A spell of slow clicks after a missed one.
+struct Slowdown {
+    earlier_click_ms: u16,
+    clicks_left: usize,
+}
+
 /// The best knowledge of one game's behaviour, and the questions that are still open. The bot
 /// plays by [`BehaviourEvidence::behaviour`], and reports here what each click did.
 pub(crate) struct BehaviourEvidence {
@@ -47,6 +56,8 @@ pub(crate) struct BehaviourEvidence {
     first_click_luck: (f64, Option<f64>),
     /// The different sizes and totals of the games that have been won.
     won_setups: Vec<Setup>,
+    slowdown: Option<Slowdown>,
+    clicks_per_slowdown: usize,
 }
 
 impl BehaviourEvidence {
@@ -69,6 +80,8 @@ impl BehaviourEvidence {
             chord_trials: Vec::new(),
             first_click_luck: (1.0, Some(1.0)),
             won_setups: Vec::new(),
+            slowdown: None,
+            clicks_per_slowdown: CLICKS_BEFORE_SPEEDING_UP,
         }
     }
 
@@ -126,6 +139,7 @@ impl BehaviourEvidence {
                     self.close(Question::Chord);
                 }
             }
+            Action::Open if has_worked => self.count_slow_click(),
             Action::Flag if has_worked && self.close(Question::Marks) => {
                 self.behaviour.marks = Some(true);
             }
@@ -146,8 +160,21 @@ impl BehaviourEvidence {
     pub(crate) fn note_missed_click(&mut self) {
         self.close(Question::QuickClicks);
         let click_ms = &mut self.behaviour.click_ms;
+        let earlier_click_ms = self.slowdown.as_ref().map_or(*click_ms, |it| it.earlier_click_ms);
+        self.slowdown = Some(Slowdown { earlier_click_ms, clicks_left: self.clicks_per_slowdown });
         *click_ms =
             (*click_ms).max(click_ms.saturating_mul(2).clamp(SLOW_CLICK_MS, SLOWEST_CLICK_MS));
+    }
+
+    fn count_slow_click(&mut self) {
+        let is_over = |slowdown: &mut Slowdown| {
+            slowdown.clicks_left -= 1;
+            slowdown.clicks_left == 0
+        };
+        if let Some(slowdown) = self.slowdown.take_if(is_over) {
+            self.behaviour.click_ms = slowdown.earlier_click_ms;
+            self.clicks_per_slowdown = self.clicks_per_slowdown.saturating_mul(4);
+        }
     }
 
     /// A right click has done nothing in the middle of a game, or has opened a menu.
@@ -268,6 +295,22 @@ mod tests {
             evidence.behaviour().usual_mines(setup.size)
         });
         assert_eq!(usual, [Some(12), Some(12), None, None, Some(9)]);
+    }
+
+    #[test]
+    fn clicks_that_were_slowed_speed_up_again_and_later_each_time() {
+        let (mut evidence, seen) = (BehaviourEvidence::unknown(), "1".parse().unwrap());
+        evidence.note_quick_click(true);
+        let open = Move::new(Action::Open, crate::board::Position::new(0, 0));
+        let slow_clicks = [1, 2].map(|misses| {
+            (0..misses).for_each(|_| evidence.note_missed_click());
+            assert_eq!(evidence.behaviour().click_ms, misses * SLOW_CLICK_MS);
+            (1..1000).find(|_| {
+                evidence.note_effect(open, true, &seen);
+                evidence.behaviour().click_ms == 0
+            })
+        });
+        assert_eq!(slow_clicks, [Some(40), Some(160)]);
     }
 
     #[test]
