@@ -68,7 +68,9 @@ fn a_last_guess_that_the_game_ignores_is_no_win() {
             (Ending::Nothing, vec![Quirk::IgnoresMines]);
         let (truth, mut board) =
             (Layout::new(setup.size, &mines), Board::covered(setup.size, None));
-        safe.into_iter().for_each(|cell| flood(&mut board, &truth, cell));
+        for cell in safe {
+            flood(&mut board, &truth, cell);
+        }
         // One safe cell is left, whose click shows the bot that the game is running.
         board.set(36, Cell::Covered);
         game.resume(truth, board);

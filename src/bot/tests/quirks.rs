@@ -239,7 +239,7 @@ fn small_digits_in_the_corners_of_their_cells_are_read() {
 
 #[test]
 fn a_picture_that_shows_between_the_tiles_is_no_part_of_them() {
-    let desktop = FakeDesktop::new(FakeGame::restyled(2, RandomSkin::as_discs_on_picture));
+    let desktop = FakeDesktop::new(FakeGame::restyled(2, RandomSkin::with_discs_on_picture));
     let log = Log::new(&desktop).play(None, &games(2));
     log.check().unwrap();
     Log::new(&desktop).play(Some(&profile_of(log.calibration())), &games(2)).check().unwrap();
