@@ -56,6 +56,31 @@ impl Tracker<'_> {
         self.learner.is_surely_safe(&look)
     }
 
+    /// Whether `cell` alone has been opened since `earlier`, on a ground that no opened cell has
+    /// had. Some games show a hit only so, and draw the mine's number as they would any other.
+    pub(crate) fn has_ground_of_hit(&mut self, cell: usize, earlier: &Board) -> bool {
+        let covered = |board: &Board| board.count(|cell| cell == Cell::Covered);
+        let is_alone = covered(self.seen()) + 1 == covered(earlier);
+        if !is_alone || self.reader.by_profile(self.reader.picture(), cell).is_open() {
+            return false;
+        }
+        let look = self.look(cell);
+        let mut others: Vec<_> = earlier.indices(Cell::is_open).map(|it| self.look(it)).collect();
+        others.extend(self.learner.earlier_opened_looks().cloned());
+        match others.iter().filter(|other| other.has_ground_of(&look)).count() {
+            // The one like cell may be the hit of a game that was over when the bot came.
+            0 | 1 if look.has_red_ground() => true,
+            like_cells => like_cells == 0 && !others.is_empty(),
+        }
+    }
+
+    /// Whether `cell` has turned red, and shows nothing that the rules would allow there.
+    fn is_strange_red(&mut self, cell: usize) -> bool {
+        self.unread().eq([cell])
+            && self.look(cell).has_red_ground()
+            && self.has_ground_of_hit(cell, &self.believed().clone())
+    }
+
     /// Whether a cell of the last frame is drawn pixel for pixel as one that is open on `earlier`.
     pub(crate) fn repeats_open_cell(&mut self, cell: usize, earlier: &Board) -> bool {
         let look = self.look(cell);
@@ -123,7 +148,9 @@ impl Tracker<'_> {
             };
             signs.has_flagged_the_rest |= revealed.flags().into_iter().any(is_unasked);
             if signs.clicked == ClickedCells::Hidden {
-                if revealed.hit(is_guess && !signs.has_flagged_the_rest).is_some() {
+                if revealed.hit(is_guess && !signs.has_flagged_the_rest).is_some()
+                    || (is_guess && clicked.last().is_some_and(|&cell| self.is_strange_red(cell)))
+                {
                     signs.clicked = ClickedCells::Mine;
                 } else if is_guess && clicked.iter().all(|&cell| revealed.shows_digit(cell)) {
                     signs.clicked = ClickedCells::Safe;

@@ -61,6 +61,8 @@ pub(in crate::bot) enum Quirk {
     Unprotected,
     /// A loss shows no mine but the one that was hit.
     OneMine,
+    /// The mine that was hit shows a 1 on red, and no mine.
+    NumberOnHit,
     /// The page moves the board down with the first click of each game.
     Shifts,
     /// Its numbers overlook the mine below and to the right.
@@ -272,6 +274,12 @@ impl FakeGame {
                     drawn.set(cell, Cell::Open(1));
                 }
                 Cell::Open(digit) if is_overlooked => drawn.set(cell, Cell::Open(digit - 1)),
+                Cell::MineHit if self.has(Quirk::NumberOnHit) => {
+                    let red = self.skin.opened_on([240.0, 20.0, 20.0]);
+                    drawn.set(cell, Cell::Open(1));
+                    red.draw_cell(&mut self.shown, &mut Tiles::default(), &drawn, cell);
+                    continue;
+                }
                 _ => {}
             }
             self.skin.draw_cell(&mut self.shown, &mut self.tiles, &drawn, cell);

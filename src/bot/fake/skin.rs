@@ -18,7 +18,7 @@ enum Style {
     Discs,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(in crate::bot) struct RandomSkin {
     pitch: f32,
     style: Style,
@@ -103,6 +103,11 @@ impl RandomSkin {
             sheen: sometimes(chance, 3, 30.0),
             grain: sometimes(chance, 4, 12.0),
         }
+    }
+
+    /// The same skin with white digits on `ground`.
+    pub(super) fn opened_on(&self, ground: Rgb) -> Self {
+        Self { opened: ground, inks: [[255.0; 3]; 8], ..self.clone() }
     }
 
     /// Small flat tiles on a page that has the colour of an opened cell.

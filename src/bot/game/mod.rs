@@ -66,8 +66,8 @@ struct Risk {
     guess: Option<usize>,
     /// Whether the last move was the user's, or rested on an assumed total.
     is_assumed: bool,
-    /// A guessed cell that shows something new and no plain digit. It may be a mine in a game that
-    /// shows no other, until the game takes a further click.
+    /// A guessed cell that shows something new, other than a plain digit on a usual ground. It may
+    /// be a mine in a game that shows no other, until the game takes a further click.
     unconfirmed: Option<usize>,
 }
 
@@ -359,8 +359,9 @@ impl Game {
             let is_new = |&cell: &usize| before.at(cell) != after.at(cell);
             let guessed = self.risk.guess.filter(|_| session.is_unfamiliar()).filter(is_new);
             self.risk.unconfirmed = guessed.filter(|&cell| {
-                !session.tracker.shows_safe_cell(cell)
-                    && !session.tracker.repeats_open_cell(cell, &before)
+                let tracker = &mut session.tracker;
+                (!tracker.shows_safe_cell(cell) && !tracker.repeats_open_cell(cell, &before))
+                    || tracker.has_ground_of_hit(cell, &before)
             });
         }
         let has_opened = after.count(Cell::is_open) > before.count(Cell::is_open);

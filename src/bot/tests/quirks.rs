@@ -162,6 +162,14 @@ fn a_lost_first_click_is_a_guess_and_a_lone_mine_is_no_digit() {
 }
 
 #[test]
+fn a_hit_that_shows_a_number_on_red_is_a_loss() {
+    for first in [Quirk::Unprotected, Quirk::OneMine] {
+        let quirks = [first, Quirk::OneMine, Quirk::NumberOnHit];
+        played(&f2(), &Ending::Nothing, &quirks);
+    }
+}
+
+#[test]
 fn a_board_that_the_page_moves_is_followed() {
     played(&f2(), &Ending::Nothing, &[Quirk::Shifts]);
 }

@@ -191,6 +191,12 @@ impl Appearance {
         self.symbol() == Some(Symbol::Question)
     }
 
+    /// Whether its ground is red, as that of a mine which has been hit is in most games.
+    pub(crate) fn has_red_ground(&self) -> bool {
+        let [red, green, blue] = self.ground;
+        red > 2.0 * green.max(blue)
+    }
+
     pub(super) fn ground_distance(&self, other: &Self) -> f32 {
         apart(self.ground, other.ground) / GROUND_LEVELS
     }

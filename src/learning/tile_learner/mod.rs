@@ -161,14 +161,16 @@ impl TileLearner {
 
     /// Whether `look` is a digit by its shape, an empty cell, or a number of an earlier game.
     pub(crate) fn is_surely_safe(&self, look: &Appearance) -> bool {
-        let is_earlier_number = |snapshot: &Snapshot| {
-            let mut cells = snapshot.looks.iter().zip(&snapshot.hints);
-            cells.any(|(other, hint)| hint.is_opened() && other.is_like(look))
-        };
         look.resembles_digit()
             || look.sure_digit() == Some(0)
             || self.is_known_empty(look)
-            || self.past.iter().any(is_earlier_number)
+            || self.earlier_opened_looks().any(|other| other.is_like(look))
+    }
+
+    /// The looks of the cells that were opened in earlier games.
+    pub(crate) fn earlier_opened_looks(&self) -> impl Iterator<Item = &Rc<Appearance>> {
+        let cells = self.past.iter().flat_map(|game| game.looks.iter().zip(&game.hints));
+        cells.filter(|(_, hint)| hint.is_opened()).map(|(look, _)| look)
     }
 
     /// Labels `snapshots` together with those of earlier games, which come after them in the
