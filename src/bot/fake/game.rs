@@ -65,6 +65,8 @@ pub(in crate::bot) enum Quirk {
     NumberOnHit,
     /// The page moves the board down with the first click of each game.
     Shifts,
+    /// Each of the first three results moves the whole page, as a list of scores does that grows.
+    ScoresMovePage,
     /// Its numbers overlook the mine below and to the right.
     Miscounts,
     /// The click on the board that starts a game also opens that cell.
@@ -252,9 +254,14 @@ impl FakeGame {
         self.behaviour.quirks.contains(&quirk)
     }
 
+    /// How far the board and the buttons above it have moved down together.
+    pub(super) fn page_shift(&self) -> i32 {
+        if self.has(Quirk::ScoresMovePage) && self.results.len().min(3) % 2 == 1 { 13 } else { 0 }
+    }
+
     /// How far the page has moved the board down.
     pub(super) fn shift(&self) -> i32 {
-        if self.has(Quirk::Shifts) && !self.board.is_unopened() { 13 } else { 0 }
+        if self.has(Quirk::Shifts) && !self.board.is_unopened() { 13 } else { self.page_shift() }
     }
 
     pub(in crate::bot) fn grid(&self) -> Grid {

@@ -91,6 +91,7 @@ impl FakeGame {
     fn toolbar(&self) -> Vec<(Rect, &'static str)> {
         let (left, top) =
             (self.shown.area().x + 6, self.skin.grid(self.board.size()).bounds().y - 44);
+        let top = top + self.page_shift();
         let icon = Rect::new(self.grid().bounds().centre().x - 12, top, 24, 24);
         match self.behaviour.restart {
             Restart::Face | Restart::RoundArrow => vec![(icon, "")],

@@ -106,6 +106,12 @@ fn is_same_layout(one: &Board, other: &Board) -> bool {
         || (one.size() == other.size() && numbers >= 6 && both.clone().all(|(a, b)| a == b))
 }
 
+/// What the button of `step` says, if it is one.
+fn kind_of(session: &GameSession, step: &RestartStep) -> Option<ButtonKind> {
+    let RestartStep::Button(words) = step else { return None };
+    session.options.conventions.button(words).map(|found| found.0)
+}
+
 impl Restarter {
     /// Whether the way to a new game has been seen to deal other mines than the game before had.
     pub(super) fn has_dealt_other_mines(&self) -> bool {
@@ -172,7 +178,7 @@ impl Restarter {
             let is_users_first = session.options.new_game.is_some() && self.last_step.is_none();
             self.remember(session, &attempt);
             // A step may have chosen another level, whose board begins as the old one did.
-            let is_level = |step: &RestartStep| matches!(step, RestartStep::Button(words) if matches!(session.options.conventions.button(words), Some((ButtonKind::Level, ..))));
+            let is_level = |step| kind_of(session, step) == Some(ButtonKind::Level);
             let may_resize = is_users_first || attempt.needed_steps().iter().any(is_level);
             if may_resize {
                 session.devices.pause(RESIZE_TIME)?;
@@ -293,6 +299,9 @@ impl Restarter {
                 session.follow_window()?;
                 session.evidence.note_dialog_key(stroke);
             }
+            // On a page that has moved, every button looks like that of a new dialog.
+            let is_only_dismissed = is_dialog_gone
+                && matches!(kind_of(session, &candidate.step), None | Some(ButtonKind::Dismiss));
             attempt.0.push((candidate, effect));
             if effect == Effect::NewGame {
                 session.follow_window()?;
@@ -306,7 +315,7 @@ impl Restarter {
                 && effect == Effect::Changed
                 && session.tracker.may_be_miscut_fresh_board();
             if effect != Effect::NewGame
-                && !is_dialog_gone
+                && !is_only_dismissed
                 && (is_miscut || session.tracker.may_have_moved())
                 && (effect == Effect::Changed || attempt.0.len() < 3)
             {

@@ -175,6 +175,14 @@ fn a_board_that_the_page_moves_is_followed() {
 }
 
 #[test]
+fn a_page_that_moves_after_a_game_needs_one_press_of_its_button() {
+    let restart = Restart::Button("New game");
+    let desktop = desktop(1, &restart, &Ending::Nothing, &[Quirk::ScoresMovePage]);
+    Log::new(&desktop).play(None, &games(4)).check().unwrap();
+    assert_eq!(desktop.game.borrow().restarts, 3);
+}
+
+#[test]
 fn a_click_that_starts_a_game_may_open_its_cell_too() {
     played(&Restart::ClickOnBoard, &Ending::Nothing, &[Quirk::OpensOnRestart]);
 }
