@@ -208,7 +208,8 @@ fn cover(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
 }
 
 /// The one blob of a small digit's proportions, wherever it is. Many simple games write their
-/// digits at the top of a large cell, or in its corner. Rounded corners never come alone.
+/// digits at the top of a large cell, or in its corner. A blob that fills the very corner is the
+/// rounding of the tile, or of the whole board.
 fn cover_off_centre(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
     let side = contrast.width as i32;
     let peak = contrast.values.iter().copied().k_largest_by(3, f32::total_cmp).last();
@@ -220,6 +221,9 @@ fn cover_off_centre(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane>
     };
     let blobs = contrast.blobs((peak * 0.36).max(least * 0.7));
     let digit = blobs.into_iter().filter(is_upright).exactly_one().ok()?;
+    if inside.corners().iter().any(|at| digit.contains(&((at.y * side + at.x) as usize))) {
+        return None;
+    }
     cover_of(contrast, inside, peak, digit.into_iter())
 }
 
@@ -298,6 +302,20 @@ mod tests {
         cell.fill(Rect::new(22, 18, 3, 11), Colour(0x0033_3333));
         let cover = split_off_ground(&cell).1.unwrap().cover;
         assert_eq!(cover.solid_bounds(), Some(Rect::new(22, 18, 3, 11)));
+    }
+
+    #[test]
+    fn a_digit_in_a_corner_is_ink_and_the_rounded_corner_of_a_board_is_not() {
+        let white = Colour(0x00FF_FFFF);
+        let mut tile = Frame::filled(Rect::new(0, 0, 50, 50), white);
+        tile.fill(Rect::new(2, 2, 46, 46), Colour(0x0050_90F0));
+        let (mut with_digit, mut rounded) = (tile.clone(), tile);
+        with_digit.fill(Rect::new(8, 7, 2, 10), white);
+        for row in 0..18 {
+            rounded.fill(Rect::new(50 - row, 32 + row, row, 1), white);
+        }
+        let has_ink = [with_digit, rounded].map(|cell| split_off_ground(&cell).1.is_some());
+        assert_eq!(has_ink, [true, false]);
     }
 
     #[test]
