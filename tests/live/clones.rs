@@ -141,10 +141,10 @@ fn pygame_minesweeper_records_every_win() {
     // It also counts a hit mine as an opened cell, and so records a loss on the last cell as a win.
     let journal = json_lines(&fs::read(desktop.file("games/recording.jsonl")).unwrap());
     let unopened =
-        |step: &Value| step["board"].to_string().matches(['#', 'F', 'X', '*', '!']).count();
-    let lost_on_last_cell =
-        journal.iter().filter(|step| step["state"] == "lost" && unopened(step) == mines + 1);
-    assert_eq!(times.len(), wins + lost_on_last_cell.count());
+        |step: &Value| step["board"].to_string().matches(['#', 'F', '?', 'X', '*', '!']).count();
+    let lost: Vec<_> = journal.iter().filter(|step| step["state"] == "lost").collect();
+    let lost_on_last_cell = lost.iter().filter(|step| unopened(step) == mines + 1);
+    assert_eq!(times.len(), wins + lost_on_last_cell.count(), "{times:?} with {lost:?}");
 }
 
 #[test]
