@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::game::{FakeGame, Quirk};
+use super::behaviour::Quirk;
+use super::game::FakeGame;
 use crate::bot::Devices;
 use crate::bot::clock::Clock;
 use crate::capture::Screen;

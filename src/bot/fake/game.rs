@@ -2,108 +2,12 @@
 
 use std::time::Duration;
 
+use super::behaviour::{Ending, FakeBehaviour, Quirk, Restart};
 use super::skin::{RandomSkin, Tiles};
-use crate::board::{Board, Cell, Rule, Setup, State};
+use crate::board::{Board, Cell, State};
 use crate::frame::{Frame, Grid, Pixel, Rect};
 use crate::game::{Dealer, Layout};
 use crate::input::{Button, KeyStroke};
-use crate::profile::Chord;
-
-/// How a new game starts.
-#[derive(Clone, Debug, PartialEq)]
-pub(in crate::bot) enum Restart {
-    Key(KeyStroke),
-    Face,
-    RoundArrow,
-    /// A button with these words above the board, between "Quit" and "Share".
-    Button(&'static str),
-    /// Any click on the board of a finished game.
-    ClickOnBoard,
-    /// "New" in the menu "Game".
-    Menu,
-}
-
-/// What a game shows when it ends.
-#[derive(Clone, Debug, PartialEq)]
-pub(in crate::bot) enum Ending {
-    Nothing,
-    /// A window with no words, after a win. This key closes it.
-    Dialog(KeyStroke),
-    /// The whole window dims, and a box over the board has these lines: the message for a win, the
-    /// one for a loss, and the button that closes it. "Play again" starts a game too.
-    Overlay([&'static str; 3]),
-    /// A box with "OK" above the board. The last click is painted only once it has gone.
-    Alert,
-    /// A window that asks "Play again?". Anything but "Yes" quits the game.
-    Question,
-}
-
-/// What real clones have been seen to do.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::bot) enum Quirk {
-    /// It runs in a browser.
-    Browser,
-    /// A right click opens the browser's menu.
-    ContextMenu,
-    /// A tip beside the pointer hides cells.
-    Tip,
-    /// The cell under the pointer lights up.
-    Hover,
-    /// It asks where the pointer is a frame after the click.
-    LatePointer,
-    /// Opened cells fade in.
-    Fades,
-    /// It paints a quarter of a second after each click.
-    SlowPaint,
-    /// Its ending appears half a second after the last click.
-    LateEnding,
-    /// The first click may hit a mine.
-    Unprotected,
-    /// A loss shows no mine but the one that was hit.
-    OneMine,
-    /// The mine that was hit shows a 1 on red, and no mine.
-    NumberOnHit,
-    /// The page moves the board down with the first click of each game.
-    Shifts,
-    /// Each of the first three results moves the whole page, as a list of scores does that grows.
-    ScoresMovePage,
-    /// Its numbers overlook the mine below and to the right.
-    Miscounts,
-    /// The click on the board that starts a game also opens that cell.
-    OpensOnRestart,
-    /// Each game is in a window of its own, and a dialog names no owner.
-    NewWindows,
-    /// A fresh board takes no click until "Easy" has been pressed.
-    WaitsForLevel,
-    /// An empty cell opens none of its neighbours.
-    NoOpenings,
-    /// Confetti falls over the board for as long as a won game is shown.
-    Confetti,
-    /// A light runs over the cells and never stops.
-    RunningLight,
-    /// It counts one mine twice, so it is won while a safe cell is still closed.
-    WinsEarly,
-    /// One click on its face gives the game up, and the next starts another.
-    TwoClickFace,
-    /// It misses a click that comes within 50 ms of the last one that it took.
-    MissesQuickClicks,
-    /// Now and then it covers the cell of an earlier click again.
-    DropsMoves,
-    /// A picture hides the number of the cell that was opened first.
-    StartMarker,
-    /// A click on a safe cell opens the safe cells around it, and no others.
-    OpensNeighbours,
-    /// Each new game has two more columns and rows.
-    Grows,
-    /// A guess that hits a mine does nothing at all.
-    IgnoresMines,
-    /// A new game begins at a page with "Easy" and "Play", and "Play" alone only brings a message.
-    StartPage,
-    /// "Reset" only takes the board away. "Start" stands far from it, and works only after that.
-    FarStart,
-    /// No two of its mines look alike, and none looks like a mine.
-    MottledMines,
-}
 
 /// What a game with [`Quirk::StartPage`] or [`Quirk::FarStart`] shows in place of its board.
 #[derive(Clone, Copy, PartialEq)]
@@ -111,44 +15,6 @@ pub(in crate::bot) enum Page {
     Start,
     NoLevelChosen,
     NoBoard,
-}
-
-#[derive(Debug)]
-pub(in crate::bot) struct FakeBehaviour {
-    pub setup: Setup,
-    pub rule: Rule,
-    pub chord: Vec<Chord>,
-    pub has_question_marks: bool,
-    pub win_needs_flags: bool,
-    pub restart: Restart,
-    /// Starts the same mines again.
-    pub replay: Option<KeyStroke>,
-    pub ending: Ending,
-    pub quirks: Vec<Quirk>,
-}
-
-impl FakeBehaviour {
-    fn new(chance: &mut Dealer) -> Self {
-        let mut pick = |choices: &[&'static str]| choices[chance.below(choices.len())];
-        let setup = pick(&["9x9/10", "10x8/12", "12x12/22"]).parse().unwrap();
-        let [new_game, dialog_key] =
-            [pick(&["F2", "n", "Ctrl+N", "r", "", ""]), pick(&["Escape", "Return", "", ""])]
-                .map(|key| KeyStroke::try_from(key.to_owned()).ok());
-        Self {
-            setup,
-            rule: [Rule::Classic, Rule::Modern][chance.below(2)],
-            chord: [Chord::Middle, Chord::Both, Chord::Left]
-                .into_iter()
-                .filter(|_| chance.below(2) == 0)
-                .collect(),
-            has_question_marks: chance.below(2) == 0,
-            win_needs_flags: chance.below(3) == 0,
-            restart: new_game.map_or(Restart::Face, Restart::Key),
-            replay: None,
-            ending: dialog_key.map_or(Ending::Nothing, Ending::Dialog),
-            quirks: Vec::new(),
-        }
-    }
 }
 
 /// All the input that a game has had.

@@ -3,6 +3,7 @@
 //! [`classic`] has the built-in game, with faults of the system such as dropped clicks. A
 //! [`FakeGame`] has a random skin, and any of the traits that real clones have shown.
 
+mod behaviour;
 pub(super) mod classic;
 mod desktop;
 mod game;
@@ -10,6 +11,7 @@ mod lettering;
 mod skin;
 mod window;
 
+pub(super) use behaviour::{Ending, Quirk, Restart};
 pub(super) use desktop::FakeDesktop;
-pub(super) use game::{Ending, FakeGame, Quirk, Restart, flood};
+pub(super) use game::{FakeGame, flood};
 pub(super) use skin::{RandomSkin, Tiles};

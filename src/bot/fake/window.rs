@@ -5,7 +5,8 @@ use std::time::Duration;
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use itertools::iproduct;
 
-use super::game::{Ending, FakeGame, Page, Quirk, Restart};
+use super::behaviour::{Ending, Quirk, Restart};
+use super::game::{FakeGame, Page};
 use crate::board::{Cell, State};
 use crate::frame::{Colour, Frame, Pixel, Rect};
 
