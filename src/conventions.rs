@@ -149,6 +149,11 @@ fn contains(text: &str, phrase: &str) -> bool {
     length > 0 && (length - slips..=length + slips).any(|n| text.windows(n).any(is_phrase))
 }
 
+/// Whether `phrase` has so few letters that many other words contain it, as "script" does "rip".
+pub(crate) fn is_short(phrase: &str) -> bool {
+    phrase.len() <= 3
+}
+
 /// Whether `label` is `phrase`, but for a slip of the reader or an icon beside a long phrase.
 fn is_label_of(label: &str, phrase: &str) -> bool {
     let (found, wanted) = (label.chars().count(), phrase.chars().count());
@@ -219,8 +224,15 @@ impl Conventions {
 
     /// What `lines` say of a game's result. Words of both a win and a loss tell only that it is over.
     pub(crate) fn message<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Option<Message> {
-        let text = read_letters(&lines.collect::<String>());
-        self.message_by(|phrase| contains(&text, phrase))
+        let lines: Vec<String> = lines.map(read_letters).collect();
+        let text = lines.concat();
+        self.message_by(|phrase| {
+            if is_short(phrase) {
+                lines.iter().any(|line| line == phrase)
+            } else {
+                contains(&text, phrase)
+            }
+        })
     }
 
     /// The same, where `is_said` tells whether a phrase is there. It gets the phrase's plain letters.
@@ -337,6 +349,7 @@ mod tests {
         assert_eq!(said(&["B00M", "play again"]), Some(Message::Lost));
         assert_eq!(said(&["game over"]), Some(Message::Over));
         assert_eq!(said(&["wins 3", "losses 2", "mines left 10"]), None);
+        assert_eq!([said(&["R.I.P.", "ok"]), said(&["javascript"])], [Some(Message::Lost), None]);
     }
 
     #[test]

@@ -50,7 +50,7 @@ impl Analysis {
     }
 
     /// Whether `next` opens a cell whose neighbours are all proven, so that it can teach nothing.
-    pub(super) fn is_foregone(&self, next: Move) -> bool {
+    pub(super) fn reveals_nothing_new(&self, next: Move) -> bool {
         let size = self.board.size();
         let mut around = size.neighbours(next.index(&self.board)).map(|cell| size.position(cell));
         next.action == Action::Open
@@ -98,7 +98,7 @@ impl Total {
 }
 
 /// Takes the `barred` cells out of the moves that `solution` offers.
-pub(super) fn steer_clear(solution: &mut Solution, size: Size, barred: &[usize]) {
+pub(super) fn exclude_cells(solution: &mut Solution, size: Size, barred: &[usize]) {
     let is_barred = |cell: Position| size.index(cell).is_some_and(|index| barred.contains(&index));
     solution.safe.retain(|&cell| !is_barred(cell));
     if solution.best.is_some_and(is_barred) {

@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use super::{Devices, LocatedGame, Search, SystemClock, Waiting};
-use crate::desktop::{BackEnds, Launched, Privacy, PrivateDisplay, Session, Window};
+use crate::desktop::{BackEnds, DesktopKind, Launched, Privacy, PrivateDisplay, Window};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::{StopSwitch, ignoring_host_pointer, watch_escape};
 
@@ -31,7 +31,7 @@ pub(crate) struct DesktopSession {
     launched_window: Option<Window>,
     ways_to_stop: &'static str,
     /// Whether a person can see the game.
-    pub is_seen: bool,
+    pub is_visible_to_user: bool,
     pub display: Option<PrivateDisplay>,
 }
 
@@ -48,7 +48,7 @@ impl DesktopSession {
         stop: StopSwitch,
         explain: &dyn Fn(&str),
     ) -> Result<Self> {
-        let session = Session::current()?;
+        let session = DesktopKind::current()?;
         let BackEnds { screen, mut mouse, windows } = BackEnds::open(session, &stop, explain)?;
         if privacy == Some(Privacy::Nested) {
             mouse = ignoring_host_pointer(mouse)?;
@@ -58,7 +58,9 @@ impl DesktopSession {
             Devices::new(screen, windows, mouse, Box::new(SystemClock::new()), stop.clone());
         let ways_to_stop = match (devices.cannot_see_pointer()?, watches_escape) {
             _ if privacy == Some(Privacy::Nested) => "press Ctrl-C, or Esc in the game's window",
-            _ if session == Session::Portal => "move the mouse, or end the sharing on the desktop",
+            _ if session == DesktopKind::Portal => {
+                "move the mouse, or end the sharing on the desktop"
+            }
             (true, _) => {
                 "hide the board, as by switching workspace: Esc and the mouse cannot be seen here"
             }
@@ -71,7 +73,7 @@ impl DesktopSession {
             launched: None,
             launched_window: None,
             ways_to_stop,
-            is_seen: true,
+            is_visible_to_user: true,
             display: None,
         })
     }
@@ -87,12 +89,13 @@ impl DesktopSession {
         let display = privacy.map(|privacy| enter_privately(privacy, least)).transpose()?;
         stop.guard_against_suspension()?;
         let mut session = Self::with_privacy(privacy, stop, explain)?;
-        (session.display, session.is_seen) = (display, privacy != Some(Privacy::Headless));
+        (session.display, session.is_visible_to_user) =
+            (display, privacy != Some(Privacy::Headless));
         Ok(session)
     }
 
     pub(crate) fn ways_to_stop(&self) -> &'static str {
-        if self.is_seen { self.ways_to_stop } else { "press Ctrl-C" }
+        if self.is_visible_to_user { self.ways_to_stop } else { "press Ctrl-C" }
     }
 
     /// Starts the command of `words`, and waits for its board.

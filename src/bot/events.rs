@@ -87,6 +87,8 @@ pub(crate) enum Chooser {
     Solver,
     /// The user's own strategy.
     Strategy,
+    /// The first click of a game that never needs a guess, by its profile.
+    Profile,
     /// An experiment on how the game behaves.
     Probe,
     /// The user played while the assistant watched, or asked it for these moves.

@@ -103,7 +103,7 @@ impl<'a> Candidate<'a> {
         family: &SameSkinProfiles<'a>,
     ) -> Option<Self> {
         let misfit;
-        (classifier.tint, misfit) = growth::refit(frame, &grid, &classifier);
+        (classifier.tint, misfit) = growth::tint_and_misfit(frame, &grid, &classifier);
         if misfit > WORST_FIT {
             return None;
         }

@@ -237,7 +237,7 @@ pub(super) fn grow(frame: &Frame, seed_match: &SeedMatch) -> Option<Grid> {
 }
 
 /// The tint that fits the whole board, and the mean misfit of its cells, from a sample of them.
-pub(super) fn refit(frame: &Frame, grid: &Grid, classifier: &Classifier) -> (Tint, f32) {
+pub(super) fn tint_and_misfit(frame: &Frame, grid: &Grid, classifier: &Classifier) -> (Tint, f32) {
     const SAMPLE: usize = 48;
     let cells = grid.size().scattered(SAMPLE).map(|cell| grid.spans(cell));
     let compare = |place| {

@@ -30,7 +30,7 @@ pub(crate) fn measure<'a>(
         cells.extend(labelled.map(|index| {
             (Tile::Of(board.at(index)), features_at(frame, grid.spans(index), Tint::NONE))
         }));
-        cover(&mut matcher, &cells);
+        add_patches_for(&mut matcher, &cells);
     }
     matcher
         .templates()
@@ -39,30 +39,30 @@ pub(crate) fn measure<'a>(
         .collect()
 }
 
-/// Adds patches until every cell is served. Each is the mean of a cell and those like it.
-pub(crate) fn cover(matcher: &mut Matcher, cells: &[(Tile, Features)]) {
+/// Adds patches until every cell matches one. Each is the mean of a cell and those like it.
+pub(crate) fn add_patches_for(matcher: &mut Matcher, cells: &[(Tile, Features)]) {
     for _ in 0..2 {
         for (tile, features) in cells {
-            let is_served = |matcher: &Matcher, features| {
+            let is_matched = |matcher: &Matcher, features| {
                 matcher.by_patch(features).is_some_and(|found| {
                     found.tile == *tile
                         && found.misfit <= WORST_MISFIT
                         && found.margin >= LEAST_MARGIN
                 })
             };
-            if is_served(matcher, features) {
+            if is_matched(matcher, features) {
                 continue;
             }
             let unserved = cells
                 .iter()
-                .filter(|(other, features)| other == tile && !is_served(matcher, features));
+                .filter(|(other, features)| other == tile && !is_matched(matcher, features));
             let mut alike = unserved
                 .map(|(_, other)| other)
                 .sorted_by_cached_key(|other| alignment_cost(features, other) as u32)
                 .collect_vec();
             loop {
                 matcher.add(*tile, &mean(&alike));
-                if alike.len() == 1 || is_served(matcher, features) {
+                if alike.len() == 1 || is_matched(matcher, features) {
                     break;
                 }
                 matcher.remove_last();

@@ -23,7 +23,7 @@ use itertools::Itertools;
 
 pub(crate) use annotation::{annotate, annotate_refusal, label, magnified_for};
 pub(crate) use detector::{DetectedGrid, detect_grids};
-pub(crate) use measure::{cover, measure};
+pub(crate) use measure::{add_patches_for, measure};
 pub use reading::{Reading, read};
 pub(crate) use reading::{read_in, read_on};
 pub(crate) use surround::side_unlike_frame;

@@ -4,7 +4,7 @@
 //! its patches are often too strict to be matched at a seed.
 
 use super::detector::detect_grids;
-use super::growth::refit;
+use super::growth::tint_and_misfit;
 use super::{LocatedBoard, SameSkinProfiles};
 use crate::classifier::Classifier;
 use crate::frame::{Frame, Grid};
@@ -24,7 +24,7 @@ pub(super) fn fitted<'a>(
     let steps = || -MAX_SHIFT..=MAX_SHIFT;
     let shifts = std::iter::once((0, 0)).chain(itertools::iproduct!(steps(), steps()));
     let moved = shifts.map(|(right, down)| grid.moved(0, right).moved(1, down));
-    let fits = moved.map(|grid| (refit(frame, &grid, &classifier).1, grid));
+    let fits = moved.map(|grid| (tint_and_misfit(frame, &grid, &classifier).1, grid));
     let (misfit, grid) = fits.min_by(|a, b| a.0.total_cmp(&b.0))?;
     tracing::debug!(misfit, "tried `{}` on the {}", family[0].name, grid.describe());
     let board =

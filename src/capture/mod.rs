@@ -15,7 +15,7 @@ mod wayland_pixels;
 pub(crate) use screencast::{PointerFeed, ScreencastScreen};
 
 #[cfg(feature = "desktop")]
-use crate::desktop::{Permission, Session};
+use crate::desktop::{DesktopKind, Permission};
 use crate::error::{Error, Result};
 use crate::frame::{Colour, Frame, Monitor, Rect};
 
@@ -60,12 +60,12 @@ pub(crate) trait Screen {
 /// before the system asks for their consent.
 #[cfg(feature = "desktop")]
 pub(crate) fn desktop_screen(explain: &dyn Fn(&str)) -> Result<Box<dyn Screen>> {
-    let session = Session::current()?;
+    let session = DesktopKind::current()?;
     Permission::Capture.require()?;
     #[cfg(target_os = "linux")]
     match session {
-        Session::Wlroots => return Ok(Box::new(screencopy::Screencopy::open()?)),
-        Session::X11 => {
+        DesktopKind::Wlroots => return Ok(Box::new(screencopy::Screencopy::open()?)),
+        DesktopKind::X11 => {
             let display = crate::desktop::x11::connect()?;
             if let Some(screen) = shared_memory::SharedMemoryScreen::open(display) {
                 return Ok(Box::new(screen));

@@ -3,12 +3,12 @@
 use image::RgbaImage;
 
 use super::Screen;
-use crate::desktop::Session;
+use crate::desktop::DesktopKind;
 use crate::error::{Error, Result, without_panic};
 use crate::frame::{Colour, Frame, Monitor, PointerArea, Rect, ToSrgb};
 
 pub(super) struct PortableScreen {
-    session: Session,
+    session: DesktopKind,
     monitors: Vec<Monitor>,
     sources: Vec<Source>,
 }
@@ -37,7 +37,7 @@ fn colour_profile(_: &xcap::Monitor) -> Option<Vec<u8>> {
 }
 
 /// xcap and what it builds on panic at some answers of a compositor.
-fn ask<T>(session: Session, request: impl FnOnce() -> xcap::XCapResult<T>) -> Result<T> {
+fn ask<T>(session: DesktopKind, request: impl FnOnce() -> xcap::XCapResult<T>) -> Result<T> {
     // No event loop frees what the system leaves behind on this thread.
     #[cfg(target_os = "macos")]
     let request = || objc2::rc::autoreleasepool(|_| request());
@@ -46,7 +46,7 @@ fn ask<T>(session: Session, request: impl FnOnce() -> xcap::XCapResult<T>) -> Re
         Ok(Err(cause)) => cause.to_string(),
         Err(cause) => cause,
     };
-    Err(if session == Session::Portal {
+    Err(if session == DesktopKind::Portal {
         Error::desktop(format!("the screenshot portal is absent, or has refused ({cause})"))
             .with_help(
                 "install xdg-desktop-portal for your desktop and allow screenshots, or take one \
@@ -59,10 +59,10 @@ fn ask<T>(session: Session, request: impl FnOnce() -> xcap::XCapResult<T>) -> Re
 }
 
 impl PortableScreen {
-    pub(super) fn open(session: Session) -> Result<Self> {
-        if session == Session::Portal {
+    pub(super) fn open(session: DesktopKind) -> Result<Self> {
+        if session == DesktopKind::Portal {
             // That is where xcap takes the monitors from.
-            Session::check_windows()?;
+            DesktopKind::check_windows()?;
         }
         let handles = ask(session, xcap::Monitor::all)?;
         if handles.is_empty() {
@@ -80,7 +80,7 @@ impl PortableScreen {
             // xcap cannot measure on an older compositor. Nothing is clicked there, so a row will do.
             let next_in_row = shapes.iter().map(|(area, _)| area.0.right()).max().unwrap_or(0);
             let area = match area {
-                Err(_) if session == Session::Portal => {
+                Err(_) if session == DesktopKind::Portal => {
                     Rect::new(next_in_row, 0, pixels[0], pixels[1])
                 }
                 area => area?,
@@ -93,10 +93,10 @@ impl PortableScreen {
             itertools::izip!(handles, Monitor::arrange(&shapes), images)
         {
             let scale = ask(session, || handle.scale_factor()).map_or(geometry.scale, f64::from);
-            let is_in_points = session == Session::MacOs;
+            let is_in_points = session == DesktopKind::MacOs;
             let monitor = if is_in_points { geometry } else { Monitor::unscaled(geometry.pixels) };
             screen.monitors.push(Monitor { scale, ..monitor });
-            let unused = (session == Session::Portal).then_some(image);
+            let unused = (session == DesktopKind::Portal).then_some(image);
             let colours = colour_profile(&handle).and_then(|profile| ToSrgb::from_icc(&profile));
             screen.sources.push(Source { handle, geometry, unused, colours });
         }
@@ -106,13 +106,13 @@ impl PortableScreen {
 
 impl Source {
     /// `part`, or more around it.
-    fn capture(&mut self, session: Session, part: Rect) -> Result<Frame> {
+    fn capture(&mut self, session: DesktopKind, part: Rect) -> Result<Frame> {
         let monitor = self.geometry;
         // On Linux xcap rejects regions of a scaled monitor, and misplaces those of a portal.
         let takes_regions = match session {
-            Session::X11 => monitor.pixels.width == monitor.points.0.width,
-            Session::Portal | Session::Wlroots => false,
-            Session::Windows | Session::MacOs => monitor.has_whole_points(),
+            DesktopKind::X11 => monitor.pixels.width == monitor.points.0.width,
+            DesktopKind::Portal | DesktopKind::Wlroots => false,
+            DesktopKind::Windows | DesktopKind::MacOs => monitor.has_whole_points(),
         };
         let (image, area) = if takes_regions {
             let points = monitor.points_of(part);
@@ -154,7 +154,7 @@ impl Screen for PortableScreen {
     }
 
     fn waits_for_display(&self) -> bool {
-        self.session != Session::X11
+        self.session != DesktopKind::X11
     }
 
     fn method(&self) -> &'static str {

@@ -38,7 +38,7 @@ pub(crate) struct Match<'a> {
 }
 
 impl Match<'_> {
-    pub(super) fn clear_tile(&self) -> Option<Tile> {
+    pub(super) fn unambiguous_tile(&self) -> Option<Tile> {
         (self.misfit <= 1.0 && self.margin >= MARGIN).then_some(self.tile)
     }
 }
@@ -115,7 +115,7 @@ impl Matcher {
     }
 
     /// The pairs of tiles with looks so near that rounding alone would turn one into the other.
-    pub(crate) fn twins(&self) -> Vec<(Tile, Tile)> {
+    pub(crate) fn confusable_pairs(&self) -> Vec<(Tile, Tile)> {
         let patches = self.templates.iter().tuple_combinations().filter(|(a, b)| {
             let difference = self.metric.difference(&a.weighted, b);
             dot(&difference, &difference) < TWINS * TWINS * PATCH_LENGTH as f32
@@ -169,7 +169,7 @@ impl Matcher {
         if is_plain && !may_be_inked {
             Some(leader.tile)
         } else {
-            self.compare(features)?.clear_tile()
+            self.compare(features)?.unambiguous_tile()
         }
     }
 
@@ -185,14 +185,15 @@ impl Matcher {
             place.next().is_some_and(|place| place < FINALISTS || Some(place) == first_rival)
         });
         let finalists = ranked.iter().map(|&(_, template)| {
-            let residue = self.metric.residue(&weighted, template);
-            (dot(&residue, &residue), residue, template)
+            let undeformed_difference = self.metric.undeformed_difference(&weighted, template);
+            (dot(&undeformed_difference, &undeformed_difference), undeformed_difference, template)
         });
-        let (distance, residue, template) = finalists.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (distance, undeformed_difference, template) =
+            finalists.min_by(|a, b| a.0.total_cmp(&b.0))?;
         // Only the part of the residue that points towards a rival casts doubt.
         let margin = |&(_, rival): &(f32, &Template)| {
-            let towards = self.metric.residue(&rival.weighted, template);
-            1.0 - 2.0 * dot(&residue, &towards) / dot(&towards, &towards).max(1.0)
+            let towards = self.metric.undeformed_difference(&rival.weighted, template);
+            1.0 - 2.0 * dot(&undeformed_difference, &towards) / dot(&towards, &towards).max(1.0)
         };
         let rivals = ranked.iter().filter(|(_, rival)| rival.tile.cell() != template.tile.cell());
         let margin = rivals.map(margin).fold(1.0, f32::min);
@@ -207,7 +208,7 @@ impl Matcher {
     /// By the patches, and for digits in an unknown font by their ink.
     pub(crate) fn compare(&self, features: &Features) -> Option<Match<'_>> {
         let by_patch = self.by_patch(features)?;
-        let patched = by_patch.clear_tile().map(Tile::cell);
+        let patched = by_patch.unambiguous_tile().map(Tile::cell);
         if self.inks.is_empty() || patched.is_some_and(|cell| !cell.is_open()) {
             return Some(by_patch);
         }
@@ -242,8 +243,9 @@ impl Matcher {
             let rim = std::array::from_fn(|index| {
                 if is_rim(index) { features[index] } else { empty.features[index] }
             });
-            let residue = self.metric.residue(&self.metric.weigh(&rim), empty);
-            dot(&residue, &residue) / empty.max_distance
+            let undeformed_difference =
+                self.metric.undeformed_difference(&self.metric.weigh(&rim), empty);
+            dot(&undeformed_difference, &undeformed_difference) / empty.max_distance
         };
         let (misfit, template) =
             empties.map(|empty| (rim_misfit(empty), empty)).min_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -72,7 +72,7 @@ impl<'a> Classifier<'a> {
             let is_unsigned = found.misfit < NO_SIGNATURE_MISFIT
                 && signatures.known.iter().all(|known| known.1 != found.tile);
             let is_in_place = is_unsigned || has_anchor(frame, signatures, corner, scale);
-            found.clear_tile().filter(|_| is_in_place && found.misfit < EXACT_MISFIT)
+            found.unambiguous_tile().filter(|_| is_in_place && found.misfit < EXACT_MISFIT)
         };
         // The rows of a learned skin were chosen without the digits that it lacks, and one of those
         // may share them with a tile that it has.
@@ -81,7 +81,7 @@ impl<'a> Classifier<'a> {
                 || self
                     .matcher
                     .by_patch(&features())
-                    .is_none_or(|found| found.clear_tile() == Some(*tile))
+                    .is_none_or(|found| found.unambiguous_tile() == Some(*tile))
         };
         tile_by_signature(frame, signatures, corner, scale)
             .filter(is_confirmed)

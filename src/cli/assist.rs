@@ -11,7 +11,7 @@ use super::live::{self, LaunchArgument};
 use super::output::say;
 use super::play::MannerArguments;
 use crate::bot::{Assistant, DesktopSession, PlayOptions, Update, enter_privately};
-use crate::desktop::{Privacy, Session, system_name};
+use crate::desktop::{DesktopKind, Privacy, system_name};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::StopSwitch;
 use crate::recording::Recorder;
@@ -43,7 +43,7 @@ pub(super) struct Arguments {
 
 /// Whether there is a desktop to open the assistant on.
 pub(super) fn has_desktop() -> bool {
-    Session::check_windows().is_ok()
+    DesktopKind::check_windows().is_ok()
 }
 
 /// A search that finds nothing names options, which are of no use to someone at a window.
@@ -78,7 +78,7 @@ fn serve(
     stop: &StopSwitch,
 ) -> Result<()> {
     line.tell(News::Desktop {
-        system: format!("{}, {}", system_name(), Session::current()?.name()),
+        system: format!("{}, {}", system_name(), DesktopKind::current()?.name()),
         monitors: desktop.devices.screen.monitors().to_vec(),
         ways_to_stop: desktop.ways_to_stop(),
     });
@@ -119,7 +119,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         arguments.nested.then(|| enter_privately(Privacy::Nested, (1400, 0))).transpose()?;
     display.iter().for_each(live::mention_display);
     stop.guard_against_suspension()?;
-    Session::current()?.check_pointer()?;
+    DesktopKind::current()?.check_pointer()?;
     show_assistant(&stop, |line| {
         let mut desktop = DesktopSession::here(stop.clone(), &live::explain)?;
         let search = live::search_for(&arguments.sight, &profiles, &desktop)?;

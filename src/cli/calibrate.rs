@@ -16,7 +16,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::files::{FileKind, Input, OutputGuard};
 use crate::frame::Frame;
 use crate::learning::{
-    Appearance, Doubt, Draft, Picture, PictureSet, Sample, Shot, locate_in_shot, sheet,
+    Appearance, Doubt, Draft, FrameWithGrid, Picture, PictureSet, Sample, locate_in_shot, sheet,
 };
 use crate::profile::{Shelf, Tile, from_file};
 use crate::solver;
@@ -52,7 +52,7 @@ pub(super) struct Arguments {
 /// What was learned, to be written down.
 pub(super) struct Learned<'a> {
     pub samples: &'a [Sample],
-    pub shots: &'a [Shot<'a>],
+    pub shots: &'a [FrameWithGrid<'a>],
     /// For each look that has no name, where it is, what it may be, and how it looks.
     pub doubts: Vec<(String, &'a Doubt, &'a Appearance)>,
 }

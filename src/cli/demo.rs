@@ -17,7 +17,7 @@ use crate::board::{Rule, State};
 use crate::bot::{
     DesktopSession, GameReport, GameRunner, LocatedGame, Outcome, PlayOptions, Search,
 };
-use crate::desktop::{Extent, Launched, Privacy, Session};
+use crate::desktop::{DesktopKind, Extent, Launched, Privacy};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Finished;
 use crate::profile::Profiles;
@@ -38,7 +38,7 @@ fn open_desktop(arguments: &Arguments) -> Result<DesktopSession> {
     let TableArguments { board, skin, scale, .. } = arguments.table;
     let (width, height) = skin.client_size(board.size);
     let least = (width * scale.unwrap_or(1), height * scale.unwrap_or(1));
-    let session = || Session::check_windows().and_then(|()| Session::current());
+    let session = || DesktopKind::check_windows().and_then(|()| DesktopKind::current());
     let privacy = arguments.bot.privacy.for_launch(true)?.or_else(|| match session() {
         Ok(session) => session.check_pointer().err().map(|error| {
             say(format_args!("{error}; playing in a nested display"));
@@ -143,7 +143,7 @@ pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     narrator.finish(played)?;
     let wins = game.confirm(narrator.reports())?;
     say(format_args!("the game itself confirms {}", counted(wins, "win", "wins")));
-    if desktop.is_seen {
+    if desktop.is_visible_to_user {
         desktop.devices.pause(LAST_VIEW)?;
     }
     Ok(())

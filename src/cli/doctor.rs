@@ -14,7 +14,7 @@ use crate::bot::{
     DesktopSession, Event, GameReport, GameRunner, Observer, PlayOptions, enter_privately,
 };
 use crate::capture::{Screen, desktop_screen};
-use crate::desktop::{Permission, Privacy, Session, is_installed, system_name};
+use crate::desktop::{DesktopKind, Permission, Privacy, is_installed, system_name};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::Rect;
 use crate::input::StopSwitch;
@@ -163,12 +163,13 @@ fn examine_screen(checks: &mut Checks, screen: &mut dyn Screen) -> Option<()> {
 
 /// Goes on for as long as what failed is not needed for the next check.
 fn examine_desktop(checks: &mut Checks, privacy: Option<Privacy>, stop: StopSwitch) -> Option<()> {
-    let session = checks.record("display", Session::current(), |session| session.name().into())?;
+    let session =
+        checks.record("display", DesktopKind::current(), |session| session.name().into())?;
     let describe_mouse = |desktop: &DesktopSession| {
         format!("it can be driven; to stop the bot, {}", desktop.ways_to_stop())
     };
     let open = || DesktopSession::with_privacy(privacy, stop, &explain);
-    let mut desktop = if session == Session::Portal {
+    let mut desktop = if session == DesktopKind::Portal {
         // One share gives the screen and the mouse, and each further one would ask the user again.
         let granted = |_: &_| "the desktop shares the screen and the mouse".into();
         let mut desktop = checks.record("permissions", open(), granted)?;
@@ -178,7 +179,7 @@ fn examine_desktop(checks: &mut Checks, privacy: Option<Privacy>, stop: StopSwit
     } else {
         let permissions = Permission::require_all(&[Permission::Capture, Permission::Input]);
         checks.record("permissions", permissions, |()| {
-            if session == Session::MacOs {
+            if session == DesktopKind::MacOs {
                 "Screen Recording and Accessibility"
             } else {
                 "none needed"
@@ -191,7 +192,7 @@ fn examine_desktop(checks: &mut Checks, privacy: Option<Privacy>, stop: StopSwit
         }
         checks.record("mouse", open(), describe_mouse)?
     };
-    if let Err(error) = Session::check_windows() {
+    if let Err(error) = DesktopKind::check_windows() {
         let help = error.help().unwrap_or_default().to_owned();
         checks.note("window", format!("no round trip, and no `game` or `assist`: {error}"), help);
         return None;

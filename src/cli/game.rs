@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use super::arguments::{RULES, fresh_seed, one_of};
 use super::output::{Output, say};
 use crate::board::{Rule, Setup, State};
-use crate::desktop::Session;
+use crate::desktop::DesktopKind;
 use crate::error::Result;
 use crate::game::{Look, Table, TableOptions, open_layout};
 use crate::simulation::needs_no_guess;
@@ -63,7 +63,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<()> {
     let given = arguments.layout.as_deref().map(open_layout).transpose()?;
-    Session::check_windows()?;
+    DesktopKind::check_windows()?;
     let TableArguments { board, seed, skin, scale } = arguments.table;
     let table = Table::new(TableOptions {
         setup: given.as_ref().map_or(board, |&(setup, _)| setup),

@@ -68,7 +68,7 @@ impl<'a> Narrator<'a> {
             options,
             questions,
             preamble: Some(format!("capturing with {method}; to stop, {ways}")),
-            user_sees_game: desktop.is_seen,
+            user_sees_game: desktop.is_visible_to_user,
             planned: Vec::new(),
             reports: Vec::new(),
         }

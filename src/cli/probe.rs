@@ -40,7 +40,7 @@ pub(super) struct ProbeArguments {
 /// Says how each game of the probe went.
 struct Progress<'a> {
     questions: &'a Questions,
-    is_seen: bool,
+    is_visible_to_user: bool,
     games: usize,
 }
 
@@ -63,7 +63,7 @@ impl Observer for Progress<'_> {
     }
 
     fn ask(&mut self, request: UserRequest) -> bool {
-        self.is_seen && answer(request, self.questions)
+        self.is_visible_to_user && answer(request, self.questions)
     }
 }
 
@@ -144,7 +144,8 @@ impl ProbeArguments {
             ..PlayOptions::default()
         };
         let (grid, ways_to_stop) = (game.grid.describe(), desktop.ways_to_stop());
-        let mut progress = Progress { questions, is_seen: desktop.is_seen, games: 0 };
+        let mut progress =
+            Progress { questions, is_visible_to_user: desktop.is_visible_to_user, games: 0 };
         let mut calibration = live::recorded(self.record.as_ref(), &mut progress, |observer| {
             let mut runner =
                 GameRunner::new(&mut desktop.devices, &search, game, &options, observer)?;

@@ -1,7 +1,7 @@
 //! Opens the screen, the mouse and the window list of a desktop together.
 
 use super::system::desktop_windows;
-use super::{Permission, Session, Windows};
+use super::{DesktopKind, Permission, Windows};
 use crate::capture::{Screen, desktop_screen};
 use crate::error::Result;
 use crate::input::{Mouse, StopSwitch, desktop_mouse};
@@ -15,13 +15,13 @@ pub(crate) struct BackEnds {
 impl BackEnds {
     /// `explain` gets what the user should know before the system asks for their consent.
     pub(crate) fn open(
-        session: Session,
+        session: DesktopKind,
         stop: &StopSwitch,
         explain: &dyn Fn(&str),
     ) -> Result<Self> {
         Permission::require_all(&[Permission::Capture, Permission::Input])?;
         #[cfg(target_os = "linux")]
-        if session == Session::Portal {
+        if session == DesktopKind::Portal {
             return Self::through_portal(stop, explain);
         }
         let screen = desktop_screen(explain)?;
@@ -37,7 +37,7 @@ impl BackEnds {
         let screen = crate::capture::ScreencastScreen::open(grant)?;
         let (feed, monitors) = (screen.pointer_feed(), screen.monitors());
         let mouse = Box::new(crate::input::PortalMouse::new(input, feed, &shared, monitors));
-        let windows = desktop_windows(Session::Portal, monitors)?;
+        let windows = desktop_windows(DesktopKind::Portal, monitors)?;
         Ok(Self { screen: Box::new(screen), mouse, windows })
     }
 }

@@ -3,11 +3,11 @@
 #[cfg(feature = "desktop")]
 mod back_ends;
 #[cfg(feature = "desktop")]
+mod kind;
+#[cfg(feature = "desktop")]
 mod launch;
 #[cfg(feature = "desktop")]
 mod private_display;
-#[cfg(feature = "desktop")]
-mod session;
 // Each system's module has the same functions.
 #[cfg(feature = "desktop")]
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
@@ -22,9 +22,9 @@ pub(crate) use system::{portal, wayland, x11};
 #[cfg(feature = "desktop")]
 pub(crate) use {
     back_ends::BackEnds,
+    kind::{DesktopKind, Permission, system_name, system_version},
     launch::{Launched, is_installed, split_command},
     private_display::{Privacy, PrivateDisplay},
-    session::{Permission, Session, system_name, system_version},
     system::named_window,
 };
 

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use super::{Launched, Session};
+use super::{DesktopKind, Launched};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl PrivateDisplay {
         let screen = match privacy {
             Privacy::Headless => format!("0 {width}x{height}x24"),
             Privacy::Nested => {
-                Session::check_windows().map_err(|error| error.at("--nested"))?;
+                DesktopKind::check_windows().map_err(|error| error.at("--nested"))?;
                 format!("{width}x{height}")
             }
         };

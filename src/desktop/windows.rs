@@ -17,21 +17,21 @@ use windows_sys::core::BOOL;
 use winit::platform::windows::WindowAttributesExtWindows;
 use winit::window::WindowAttributes;
 
-use super::{Session, Window, WindowId, Windows};
+use super::{DesktopKind, Window, WindowId, Windows};
 use crate::error::Result;
 use crate::frame::{Monitor, Pixel, Rect};
 
 /// Without awareness of DPI, Windows would scale the pointer's and the windows' coordinates, and
 /// not the captures.
 #[expect(clippy::unnecessary_wraps, reason = "the same signature on every system")]
-pub(super) fn session() -> Result<Session> {
+pub(super) fn session() -> Result<DesktopKind> {
     // SAFETY: it takes a constant. It fails if the awareness is set already, as on a second call.
     unsafe { SetProcessDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2) };
-    Ok(Session::Windows)
+    Ok(DesktopKind::Windows)
 }
 
 #[expect(clippy::unnecessary_wraps, reason = "the same signature on every system")]
-pub(crate) fn desktop_windows(_: Session, _: &[Monitor]) -> Result<Box<dyn Windows>> {
+pub(crate) fn desktop_windows(_: DesktopKind, _: &[Monitor]) -> Result<Box<dyn Windows>> {
     Ok(Box::new(Win32Windows))
 }
 

@@ -61,6 +61,11 @@ impl TryFrom<String> for KeyStroke {
 }
 
 impl KeyStroke {
+    /// What reloads a browser's page on this system.
+    pub(crate) fn reload() -> Self {
+        Self::named(if cfg!(target_os = "macos") { "Cmd+R" } else { "F5" })
+    }
+
     /// Whether a browser passes this to its page, and does nothing with it that lasts.
     pub(crate) fn is_left_to_page(&self) -> bool {
         let keys =

@@ -15,7 +15,7 @@ use enigo::{Enigo, Keyboard as _};
 
 use super::through_enigo::{self, direction, enigo_key, refused};
 use super::{Button, KeyStroke, Mouse, StopSwitch, hold_and_release, polled_escape};
-use crate::desktop::Session;
+use crate::desktop::DesktopKind;
 use crate::error::Result;
 use crate::frame::{Monitor, PointerPoint};
 
@@ -35,7 +35,11 @@ struct QuartzMouse {
     stop: StopSwitch,
 }
 
-pub(crate) fn desktop_mouse(_: Session, _: &[Monitor], stop: StopSwitch) -> Result<Box<dyn Mouse>> {
+pub(crate) fn desktop_mouse(
+    _: DesktopKind,
+    _: &[Monitor],
+    stop: StopSwitch,
+) -> Result<Box<dyn Mouse>> {
     let source = CGEventSource::new(CGEventSourceStateID::Private);
     let source = source.map_err(|()| refused("there is no source of events"))?;
     let (aim, keyboard) = (CGPoint::default(), through_enigo::open()?);
@@ -43,7 +47,7 @@ pub(crate) fn desktop_mouse(_: Session, _: &[Monitor], stop: StopSwitch) -> Resu
 }
 
 /// Makes Esc throw the switch wherever the focus is. Returns whether this desktop allows that.
-pub(crate) fn watch_escape(_: Session, stop: StopSwitch) -> bool {
+pub(crate) fn watch_escape(_: DesktopKind, stop: StopSwitch) -> bool {
     polled_escape::watch(stop, || {
         CGEventSourceKeyState(CGEventSourceStateID::CombinedSessionState, KeyCode::ESCAPE)
     });

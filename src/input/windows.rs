@@ -20,7 +20,7 @@ use super::elevation::ElevationCheck;
 use super::keys::Key;
 use super::through_enigo::{self, direction, enigo_key, refused};
 use super::{Button, KeyStroke, Mouse, StopSwitch, hold_and_release, polled_escape};
-use crate::desktop::Session;
+use crate::desktop::DesktopKind;
 use crate::error::Result;
 use crate::frame::{Monitor, PointerArea, PointerPoint};
 
@@ -57,7 +57,7 @@ fn process_at(PointerPoint { x, y }: PointerPoint) -> u32 {
 }
 
 pub(crate) fn desktop_mouse(
-    _: Session,
+    _: DesktopKind,
     monitors: &[Monitor],
     stop: StopSwitch,
 ) -> Result<Box<dyn Mouse>> {
@@ -67,7 +67,7 @@ pub(crate) fn desktop_mouse(
 }
 
 /// Makes Esc throw the switch wherever the focus is. Returns whether this desktop allows that.
-pub(crate) fn watch_escape(_: Session, stop: StopSwitch) -> bool {
+pub(crate) fn watch_escape(_: DesktopKind, stop: StopSwitch) -> bool {
     // SAFETY: it takes a number. The sign of its answer says that the key is down.
     polled_escape::watch(stop, || unsafe { GetAsyncKeyState(VK_ESCAPE.into()) } < 0);
     true

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::draft::{Draft, Shot};
+use super::draft::{Draft, FrameWithGrid};
 use super::snapshot::Sample;
 use crate::error::Result;
 use crate::frame::{Frame, Grid};
@@ -30,7 +30,7 @@ pub(crate) struct Calibration {
 }
 
 impl Calibration {
-    pub(crate) fn shots(&self) -> Vec<Shot<'_>> {
+    pub(crate) fn shots(&self) -> Vec<FrameWithGrid<'_>> {
         self.shots.iter().map(|frame| (frame, &self.grid)).collect_vec()
     }
 

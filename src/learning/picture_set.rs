@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::draft::{Draft, Shot, locate_in_shot};
+use super::draft::{Draft, FrameWithGrid, locate_in_shot};
 use super::naming::Labelling;
 use super::snapshot::{Hint, Sample, Snapshot};
 use super::tile_learner::TileLearner;
@@ -231,7 +231,7 @@ impl<'a> PictureSet<'a> {
         draft.add_tiles(&self.samples(), &self.shots())
     }
 
-    pub(crate) fn shots(&self) -> Vec<Shot<'_>> {
+    pub(crate) fn shots(&self) -> Vec<FrameWithGrid<'_>> {
         self.pictures.iter().map(|picture| &picture.frame).zip(&self.grids).collect()
     }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::appearance::Appearance;
 use super::snapshot::{Hint, Sample, Snapshot};
-use crate::board::Cell;
+use crate::board::{Cell, Size};
 
 /// This share of the cells of one tile must change for that to be how a loss redraws the tile. A
 /// message over the board changes only some of them.
@@ -12,7 +12,19 @@ const ALL_ALIKE: f32 = 0.8;
 /// Two cells that differ by less than this (0 to 255, as a root mean square) look the same.
 const SAME_LOOK: f32 = 2.0;
 /// Mines lie in at least this many separate places. An opening, or a message, is all in one.
-pub(crate) const SCATTERED: usize = 3;
+const SCATTERED: usize = 3;
+
+/// Whether `cells` lie in several places, as the mines of a lost game do. A place does not count if
+/// any of its cells `is_explained` by something else.
+pub(crate) fn are_scattered(
+    size: Size,
+    cells: impl IntoIterator<Item = usize>,
+    is_explained: impl Fn(usize) -> bool,
+) -> bool {
+    let patches = size.patches(cells);
+    patches.iter().filter(|patch| !patch.iter().any(|&cell| is_explained(cell))).count()
+        >= SCATTERED
+}
 
 /// A board before and after the click that may have ended its game. The tracker asks it for signs
 /// of a loss, and the learner for the looks of mines.
@@ -128,7 +140,7 @@ impl RevealedMines<'_> {
     }
 
     fn is_scattered(&self, cells: &[usize]) -> bool {
-        self.before.size.patches(cells.iter().copied()).len() >= SCATTERED
+        are_scattered(self.before.size, cells.iter().copied(), |_| false)
     }
 
     fn mines(&self) -> Vec<usize> {

@@ -21,6 +21,8 @@ pub(crate) struct Behaviour {
     /// The versions of the system that this game comes with, such as `5.1`.
     system_versions: Vec<String>,
     pub first_click: FirstClick,
+    /// Whether the game deals only boards that can be solved from the first click without a guess.
+    pub no_guess: bool,
     /// The gestures that chord, if they are known.
     pub chord: Option<Vec<Chord>>,
     /// Whether a right click marks a cell. It is taken to, unless this says no.

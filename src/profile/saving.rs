@@ -17,7 +17,7 @@ impl Shelf {
         for system in ["linux", "macos", "windows"] {
             self.resolve(source.clone(), system)?;
         }
-        let twins = Matcher::new(&profile.skin).twins();
+        let twins = Matcher::new(&profile.skin).confusable_pairs();
         let Some((_, second)) = twins.first() else { return Ok(profile) };
         let pairs = twins.iter().map(|(a, b)| format!("`{a}` and `{b}`")).join(", ");
         let is_ink = profile.skin.inks.iter().any(|(tile, _)| tile == second);

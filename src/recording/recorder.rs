@@ -6,12 +6,12 @@ use std::path::Path;
 use super::journal::{Line, Step};
 use super::sidecar::FORMAT;
 use super::{Recording, RecordingWriter, Sidecar};
-use crate::board::State;
 use crate::bot::{Decision, Event, Observer, UserRequest};
 use crate::error::{Error, Result};
 use crate::files::file_error;
 use crate::frame::Rect;
 use crate::solver::GUESSING;
+use crate::tracking::ending::state_of;
 
 /// Passes every event on to another observer.
 pub(crate) struct Recorder<'a> {
@@ -50,11 +50,7 @@ impl<'a> Recorder<'a> {
         }
         let (bounds, area) = (decision.grid.bounds(), picture.area());
         let grid = Rect { x: bounds.x - area.x, y: bounds.y - area.y, ..bounds };
-        let state = match moves {
-            _ if board.is_lost() => State::Lost,
-            [] => State::Won,
-            _ => State::Playing,
-        };
+        let state = state_of(board, moves);
         self.writer.append(&Line::Step(Box::new(Step {
             game: self.writer.game(),
             picture: name,

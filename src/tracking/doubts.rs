@@ -58,7 +58,7 @@ impl Tracker<'_> {
             board.set(cell, Cell::Question);
         }
         self.unknown_digits.extend(&doubted);
-        self.reader.adopt(board, self.learner.samples());
+        self.reader.set_names(board, self.learner.samples());
         !doubted.is_empty()
     }
 
@@ -69,7 +69,7 @@ impl Tracker<'_> {
         self.unknown_digits.push(cell);
         self.believed.board.set(cell, Cell::Question);
         self.believed.unknown_digits.push(cell);
-        self.reader.adopt(board, self.learner.samples());
+        self.reader.set_names(board, self.learner.samples());
     }
 
     /// Whether every number of the believed board is plainly the digit that it was read as.

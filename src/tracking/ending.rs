@@ -1,7 +1,7 @@
 //! Decides whether a game is won or lost, from its last sound board, the clicks that followed, and
 //! whatever shows now. The bot and the assistant collect the signs, and both ask [`verdict`].
 
-use crate::board::{Board, Cell, Rule};
+use crate::board::{Board, Cell, Rule, State};
 use crate::conventions::Message;
 use crate::solver::{Action, Level, Move, Solver};
 
@@ -41,6 +41,13 @@ pub(crate) struct EndSigns {
     pub is_cleared: bool,
     /// The game itself has covered its board, cleared it, or stopped taking clicks.
     pub is_interrupted: bool,
+    /// The game takes neither a click on a safe cell nor a flag.
+    pub takes_no_clicks: bool,
+    /// Only a few cells are left that are neither opened nor proven mines. Many games lay two mines
+    /// on one cell and count both, so their win comes a few safe cells early.
+    pub is_nearly_cleared: bool,
+    /// The last click was the first right click in this game, which may open its cell too.
+    pub follows_untested_flag: bool,
 }
 
 /// What the last clicks could have done, by the rules alone.
@@ -55,13 +62,19 @@ pub(crate) fn verdict(
     signs: EndSigns,
     PossibleResults { could_lose, could_win }: PossibleResults,
 ) -> Option<Verdict> {
+    let says_won = signs.message == Some(Message::Won);
+    let is_safe = signs.clicked == ClickedCells::Safe;
+    let has_ended =
+        signs.message.is_some() || signs.takes_no_clicks || (signs.shows_mines && is_safe);
+    let could_win =
+        could_win || (signs.is_nearly_cleared && (says_won || (has_ended && !could_lose)));
     // A message alone may be a late one about the game before, so it must fit the clicks. One that
     // does outweighs the shapes in the cells, which may be its own letters.
-    let says_won = signs.message == Some(Message::Won);
     if says_won && could_win {
         return Some(Verdict::Won);
     }
-    let says_lost = signs.message == Some(Message::Lost) && (could_lose || signs.shows_mines);
+    let says_lost = signs.message == Some(Message::Lost)
+        && (could_lose || signs.shows_mines || signs.follows_untested_flag);
     if signs.clicked == ClickedCells::Mine || says_lost {
         return Some(Verdict::Lost);
     }
@@ -69,9 +82,8 @@ pub(crate) fn verdict(
         return Some(Verdict::Won);
     }
     let shows_ending = signs.shows_mines || signs.message.is_some();
-    let is_safe = signs.clicked == ClickedCells::Safe;
     match (could_lose, could_win) {
-        _ if !shows_ending && !signs.is_interrupted => None,
+        _ if !shows_ending && !signs.is_interrupted && !signs.takes_no_clicks => None,
         (false, true) => Some(Verdict::Won),
         (true, true) if is_safe => Some(Verdict::Won),
         (true, true) if shows_ending => Some(Verdict::Lost),
@@ -79,6 +91,15 @@ pub(crate) fn verdict(
         _ if says_won => None,
         (true, false) if shows_ending || !is_safe => Some(Verdict::Lost),
         (_, false) => signs.shows_mines.then_some(Verdict::Lost),
+    }
+}
+
+/// How far the game on `board` has come, if nothing hides it and `planned` are the solver's moves.
+pub(crate) fn state_of(board: &Board, planned: &[Move]) -> State {
+    match planned {
+        _ if board.is_lost() => State::Lost,
+        [] => State::Won,
+        _ => State::Playing,
     }
 }
 
@@ -159,6 +180,14 @@ mod tests {
         let saying = |message| verdicts(EndSigns { message: Some(message), ..EndSigns::default() });
         assert_eq!(saying(Message::Lost)[1..], [None, Some(Verdict::Lost), Some(Verdict::Lost)]);
         assert_eq!(saying(Message::Won), [Some(Verdict::Won), None, None, Some(Verdict::Won)]);
+    }
+
+    #[test]
+    fn a_game_that_stops_early_is_won_only_with_few_cells_left_and_no_guess() {
+        let frozen = EndSigns { takes_no_clicks: true, ..EndSigns::default() };
+        assert_eq!(verdict(frozen, SAFE_EARLY), None);
+        let nearly = EndSigns { is_nearly_cleared: true, ..frozen };
+        assert_eq!(verdicts(nearly)[1..3], [Some(Verdict::Won), Some(Verdict::Lost)]);
     }
 
     #[test]

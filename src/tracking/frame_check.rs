@@ -67,19 +67,11 @@ pub(crate) fn assess(believed: &Board, seen: &Board, guessed: Option<usize>) -> 
 /// With `even_alone`, so is any single empty cell.
 pub(crate) fn without_held_cells(seen: &Board, even_alone: bool) -> Board {
     let (size, mut board) = (seen.size(), seen.clone());
-    for start in seen.indices(|cell| cell == Cell::Open(0)) {
-        let (mut patch, mut next, mut is_unfinished) = (vec![start], 0, false);
-        while let Some(&cell) = patch.get(next).filter(|_| patch.len() <= HELD_CELLS) {
-            next += 1;
-            for other in size.neighbours(cell) {
-                is_unfinished |= seen.at(other).is_closed();
-                if seen.at(other) == Cell::Open(0) && !patch.contains(&other) {
-                    patch.push(other);
-                }
-            }
-        }
-        if (is_unfinished && patch.len() <= HELD_CELLS) || (even_alone && patch.len() == 1) {
-            board.set(start, Cell::Question);
+    for patch in size.patches(seen.indices(|cell| cell == Cell::Open(0))) {
+        let mut around = patch.iter().flat_map(|&cell| size.neighbours(cell));
+        let is_held = patch.len() <= HELD_CELLS && around.any(|other| seen.at(other).is_closed());
+        if is_held || (even_alone && patch.len() == 1) {
+            patch.into_iter().for_each(|cell| board.set(cell, Cell::Question));
         }
     }
     board

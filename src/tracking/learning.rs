@@ -144,7 +144,7 @@ impl Tracker<'_> {
             }
         }
         self.unknown_digits = unknown_digits;
-        self.reader.adopt(board, self.learner.samples());
+        self.reader.set_names(board, self.learner.samples());
     }
 
     /// Drops every name that came from the profile or from the learner, because they have led to a

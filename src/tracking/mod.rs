@@ -183,7 +183,12 @@ impl<'a> Tracker<'a> {
 
     /// Whether `block` shows the believed game, so that a click there would do what was planned.
     /// With `allow_new_tiles`, cells that the clicks of `sent` are opening need not be readable.
-    pub(crate) fn is_clear(&self, block: &Block, sent: &[Move], allow_new_tiles: bool) -> bool {
+    pub(crate) fn matches_believed(
+        &self,
+        block: &Block,
+        sent: &[Move],
+        allow_new_tiles: bool,
+    ) -> bool {
         let (believed, seen) = (self.believed(), self.seen());
         let is_disturbed = |&cell: &usize| {
             !frame_check::can_become(believed.at(cell), seen.at(cell)) || seen.at(cell).shows_loss()

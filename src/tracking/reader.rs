@@ -181,7 +181,7 @@ impl<'a> BoardReader<'a> {
     }
 
     /// Takes `board` for what the present picture shows, and `samples` for later pictures.
-    pub(super) fn adopt(&mut self, board: Board, samples: &[Sample]) {
+    pub(super) fn set_names(&mut self, board: Board, samples: &[Sample]) {
         self.board = board;
         let entry = |sample: &Sample| (sample.look.pixels.pixels().to_vec(), sample.cell);
         self.learned = samples.iter().map(entry).collect();

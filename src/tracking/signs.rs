@@ -3,7 +3,7 @@
 use super::ending::{ClickedCells, EndSigns};
 use super::{Tracker, frame_check, game_flagged_the_rest};
 use crate::board::{Board, Cell};
-use crate::learning::{RevealedMines, SCATTERED};
+use crate::learning::{RevealedMines, are_scattered};
 use crate::solver::{Action, Move};
 
 impl Tracker<'_> {
@@ -24,13 +24,12 @@ impl Tracker<'_> {
     /// `sent`. The mines of a lost game do that, whatever they look like.
     pub(crate) fn has_scattered_changes(&self, sent: &[Move]) -> bool {
         let (believed, seen, size) = (self.believed(), self.seen(), self.seen().size());
-        let is_near_click = |&cell: &usize| {
+        let is_near_click = |cell: usize| {
             let is_clicked = |other| sent.iter().any(|made| made.index(seen) == other);
             size.neighbours(cell).chain([cell]).any(is_clicked)
         };
         let changed = (0..size.area()).filter(|&cell| believed.at(cell) != seen.at(cell));
-        let patches = size.patches(changed);
-        patches.iter().filter(|patch| !patch.iter().any(is_near_click)).count() >= SCATTERED
+        are_scattered(size, changed, is_near_click)
     }
 
     /// Whether the last frame could be the believed board in another place, since hardly a cell
@@ -58,7 +57,7 @@ impl Tracker<'_> {
 
     /// Whether `cell` alone has been opened since `earlier`, on a ground that no opened cell has
     /// had. Some games show a hit only so, and draw the mine's number as they would any other.
-    pub(crate) fn has_ground_of_hit(&mut self, cell: usize, earlier: &Board) -> bool {
+    pub(crate) fn is_alone_on_new_ground(&mut self, cell: usize, earlier: &Board) -> bool {
         let covered = |board: &Board| board.count(|cell| cell == Cell::Covered);
         let is_alone = covered(self.seen()) + 1 == covered(earlier);
         if !is_alone || self.reader.by_profile(self.reader.picture(), cell).is_open() {
@@ -78,7 +77,7 @@ impl Tracker<'_> {
     fn is_strange_red(&mut self, cell: usize) -> bool {
         self.unread().eq([cell])
             && self.look(cell).has_red_ground()
-            && self.has_ground_of_hit(cell, &self.believed().clone())
+            && self.is_alone_on_new_ground(cell, &self.believed().clone())
     }
 
     /// Whether a cell of the last frame is drawn pixel for pixel as one that is open on `earlier`.
@@ -174,6 +173,6 @@ impl Tracker<'_> {
             RevealedMines { before: &before, after: &after, clicked: &[fatal], proven_mines };
         self.learner.observe_loss(&revealed, wrong_flag);
         self.note_looks_without_profile(&after);
-        self.reader.adopt(self.seen().clone(), self.learner.samples());
+        self.reader.set_names(self.seen().clone(), self.learner.samples());
     }
 }

@@ -8,7 +8,7 @@ use winit::dpi::PhysicalSize;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowAttributes};
 
-use crate::desktop::Session;
+use crate::desktop::DesktopKind;
 use crate::error::{Error, Result, without_panic};
 use crate::frame::{Colour, Frame};
 
@@ -21,7 +21,7 @@ pub(super) fn refused(cause: impl std::fmt::Display) -> Error {
 
 /// `T` is what other threads send to it.
 pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
-    Session::check_windows()?;
+    DesktopKind::check_windows()?;
     // winit panics where a library that it loads at run time is missing.
     without_panic(|| EventLoop::with_user_event().build()).map_err(refused)?.map_err(refused)
 }

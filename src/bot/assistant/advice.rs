@@ -11,6 +11,7 @@ use crate::review::{FatalClick, fatal_click};
 use crate::solver::{
     Action, ClickRules, Explanations, Move, Solution, Solver, Style, plan, with_culprits,
 };
+use crate::tracking::ending::state_of;
 
 /// One board of the user's game with its solution, for the assistant's window to show.
 pub(crate) struct Advice {
@@ -78,11 +79,7 @@ impl Advice {
         let solution = found.find_map(|total| solve_with(Some(total)).ok());
         let solution = solution.map_or_else(|| solve_with(options.mines), Ok);
         let solution = solution.map_err(|error| with_culprits(error, &board, false))?;
-        let state = match plan(&board, &solution, Style::Open, click_rules(game)).as_slice() {
-            _ if board.is_lost() => State::Lost,
-            [] => State::Won,
-            _ => State::Playing,
-        };
+        let state = state_of(&board, &plan(&board, &solution, Style::Open, click_rules(game)));
         Ok(Self {
             profile: located.profile_name().to_owned(),
             grid: located.grid.bounds(),

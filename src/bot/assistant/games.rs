@@ -131,7 +131,8 @@ impl<'a> Games<'a> {
             let is_stuck = current.hidden_since.is_some() && !current.view.is_game();
             let may_go_on = !(is_stuck && found.certainty == Certainty::Certain)
                 && current.view.game.window_id() == found.window_id();
-            if let Some(grid) = current.view.recognises(&found, &frame).filter(|_| may_go_on) {
+            if let Some(grid) = current.view.grid_if_same_skin(&found, &frame).filter(|_| may_go_on)
+            {
                 return current.move_to(LocatedGame { grid, ..found }, updates);
             }
             if is_better(current, &found) {
@@ -141,7 +142,7 @@ impl<'a> Games<'a> {
         let earlier = self.earlier.iter().enumerate().find_map(|(index, old)| {
             let is_free = old.view.game.window_id() == found.window_id()
                 || (old.view.is_closed(windows) && old.view.is_same_program(&found));
-            Some((index, old.view.recognises(&found, &frame).filter(|_| is_free)?))
+            Some((index, old.view.grid_if_same_skin(&found, &frame).filter(|_| is_free)?))
         });
         let next = if let Some((index, grid)) = earlier {
             let mut old = self.earlier.remove(index);

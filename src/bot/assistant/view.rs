@@ -296,7 +296,7 @@ impl<'a> BoardView<'a> {
     }
 
     /// The grid to read `found` on, if that has this game's skin. `frame` shows it.
-    pub(super) fn recognises(&self, found: &LocatedGame, frame: &Frame) -> Option<Grid> {
+    pub(super) fn grid_if_same_skin(&self, found: &LocatedGame, frame: &Frame) -> Option<Grid> {
         if found.skin.is_some() {
             return self.game.skin.is_some().then(|| found.grid.clone());
         }

@@ -16,10 +16,11 @@ pub(super) use strategy::StrategyDriver;
 use super::analysis::Analysis;
 use super::session::GameSession;
 use super::{Chooser, PlayOptions};
+use crate::board::{Cell, Position, Size};
 use crate::error::Result;
 use crate::learning::Question;
 use crate::profile::Behaviour;
-use crate::solver::{Move, Style, plan};
+use crate::solver::{Action, Move, Style, plan};
 
 /// The moves to make next. There are none if the game is won, or is to be left unfinished.
 pub(super) struct Choice {
@@ -41,11 +42,22 @@ pub(super) fn style_for(options: &PlayOptions, behaviour: &Behaviour) -> Style {
     }
 }
 
+/// Where every first click wins, the middle is the quickest. The opened region then grows on all
+/// sides at once, so the bot waits for fewer repaints.
+fn middle_click(analysis: &Analysis) -> Move {
+    let Size { width, height } = analysis.board.size();
+    Move::new(Action::Guess, Position::new(width / 2, height / 2))
+}
+
 /// Plays to win, in the style of the options.
 pub(super) struct SolverDriver;
 
 impl Driver for SolverDriver {
     fn choose(&mut self, session: &mut GameSession, analysis: &Analysis) -> Result<Choice> {
+        let is_fresh = analysis.board.cells().iter().all(|&cell| cell == Cell::Covered);
+        if session.behaviour().no_guess && is_fresh {
+            return Ok(Choice { moves: vec![middle_click(analysis)], chooser: Chooser::Profile });
+        }
         let options = session.options;
         let wants_chords = matches!(options.style, Style::Chord | Style::Efficient);
         let may_try_chords =

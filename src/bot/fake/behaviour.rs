@@ -41,6 +41,8 @@ pub(in crate::bot) enum Quirk {
     Browser,
     /// A right click opens the browser's menu.
     ContextMenu,
+    /// A right click opens its cell, as a left one does.
+    RightClickOpens,
     /// A tip beside the pointer hides cells.
     Tip,
     /// The cell under the pointer lights up.
@@ -99,6 +101,8 @@ pub(in crate::bot) enum Quirk {
     FarStart,
     /// No two of its mines look alike, and none looks like a mine.
     MottledMines,
+    /// Its mines are plain red cells.
+    RedMines,
 }
 
 #[derive(Debug)]

@@ -196,6 +196,7 @@ impl FakeGame {
         let mut opened = Vec::new();
         match (board.at(cell), buttons) {
             (Cell::Covered, [Button::Left]) => opened.push(cell),
+            (Cell::Covered, _) if self.has(Quirk::RightClickOpens) => opened.push(cell),
             (Cell::Open(count), _) if chords && usize::from(count) == flags => {
                 opened.extend(around);
             }

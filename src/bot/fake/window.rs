@@ -177,6 +177,9 @@ impl FakeGame {
             let (place, shade) = (grid.cell(mine), (mine as u32).wrapping_mul(2_654_435_761) >> 8);
             frame.fill(place, Colour(shade));
         }
+        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::RedMines)) {
+            frame.fill(grid.cell(mine).grown(-1), Colour(0x00FF_0000));
+        }
         let pointed = (0..grid.size().area())
             .map(|cell| grid.cell(cell))
             .find(|cell| cell.contains(self.pointer));

@@ -81,6 +81,13 @@ impl Game {
     }
 
     fn conclude_loss(&mut self, session: &mut GameSession) -> Result<Outcome> {
+        if self.has_sent_untested_flag(session) && self.risk.unconfirmed.is_none() {
+            session
+                .reporter
+                .note("a right click opens a cell in this game, so it is played without flags")?;
+            session.evidence.note_no_marks();
+            return Ok(Outcome::Lost);
+        }
         // An earlier guess whose look is in doubt is the fatal one only if the last shows no mine.
         let is_hit = |cell: &usize| {
             let guess = Move::new(Action::Guess, self.believed().size().position(*cell));
@@ -89,7 +96,7 @@ impl Game {
         };
         let last = self.risk.guess.filter(|_| self.risk.unconfirmed.is_some()).filter(is_hit);
         let guessed = last.or(self.risk.unconfirmed).or(self.risk.guess);
-        self.report.lost_on_guess = guessed.is_some() || self.risk.is_assumed;
+        self.report.lost_on_guess = guessed.is_some() || self.risk.is_unproven;
         if let Some(fatal) = guessed.filter(|_| session.options.learns) {
             let is_flagged = |&cell: &usize| self.believed().at(cell) == Cell::Flag;
             let wrong_flag = self.analysis.proven_safe().into_iter().find(is_flagged);

@@ -6,9 +6,8 @@ use itertools::Itertools;
 
 use super::{Game, Progress, TRIES};
 use crate::board::{Board, Cell};
-use crate::bot::session::{GameSession, Rest};
+use crate::bot::session::{GameSession, Stillness};
 use crate::bot::{Certainty, StuckReason, abandoned, restart};
-use crate::conventions::Message;
 use crate::error::{Error, ErrorKind, Result};
 use crate::learning::{Appearance, Question};
 use crate::profile::Tile;
@@ -64,9 +63,9 @@ impl Game {
         } else {
             self.analysis.proven_mines()
         };
-        let is_users_move = self.risk.is_assumed && self.pending.last_batch.is_empty();
+        let is_users_move = self.risk.is_unproven && self.pending.last_batch.is_empty();
         let is_risky = |made: &Move| {
-            made.action == Action::Guess || (self.risk.is_assumed && !made.is_right_click())
+            made.action == Action::Guess || (self.risk.is_unproven && !made.is_right_click())
         };
         PossibleResults {
             could_lose: is_users_move
@@ -97,12 +96,18 @@ impl Game {
             signs.message =
                 session.options.conventions.message(labels.iter().map(|label| label.text.as_str()));
             signs.is_interrupted = self.report.clicks > 0 && session.dialog()?.is_some();
+            signs.follows_untested_flag = self.has_sent_untested_flag(session);
         }
         Ok(signs)
     }
 
-    /// Whether so few cells are left after `sent` that a game which ends there has been won. Many
-    /// games lay two mines on one cell and count both, so their win comes a few safe cells early.
+    /// Whether the last click was a flag, in a game that has never been seen to take one.
+    pub(super) fn has_sent_untested_flag(&self, session: &GameSession) -> bool {
+        session.evidence.is_open(Question::Marks)
+            && self.pending.last_batch.last().is_some_and(|made| made.action == Action::Flag)
+    }
+
+    /// Whether so few cells are left after `sent` that a game which ends there has been won.
     fn is_nearly_cleared(&self, sent: &[Move]) -> bool {
         let (board, mines) = (self.believed(), self.analysis.proven_mines());
         let is_left = |cell: &usize| {
@@ -111,13 +116,10 @@ impl Game {
         board.indices(Cell::is_closed).filter(is_left).count() * LAST_CELLS <= board.size().area()
     }
 
-    pub(super) fn weigh(&self, signs: EndSigns, sent: &[Move]) -> Option<Verdict> {
-        let mut possible_results = self.possible_results(sent);
-        let has_ended =
-            signs.message.is_some() || (signs.shows_mines && signs.clicked == ClickedCells::Safe);
-        let looks_won =
-            signs.message == Some(Message::Won) || (has_ended && !possible_results.could_lose);
-        possible_results.could_win |= looks_won && self.is_nearly_cleared(sent);
+    /// The [`verdict`] on `signs`, given what the clicks of `sent` could have done.
+    pub(super) fn verdict_on(&self, signs: EndSigns, sent: &[Move]) -> Option<Verdict> {
+        let possible_results = self.possible_results(sent);
+        let signs = EndSigns { is_nearly_cleared: self.is_nearly_cleared(sent), ..signs };
         let verdict = verdict(signs, possible_results);
         if verdict.is_some() {
             tracing::debug!(
@@ -157,7 +159,7 @@ impl Game {
             return Ok(None);
         }
         let signs = self.signs(session, sent, true)?;
-        Ok(self.weigh(signs, sent))
+        Ok(self.verdict_on(signs, sent))
     }
 
     /// Called after each look at a board that shows mines, or cannot be read, or is another board.
@@ -166,7 +168,7 @@ impl Game {
         session: &mut GameSession,
         sent: &[Move],
         check: FrameCheck,
-        rest: &Rest,
+        still: &Stillness,
         obscured: &mut ObscuredPeriod,
     ) -> Result<Option<Verdict>> {
         let (now, lasted) = (session.devices.now(), session.devices.since(obscured.began));
@@ -175,15 +177,15 @@ impl Game {
             // Some games show the mines after a win too, and the last safe cell may be painted later.
             let is_plain =
                 signs.clicked == ClickedCells::Mine || !self.possible_results(sent).could_win;
-            if is_plain || self.report.clicks == 0 || rest.tiles > JUDGEMENT_INTERVAL {
-                return Ok(self.weigh(signs, sent));
+            if is_plain || self.report.clicks == 0 || still.since_tile_change > JUDGEMENT_INTERVAL {
+                return Ok(self.verdict_on(signs, sent));
             }
             return Ok(None);
         }
         if restart::answer_known_dialog(session)? {
             return Ok(None);
         }
-        if now >= obscured.judge_at && (!rest.awaits_learner || lasted > MOVING_OVERLAY_PATIENCE) {
+        if now >= obscured.judge_at && (!still.awaits_learner || lasted > MOVING_OVERLAY_PATIENCE) {
             let is_thorough = lasted > JUDGEMENT_INTERVAL;
             if sent.iter().any(|made| made.is_right_click() || made.action == Action::Chord)
                 && session.close_menu()?
@@ -200,7 +202,8 @@ impl Game {
                     ..EndSigns::default()
                 };
             }
-            let is_at_rest = rest.pixels > OVERLAY_AT_REST || lasted > MOVING_OVERLAY_PATIENCE;
+            let is_at_rest =
+                still.since_pixel_change > OVERLAY_AT_REST || lasted > MOVING_OVERLAY_PATIENCE;
             if is_thorough && is_at_rest && session.is_unfamiliar() && session.is_in_front()? {
                 if self.is_taken_over_too_late(session, obscured) {
                     return Ok(Some(Verdict::Unclear));
@@ -223,7 +226,7 @@ impl Game {
                     self.check_glyphs_obey_rules(session)?;
                 }
             }
-            match self.weigh(signs, sent) {
+            match self.verdict_on(signs, sent) {
                 Some(Verdict::Unclear) if lasted < GIVE_UP_ON_ENDING => {}
                 Some(verdict) => return Ok(Some(verdict)),
                 None => {}
@@ -325,9 +328,9 @@ impl Game {
         if !may_be_won && !is_unconfirmed {
             return Ok(None);
         }
-        let changed = session.wait_on_board(WIN_MESSAGE_PATIENCE, |session, rest| {
+        let changed = session.wait_on_board(WIN_MESSAGE_PATIENCE, |session, still| {
             Ok((session.seen() != session.tracker.believed() || session.dialog()?.is_some())
-                .then_some(rest.waited))
+                .then_some(still.waited))
         })?;
         let before = self.believed().clone();
         let progress =
@@ -351,7 +354,7 @@ impl Game {
         }
         signs.is_interrupted |=
             is_cleared && is_unconfirmed && !session.behaviour().win_needs_flags;
-        Ok(self.weigh(signs, &[]).map(Progress::Over))
+        Ok(self.verdict_on(signs, &[]).map(Progress::Over))
     }
 
     /// Whether the cell of `ignored` takes no flag either, so that the game has stopped.
@@ -396,7 +399,7 @@ impl Game {
             let is_mine = session.tracker.look(cell).resembles_mine();
             let clicked = if is_mine { ClickedCells::Mine } else { ClickedCells::Hidden };
             let signs = EndSigns { clicked, is_interrupted: true, ..EndSigns::default() };
-            return Ok(Some(self.weigh(signs, &[guess]).into()));
+            return Ok(Some(self.verdict_on(signs, &[guess]).into()));
         }
         if ignored.is_right_click() && !is_cleared && session.evidence.is_open(Question::Marks) {
             session
@@ -414,22 +417,26 @@ impl Game {
         // A game that has frozen early ignores clicks too, but is mostly closed.
         let is_mostly_open =
             self.believed().count(Cell::is_closed) * 2 <= self.believed().size().area();
-        let signs = EndSigns { is_cleared, is_interrupted: is_mostly_open, ..EndSigns::default() };
         let is_early_win = is_unknown_game && !is_cleared && self.is_nearly_cleared(&[]);
         // A guess that seems to do nothing may have hit a mine that the game does not show.
         let could_lose = self.possible_results(&[ignored]).could_lose
             && !(is_early_win && self.refuses_flag(session, ignored)?);
-        if is_early_win && !could_lose {
-            session.reporter.note(
-                "the game takes no more clicks with a few safe cells left, which counts as a win; \
-                 it may have laid two mines on one cell",
-            )?;
+        let signs = EndSigns {
+            is_cleared,
+            is_interrupted: is_mostly_open,
+            takes_no_clicks: is_early_win,
+            ..EndSigns::default()
+        };
+        let verdict = self.verdict_on(signs, &[]).filter(|_| is_cleared || !could_lose);
+        if let Some(won @ Verdict::Won) = verdict {
+            if is_early_win {
+                session.reporter.note(
+                    "the game takes no more clicks with a few safe cells left, which counts as a \
+                     win; it may have laid two mines on one cell",
+                )?;
+            }
             session.evidence.note_win(false);
-            return Ok(Some(Progress::Over(Verdict::Won)));
-        }
-        if (is_cleared || !could_lose) && self.weigh(signs, &[]) == Some(Verdict::Won) {
-            session.evidence.note_win(false);
-            return Ok(Some(Progress::Over(Verdict::Won)));
+            return Ok(Some(Progress::Over(won)));
         }
         let error = abandoned(format!("the game did not react to {TRIES} tries of `{ignored}`"))
             .with_help("check that the game takes clicks, and that the profile fits it");

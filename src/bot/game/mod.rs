@@ -8,7 +8,7 @@ mod waiting;
 
 use std::collections::HashMap;
 
-use super::analysis::{Analysis, steer_clear};
+use super::analysis::{Analysis, exclude_cells};
 use super::drivers::{Choice, Driver};
 use super::session::{BOARD_PATIENCE, GameSession};
 use super::{
@@ -65,7 +65,7 @@ struct Risk {
     /// The last cell that was opened without proof, unless certain moves came after it.
     guess: Option<usize>,
     /// Whether the last move was the user's, or rested on an assumed total.
-    is_assumed: bool,
+    is_unproven: bool,
     /// A guessed cell that shows something new, other than a plain digit on a usual ground. It may
     /// be a mine in a game that shows no other, until the game takes a further click.
     unconfirmed: Option<usize>,
@@ -224,7 +224,7 @@ impl Game {
         let mut clicked_at = session.devices.now();
         loop {
             let size = self.believed().size();
-            steer_clear(&mut self.analysis.solution, size, session.tracker.unknown_digits());
+            exclude_cells(&mut self.analysis.solution, size, session.tracker.unknown_digits());
             if let Some(progress) = self.check_for_ending(session)? {
                 match progress {
                     Progress::GoesOn => continue,
@@ -244,7 +244,7 @@ impl Game {
             let Some(&first) = moves.first() else {
                 let signs =
                     EndSigns { is_cleared: self.analysis.is_cleared(), ..EndSigns::default() };
-                if let Some(verdict) = self.weigh(signs, &[]) {
+                if let Some(verdict) = self.verdict_on(signs, &[]) {
                     return self.conclude(session, verdict).map(Played::Game);
                 }
                 // The driver has named only clicks that are on their way already.
@@ -277,7 +277,7 @@ impl Game {
                 self.make_moves(session, &moves)?
             };
             if let Progress::Over(verdict) = progress {
-                let is_untouched = self.report.clicks == 0 && !self.risk.is_assumed;
+                let is_untouched = self.report.clicks == 0 && !self.risk.is_unproven;
                 return if is_untouched {
                     Ok(Played::WasOver)
                 } else {
@@ -361,7 +361,7 @@ impl Game {
             self.risk.unconfirmed = guessed.filter(|&cell| {
                 let tracker = &mut session.tracker;
                 (!tracker.shows_safe_cell(cell) && !tracker.repeats_open_cell(cell, &before))
-                    || tracker.has_ground_of_hit(cell, &before)
+                    || tracker.is_alone_on_new_ground(cell, &before)
             });
         }
         let has_opened = after.count(Cell::is_open) > before.count(Cell::is_open);
@@ -377,7 +377,7 @@ impl Game {
         if !has_flagged_the_rest {
             return Ok(Progress::GoesOn);
         }
-        Ok(self.weigh(EndSigns { has_flagged_the_rest, ..EndSigns::default() }, &[]).into())
+        Ok(self.verdict_on(EndSigns { has_flagged_the_rest, ..EndSigns::default() }, &[]).into())
     }
 
     /// Whether the last frame shows a number where `made` has clicked, or numbers that obey the rules.

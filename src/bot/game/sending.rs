@@ -98,7 +98,7 @@ impl Game {
         let may_reorder = !self.may_be_cut_short(session)
             && moves.iter().all(|next| next.action != Action::Chord);
         let (filler, telling): (Vec<Move>, Vec<Move>) =
-            moves.iter().partition(|&&next| may_reorder && self.analysis.is_foregone(next));
+            moves.iter().partition(|&&next| may_reorder && self.analysis.reveals_nothing_new(next));
         for (nth, &next) in telling.iter().chain(&filler).enumerate() {
             let is_painted = |&made: &Move| has_worked(made, self.believed(), session.seen());
             let is_slow_to_read = session.is_unfamiliar();
@@ -137,7 +137,7 @@ impl Game {
             self.report.clicks += 1;
             *self.pending.tries.entry(cell).or_default() += 1;
             self.risk.guess = (next.action == Action::Guess).then_some(cell);
-            self.risk.is_assumed = self.analysis.rests_on_assumption;
+            self.risk.is_unproven = self.analysis.rests_on_assumption;
             sent.push(next);
         }
         Ok(sent)

@@ -7,7 +7,7 @@ use super::sending::has_worked;
 use super::{Game, Progress};
 use crate::board::{Cell, Position};
 use crate::bot::analysis::Analysis;
-use crate::bot::session::{BOARD_PATIENCE, GameSession, Rest};
+use crate::bot::session::{BOARD_PATIENCE, GameSession, Stillness};
 use crate::bot::{Certainty, StuckReason, abandoned};
 use crate::error::{Error, Result};
 use crate::learning::Appearance;
@@ -19,7 +19,7 @@ use crate::tracking::{FrameCheck, may_be_held};
 pub(in crate::bot) const STEADY: Duration = Duration::from_millis(700);
 /// After this many openings that stopped short, the game is taken to make no whole ones, and such a
 /// frame must stay only for the shorter time.
-const SHORT_OPENINGS: usize = 3;
+const INCOMPLETE_OPENINGS: usize = 3;
 const SHORT_STEADY: Duration = Duration::from_millis(200);
 /// How long a click gets to show its effect, at least. It doubles with each try.
 const EFFECT_PATIENCE: Duration = Duration::from_millis(300);
@@ -54,19 +54,20 @@ impl Game {
         let mut is_effect_timed = sent.len() != 1;
         let may_be_dealing = self.report.clicks == 0 && session.is_unfamiliar();
         let patience = if may_be_dealing { DEALING_PATIENCE } else { BOARD_PATIENCE };
-        let progress = session.wait_on_board(patience, |session, rest| {
-            if rest.waited > BOARD_PATIENCE && rest.pixels > BOARD_PATIENCE / 2 {
+        let progress = session.wait_on_board(patience, |session, still| {
+            if still.waited > BOARD_PATIENCE && still.since_pixel_change > BOARD_PATIENCE / 2 {
                 return Err(self.give_up(session));
             }
-            if rest.is_new {
+            if still.is_new {
                 checks = ChecksDone::default();
                 if !std::mem::replace(&mut is_effect_timed, true) {
-                    session.evidence.note_paint_delay(rest.waited);
+                    session.evidence.note_paint_delay(still.waited);
                 }
             }
             let check = session.tracker.check(self.risk.guess.filter(|_| !sent.is_empty()));
-            let has_stopped_short =
-                check == FrameCheck::Unfinished && rest.tiles > STEADY && session.is_unfamiliar();
+            let has_stopped_short = check == FrameCheck::Unfinished
+                && still.since_tile_change > STEADY
+                && session.is_unfamiliar();
             if has_stopped_short
                 && !std::mem::replace(&mut checks.has_checked_empties, true)
                 && session.tracker.make_odd_empties_unknown()
@@ -77,15 +78,15 @@ impl Game {
                 let obscured =
                     obscured.get_or_insert_with(|| ObscuredPeriod::since(session.devices.now()));
                 let verdict =
-                    self.judge_obscured(session, &unpainted_clicks, check, rest, obscured)?;
+                    self.judge_obscured(session, &unpainted_clicks, check, still, obscured)?;
                 return Ok(verdict.map(Progress::Over));
             }
             // Confetti lets the board show through now and then, and is one overlay all the same.
-            obscured.take_if(|_| rest.pixels > STEADY);
-            if rest.awaits_learner {
+            obscured.take_if(|_| still.since_pixel_change > STEADY);
+            if still.awaits_learner {
                 return Ok(None);
             }
-            self.believe(session, sent, check, rest, &mut checks)
+            self.believe(session, sent, check, still, &mut checks)
         })?;
         progress.ok_or_else(|| self.give_up(session))
     }
@@ -95,17 +96,20 @@ impl Game {
         self.stuck(StuckReason::Unreadable, error)
     }
 
-    fn is_credible(&self, session: &GameSession, check: FrameCheck, rest: &Rest) -> bool {
+    fn is_credible(&self, session: &GameSession, check: FrameCheck, still: &Stillness) -> bool {
         match check {
             FrameCheck::Sound => true,
-            FrameCheck::Doubtful => rest.tiles > STEADY,
+            FrameCheck::Doubtful => still.since_tile_change > STEADY,
             // A player who removes a flag from an opening leaves such a board behind, and so does a
             // game whose openings stop short.
             FrameCheck::Unfinished => {
-                let is_taken_over = self.report.clicks == 0 && !self.risk.is_assumed;
-                let steady =
-                    if session.short_openings >= SHORT_OPENINGS { SHORT_STEADY } else { STEADY };
-                rest.tiles > steady && (is_taken_over || session.is_unfamiliar())
+                let is_taken_over = self.report.clicks == 0 && !self.risk.is_unproven;
+                let steady = if session.incomplete_openings >= INCOMPLETE_OPENINGS {
+                    SHORT_STEADY
+                } else {
+                    STEADY
+                };
+                still.since_tile_change > steady && (is_taken_over || session.is_unfamiliar())
             }
             FrameCheck::Obscured | FrameCheck::Lost => false,
         }
@@ -127,7 +131,7 @@ impl Game {
         session: &mut GameSession,
         sent: &[Move],
         check: FrameCheck,
-        rest: &Rest,
+        still: &Stillness,
         checks: &mut ChecksDone,
     ) -> Result<Option<Progress>> {
         let pending =
@@ -141,12 +145,13 @@ impl Game {
             self.pending.in_flight = pending;
             return self.adopt(session, analysis);
         }
-        let has_had_time = pending.is_empty() || rest.tiles > self.effect_patience(session, sent);
+        let has_had_time =
+            pending.is_empty() || still.since_tile_change > self.effect_patience(session, sent);
         // A slow game may still show the only click as a pressed cell, with no number on it yet.
         let may_show_more = session.game.certainty == Certainty::Unproven
-            && rest.tiles <= ONLY_CLICK_PATIENCE
+            && still.since_tile_change <= ONLY_CLICK_PATIENCE
             && sent.first().is_some_and(|made| !Self::shows_game(session, *made));
-        if self.is_credible(session, check, rest)
+        if self.is_credible(session, check, still)
             && has_had_time
             && !may_show_more
             && checks.contradiction.is_none()
@@ -164,20 +169,22 @@ impl Game {
             match self.total.analyse(session, session.seen()) {
                 Ok(analysis)
                     if analysis.is_cleared()
-                        && rest.tiles <= STEADY
+                        && still.since_tile_change <= STEADY
                         && may_be_held(self.believed(), session.seen(), sent) => {}
                 Ok(analysis) => {
                     let is_short = check == FrameCheck::Unfinished && session.is_unfamiliar();
-                    session.short_openings += usize::from(is_short);
+                    session.incomplete_openings += usize::from(is_short);
                     return self.adopt(session, analysis);
                 }
                 Err(error) => checks.contradiction = Some(error),
             }
         }
-        if let Some(error) = checks.contradiction.take_if(|_| rest.tiles > STEADY) {
+        if let Some(error) = checks.contradiction.take_if(|_| still.since_tile_change > STEADY) {
             // With every safe cell open, a game may draw its mines in any way.
             let is_cleared = self.analysis.is_cleared() && !self.analysis.rests_on_assumption;
-            if let Some(verdict) = self.weigh(EndSigns { is_cleared, ..EndSigns::default() }, &[]) {
+            if let Some(verdict) =
+                self.verdict_on(EndSigns { is_cleared, ..EndSigns::default() }, &[])
+            {
                 return Ok(Some(Progress::Over(verdict)));
             }
             self.resolve_contradiction(session, error)?;
@@ -279,10 +286,10 @@ impl Game {
     pub(super) fn wait_for_user(&mut self, session: &mut GameSession) -> Result<Progress> {
         session.devices.hand_over_mouse();
         session.tracker.let_user_play();
-        (self.risk.guess, self.risk.is_assumed) = (None, true);
+        (self.risk.guess, self.risk.is_unproven) = (None, true);
         self.pending.last_batch.clear();
         let mut in_view_at = session.devices.now();
-        session.wait_on_board(Duration::MAX, |session, rest| {
+        session.wait_on_board(Duration::MAX, |session, still| {
             session.devices.pause(Duration::from_millis(30))?;
             let has_opened =
                 session.seen().count(Cell::is_open) > self.believed().count(Cell::is_open);
@@ -291,8 +298,9 @@ impl Game {
                 FrameCheck::Sound | FrameCheck::Doubtful if has_opened => true,
                 FrameCheck::Obscured => {
                     session.recover(in_view_at)?;
-                    let has_ended =
-                        session.is_unfamiliar() && rest.pixels > STEADY && session.is_in_front()?;
+                    let has_ended = session.is_unfamiliar()
+                        && still.since_pixel_change > STEADY
+                        && session.is_in_front()?;
                     has_ended
                         || session.seen().is_unopened()
                         || session.devices.since(in_view_at) > USER_AWAY

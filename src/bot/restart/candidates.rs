@@ -167,7 +167,7 @@ fn known_steps(Context { session, contents, cache }: &mut Context) -> Result<Vec
             }
             &RestartStep::Click(offset) => {
                 let place = Some(session.place_of_step(offset))
-                    .filter(|&place| contents.is_clear_at(place));
+                    .filter(|&place| contents.is_free_of_overlay_at(place));
                 candidates.extend(
                     place.map(|place| {
                         Candidate::new(step.clone(), Input::Click(place), Role::Known)
@@ -256,7 +256,7 @@ fn icons_near_board(Context { session, contents, .. }: &mut Context) -> Result<V
     let places = places
         .into_iter()
         .flatten()
-        .filter(|&place| place.y >= page_top(session) && contents.is_clear_at(place));
+        .filter(|&place| place.y >= page_top(session) && contents.is_free_of_overlay_at(place));
     Ok(places
         .map(|place| Candidate::new(session.step_at(place), Input::Click(place), Role::Guess))
         .collect())
@@ -290,7 +290,7 @@ fn click_on_board(Context { session, contents, .. }: &mut Context) -> Result<Vec
     let place = corners
         .map(|cell| grid.cell(cell).centre())
         .into_iter()
-        .find(|&place| contents.is_clear_at(place));
+        .find(|&place| contents.is_free_of_overlay_at(place));
     Ok(Vec::from_iter(
         place.map(|place| Candidate::new(session.step_at(place), Input::Click(place), Role::Guess)),
     ))
@@ -314,7 +314,6 @@ fn menus(Context { session, contents, cache }: &mut Context) -> Result<Vec<Candi
 
 /// The last resort in a browser. The gate asks for the user's word.
 fn reload(Context { session, .. }: &mut Context) -> Result<Vec<Candidate>> {
-    let key = if std::env::consts::OS == "macos" { "Cmd+R" } else { "F5" };
     let is_browser = session.game.window_kind == WindowKind::Browser;
-    Ok(Vec::from_iter(is_browser.then(|| Candidate::key(KeyStroke::named(key), Role::Reload))))
+    Ok(Vec::from_iter(is_browser.then(|| Candidate::key(KeyStroke::reload(), Role::Reload))))
 }

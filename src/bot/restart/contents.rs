@@ -144,7 +144,7 @@ impl WindowContents {
     }
 
     /// Whether a click on `place` cannot press a button of an overlay that was not meant.
-    pub(super) fn is_clear_at(&self, place: Pixel) -> bool {
+    pub(super) fn is_free_of_overlay_at(&self, place: Pixel) -> bool {
         // A changed face or counter is read as a stray letter or two.
         let is_wordy = |label: &&Label| {
             label.text.chars().filter(char::is_ascii_alphabetic).count() >= 3 || label.text == "no"

@@ -148,7 +148,9 @@ pub(in crate::bot) fn close_last_dialogs(session: &mut GameSession) -> Result<()
                 break;
             }
             // A game that its message has stopped paints the last click only now.
-            session.wait_on_board(STEADY, |_, rest| Ok((rest.tiles > STEADY / 2).then_some(())))?;
+            session.wait_on_board(STEADY, |_, still| {
+                Ok((still.since_tile_change > STEADY / 2).then_some(()))
+            })?;
             if session.tracker.shows_new_game(false) {
                 break;
             }

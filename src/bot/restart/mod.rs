@@ -15,7 +15,6 @@ use std::time::Duration;
 
 pub(super) use dialogs::{answer_known_dialog, close_dialog, close_last_dialogs};
 
-use super::devices::Delivery;
 use super::game::{Played, STEADY};
 use super::session::{BOARD_PATIENCE, GameSession};
 use super::{Waiting, abandoned};
@@ -139,12 +138,11 @@ impl Restarter {
     /// Presses the button that starts a board which is shown already.
     fn press_start(&mut self, session: &mut GameSession, button: Candidate) -> Result<()> {
         tracing::debug!("the board may be waiting for {}", button.step);
-        if session.send(&button.input, None)? == Delivery::Sent {
+        session.tracker.end_game();
+        if take_step(session, &button)? != Effect::Withheld {
             self.start_step = Some(button.step);
         }
-        session.park_pointer()?;
         session.devices.pause(RESIZE_TIME)?;
-        session.tracker.end_game();
         session.relocate()
     }
 

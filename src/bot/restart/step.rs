@@ -100,14 +100,14 @@ pub(super) fn wait_for_new_game(
 ) -> Result<Effect> {
     let may_open_itself = session.behaviour().first_click == FirstClick::Automatic
         || session.evidence.is_open(Question::FirstClick);
-    let effect = session.wait_on_board(patience + RELOAD_PATIENCE / 2, |session, rest| {
+    let effect = session.wait_on_board(patience + RELOAD_PATIENCE / 2, |session, still| {
         if session.tracker.shows_new_game(may_open_itself) {
             return Ok(Some(Effect::NewGame));
         }
         // The click that starts a game may open a cell of it too, and some games open a few
         // themselves. An old board that is being covered cell by cell does not keep still.
         if session.is_unfamiliar() && session.tracker.shows_other_game() {
-            return Ok((rest.tiles > GUESS_PATIENCE).then_some(Effect::NewGame));
+            return Ok((still.since_tile_change > GUESS_PATIENCE).then_some(Effect::NewGame));
         }
         let is_changing = match &mut watch {
             Some(watch) => match watch.check(session)? {
@@ -117,8 +117,8 @@ pub(super) fn wait_for_new_game(
             None => false,
         };
         let is_busy =
-            is_changing || (rest.awaits_learner && rest.waited < patience + GUESS_PATIENCE);
-        Ok((rest.waited >= patience && !is_busy).then_some(Effect::Nothing))
+            is_changing || (still.awaits_learner && still.waited < patience + GUESS_PATIENCE);
+        Ok((still.waited >= patience && !is_busy).then_some(Effect::Nothing))
     })?;
     Ok(effect.unwrap_or(Effect::Changed))
 }

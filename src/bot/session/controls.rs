@@ -67,7 +67,7 @@ impl GameSession<'_, '_> {
         let clear = self.poll_until(REPAINT_PATIENCE, POLL, |session| {
             let block = session.look_near(cell)?;
             let allows_new_tiles = session.options.learns && session.is_unfamiliar();
-            Ok(session.tracker.is_clear(&block, sent, allows_new_tiles).then_some(()))
+            Ok(session.tracker.matches_believed(&block, sent, allows_new_tiles).then_some(()))
         });
         Ok(clear?.is_some())
     }

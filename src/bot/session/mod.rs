@@ -37,13 +37,13 @@ const STILL: Duration = Duration::from_millis(45);
 const LONGEST_LEARNING_DELAY: Duration = Duration::from_millis(700);
 
 /// How long the board has been as it is, during a wait.
-pub(super) struct Rest {
+pub(super) struct Stillness {
     /// Since the wait began.
     pub waited: Duration,
     /// Since any cell read as another tile. One that was only hidden for a moment does not count.
-    pub tiles: Duration,
+    pub since_tile_change: Duration,
     /// Since that, or since a cell that cannot be read changed its pixels.
-    pub pixels: Duration,
+    pub since_pixel_change: Duration,
     /// Whether the board reads differently than at the look before.
     pub is_new: bool,
     /// Whether the learner is still to see this frame, so that unreadable cells mean nothing yet.
@@ -67,7 +67,7 @@ pub(super) struct GameSession<'s, 'a> {
     pub window_at_start: Option<Frame>,
     pub has_won_last_game: bool,
     /// How often an empty cell has left its neighbours covered.
-    pub short_openings: usize,
+    pub incomplete_openings: usize,
     pictures: ProfilePictures,
 }
 
@@ -96,7 +96,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
             animation: AnimationFilter::default(),
             window_at_start: None,
             has_won_last_game: false,
-            short_openings: 0,
+            incomplete_openings: 0,
             pictures: ProfilePictures::default(),
             devices,
             options,
@@ -204,7 +204,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
     pub(super) fn wait_on_board<T>(
         &mut self,
         patience: Duration,
-        mut decide: impl FnMut(&mut Self, &Rest) -> Result<Option<T>>,
+        mut decide: impl FnMut(&mut Self, &Stillness) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let start = self.devices.now();
         let (mut tiles_at, mut pixels_at, mut learned_at, mut is_unlearned) =
@@ -235,14 +235,14 @@ impl<'s, 'a> GameSession<'s, 'a> {
                 (*last, tiles_at) = (cell, now);
             }
             let since = |moment| now.saturating_sub(moment);
-            let rest = Rest {
+            let still = Stillness {
                 waited: since(start),
-                tiles: since(tiles_at),
-                pixels: since(pixels_at),
+                since_tile_change: since(tiles_at),
+                since_pixel_change: since(pixels_at),
                 is_new,
                 awaits_learner,
             };
-            decide(session, &rest)
+            decide(session, &still)
         })
     }
 

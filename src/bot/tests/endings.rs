@@ -26,6 +26,21 @@ fn places_in(field: [&str; 9], signs: &[char]) -> Vec<usize> {
     field.concat().match_indices(signs).map(|(cell, _)| cell).collect()
 }
 
+/// Makes `game` one on `field` in which only `a`, `b` and the cells of `covered` are left to open.
+fn resume_on(game: &mut FakeGame, field: [&str; 9], mine: char, covered: &[usize]) {
+    let mines = places_in(field, &['*', mine]);
+    let setup = Setup { mines: mines.len(), .."9x9/10".parse().unwrap() };
+    (game.behaviour.setup, game.behaviour.win_needs_flags) = (setup, false);
+    let (truth, mut board) = (Layout::new(setup.size, &mines), Board::covered(setup.size, None));
+    for cell in places_in(field, &['.']) {
+        flood(&mut board, &truth, cell);
+    }
+    for &cell in covered {
+        board.set(cell, Cell::Covered);
+    }
+    game.resume(truth, board);
+}
+
 /// Plays the last guess on a skin whose 5 is no digit to look at. Returns how the game ended, what
 /// the bot said of it, and whether it took the guessed cell for a mine that was hit.
 fn last_guess(
@@ -34,18 +49,11 @@ fn last_guess(
     mine: char,
     win_shows_flags: bool,
 ) -> (State, Outcome, bool) {
-    let places = |signs: &[char]| places_in(field, signs);
-    let (mines, pair) = (places(&['*', mine]), places(&['a', 'b']));
-    let setup = Setup { mines: mines.len(), .."9x9/10".parse().unwrap() };
+    let pair = places_in(field, &['a', 'b']);
     game.skin.scrawled = Some(5);
-    (game.behaviour.setup, game.behaviour.win_needs_flags) = (setup, false);
     game.behaviour.ending =
         if win_shows_flags { Ending::Dialog(KeyStroke::named("Escape")) } else { Ending::Nothing };
-    let (truth, mut board) = (Layout::new(setup.size, &mines), Board::covered(setup.size, None));
-    for cell in places(&['.']) {
-        flood(&mut board, &truth, cell);
-    }
-    game.resume(truth, board);
+    resume_on(&mut game, field, mine, &[]);
 
     let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
     let calibration = log.calibration();
@@ -61,19 +69,10 @@ fn last_guess(
 fn a_last_guess_that_the_game_ignores_is_no_win() {
     let outcomes = ['a', 'b'].map(|mine| {
         let mut game = FakeGame::seeded(1);
-        let (mines, safe) = (places_in(FIELD, &['*', mine]), places_in(FIELD, &['.']));
-        let setup = Setup { mines: mines.len(), .."9x9/10".parse().unwrap() };
-        (game.behaviour.setup, game.behaviour.win_needs_flags) = (setup, false);
         (game.behaviour.ending, game.behaviour.quirks) =
             (Ending::Nothing, vec![Quirk::IgnoresMines]);
-        let (truth, mut board) =
-            (Layout::new(setup.size, &mines), Board::covered(setup.size, None));
-        for cell in safe {
-            flood(&mut board, &truth, cell);
-        }
         // One safe cell is left, whose click shows the bot that the game is running.
-        board.set(36, Cell::Covered);
-        game.resume(truth, board);
+        resume_on(&mut game, FIELD, mine, &[36]);
         let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
         (log.desktop.game.borrow().state, log.reports[0].outcome)
     });
@@ -198,5 +197,37 @@ fn the_mines_of_a_game_that_its_starting_click_has_lost_are_no_new_game() {
         let opened: Vec<usize> = (0..setup.size.area()).collect();
         let naming = learner.observe_new_game(lost, &opened, None);
         assert_eq!(naming.ok().map(|naming| naming.board), None, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_flag_that_sets_a_mine_off_is_reported_as_a_loss_and_no_other_is_tried() {
+    let mut game = FakeGame::seeded(1);
+    (game.behaviour.ending, game.behaviour.quirks) =
+        (Ending::Overlay(["You win!", "RIP", "Close"]), vec![Quirk::RightClickOpens]);
+    let mut field = FIELD;
+    field[0] = ".........";
+    resume_on(&mut game, field, 'a', &[36]);
+    game.behaviour.win_needs_flags = true;
+    let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+    assert_eq!(log.desktop.game.borrow().results, [State::Lost]);
+    assert_eq!((log.reports[0].outcome, log.reports[0].lost_on_guess), (Outcome::Lost, false));
+    assert_eq!(log.calibration().behaviour.marks, Some(false));
+}
+
+#[test]
+fn a_lost_board_with_plain_red_mines_is_no_fresh_one() {
+    for opened in [&[][..], &[0]] {
+        let mut game = FakeGame::seeded(1);
+        (game.behaviour.restart, game.behaviour.ending, game.behaviour.quirks) =
+            (Restart::Button("New game"), Ending::Nothing, vec![Quirk::RedMines]);
+        game.behaviour.setup = "9x9/7".parse().unwrap();
+        let (size, mines) = (game.behaviour.setup.size, [4, 20, 28, 43, 58, 72, 80]);
+        let (truth, mut board) = (Layout::new(size, &mines), Board::covered(size, None));
+        opened.iter().for_each(|&cell| flood(&mut board, &truth, cell));
+        game.resume(truth, board);
+        game.click_by_hand(80, crate::input::Button::Left);
+        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(2));
+        assert_eq!((log.check(), log.reports.len()), (Ok(()), 2));
     }
 }

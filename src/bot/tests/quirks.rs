@@ -4,7 +4,7 @@
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::{Log, games, profile_of};
-use crate::board::{Cell, Rule, State};
+use crate::board::{Cell, Position, Rule, State};
 use crate::bot::fake::{Ending, FakeDesktop, FakeGame, Quirk, RandomSkin, Restart};
 use crate::bot::{PlayOptions, StuckReason};
 use crate::input::KeyStroke;
@@ -351,4 +351,18 @@ fn no_tile_is_learned_from_an_overlay() {
     assert!(log.calibration().samples.iter().all(|sample| sample.cell == Cell::Covered
         || sample.cell.is_open()
         || sample.cell == Cell::Flag));
+}
+
+#[test]
+fn a_game_that_needs_no_guess_is_begun_in_the_middle() {
+    let desktop = desktop(1, &f2(), &Ending::Nothing, &[]);
+    let mut profile = profile_of(Log::new(&desktop).play(None, &games(2)).calibration());
+    let first_clicks = [false, true].map(|no_guess| {
+        profile.behaviour.no_guess = no_guess;
+        Log::new(&desktop).play(Some(&profile), &games(1)).check().unwrap();
+        let game = desktop.game.borrow();
+        game.board.size().position(game.clicked[0].0)
+    });
+    let size = desktop.game.borrow().board.size();
+    assert_eq!(first_clicks, [Position::new(0, 0), Position::new(size.width / 2, size.height / 2)]);
 }

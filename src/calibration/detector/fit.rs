@@ -195,7 +195,7 @@ pub(super) fn fitted(frame: &Frame, rough: &Grid, has_edges: bool, is_centred: b
 }
 
 /// `grid` at the even `pitch` of its texture, and moved by up to half a cell to where its cells are most alike.
-pub(super) fn in_step(frame: &Frame, grid: &Grid, pitch: [f32; 2]) -> Grid {
+pub(super) fn aligned_to_texture(frame: &Frame, grid: &Grid, pitch: [f32; 2]) -> Grid {
     let [columns, rows] = [0, 1].map(|direction| {
         let axis = grid.axis(direction);
         evened(&Axis::even(axis.0[0], pitch[direction], axis.cells()))

@@ -86,13 +86,13 @@ impl DetectedGrid {
         // A texture does not show where its cells begin. A grid that is out of step with them takes
         // in the border on one side, and leaves a strip of the board out on the other.
         if hidden_side.is_some() && quality < GOOD_QUALITY {
-            let in_step = fit::in_step(frame, &grid, proposal.pitch);
-            let (to, from) = (in_step.bounds(), grid.bounds());
+            let aligned = fit::aligned_to_texture(frame, &grid, proposal.pitch);
+            let (to, from) = (aligned.bounds(), grid.bounds());
             let has_moved = (to.x - from.x).abs().max((to.y - from.y).abs()) > 1;
-            let cut = side_cut_by(&in_step);
-            tracing::debug!(?cut, "in step with its cells it is a {}", in_step.describe());
+            let cut = side_cut_by(&aligned);
+            tracing::debug!(?cut, "in step with its cells it is a {}", aligned.describe());
             if has_moved && cut.is_none() {
-                return Ok(Self { quality, ..Self::given(in_step) });
+                return Ok(Self { quality, ..Self::given(aligned) });
             }
         }
         Ok(Self { grid, rivals: Vec::new(), hidden_side, quality })

@@ -9,7 +9,7 @@ mod x11_windows;
 use winit::platform::x11::WindowAttributesExtX11;
 use winit::window::WindowAttributes;
 
-use super::{Extent, Session, WindowId, Windows};
+use super::{DesktopKind, Extent, WindowId, Windows};
 use crate::error::{Error, Result};
 use crate::frame::Monitor;
 
@@ -21,15 +21,15 @@ pub(super) fn is_wayland() -> bool {
     is_set("WAYLAND_DISPLAY")
 }
 
-pub(super) fn session() -> Result<Session> {
+pub(super) fn session() -> Result<DesktopKind> {
     if is_wayland() {
-        return Ok(if wayland::is_wlroots()? { Session::Wlroots } else { Session::Portal });
+        return Ok(if wayland::is_wlroots()? { DesktopKind::Wlroots } else { DesktopKind::Portal });
     }
     if !is_set("DISPLAY") {
         return Err(Error::desktop("there is no display: DISPLAY is not set")
             .with_help("run this on a desktop, or use `demo` or `play --launch` with --headless"));
     }
-    x11::connect().map(|_| Session::X11)
+    x11::connect().map(|_| DesktopKind::X11)
 }
 
 pub(super) fn check_xwayland() -> Result<()> {
@@ -55,10 +55,13 @@ impl Windows for UntoldWindows {
     }
 }
 
-pub(crate) fn desktop_windows(session: Session, monitors: &[Monitor]) -> Result<Box<dyn Windows>> {
+pub(crate) fn desktop_windows(
+    session: DesktopKind,
+    monitors: &[Monitor],
+) -> Result<Box<dyn Windows>> {
     Ok(match session {
-        Session::X11 => Box::new(x11_windows::X11Windows::open()?),
-        Session::Portal => Box::new(UntoldWindows),
+        DesktopKind::X11 => Box::new(x11_windows::X11Windows::open()?),
+        DesktopKind::Portal => Box::new(UntoldWindows),
         _ => Box::new(wayland_windows::WaylandWindows::open(monitors)?),
     })
 }

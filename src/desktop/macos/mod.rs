@@ -5,7 +5,7 @@ mod windows;
 use core_graphics::access::ScreenCaptureAccess;
 use winit::window::WindowAttributes;
 
-use super::{Permission, Session, Windows};
+use super::{DesktopKind, Permission, Windows};
 use crate::error::Result;
 use crate::frame::Monitor;
 
@@ -25,12 +25,12 @@ pub(super) fn is_granted(permission: Permission) -> bool {
 }
 
 #[expect(clippy::unnecessary_wraps, reason = "the same signature on every system")]
-pub(super) fn session() -> Result<Session> {
-    Ok(Session::MacOs)
+pub(super) fn session() -> Result<DesktopKind> {
+    Ok(DesktopKind::MacOs)
 }
 
 #[expect(clippy::unnecessary_wraps, reason = "the same signature on every system")]
-pub(crate) fn desktop_windows(_: Session, monitors: &[Monitor]) -> Result<Box<dyn Windows>> {
+pub(crate) fn desktop_windows(_: DesktopKind, monitors: &[Monitor]) -> Result<Box<dyn Windows>> {
     Ok(Box::new(windows::QuartzWindows { monitors: monitors.to_vec() }))
 }
 

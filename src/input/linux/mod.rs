@@ -10,7 +10,7 @@ pub(super) use nested::NestedMouse;
 pub(crate) use portal::PortalMouse;
 
 use super::{Button, Mouse, StopSwitch};
-use crate::desktop::Session;
+use crate::desktop::DesktopKind;
 use crate::error::Result;
 use crate::frame::Monitor;
 
@@ -25,17 +25,17 @@ fn button_code(button: Button) -> u32 {
 
 /// The portal's mouse comes with its screen, and is not opened here.
 pub(crate) fn desktop_mouse(
-    session: Session,
+    session: DesktopKind,
     monitors: &[Monitor],
     stop: StopSwitch,
 ) -> Result<Box<dyn Mouse>> {
     Ok(match session {
-        Session::X11 => Box::new(x11::X11Mouse::open(stop)?),
+        DesktopKind::X11 => Box::new(x11::X11Mouse::open(stop)?),
         _ => Box::new(wayland::VirtualMouse::open(monitors)?),
     })
 }
 
 /// Makes Esc throw the switch wherever the focus is. Returns whether this desktop allows that.
-pub(crate) fn watch_escape(session: Session, stop: StopSwitch) -> bool {
-    session == Session::X11 && x11_escape::watch(stop).is_some()
+pub(crate) fn watch_escape(session: DesktopKind, stop: StopSwitch) -> bool {
+    session == DesktopKind::X11 && x11_escape::watch(stop).is_some()
 }

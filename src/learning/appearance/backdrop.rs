@@ -19,7 +19,7 @@ const SAME_CELL: f32 = 16.0;
 const LEAST_CELLS: usize = 12;
 
 /// `spans` without `depth` of their length at either end.
-pub(super) fn face(spans: [Span; 2], depth: f32) -> [Span; 2] {
+pub(super) fn inner_spans(spans: [Span; 2], depth: f32) -> [Span; 2] {
     spans.map(|span| Span::centred(span.centre(), span.length * (1.0 - 2.0 * depth)))
 }
 
@@ -40,7 +40,8 @@ fn variants(faces: impl Iterator<Item = (usize, Vec<Rgb>)>, levels: f32) -> Vec<
 /// cells of the commonest tile are alike in their middles, and have all sorts of rims.
 pub(super) fn depth(frame: &Frame, grid: &Grid) -> f32 {
     let sets = |cells: &[usize], depth: f32, levels: f32| {
-        let sample = |cell| frame.resample(face(grid.spans(cell), depth), SAMPLE_SIDE, SAMPLE_SIDE);
+        let sample =
+            |cell| frame.resample(inner_spans(grid.spans(cell), depth), SAMPLE_SIDE, SAMPLE_SIDE);
         variants(cells.iter().map(|&cell| (cell, sample(cell))), levels)
     };
     let cells = grid.size().scattered(SAMPLE_CELLS).collect_vec();

@@ -40,7 +40,7 @@ fn weighted_mean(colours: impl Iterator<Item = (Rgb, f32)>) -> Rgb {
 /// What is drawn on a cell.
 pub(super) struct Drawing {
     /// From 0 to 1.
-    pub cover: Plane,
+    pub opacity: Plane,
     pub colour: Rgb,
     /// Whether it is so faint, so small or so far off centre that it may be a texture or noise.
     pub is_faint: bool,
@@ -188,7 +188,7 @@ fn texture(contrast: &Plane, inside: Rect) -> f32 {
 }
 
 /// The blobs that reach into the middle of the cell. Others are corners, shadows and dotted lines.
-fn cover(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
+fn opacity(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
     let side = contrast.width as i32;
     let middle = Rect::new(0, 0, side, side).grown(-(side as f32 * 0.24).round() as i32);
     let in_middle = |&index: &usize| {
@@ -204,13 +204,13 @@ fn cover(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
         blob.len() > 1 && (is_free || blob.iter().any(in_middle))
     };
     let blobs = contrast.blobs((peak * 0.36).max(least * 0.7));
-    cover_of(contrast, inside, peak, blobs.into_iter().filter(is_drawn).flatten())
+    opacity_of(contrast, inside, peak, blobs.into_iter().filter(is_drawn).flatten())
 }
 
 /// The one blob of a small digit's proportions, wherever it is. Many simple games write their
 /// digits at the top of a large cell, or in its corner. A blob that fills the very corner is the
 /// rounding of the tile, or of the whole board.
-fn cover_off_centre(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
+fn opacity_off_centre(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
     let side = contrast.width as i32;
     let peak = contrast.values.iter().copied().k_largest_by(3, f32::total_cmp).last();
     let peak = peak.filter(|&peak| peak >= least)?;
@@ -224,29 +224,29 @@ fn cover_off_centre(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane>
     if inside.corners().iter().any(|at| digit.contains(&((at.y * side + at.x) as usize))) {
         return None;
     }
-    cover_of(contrast, inside, peak, digit.into_iter())
+    opacity_of(contrast, inside, peak, digit.into_iter())
 }
 
 /// How much ink there is at each pixel of `inked`, where a contrast of `peak` is full ink.
-fn cover_of(
+fn opacity_of(
     contrast: &Plane,
     inside: Rect,
     peak: f32,
     inked: impl Iterator<Item = usize>,
 ) -> Option<Plane> {
     let side = contrast.width as i32;
-    let mut cover = Plane { values: vec![0.0; contrast.values.len()], ..*contrast };
+    let mut opacity = Plane { values: vec![0.0; contrast.values.len()], ..*contrast };
     for index in inked {
         let (x, y) = contrast.place(index);
         // With the soft edge around it.
         for (x, y) in [(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
             if inside.encloses(Rect::new(x, y, 1, 1)) {
                 let share = (contrast.at(x, y) / peak - 0.12) / 0.7;
-                cover.values[(y * side + x) as usize] = share.clamp(0.0, 1.0);
+                opacity.values[(y * side + x) as usize] = share.clamp(0.0, 1.0);
             }
         }
     }
-    (cover.values.iter().sum::<f32>() > SMALLEST).then_some(cover)
+    (opacity.values.iter().sum::<f32>() > SMALLEST).then_some(opacity)
 }
 
 /// The ground of `cell`, and the drawing on it unless it is blank. An oblong cell is made square.
@@ -267,18 +267,18 @@ pub(super) fn split_off_ground(cell: &Frame) -> (Rgb, Option<Drawing>) {
             continue;
         }
         let least_bold = (4.5 * texture).clamp(LEAST_INK, SURE_INK);
-        let bold = cover(&contrast, inside, least_bold);
+        let bold = opacity(&contrast, inside, least_bold);
         let is_faint = bold.is_none();
         let drawing = bold
-            .or_else(|| cover_off_centre(&contrast, inside, least_bold))
-            .or_else(|| cover(&contrast, inside, LEAST_FAINT_INK.max(3.5 * texture)))
-            .map(|cover| {
+            .or_else(|| opacity_off_centre(&contrast, inside, least_bold))
+            .or_else(|| opacity(&contrast, inside, LEAST_FAINT_INK.max(3.5 * texture)))
+            .map(|opacity| {
                 let is_faint =
-                    is_faint || cover.values.iter().sum::<f32>() < SPECK * (side * side) as f32;
-                let weights = cover.values.iter().map(|share| share.powi(3));
+                    is_faint || opacity.values.iter().sum::<f32>() < SPECK * (side * side) as f32;
+                let weights = opacity.values.iter().map(|share| share.powi(3));
                 Drawing {
                     colour: weighted_mean(square.colours.iter().copied().zip(weights)),
-                    cover,
+                    opacity,
                     is_faint,
                 }
             });
@@ -300,8 +300,8 @@ mod tests {
         }
         assert!(split_off_ground(&cell).1.is_none());
         cell.fill(Rect::new(22, 18, 3, 11), Colour(0x0033_3333));
-        let cover = split_off_ground(&cell).1.unwrap().cover;
-        assert_eq!(cover.solid_bounds(), Some(Rect::new(22, 18, 3, 11)));
+        let opacity = split_off_ground(&cell).1.unwrap().opacity;
+        assert_eq!(opacity.solid_bounds(), Some(Rect::new(22, 18, 3, 11)));
     }
 
     #[test]
@@ -330,7 +330,7 @@ mod tests {
         }
         let (ground, drawing) = split_off_ground(&cell);
         assert!(apart(ground, [185.0; 3]) < 1.0, "{ground:?}");
-        let cover = drawing.unwrap().cover;
-        assert_eq!(cover.solid_bounds(), Some(Rect::new(3, 3, 18, 18)));
+        let opacity = drawing.unwrap().opacity;
+        assert_eq!(opacity.solid_bounds(), Some(Rect::new(3, 3, 18, 18)));
     }
 }

@@ -50,9 +50,9 @@ struct Ink {
 impl Ink {
     /// The square of `cell` that shows its drawing as large as the network expects it.
     fn window(cell: &Frame, drawing: &Drawing) -> Option<[Span; 2]> {
-        let (whole, ink) = (cell.area().spans(), drawing.cover.solid_bounds()?.spans());
+        let (whole, ink) = (cell.area().spans(), drawing.opacity.solid_bounds()?.spans());
         let ink = [0, 1].map(|d| {
-            let scale = whole[d].length / drawing.cover.width as f32;
+            let scale = whole[d].length / drawing.opacity.width as f32;
             Span { start: whole[d].start + ink[d].start * scale, length: ink[d].length * scale }
         });
         let (side, extent) =
@@ -74,7 +74,7 @@ impl Ink {
     /// `None` if the drawing is only the tile's own gloss, grain or outline.
     fn new(cell: &Frame, drawing: Drawing) -> Option<Self> {
         let window = Self::window(cell, &drawing)?;
-        let dots = pips::pips(&drawing.cover).filter(|_| !drawing.is_faint);
+        let dots = pips::pips(&drawing.opacity).filter(|_| !drawing.is_faint);
         let symbol_chances =
             dots.map_or_else(|| SymbolChances::new(cell, window), SymbolChances::of_dots);
         let is_glyph = match symbol_chances.symbol(SURELY) {
@@ -85,21 +85,21 @@ impl Ink {
         if !is_glyph {
             return None;
         }
-        let cover = &drawing.cover;
+        let opacity = &drawing.opacity;
         let mean = |term: &dyn Fn(f32, f32) -> f32| {
-            let terms = cover.values.iter().enumerate().map(|(index, share)| {
-                let (x, y) = cover.place(index);
+            let terms = opacity.values.iter().enumerate().map(|(index, share)| {
+                let (x, y) = opacity.place(index);
                 share * term(x as f32 + 0.5, y as f32 + 0.5)
             });
-            terms.sum::<f32>() / cover.values.iter().sum::<f32>()
+            terms.sum::<f32>() / opacity.values.iter().sum::<f32>()
         };
         let centre = [mean(&|x, _| x), mean(&|_, y| y)];
         let radius = mean(&|x, y| (x - centre[0]).powi(2) + (y - centre[1]).powi(2) + 0.5).sqrt();
         let place = centre.map(|at| Span::centred(at, 3.6 * radius));
-        let scaled = cover.scaled(place, PATCH_SIDE, PATCH_SIDE);
+        let scaled = opacity.scaled(place, PATCH_SIDE, PATCH_SIDE);
         let mut shape = std::array::from_fn(|index| scaled.values[index]);
         normalise(&mut shape);
-        Some(Self { size: radius / cover.width as f32, shape, drawing, symbol_chances })
+        Some(Self { size: radius / opacity.width as f32, shape, drawing, symbol_chances })
     }
 }
 
@@ -118,19 +118,19 @@ impl Appearance {
     /// the depth of the backdrop.
     fn new(frame: &Frame, spans: [Span; 2], pixels: Frame, backdrop_depth: f32) -> Self {
         let features = features_at(frame, spans, Tint::NONE);
-        let (mut soft, mut face) = (features, Cow::Borrowed(&pixels));
+        let (mut soft, mut inner_pixels) = (features, Cow::Borrowed(&pixels));
         if backdrop_depth > 0.0 {
             let area = pixels.area();
             let [across, down] =
                 [area.width, area.height].map(|side| (side as f32 * backdrop_depth) as i32);
             let (width, height) = (area.width - 2 * across, area.height - 2 * down);
             let inner = Rect::new(area.x + across, area.y + down, width, height);
-            soft = features_at(frame, backdrop::face(spans, backdrop_depth), Tint::NONE);
-            face = Cow::Owned(pixels.cropped(inner));
+            soft = features_at(frame, backdrop::inner_spans(spans, backdrop_depth), Tint::NONE);
+            inner_pixels = Cow::Owned(pixels.cropped(inner));
         }
         soften::<PATCH_SIDE>(&mut soft[..LUMA_LENGTH]);
-        let (ground, drawing) = ink::split_off_ground(&face);
-        let ink = drawing.and_then(|drawing| Ink::new(&face, drawing));
+        let (ground, drawing) = ink::split_off_ground(&inner_pixels);
+        let ink = drawing.and_then(|drawing| Ink::new(&inner_pixels, drawing));
         Self { pixels, features, soft, ground, ink }
     }
 
@@ -178,9 +178,9 @@ impl Appearance {
 
     /// Where the drawing begins and ends from the top, as shares of the cell.
     pub(super) fn ink_heights(&self) -> Option<(f32, f32)> {
-        let cover = &self.ink.as_ref()?.drawing.cover;
-        let bounds = cover.solid_bounds()?;
-        Some([bounds.y, bounds.bottom()].map(|y| y as f32 / cover.height as f32).into())
+        let opacity = &self.ink.as_ref()?.drawing.opacity;
+        let bounds = opacity.solid_bounds()?;
+        Some([bounds.y, bounds.bottom()].map(|y| y as f32 / opacity.height as f32).into())
     }
 
     pub(crate) fn resembles_flag(&self) -> bool {

@@ -7,8 +7,16 @@ use super::document::list;
 use crate::profile::{Behaviour, RestartStep};
 
 /// The keys that format 1 does not have.
-const NEWER_KEYS: [&str; 7] =
-    ["window_title", "marks", "new_game_steps", "overlays", "click_ms", "paint_ms", "ending_ms"];
+const NEWER_KEYS: [&str; 8] = [
+    "window_title",
+    "no_guess",
+    "marks",
+    "new_game_steps",
+    "overlays",
+    "click_ms",
+    "paint_ms",
+    "ending_ms",
+];
 
 fn words(items: impl IntoIterator<Item = impl ToString>) -> Value {
     list(&items.into_iter().map(|item| item.to_string()).collect_vec(), 1).into()

@@ -3,7 +3,7 @@
 use toml_edit::Array;
 
 use super::Draft;
-use super::document::{offer, table};
+use super::document::{set_if_absent, table};
 use crate::classifier::CounterCandidate;
 use crate::error::Result;
 use crate::profile::Corner;
@@ -22,9 +22,9 @@ impl Draft<'_> {
         };
         let area = found.counter.area.map(|cells| (f64::from(cells) * 100.0).round() / 100.0);
         let counter = table(&mut self.document, &["counter"]);
-        offer(counter, "corner", corner, "");
-        offer(counter, "area", Array::from_iter(area), "");
-        offer(counter, "text", &found.text, "");
+        set_if_absent(counter, "corner", corner, "");
+        set_if_absent(counter, "area", Array::from_iter(area), "");
+        set_if_absent(counter, "text", &found.text, "");
         Ok(())
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn table<'a>(document: &'a mut DocumentMut, path: &[&str]) -> &'a mut
 }
 
 /// Sets `key` unless it is set, with a comment above it unless that is empty.
-pub(super) fn offer(table: &mut Table, key: &str, value: impl Into<Value>, comment: &str) {
+pub(super) fn set_if_absent(table: &mut Table, key: &str, value: impl Into<Value>, comment: &str) {
     if table.contains_key(key) {
         return;
     }

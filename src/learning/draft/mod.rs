@@ -15,12 +15,12 @@ use toml_edit::{Array, DocumentMut};
 
 use super::snapshot::Sample;
 use crate::board::Cell;
-use crate::calibration::{LocatedBoard, cover, locate_boards, side_unlike_frame};
+use crate::calibration::{LocatedBoard, add_patches_for, locate_boards, side_unlike_frame};
 use crate::classifier::{Matcher, to_patch};
 use crate::error::{Error, Result};
 use crate::frame::{Colour, Frame, Grid};
 use crate::profile::{Behaviour, FORMAT, Patch, Profile, Shelf, Signatures, Skin, Source, Tile};
-use document::{list, offer, set_items, table};
+use document::{list, set_if_absent, set_items, table};
 
 /// The looks of one tile that are measured.
 const MAX_LOOKS: usize = 60;
@@ -32,7 +32,7 @@ const TWINS: f32 = 1.0;
 const SAME_LOOK: f32 = 0.25;
 
 /// A picture, and the grid in it.
-pub(crate) type Shot<'a> = (&'a Frame, &'a Grid);
+pub(crate) type FrameWithGrid<'a> = (&'a Frame, &'a Grid);
 
 /// The text of a profile, to which tiles and behaviour are added. It can be loaded at any time, to
 /// see how it would read.
@@ -84,14 +84,17 @@ fn patches_for(skin: &Skin, samples: &[Sample]) -> Vec<(Tile, Patch)> {
     let cells = samples.iter().map(|sample| (Tile::Of(sample.cell), sample.look.features));
     let unseen = tolerance::unseen_empties(skin, samples).into_iter();
     let cells = cells.chain(unseen.map(|look| (Tile::Of(Cell::Open(0)), look)));
-    cover(&mut matcher, &cells.collect_vec());
+    add_patches_for(&mut matcher, &cells.collect_vec());
     // A mark that would pass for an earlier tile is better left out.
-    let twins =
-        matcher.twins().into_iter().map(|(a, b)| a.max(b)).filter(|tile| !tile.cell().is_open());
-    let twins = twins.collect_vec();
+    let confusable = matcher
+        .confusable_pairs()
+        .into_iter()
+        .map(|(a, b)| a.max(b))
+        .filter(|tile| !tile.cell().is_open());
+    let confusable = confusable.collect_vec();
     let added = matcher.templates()[skin.patches.len()..]
         .iter()
-        .filter(|added| !twins.contains(&added.tile));
+        .filter(|added| !confusable.contains(&added.tile));
     let added = added.map(|template| (template.tile, to_patch(&template.features)));
     skin.patches.iter().cloned().chain(added).collect()
 }
@@ -99,14 +102,14 @@ fn patches_for(skin: &Skin, samples: &[Sample]) -> Vec<(Tile, Patch)> {
 /// The board that `profile` finds where `grid` lies, whole and in the same size.
 pub(crate) fn locate_in_shot<'a>(
     profile: &'a Profile,
-    (frame, grid): Shot,
+    (frame, grid): FrameWithGrid,
 ) -> Option<LocatedBoard<'a>> {
     let found = locate_boards(frame, Some(grid.bounds()), std::slice::from_ref(profile));
     found.into_iter().find(|seen| seen.grid.size() == grid.size() && seen.hidden_side.is_none())
 }
 
 /// The cells of a shot that have the pixels of a sample, and that `profile` does not read so.
-fn misses(profile: &Profile, shot @ (frame, grid): Shot, samples: &[Sample]) -> usize {
+fn misses(profile: &Profile, shot @ (frame, grid): FrameWithGrid, samples: &[Sample]) -> usize {
     let Some(located) = locate_in_shot(profile, shot) else { return 2 * grid.size().area() };
     let is_missed = |&cell: &usize| {
         let pixels = frame.cropped(grid.cell(cell));
@@ -119,8 +122,8 @@ fn misses(profile: &Profile, shot @ (frame, grid): Shot, samples: &[Sample]) -> 
 impl<'a> Draft<'a> {
     pub(crate) fn new(shelf: &'a Shelf, path: &Path, description: &str) -> Self {
         let mut document = DocumentMut::new();
-        offer(&mut document, "format", FORMAT, "");
-        offer(&mut document, "description", description, "");
+        set_if_absent(&mut document, "format", FORMAT, "");
+        set_if_absent(&mut document, "description", description, "");
         Self { shelf, source: Source::of_file(path, String::new()), document }
     }
 
@@ -134,14 +137,14 @@ impl<'a> Draft<'a> {
     }
 
     pub(crate) fn extending(mut self, parent: &str) -> Self {
-        offer(&mut self.document, "extends", parent, "");
+        set_if_absent(&mut self.document, "extends", parent, "");
         self
     }
 
     /// For a game that has the tiles of `parent`, and keys and habits of its own.
     pub(crate) fn looking_like(mut self, parent: &str) -> Self {
-        offer(&mut self.document, "extends", parent, "");
-        offer(&mut self.document, "inherit_game", false, "");
+        set_if_absent(&mut self.document, "extends", parent, "");
+        set_if_absent(&mut self.document, "inherit_game", false, "");
         self
     }
 
@@ -214,7 +217,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds what it takes to read `samples`. A blank draft takes its measures from `shots`.
-    pub(crate) fn add_tiles(&mut self, samples: &[Sample], shots: &[Shot]) -> Result<()> {
+    pub(crate) fn add_tiles(&mut self, samples: &[Sample], shots: &[FrameWithGrid]) -> Result<()> {
         let samples = distinct(samples);
         if let Some(&(_, grid)) = shots.first().filter(|_| self.is_blank()) {
             return self.build_skin(&samples, grid, shots);
@@ -229,23 +232,28 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn build_skin(&mut self, samples: &[Sample], grid: &Grid, shots: &[Shot]) -> Result<()> {
+    fn build_skin(
+        &mut self,
+        samples: &[Sample],
+        grid: &Grid,
+        shots: &[FrameWithGrid],
+    ) -> Result<()> {
         let signatures = scanlines::signatures_for(grid, samples);
         let cell = signatures.as_ref().map_or(grid.pitch().round() as i32, |exact| exact.cell);
         let skin = table(&mut self.document, &["skin"]);
-        offer(skin, "cell", i64::from(cell.clamp(8, 128)), "");
-        offer(skin, "by_edges", true, "");
+        set_if_absent(skin, "cell", i64::from(cell.clamp(8, 128)), "");
+        set_if_absent(skin, "by_edges", true, "");
         if shots.iter().any(|(_, grid)| grid.is_uneven()) {
-            offer(skin, "uneven", true, "");
+            set_if_absent(skin, "uneven", true, "");
         }
         // A grid that fills its window has the title bar on one side, and the desktop on the others.
-        let lacks_frame = |(frame, grid): &Shot| {
+        let lacks_frame = |(frame, grid): &FrameWithGrid| {
             let room = grid.bounds().room_in(frame.area());
             side_unlike_frame(frame, grid).is_some()
                 || room.iter().any(|&room| room < grid.pitch() as i32 / 8)
         };
         if shots.iter().any(lacks_frame) {
-            offer(table(&mut self.document, &["geometry"]), "framed", false, "");
+            set_if_absent(table(&mut self.document, &["geometry"]), "framed", false, "");
         }
         let blank = self.profile()?.skin;
         let signatures = signatures.filter(|exact| exact.cell == blank.cell);
@@ -276,13 +284,13 @@ impl<'a> Draft<'a> {
     fn write_tolerances(&mut self, chosen: &Skin) {
         let skin = table(&mut self.document, &["skin"]);
         let comment = "Low enough that a digit which is missing below does not pass for another.";
-        offer(skin, "noise", i64::from(chosen.noise), comment);
-        offer(skin, "slack", (f64::from(chosen.slack) * 1000.0).round() / 1000.0, "");
+        set_if_absent(skin, "noise", i64::from(chosen.noise), comment);
+        set_if_absent(skin, "slack", (f64::from(chosen.slack) * 1000.0).round() / 1000.0, "");
         if chosen.rim < 1.0 {
-            offer(skin, "rim", f64::from(chosen.rim), "");
+            set_if_absent(skin, "rim", f64::from(chosen.rim), "");
         }
         if chosen.shading > 0 {
-            offer(skin, "shading", i64::from(chosen.shading), "");
+            set_if_absent(skin, "shading", i64::from(chosen.shading), "");
         }
     }
 
@@ -294,12 +302,17 @@ impl<'a> Draft<'a> {
             let firsts = samples.iter().unique_by(|sample| sample.cell);
             let pixels = firsts.flat_map(|sample| sample.look.pixels.pixels()).copied();
             let comment = "These tiles are not drawn pixel for pixel, so they have no signatures.";
-            return offer(skin, "palette", hex(&scanlines::palette_for(pixels).0), comment);
+            return set_if_absent(skin, "palette", hex(&scanlines::palette_for(pixels).0), comment);
         };
-        offer(skin, "palette", hex(&exact.palette.colours), "");
-        offer(skin, "tolerance", i64::from(exact.palette.tolerance), "");
-        offer(skin, "rows", exact.rows.iter().map(|&row| i64::from(row)).collect::<Array>(), "");
-        offer(skin, "anchor_column", i64::from(exact.anchor_column), "");
+        set_if_absent(skin, "palette", hex(&exact.palette.colours), "");
+        set_if_absent(skin, "tolerance", i64::from(exact.palette.tolerance), "");
+        set_if_absent(
+            skin,
+            "rows",
+            exact.rows.iter().map(|&row| i64::from(row)).collect::<Array>(),
+            "",
+        );
+        set_if_absent(skin, "anchor_column", i64::from(exact.anchor_column), "");
         self.write_signatures(None, exact);
     }
 

@@ -159,7 +159,7 @@ impl<'a> Costs<'a> {
     }
 
     /// What `name` costs the next group, given the `names` of those before it.
-    pub(super) fn cost_beside(&self, names: &[Name], name: Name) -> f32 {
+    pub(super) fn cost_given_names(&self, names: &[Name], name: Name) -> f32 {
         let group = &self.groups[names.len()];
         if name == Name::Unexplained {
             return 0.0;

@@ -86,7 +86,7 @@ pub(super) fn search(
     let mut crowded_out = Vec::new();
     for (group, own) in groups.iter().zip(&costs.own) {
         let steps = itertools::iproduct!(&beam, own).map(|(naming, &(name, cost))| {
-            (naming.cost + cost + costs.cost_beside(&naming.names, name), naming, name)
+            (naming.cost + cost + costs.cost_given_names(&naming.names, name), naming, name)
         });
         let mut next: Vec<Naming> = Vec::new();
         for (cost, naming, name) in steps.sorted_by(|a, b| a.0.total_cmp(&b.0)) {

@@ -8,7 +8,7 @@ use super::transition::{UNCHANGED, is_nearly};
 use super::{Naming, TileLearner, Unexplained, naming_of};
 use crate::board::Cell;
 use crate::learning::appearance::Appearance;
-use crate::learning::revealed_mines::SCATTERED;
+use crate::learning::revealed_mines::are_scattered;
 use crate::learning::snapshot::{Hint, Snapshot};
 use crate::profile::Skin;
 
@@ -40,6 +40,18 @@ fn most_alike(snapshot: &Snapshot) -> Vec<bool> {
     sets.max_by_key(|set| set.iter().filter(|&&is_in| is_in).count()).unwrap_or(blank)
 }
 
+/// The mines of a lost game that draws them in plain red. Red flags and red covered cells would
+/// touch a number, and the red cells of a chequer would touch each other.
+fn plain_red_mines(snapshot: &Snapshot) -> Vec<usize> {
+    let (looks, size) = (&snapshot.looks, snapshot.size);
+    let is_plain_red = |&cell: &usize| {
+        snapshot.hints[cell] == Hint::None && looks[cell].is_blank() && looks[cell].has_red_ground()
+    };
+    let red = (0..size.area()).filter(is_plain_red).collect_vec();
+    let touches_drawing = |cell| size.neighbours(cell).any(|other| !looks[other].is_blank());
+    if are_scattered(size, red.iter().copied(), touches_drawing) { red } else { Vec::new() }
+}
+
 impl TileLearner {
     /// Names a board of which nothing earlier is known. It may be fresh, in play or over.
     pub(crate) fn observe_first(
@@ -47,6 +59,9 @@ impl TileLearner {
         mut snapshot: Snapshot,
         skin: Option<&Skin>,
     ) -> Result<Naming, Unexplained> {
+        for mine in plain_red_mines(&snapshot) {
+            snapshot.hints[mine] = Hint::Is(Cell::Mine);
+        }
         let labelling = self.label(&[&snapshot], skin);
         let board = &labelling.boards[0];
         let named = |name| board.cells().iter().map(|&cell| cell == name).collect_vec();
@@ -87,13 +102,12 @@ impl TileLearner {
     /// Whether the cells that are not covered lie in several places with no plain number in any.
     /// The click that starts a game may lose it, and its mines obey the rules as numbers too.
     fn may_show_mines(&self, snapshot: &Snapshot) -> bool {
-        let is_number = |&cell: &usize| {
+        let is_number = |cell: usize| {
             let look = &snapshot.looks[cell];
             snapshot.hints[cell].is_opened() || look.is_blank() || self.is_known_number(look)
         };
         let changed = snapshot.hints.iter().positions(|&hint| hint != Hint::Is(Cell::Covered));
-        let patches = snapshot.size.patches(changed);
-        patches.iter().filter(|patch| !patch.iter().any(is_number)).count() >= SCATTERED
+        are_scattered(snapshot.size, changed, is_number)
     }
 
     /// Names a board only if it is that of a new game: all covered, with one opening that the game

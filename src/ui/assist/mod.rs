@@ -15,7 +15,7 @@ use winit::event_loop::EventLoopProxy;
 
 use super::canvas::{event_loop, refused};
 use crate::bot::{Request, Update};
-use crate::desktop::Session;
+use crate::desktop::DesktopKind;
 use crate::error::Result;
 use crate::frame::Monitor;
 use crate::input::StopSwitch;
@@ -68,7 +68,7 @@ pub(crate) fn show_assistant(
 ) -> Result<()> {
     let (event_loop, (asks, requests)) = (event_loop()?, mpsc::channel());
     let line = Line { requests, window: event_loop.create_proxy() };
-    let mut window = AssistWindow::new(Session::current()?, asks, stop.clone());
+    let mut window = AssistWindow::new(DesktopKind::current()?, asks, stop.clone());
     std::thread::scope(|scope| {
         let worker = scope.spawn(|| work(line));
         let shown = event_loop.run_app(&mut window).map_err(refused);

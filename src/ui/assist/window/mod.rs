@@ -16,14 +16,14 @@ use super::state::{Command, Knowledge};
 use super::stepping::Step;
 use super::{News, panel};
 use crate::bot::Request;
-use crate::desktop::Session;
+use crate::desktop::DesktopKind;
 use crate::error::{ErrorKind, Result};
 use crate::frame::{Monitor, Pixel, Rect};
 use crate::input::StopSwitch;
 use crate::ui::canvas::Canvas;
 
 pub(super) struct AssistWindow {
-    session: Session,
+    session: DesktopKind,
     /// Dropped to ask the other thread to end.
     asks: Option<Sender<Request>>,
     stop: StopSwitch,
@@ -40,7 +40,7 @@ pub(super) struct AssistWindow {
 }
 
 impl AssistWindow {
-    pub(super) fn new(session: Session, asks: Sender<Request>, stop: StopSwitch) -> Self {
+    pub(super) fn new(session: DesktopKind, asks: Sender<Request>, stop: StopSwitch) -> Self {
         Self {
             session,
             asks: Some(asks),

@@ -5,7 +5,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::AssistWindow;
-use crate::desktop::{Session, named_window};
+use crate::desktop::{DesktopKind, named_window};
 use crate::error::Result;
 use crate::frame::{Pixel, Rect};
 use crate::ui::assist::layout::{Layout, Shape};
@@ -65,7 +65,7 @@ impl AssistWindow {
             Some(window) => window,
             None => {
                 // sway tiles a window that can be resized, and centres any other, over the game.
-                let may_be_tiled = self.session == Session::Wlroots;
+                let may_be_tiled = self.session == DesktopKind::Wlroots;
                 let mut attributes = named_window("minesight-assist")
                     .with_inner_size(size)
                     .with_resizable(may_be_tiled);

@@ -8,7 +8,7 @@ const FIRST_ALERTING_MACOS: u32 = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(dead_code, reason = "each system has its own")]
-pub(crate) enum Session {
+pub(crate) enum DesktopKind {
     X11,
     /// A Wayland compositor that lets programs capture the screen and move the pointer.
     Wlroots,
@@ -18,7 +18,7 @@ pub(crate) enum Session {
     MacOs,
 }
 
-impl Session {
+impl DesktopKind {
     /// Fails where there is no display.
     pub(crate) fn current() -> Result<Self> {
         system::session()
@@ -140,12 +140,12 @@ mod tests {
 
     #[test]
     fn the_further_alert_is_announced_from_macos_15_on() {
-        let is_announced = |version| Session::MacOs.capture_notice_on(version).is_some();
+        let is_announced = |version| DesktopKind::MacOs.capture_notice_on(version).is_some();
         assert_eq!(
             ["14.7.1", "15.0", "26.1", "Unknown"].map(is_announced),
             [false, true, true, false]
         );
-        assert_eq!(Session::Windows.capture_notice_on("15.0"), None);
+        assert_eq!(DesktopKind::Windows.capture_notice_on("15.0"), None);
     }
 
     #[test]
