@@ -81,7 +81,7 @@ impl Game {
     }
 
     fn conclude_loss(&mut self, session: &mut GameSession) -> Result<Outcome> {
-        if self.has_sent_untested_flag(session) && self.risk.unconfirmed.is_none() {
+        if self.risk.is_untested_flag && self.risk.unconfirmed.is_none() {
             session
                 .reporter
                 .note("a right click opens a cell in this game, so it is played without flags")?;

@@ -96,15 +96,8 @@ impl Game {
             signs.message =
                 session.options.conventions.message(labels.iter().map(|label| label.text.as_str()));
             signs.is_interrupted = self.report.clicks > 0 && session.dialog()?.is_some();
-            signs.follows_untested_flag = self.has_sent_untested_flag(session);
         }
         Ok(signs)
-    }
-
-    /// Whether the last click was a flag, in a game that has never been seen to take one.
-    pub(super) fn has_sent_untested_flag(&self, session: &GameSession) -> bool {
-        session.evidence.is_open(Question::Marks)
-            && self.pending.last_batch.last().is_some_and(|made| made.action == Action::Flag)
     }
 
     /// Whether so few cells are left after `sent` that a game which ends there has been won.
@@ -119,7 +112,11 @@ impl Game {
     /// The [`verdict`] on `signs`, given what the clicks of `sent` could have done.
     pub(super) fn verdict_on(&self, signs: EndSigns, sent: &[Move]) -> Option<Verdict> {
         let possible_results = self.possible_results(sent);
-        let signs = EndSigns { is_nearly_cleared: self.is_nearly_cleared(sent), ..signs };
+        let signs = EndSigns {
+            is_nearly_cleared: self.is_nearly_cleared(sent),
+            follows_untested_flag: self.risk.is_untested_flag,
+            ..signs
+        };
         let verdict = verdict(signs, possible_results);
         if verdict.is_some() {
             tracing::debug!(

@@ -66,6 +66,8 @@ struct Risk {
     guess: Option<usize>,
     /// Whether the last move was the user's, or rested on an assumed total.
     is_unproven: bool,
+    /// Whether the last click was a flag, in a game that has never been seen to take one.
+    is_untested_flag: bool,
     /// A guessed cell that shows something new, other than a plain digit on a usual ground. It may
     /// be a mine in a game that shows no other, until the game takes a further click.
     unconfirmed: Option<usize>,
