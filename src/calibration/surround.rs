@@ -150,11 +150,17 @@ pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
                     energy - 2.0 * dot(&outside, known) + dot(known, known) < 0.2 * energy
                 })
         };
+        // Where tiles overlap, the last ones are longer than the others, and no line ends them here.
+        let has_line = |&cell: &usize| {
+            let reach = (across.pitch() * STRIP_DEPTH / 2.0).max(2.0) as i16;
+            let pixels =
+                (-reach..=reach).map(|depth| beyond(frame, grid, side, cell, f32::from(depth)));
+            !pixels.flatten().all_equal()
+        };
+        let cut_cells = (0..along.cells()).filter(has_line).filter(begins_like_a_cell);
         let room = grid.bounds().room_in(frame.area());
         // A shorter side is mostly corners.
-        along.cells() >= 3
-            && room[side as usize] > 0
-            && (0..along.cells()).filter(begins_like_a_cell).count() * 5 >= along.cells() * 2
+        along.cells() >= 3 && room[side as usize] > 0 && cut_cells.count() * 5 >= along.cells() * 2
     };
     Side::ALL.into_iter().find(is_cut)
 }

@@ -9,12 +9,16 @@ use crate::board::{Board, Cell};
 use crate::calibration::DetectedGrid;
 use crate::error::{Error, ErrorKind};
 use crate::frame::Frame;
+use crate::profile::Side;
 
 /// Grids that are studied in one picture.
 const MAX_GRIDS: usize = 6;
 /// In a game, at least one cell in this many has its commonest look. A board in the middle of a
 /// game comes closest to that, and is told by its numbers.
 const PATCHWORK_LOOKS: usize = 3;
+/// Of ten coordinates, at least this many look like no other. A corner is blank, and a few letters
+/// pass for each other. A side of a board has no more than five numbers and some marks.
+const OWN_DRAWINGS_IN_TEN: usize = 7;
 
 /// A grid from the detector, with its tiles named by the rules of the game as far as that goes.
 pub(crate) struct UnknownBoard {
@@ -49,6 +53,24 @@ impl UnknownBoard {
         self.snapshot.looks.iter().all(|look| look.is_blank() && look.has_ground_of(first))
     }
 
+    /// Whether the cells along `side` name the rows or the columns, as in a terminal. Nearly all of
+    /// those have a drawing of their own, while the side of a board repeats a few tiles.
+    fn has_coordinates_at(&self, side: Side) -> bool {
+        let looks = side.cells_of(self.snapshot.size).map(|cell| &self.snapshot.looks[cell]);
+        let looks = looks.collect_vec();
+        let is_new = |&at: &usize| {
+            !looks[at].is_blank() && looks[..at].iter().all(|other| !other.is_like(looks[at]))
+        };
+        (0..looks.len()).filter(is_new).count() * 10 >= looks.len() * OWN_DRAWINGS_IN_TEN
+    }
+
+    /// Its grid without the sides that are coordinates, if it has any.
+    fn inside_coordinates(&self) -> Option<DetectedGrid> {
+        let mut sides = Side::ALL.into_iter().filter(|&side| self.has_coordinates_at(side));
+        let first = self.detected.without(sides.next()?)?;
+        sides.try_fold(first, |inner, side| inner.without(side))
+    }
+
     /// The best of `detected` and its rivals: one that obeys the rules, with the fewest unread cells.
     fn best_in_place(frame: &Frame, mut detected: DetectedGrid) -> Self {
         let faults = |one: &Self| {
@@ -56,7 +78,7 @@ impl UnknownBoard {
         };
         let rivals = std::mem::take(&mut detected.rivals);
         let mut best = Self::new(frame, detected);
-        for rival in rivals {
+        for rival in best.inside_coordinates().into_iter().chain(rivals) {
             if faults(&best) == (false, 0) || best.is_uniform() {
                 break;
             }
@@ -86,7 +108,8 @@ impl UnknownBoard {
             }
             others.push(studied);
         }
-        others.into_iter().find_or_first(|studied| !studied.is_patchwork())
+        let has_choice = others.len() > 1;
+        others.into_iter().find_or_first(|studied| has_choice && !studied.is_patchwork())
     }
 
     /// The error for a grid that cannot be taken for a board.
@@ -118,6 +141,34 @@ mod tests {
     use crate::board::Size;
     use crate::calibration::detect_grids;
     use crate::frame::{Colour, Grid, Pixel, Rect};
+    use crate::testing::write_in;
+
+    #[test]
+    fn the_coordinates_around_a_board_in_a_terminal_are_no_cells() {
+        let rows = [
+            "0000001   ",
+            "0001112   ",
+            "0001      ",
+            "0001 112  ",
+            "0001110122",
+            "0112 10000",
+            "01 2111110",
+            "0111001 10",
+            "0000113 20",
+            "00001   10",
+        ];
+        for header in [" 0123456789", " ABCDEFGHIJ"] {
+            let mut frame = Frame::filled(Rect::new(0, 0, 340, 340), Colour::BLACK);
+            let grid = Grid::even(Pixel { x: 50, y: 50 }, 20, Size { width: 11, height: 11 });
+            let mut numbered = rows.iter().enumerate().map(|(row, cells)| format!("{row}{cells}"));
+            for (cell, sign) in header.chars().chain(numbered.join("").chars()).enumerate() {
+                write_in(&mut frame, grid.cell(cell), &sign.to_string(), Colour(0x00FF_FFFF));
+            }
+            let found = UnknownBoard::likeliest(&frame, detect_grids(&frame, None)).unwrap();
+            let expected = rows.map(|row| row.replace('0', ".").replace(' ', "#"));
+            assert_eq!(found.board().rows(), expected, "{header}");
+        }
+    }
 
     #[test]
     fn a_fresh_board_is_preferred_to_a_larger_background_of_coloured_tiles() {

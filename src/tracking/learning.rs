@@ -66,6 +66,9 @@ impl Tracker<'_> {
     /// Asks the learner to name every cell of the last frame, which should be at rest. Returns
     /// whether it could. If not, something hides the board or the game has ended.
     pub(crate) fn learn(&mut self) -> bool {
+        if self.shows_finished_picture() {
+            return false;
+        }
         // Tiles that have been learned fit only the grid that they were cut with.
         let has_learned_nothing =
             self.learner.samples().iter().all(|sample| sample.cell == Cell::Covered);

@@ -62,6 +62,8 @@ pub(crate) struct Tracker<'a> {
     right_clicks: Vec<Move>,
     /// The cells that the game which has ended had opened, or showed a mine in.
     opened_at_end: Vec<usize>,
+    /// The cells as they were when they were known to show no new game, however fresh they look.
+    finished_picture: Option<Frame>,
     looks_without_profile: Vec<Rc<Appearance>>,
     /// Whether the grid has been found anew since the believed frame, and may be cut differently.
     has_moved: bool,
@@ -85,6 +87,7 @@ impl<'a> Tracker<'a> {
             actions: None,
             right_clicks: Vec::new(),
             opened_at_end: Vec::new(),
+            finished_picture: None,
             looks_without_profile: Vec::new(),
             has_moved: false,
         }
@@ -246,8 +249,22 @@ impl<'a> Tracker<'a> {
     /// Whether the last frame shows a game that nobody has clicked on.
     pub(crate) fn shows_new_game(&self, may_open_itself: bool) -> bool {
         let seen = self.seen();
-        seen.cells().iter().all(|&cell| cell == Cell::Covered)
-            || (may_open_itself && seen.is_one_opening() && self.shows_other_game())
+        !self.shows_finished_picture()
+            && (seen.cells().iter().all(|&cell| cell == Cell::Covered)
+                || (may_open_itself && seen.is_one_opening() && self.shows_other_game()))
+    }
+
+    /// Notes that the last frame shows a game that is over. Mines with no drawing may pass for
+    /// covered cells, so a new game has begun only once some cell has changed.
+    pub(crate) fn note_finished_picture(&mut self) {
+        self.finished_picture = Some(self.reader.picture().cropped(self.grid().bounds()));
+    }
+
+    fn shows_finished_picture(&self) -> bool {
+        let bounds = self.grid().bounds();
+        self.finished_picture.as_ref().is_some_and(|finished| {
+            finished.area() == bounds && finished.same_in(self.reader.picture(), bounds)
+        })
     }
 
     /// Whether the last frame shows a game in play that is not the one which has ended. It may have
@@ -274,6 +291,7 @@ impl<'a> Tracker<'a> {
         self.believed.unknown_digits.clear();
         self.right_clicks.clear();
         self.opened_at_end.clear();
+        self.finished_picture = None;
         (self.phase, self.actions) = (Phase::FirstLook, None);
     }
 }

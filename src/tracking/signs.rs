@@ -172,6 +172,9 @@ impl Tracker<'_> {
         let revealed =
             RevealedMines { before: &before, after: &after, clicked: &[fatal], proven_mines };
         self.learner.observe_loss(&revealed, wrong_flag);
+        if self.has_scattered_changes(&[]) {
+            self.note_finished_picture();
+        }
         self.note_looks_without_profile(&after);
         self.reader.set_names(self.seen().clone(), self.learner.samples());
     }

@@ -103,6 +103,8 @@ pub(in crate::bot) enum Quirk {
     MottledMines,
     /// Its mines are plain red cells.
     RedMines,
+    /// Its mines look like covered cells, but for their outline.
+    FaintMines,
 }
 
 #[derive(Debug)]

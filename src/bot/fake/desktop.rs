@@ -139,7 +139,8 @@ impl Windows for FakeDesktop {
     /// A game whose first click shows no number needs another sign that it is one.
     fn title(&mut self, _: WindowId) -> Result<String> {
         let game = self.game.borrow();
-        let has_title = game.has(Quirk::NoOpenings) || game.has(Quirk::WaitsForLevel);
+        let titled = [Quirk::NoOpenings, Quirk::WaitsForLevel, Quirk::FaintMines];
+        let has_title = titled.into_iter().any(|quirk| game.has(quirk));
         Ok(if has_title { "Mines" } else { "" }.into())
     }
 

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use ab_glyph::{Font, FontRef, ScaleFont, point};
 use itertools::iproduct;
 
 use super::behaviour::{Ending, Quirk, Restart};
 use super::game::{FakeGame, Page};
-use crate::board::{Cell, State};
+use super::skin::Tiles;
+use crate::board::{Board, Cell, State};
 use crate::frame::{Colour, Frame, Pixel, Rect};
+use crate::testing::write_in;
 
 const PAPER: Colour = Colour(0x00EE_EEEE);
 const FADE: Duration = Duration::from_millis(200);
@@ -16,28 +17,6 @@ const FADE: Duration = Duration::from_millis(200);
 /// One line of black text, in the middle of `place`.
 fn write(frame: &mut Frame, place: Rect, text: &str) {
     write_in(frame, place, text, Colour::BLACK);
-}
-
-fn write_in(frame: &mut Frame, place: Rect, text: &str, ink: Colour) {
-    let font = FontRef::try_from_slice(dejavu::sans::regular()).unwrap();
-    let font = font.as_scaled(16.0);
-    let width: f32 = text.chars().map(|letter| font.h_advance(font.glyph_id(letter))).sum();
-    let mut x = place.centre().x as f32 - width / 2.0;
-    for letter in text.chars() {
-        let mut glyph = font.scaled_glyph(letter);
-        glyph.position = point(x, place.centre().y as f32 + 5.0);
-        x += font.h_advance(glyph.id);
-        let Some(outline) = font.outline_glyph(glyph) else { continue };
-        let corner = outline.px_bounds().min;
-        outline.draw(|right, down, share| {
-            frame.tint(
-                corner.x as i32 + right as i32,
-                corner.y as i32 + down as i32,
-                ink,
-                share.min(1.0),
-            );
-        });
-    }
 }
 
 fn draw_button(frame: &mut Frame, place: Rect, label: &str) {
@@ -179,6 +158,13 @@ impl FakeGame {
         }
         for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::RedMines)) {
             frame.fill(grid.cell(mine).grown(-1), Colour(0x00FF_0000));
+        }
+        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::FaintMines)) {
+            let (place, fresh) = (grid.cell(mine), Board::covered(grid.size(), None));
+            self.skin.draw_cell(frame, &mut Tiles::default(), &fresh, mine);
+            let inner = frame.cropped(place.grown(-3));
+            frame.fill(place, Colour::BLACK);
+            frame.paste(&inner);
         }
         let pointed = (0..grid.size().area())
             .map(|cell| grid.cell(cell))

@@ -20,7 +20,7 @@ use super::session::{BOARD_PATIENCE, GameSession};
 use super::{Waiting, abandoned};
 use crate::board::{Board, Cell};
 use crate::conventions::ButtonKind;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::profile::RestartStep;
 use candidates::{Candidate, Role};
 use contents::{ButtonCache, WindowContents};
@@ -120,12 +120,18 @@ impl Restarter {
     /// Returns once the screen shows a new game. `last` is what came of the game before it.
     pub(super) fn start_new_game(&mut self, session: &mut GameSession, last: Played) -> Result<()> {
         if last == Played::IgnoredFirstClick {
-            let button =
-                candidates::start_button(session, &mut self.buttons)?.ok_or_else(|| {
+            if let Some(button) = candidates::start_button(session, &mut self.buttons)? {
+                return self.press_start(session, button);
+            }
+            // The board only looked fresh, as one may that was lost with its first click.
+            session.tracker.note_finished_picture();
+            return self.find_fresh_board(session).map_err(|error| match error.kind() {
+                ErrorKind::Abandoned => {
                     abandoned("the game did not react to a first click, and has no start button")
                         .with_help("start a game by hand, and check that it takes clicks")
-                })?;
-            return self.press_start(session, button);
+                }
+                _ => error,
+            });
         }
         self.find_fresh_board(session)?;
         let Some(step) = self.start_step.clone() else { return Ok(()) };

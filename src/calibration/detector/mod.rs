@@ -57,6 +57,21 @@ impl DetectedGrid {
         self.hidden_side.map_or(Ok(()), |side| Err(cut_off(&self.grid, side)))
     }
 
+    /// The same grid without its outermost row or column at `side`, unless that leaves too few.
+    pub(crate) fn without(&self, side: Side) -> Option<Self> {
+        let mut axes = [self.grid.columns.clone(), self.grid.rows.clone()];
+        let lines = &mut axes[side.direction()].0;
+        lines.remove(if side.is_at_end() { lines.len() - 1 } else { 0 });
+        let is_enough = lines.len() > LEAST_SIDE;
+        let [columns, rows] = axes;
+        is_enough.then(|| Self {
+            grid: Grid { columns, rows },
+            rivals: Vec::new(),
+            hidden_side: self.hidden_side.filter(|&hidden| hidden != side),
+            quality: self.quality,
+        })
+    }
+
     /// The grid that `proposal` grows to, or the reason why that is no board.
     fn grown(frame: &Frame, proposal: Proposal) -> Result<Self, (Grid, &'static str)> {
         let extent = GrowingGrid::grow(frame, proposal);

@@ -27,6 +27,19 @@ fn letters_below_a_grid_are_no_hidden_row_but_lines_that_go_on_are() {
 }
 
 #[test]
+fn a_last_row_that_is_taller_is_whole_and_one_with_a_line_across_is_cut() {
+    let hidden_sides = [false, true].map(|has_line| {
+        let mut frame = Frame::filled(Rect::new(0, 0, 320, 320), Colour(0x0080_8080));
+        for (column, row) in iproduct!(0..10, 0..11) {
+            let height = if row == 10 { 3 } else { 19 + i32::from(row == 9 && !has_line) };
+            frame.fill(Rect::new(40 + 21 * column, 40 + 20 * row, 20, height), PAGE);
+        }
+        detect_grids(&frame, None).swap_remove(0).hidden_side
+    });
+    assert_eq!(hidden_sides, [None, Some(Side::Bottom)]);
+}
+
+#[test]
 fn fresh_boards_are_found_whatever_their_cells_shape_gap_and_place() {
     let size = Size { width: 9, height: 7 };
     let cells = [(48, 31), (64, 70), (20, 20), (14, 30)];

@@ -37,6 +37,9 @@ const SAME_DIGIT: f32 = 0.75;
 const OTHER_SYMBOL: f32 = 2.5;
 /// A glyph that takes up less of its cell than the first share is magnified to the second.
 const SMALL_GLYPH: (f32, f32) = (0.42, 0.6);
+/// A glyph that is further from the middle of its cell, as a share of the side, is moved there. The
+/// network has been trained on smaller shifts, and the bounds of a faint glyph are less sure.
+const OFF_CENTRE: f32 = 0.14;
 
 /// A drawing, centred and scaled by its own weight, so that a pixel's shift changes nothing.
 struct Ink {
@@ -63,8 +66,9 @@ impl Ink {
             })
         } else {
             [0, 1].map(|d| {
+                let is_aside = (ink[d].centre() - whole[d].centre()).abs() > OFF_CENTRE * side;
                 Span::centred(
-                    whole[d].centre(),
+                    if is_aside { ink[d].centre() } else { whole[d].centre() },
                     whole[d].length.min(side.max(extent / SMALL_GLYPH.1)),
                 )
             })
