@@ -96,6 +96,15 @@ impl Size {
         around.into_iter().take(count)
     }
 
+    /// The cells around `index`, on a board whose opposite edges touch.
+    pub(crate) fn neighbours_across_edges(self, index: usize) -> impl Iterator<Item = usize> {
+        let Position { column, row } = self.position(index);
+        let around = |at: usize, length: usize| [(at + length - 1) % length, at, (at + 1) % length];
+        itertools::iproduct!(around(row, self.height), around(column, self.width))
+            .map(move |(y, x)| y * self.width + x)
+            .filter(move |&other| other != index)
+    }
+
     /// `cells` in sets that hang together by sides or corners, and do not touch each other.
     pub(crate) fn patches(self, cells: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
         let mut left: std::collections::BTreeSet<usize> = cells.into_iter().collect();

@@ -93,14 +93,25 @@ fn better_of(
     // Where a game's own tiles and border are there to the pixel, a few odd cells are hidden ones.
     let is_exact = first.border_fits && first.classifier.exact_scale.is_some();
     let tolerated = if is_exact { size.area() / POOR_FIT } else { 0 };
+    // Covered cells of many skins look alike, and such a match may be a scrap of a game in play.
+    let usual_total = first.profile().behaviour.usual_mines(size);
+    let may_be_scrap = first.board.is_unopened()
+        && !is_exact
+        && (usual_total.is_none() || usual_total != first.total(frame));
+    let bounds = first.grid.bounds();
     let by_profile = Reading::of(frame, first, located);
-    if has_colour && by_profile.as_ref().is_ok_and(|reading| faults(reading) <= tolerated) {
+    if has_colour
+        && !may_be_scrap
+        && by_profile.as_ref().is_ok_and(|reading| faults(reading) <= tolerated)
+    {
         return Some(by_profile);
     }
     tracing::debug!("the profile leaves doubt, so the skin is learned from the picture too");
     let is_better = |learned: &Reading| {
         let (board, learned_size) = (learned.board(), learned.board().size());
+        let is_in_place = learned.grid.bounds().intersection(bounds).is_some();
         match &by_profile {
+            Ok(_) if may_be_scrap && is_in_place && !board.is_unopened() => true,
             // A like skin may have been matched on a part of the board, or on some of the page too.
             Ok(reading) if has_colour => {
                 faults(learned) < faults(reading) && learned_size.area() * 4 >= size.area() * 3
@@ -180,16 +191,20 @@ pub(crate) fn read_or_learn(
     let (profiles, plain) =
         (profiles.all(), read_as_it_is(frame, region, profiles.all(), any_skin));
     let is_poor = plain.as_ref().map_or(true, |reading| {
-        faults(reading)
-            > if reading.has_profile { reading.board().size().area() / POOR_FIT } else { 0 }
+        let board = reading.board();
+        faults(reading) > 0 || (board.is_unopened() && board.mines().is_none())
     });
+    let merit = |reading: &Reading| {
+        let read_cells = reading.board().size().area() - faults(reading);
+        (read_cells > 0 && !reading.board().is_unopened(), read_cells)
+    };
     let straightened = || {
         let view = is_poor.then(|| Straightened::new(frame, region.unwrap_or(frame.area())))??;
         crate::debug::picture("straightened", || view.frame.clone());
         let reading = read_as_it_is(&view.frame, None, profiles, any_skin).ok()?;
         plain
             .as_ref()
-            .map_or(true, |plain| faults(&reading) < faults(plain))
+            .map_or(true, |plain| merit(&reading) > merit(plain))
             .then(|| reading.seen_in(view))
     };
     straightened().map_or(plain, Ok)

@@ -120,6 +120,13 @@ fn a_photograph_is_straightened() {
 }
 
 #[test]
+fn covered_cells_that_resemble_a_known_skin_are_no_board_of_their_own() {
+    let said = user_with_case("familiar-covered-corner.png").run("read shot.png --json", 0).json();
+    assert_eq!(said["board"][6], "1111221..");
+    assert_eq!(said["board"][9], "######1..");
+}
+
+#[test]
 fn a_game_is_found_in_front_of_graph_paper() {
     let said = user_with_case("game-on-graph-paper.png").run("read shot.png --json", 0);
     assert_eq!(said.json()["board"], picture("winemine/playing").1["board"]);

@@ -75,6 +75,8 @@ pub(in crate::bot) enum Quirk {
     WaitsForLevel,
     /// An empty cell opens none of its neighbours.
     NoOpenings,
+    /// An opening goes on at the opposite edge.
+    OpeningsWrap,
     /// Confetti falls over the board for as long as a won game is shown.
     Confetti,
     /// A light runs over the cells and never stops.

@@ -239,6 +239,12 @@ impl FakeGame {
                 _ => flood(&mut board, truth, cell),
             }
         }
+        if self.has(Quirk::OpeningsWrap) {
+            for empty in board.indices(|cell| cell == Cell::Open(0)).collect::<Vec<_>>() {
+                let around = setup.size.neighbours_across_edges(empty);
+                around.for_each(|other| flood(&mut board, truth, other));
+            }
+        }
         let is_done =
             |cell: Cell| cell.is_open() || cell == Cell::Flag || !self.behaviour.win_needs_flags;
         if hit.is_some() {

@@ -220,6 +220,11 @@ fn a_game_whose_empty_cells_open_no_others_is_played_cell_by_cell() {
 }
 
 #[test]
+fn an_opening_that_goes_on_at_the_opposite_edge_is_no_loss() {
+    played(&f2(), &Ending::Nothing, &[Quirk::OpeningsWrap]);
+}
+
+#[test]
 fn a_win_is_seen_under_confetti_that_never_keeps_still() {
     played(&f2(), &Ending::Nothing, &[Quirk::Confetti]);
 }

@@ -143,7 +143,8 @@ impl Transition<'_> {
         };
         let mut empties = is_reached.iter().positions(|&is| is).filter(may_be_empty).collect_vec();
         while let Some(empty) = empties.pop() {
-            for other in size.neighbours(empty) {
+            // A game that forgets to check an index lets its openings go on at the opposite edge.
+            for other in size.neighbours_across_edges(empty) {
                 if !std::mem::replace(&mut is_reached[other], true) && may_be_empty(&other) {
                     empties.push(other);
                 }
