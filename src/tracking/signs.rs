@@ -123,10 +123,15 @@ impl Tracker<'_> {
         let is_hit = |&cell: &usize| matches!(seen.at(cell), Cell::Mine | Cell::MineHit);
         let is_chord_lost = sent.iter().any(|made| made.action == Action::Chord)
             && seen.cells().contains(&Cell::WrongFlag);
+        // Where a mine has come to look empty, an empty cell is no sign of safety.
+        let is_empty = |&cell: &usize| seen.at(cell) == Cell::Open(0);
+        let is_safe = |cell: &usize| {
+            seen.at(*cell).is_open() && !(is_empty(cell) && proven_mines.iter().any(is_empty))
+        };
         let mut signs = EndSigns {
             clicked: if clicked.iter().any(is_hit) || (is_same_game && is_chord_lost) {
                 ClickedCells::Mine
-            } else if !clicked.is_empty() && clicked.iter().all(|&cell| seen.at(cell).is_open()) {
+            } else if !clicked.is_empty() && clicked.iter().all(is_safe) {
                 ClickedCells::Safe
             } else {
                 ClickedCells::Hidden

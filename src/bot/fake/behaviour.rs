@@ -107,6 +107,8 @@ pub(in crate::bot) enum Quirk {
     RedMines,
     /// Its mines look like covered cells, but for their outline.
     FaintMines,
+    /// Its mines look like empty cells, as they do when their picture is missing.
+    EmptyMines,
 }
 
 #[derive(Debug)]

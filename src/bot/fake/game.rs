@@ -147,6 +147,9 @@ impl FakeGame {
                     drawn.set(cell, Cell::Open(1));
                 }
                 Cell::Open(digit) if is_overlooked => drawn.set(cell, Cell::Open(digit - 1)),
+                Cell::Mine | Cell::MineHit if self.has(Quirk::EmptyMines) => {
+                    drawn.set(cell, Cell::Open(0));
+                }
                 Cell::MineHit if self.has(Quirk::NumberOnHit) => {
                     let red = self.skin.opened_on([240.0, 20.0, 20.0]);
                     drawn.set(cell, Cell::Open(1));

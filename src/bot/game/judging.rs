@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Game, Progress, TRIES};
+use super::{Game, Progress};
 use crate::board::{Board, Cell};
 use crate::bot::session::{GameSession, Stillness};
-use crate::bot::{Certainty, StuckReason, abandoned, restart};
+use crate::bot::{Certainty, StuckReason, restart};
 use crate::error::{Error, ErrorKind, Result};
-use crate::learning::{Appearance, Question};
+use crate::learning::Appearance;
 use crate::profile::Tile;
 use crate::solver::{self, Action, Move};
 use crate::tracking::ending::{
@@ -101,7 +101,7 @@ impl Game {
     }
 
     /// Whether so few cells are left after `sent` that a game which ends there has been won.
-    fn is_nearly_cleared(&self, sent: &[Move]) -> bool {
+    pub(super) fn is_nearly_cleared(&self, sent: &[Move]) -> bool {
         let (board, mines) = (self.believed(), self.analysis.proven_mines());
         let is_left = |cell: &usize| {
             !mines.contains(cell) && sent.iter().all(|made| made.index(board) != *cell)
@@ -157,6 +157,18 @@ impl Game {
         }
         let signs = self.signs(session, sent, true)?;
         Ok(self.verdict_on(signs, sent))
+    }
+
+    /// The verdict on a board that can be read and breaks the rules. A game that has ended may draw
+    /// its mines in any way, even as empty cells.
+    pub(super) fn judge_contradiction(&self, session: &mut GameSession) -> Result<Option<Verdict>> {
+        let is_cleared = self.analysis.is_cleared() && !self.analysis.rests_on_assumption;
+        let (sent, mut signs) = (self.unpainted_clicks(), EndSigns::default());
+        if session.is_unfamiliar() && self.possible_results(&sent).could_lose {
+            signs.message = self.signs(session, &sent, true)?.message;
+            signs.is_interrupted = session.tracker.has_scattered_changes(&sent);
+        }
+        Ok(self.verdict_on(EndSigns { is_cleared, ..signs }, &sent))
     }
 
     /// Called after each look at a board that shows mines, or cannot be read, or is another board.
@@ -242,7 +254,7 @@ impl Game {
     }
 
     /// Returns whether the board has been given other names, by which the game goes on.
-    fn read_anew(&self, session: &mut GameSession) -> bool {
+    pub(super) fn read_anew(&self, session: &mut GameSession) -> bool {
         let guessed = self.risk.guess.into_iter().chain(self.risk.unconfirmed).collect_vec();
         session.options.learns && session.tracker.read_anew(&guessed)
     }
@@ -352,91 +364,5 @@ impl Game {
         signs.is_interrupted |=
             is_cleared && is_unconfirmed && !session.behaviour().win_needs_flags;
         Ok(self.verdict_on(signs, &[]).map(Progress::Over))
-    }
-
-    /// Whether the cell of `ignored` takes no flag either, so that the game has stopped.
-    fn refuses_flag(&mut self, session: &mut GameSession, ignored: Move) -> Result<bool> {
-        if session.behaviour().marks == Some(false) || self.possible_results(&[]).could_lose {
-            return Ok(false);
-        }
-        self.pending.tries.clear();
-        let flag = Move { action: Action::Flag, ..ignored };
-        self.make_moves(session, &[flag])?;
-        Ok(self.tries_of(flag) > 0)
-    }
-
-    /// Decides what it means that `ignored` has had no effect. `None` for a game that was over
-    /// before the bot came to it, or that has not been started.
-    pub(super) fn handle_ignored_click(
-        &mut self,
-        session: &mut GameSession,
-        ignored: Move,
-    ) -> Result<Option<Progress>> {
-        let is_cleared = self.analysis.is_cleared();
-        let is_unknown_game = session.is_unfamiliar();
-        let is_only_mark =
-            self.believed().count(|cell| matches!(cell, Cell::Flag | Cell::Question))
-                == 1 + session.tracker.unknown_digits().len();
-        // A drawing that no right click changes is no mark. Some games put one on their start cell.
-        if is_unknown_game && ignored.action == Action::Unmark && is_only_mark {
-            session.tracker.make_unknown_digit(ignored.index(self.believed()));
-            self.pending.tries.clear();
-            return self.await_next_board(session, &[]).map(Some);
-        }
-        // The cell may have been open all along.
-        if is_unknown_game && self.read_anew(session) {
-            self.pending.tries.clear();
-            return self.await_next_board(session, &[]).map(Some);
-        }
-        if is_unknown_game && !self.pending.has_had_effect {
-            return Ok(None);
-        }
-        if let Some(cell) = self.risk.unconfirmed {
-            let guess = Move { action: Action::Guess, cell: self.believed().size().position(cell) };
-            let is_mine = session.tracker.look(cell).resembles_mine();
-            let clicked = if is_mine { ClickedCells::Mine } else { ClickedCells::Hidden };
-            let signs = EndSigns { clicked, is_interrupted: true, ..EndSigns::default() };
-            return Ok(Some(self.verdict_on(signs, &[guess]).into()));
-        }
-        if ignored.is_right_click() && !is_cleared && session.evidence.is_open(Question::Marks) {
-            session
-                .reporter
-                .note("a right click marks no cell in this game, so it is played without flags")?;
-            session.evidence.note_no_marks();
-            self.pending.tries.clear();
-            return Ok(Some(Progress::GoesOn));
-        }
-        if is_cleared && !session.evidence.is_open(Question::WinNeedsFlags) {
-            session.reporter.note(
-                "every safe cell is open and the game takes no flag, which counts as a win",
-            )?;
-        }
-        // A game that has frozen early ignores clicks too, but is mostly closed.
-        let is_mostly_open =
-            self.believed().count(Cell::is_closed) * 2 <= self.believed().size().area();
-        let is_early_win = is_unknown_game && !is_cleared && self.is_nearly_cleared(&[]);
-        // A guess that seems to do nothing may have hit a mine that the game does not show.
-        let could_lose = self.possible_results(&[ignored]).could_lose
-            && !(is_early_win && self.refuses_flag(session, ignored)?);
-        let signs = EndSigns {
-            is_cleared,
-            is_interrupted: is_mostly_open,
-            takes_no_clicks: is_early_win,
-            ..EndSigns::default()
-        };
-        let verdict = self.verdict_on(signs, &[]).filter(|_| is_cleared || !could_lose);
-        if let Some(won @ Verdict::Won) = verdict {
-            if is_early_win {
-                session.reporter.note(
-                    "the game takes no more clicks with a few safe cells left, which counts as a \
-                     win; it may have laid two mines on one cell",
-                )?;
-            }
-            session.evidence.note_win(false);
-            return Ok(Some(Progress::Over(won)));
-        }
-        let error = abandoned(format!("the game did not react to {TRIES} tries of `{ignored}`"))
-            .with_help("check that the game takes clicks, and that the profile fits it");
-        Err(self.stuck(StuckReason::NoEffect, error))
     }
 }

@@ -1,6 +1,7 @@
 //! The one game loop, from the first look at a board to its report.
 
 mod conclusion;
+mod ignored_clicks;
 mod judging;
 mod sending;
 mod total;

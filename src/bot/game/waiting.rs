@@ -12,7 +12,6 @@ use crate::bot::{Certainty, StuckReason, abandoned};
 use crate::error::{Error, Result};
 use crate::learning::Appearance;
 use crate::solver::{self, Action, Move, Style};
-use crate::tracking::ending::EndSigns;
 use crate::tracking::{FrameCheck, may_be_held};
 
 /// How long a doubtful frame must stay as it is. No click holds a cell down that long.
@@ -180,11 +179,7 @@ impl Game {
             }
         }
         if let Some(error) = checks.contradiction.take_if(|_| still.since_tile_change > STEADY) {
-            // With every safe cell open, a game may draw its mines in any way.
-            let is_cleared = self.analysis.is_cleared() && !self.analysis.rests_on_assumption;
-            if let Some(verdict) =
-                self.verdict_on(EndSigns { is_cleared, ..EndSigns::default() }, &[])
-            {
+            if let Some(verdict) = self.judge_contradiction(session)? {
                 return Ok(Some(Progress::Over(verdict)));
             }
             self.resolve_contradiction(session, error)?;

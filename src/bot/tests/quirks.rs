@@ -279,6 +279,11 @@ fn a_loss_is_seen_by_its_scattered_mines_whatever_they_look_like() {
 }
 
 #[test]
+fn mines_that_look_like_empty_cells_are_a_loss_and_no_breach_of_the_rules() {
+    played(&f2(), &Ending::Nothing, &[Quirk::EmptyMines]);
+}
+
+#[test]
 fn a_start_page_gets_a_level_when_play_alone_does_not_do() {
     played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::StartPage]);
 }

@@ -1,0 +1,98 @@
+//! What it means when a click has had all its tries, and no effect.
+
+use super::{Game, Progress, TRIES};
+use crate::board::Cell;
+use crate::bot::session::GameSession;
+use crate::bot::{StuckReason, abandoned};
+use crate::error::Result;
+use crate::learning::Question;
+use crate::solver::{Action, Move};
+use crate::tracking::ending::{ClickedCells, EndSigns, Verdict};
+
+impl Game {
+    /// Whether the cell of `ignored` takes no flag either, so that the game has stopped.
+    fn refuses_flag(&mut self, session: &mut GameSession, ignored: Move) -> Result<bool> {
+        if session.behaviour().marks == Some(false) || self.possible_results(&[]).could_lose {
+            return Ok(false);
+        }
+        self.pending.tries.clear();
+        let flag = Move { action: Action::Flag, ..ignored };
+        self.make_moves(session, &[flag])?;
+        Ok(self.tries_of(flag) > 0)
+    }
+
+    /// Decides what it means that `ignored` has had no effect. `None` for a game that was over
+    /// before the bot came to it, or that has not been started.
+    pub(super) fn handle_ignored_click(
+        &mut self,
+        session: &mut GameSession,
+        ignored: Move,
+    ) -> Result<Option<Progress>> {
+        let is_cleared = self.analysis.is_cleared();
+        let is_unknown_game = session.is_unfamiliar();
+        let is_only_mark =
+            self.believed().count(|cell| matches!(cell, Cell::Flag | Cell::Question))
+                == 1 + session.tracker.unknown_digits().len();
+        // A drawing that no right click changes is no mark. Some games put one on their start cell.
+        if is_unknown_game && ignored.action == Action::Unmark && is_only_mark {
+            session.tracker.make_unknown_digit(ignored.index(self.believed()));
+            self.pending.tries.clear();
+            return self.await_next_board(session, &[]).map(Some);
+        }
+        // The cell may have been open all along.
+        if is_unknown_game && self.read_anew(session) {
+            self.pending.tries.clear();
+            return self.await_next_board(session, &[]).map(Some);
+        }
+        if is_unknown_game && !self.pending.has_had_effect {
+            return Ok(None);
+        }
+        if let Some(cell) = self.risk.unconfirmed {
+            let guess = Move { action: Action::Guess, cell: self.believed().size().position(cell) };
+            let is_mine = session.tracker.look(cell).resembles_mine();
+            let clicked = if is_mine { ClickedCells::Mine } else { ClickedCells::Hidden };
+            let signs = EndSigns { clicked, is_interrupted: true, ..EndSigns::default() };
+            return Ok(Some(self.verdict_on(signs, &[guess]).into()));
+        }
+        if ignored.is_right_click() && !is_cleared && session.evidence.is_open(Question::Marks) {
+            session
+                .reporter
+                .note("a right click marks no cell in this game, so it is played without flags")?;
+            session.evidence.note_no_marks();
+            self.pending.tries.clear();
+            return Ok(Some(Progress::GoesOn));
+        }
+        if is_cleared && !session.evidence.is_open(Question::WinNeedsFlags) {
+            session.reporter.note(
+                "every safe cell is open and the game takes no flag, which counts as a win",
+            )?;
+        }
+        // A game that has frozen early ignores clicks too, but is mostly closed.
+        let is_mostly_open =
+            self.believed().count(Cell::is_closed) * 2 <= self.believed().size().area();
+        let is_early_win = is_unknown_game && !is_cleared && self.is_nearly_cleared(&[]);
+        // A guess that seems to do nothing may have hit a mine that the game does not show.
+        let could_lose = self.possible_results(&[ignored]).could_lose
+            && !(is_early_win && self.refuses_flag(session, ignored)?);
+        let signs = EndSigns {
+            is_cleared,
+            is_interrupted: is_mostly_open,
+            takes_no_clicks: is_early_win,
+            ..EndSigns::default()
+        };
+        let verdict = self.verdict_on(signs, &[]).filter(|_| is_cleared || !could_lose);
+        if let Some(won @ Verdict::Won) = verdict {
+            if is_early_win {
+                session.reporter.note(
+                    "the game takes no more clicks with a few safe cells left, which counts as a \
+                     win; it may have laid two mines on one cell",
+                )?;
+            }
+            session.evidence.note_win(false);
+            return Ok(Some(Progress::Over(won)));
+        }
+        let error = abandoned(format!("the game did not react to {TRIES} tries of `{ignored}`"))
+            .with_help("check that the game takes clicks, and that the profile fits it");
+        Err(self.stuck(StuckReason::NoEffect, error))
+    }
+}
