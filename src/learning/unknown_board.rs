@@ -143,30 +143,42 @@ mod tests {
     use crate::frame::{Colour, Grid, Pixel, Rect};
     use crate::testing::write_in;
 
+    const ROWS: [&str; 10] = [
+        "......1###",
+        "...1112###",
+        "...1######",
+        "...1#112##",
+        "...111.122",
+        ".112#1....",
+        ".1#211111.",
+        ".111..1#1.",
+        "....113#2.",
+        "....1###1.",
+    ];
+
+    /// What is read in a terminal that shows [`ROWS`] with coordinates, and `empty` in empty cells.
+    fn read_in_terminal(header: &str, empty: &str) -> Vec<String> {
+        let mut frame = Frame::filled(Rect::new(0, 0, 340, 340), Colour::BLACK);
+        let grid = Grid::even(Pixel { x: 50, y: 50 }, 20, Size { width: 11, height: 11 });
+        let mut rows = ROWS.iter().enumerate().map(|(row, cells)| format!("{row}{cells}"));
+        let signs = rows.join("").replace('#', " ").replace('.', empty);
+        for (cell, sign) in header.chars().chain(signs.chars()).enumerate() {
+            write_in(&mut frame, grid.cell(cell), &sign.to_string(), Colour(0x00FF_FFFF));
+        }
+        UnknownBoard::likeliest(&frame, detect_grids(&frame, None)).unwrap().board().rows()
+    }
+
     #[test]
     fn the_coordinates_around_a_board_in_a_terminal_are_no_cells() {
-        let rows = [
-            "0000001   ",
-            "0001112   ",
-            "0001      ",
-            "0001 112  ",
-            "0001110122",
-            "0112 10000",
-            "01 2111110",
-            "0111001 10",
-            "0000113 20",
-            "00001   10",
-        ];
         for header in [" 0123456789", " ABCDEFGHIJ"] {
-            let mut frame = Frame::filled(Rect::new(0, 0, 340, 340), Colour::BLACK);
-            let grid = Grid::even(Pixel { x: 50, y: 50 }, 20, Size { width: 11, height: 11 });
-            let mut numbered = rows.iter().enumerate().map(|(row, cells)| format!("{row}{cells}"));
-            for (cell, sign) in header.chars().chain(numbered.join("").chars()).enumerate() {
-                write_in(&mut frame, grid.cell(cell), &sign.to_string(), Colour(0x00FF_FFFF));
-            }
-            let found = UnknownBoard::likeliest(&frame, detect_grids(&frame, None)).unwrap();
-            let expected = rows.map(|row| row.replace('0', ".").replace(' ', "#"));
-            assert_eq!(found.board().rows(), expected, "{header}");
+            assert_eq!(read_in_terminal(header, "0"), ROWS, "{header}");
+        }
+    }
+
+    #[test]
+    fn a_sign_that_fills_the_openings_is_the_empty_cell() {
+        for empty in ["•", "+"] {
+            assert_eq!(read_in_terminal(" 0123456789", empty), ROWS, "{empty}");
         }
     }
 

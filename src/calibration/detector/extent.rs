@@ -318,8 +318,11 @@ impl<'a> GrowingGrid<'a> {
     }
 
     /// Whether there are cells beyond `side` that the picture cuts or that something hides.
-    pub(super) fn may_go_on(&self, side: Side) -> bool {
-        let span = self.next_span(side);
+    /// A rough line may lie inside the last cells, so the place beyond is taken from `fitted`.
+    pub(super) fn may_go_on(&self, side: Side, fitted: &Grid) -> bool {
+        let (lines, length) = (&fitted.axis(side.direction()).0, self.pitch(side.direction()));
+        let start = if side.is_at_end() { lines[lines.len() - 1] } else { lines[0] - length };
+        let span = Span { start, length };
         if self.share_in_view(side, span) < BAND {
             return false;
         }

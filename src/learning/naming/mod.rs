@@ -3,6 +3,7 @@
 
 mod audit;
 mod costs;
+mod drawn_empties;
 mod groups;
 mod markers;
 mod marks;
@@ -21,6 +22,7 @@ use crate::frame::{Colour, Frame, Rect};
 use costs::{Costs, Name};
 use groups::Group;
 use marks::Mark;
+use search::BestNames;
 
 /// Smaller groups than the largest this many stay unnamed.
 const MAX_GROUPS: usize = 160;
@@ -114,6 +116,27 @@ fn is_misnamed(group: &Group, names: &[Name]) -> bool {
         && group.certain_digit().is_some_and(|digit| !names.contains(&Name::Number(digit)))
 }
 
+/// The likeliest names of `groups` that obey the rules, if any do.
+fn name_groups(
+    snapshots: &[&Snapshot],
+    groups: &mut [Group],
+    distance_scale: f32,
+    has_digit: &dyn Fn(u8) -> bool,
+) -> Option<BestNames> {
+    let name = |groups: &[Group]| {
+        audit::audited_names(groups, |trusted| {
+            let costs = Costs::new(snapshots, groups, distance_scale, has_digit, trusted);
+            search::search(snapshots, groups, &costs)
+        })
+    };
+    let by_looks = name(groups)?;
+    let empties = drawn_empties::find(snapshots, groups, &by_looks);
+    for &empty in &empties {
+        groups[empty].hint = Hint::Is(Cell::Open(0));
+    }
+    if empties.is_empty() { Some(by_looks) } else { name(groups) }
+}
+
 /// `has_digit` says which digits have a known look already, so that a new look is likelier another.
 pub(crate) fn label_tiles(snapshots: &[&Snapshot], has_digit: &dyn Fn(u8) -> bool) -> Labelling {
     let distance_scale = groups::distance_scale(snapshots);
@@ -131,11 +154,7 @@ pub(crate) fn label_tiles(snapshots: &[&Snapshot], has_digit: &dyn Fn(u8) -> boo
     };
     let doubts = markers::take_markers(&mut groups).into_iter().map(any_number).collect();
     let mut labelling = Labelling { boards, doubts, breaks_rules: false, groups: cells };
-    let search_with = |trusted| {
-        let costs = Costs::new(snapshots, &groups, distance_scale, has_digit, trusted);
-        search::search(snapshots, &groups, &costs)
-    };
-    let Some(best_names) = audit::audited_names(&groups, search_with) else {
+    let Some(best_names) = name_groups(snapshots, &mut groups, distance_scale, has_digit) else {
         tracing::debug!("no naming of the {} groups of tiles obeys the rules", groups.len());
         return Labelling { breaks_rules: true, ..labelling };
     };
