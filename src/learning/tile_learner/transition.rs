@@ -144,7 +144,10 @@ impl Transition<'_> {
         let mut empties = is_reached.iter().positions(|&is| is).filter(may_be_empty).collect_vec();
         while let Some(empty) = empties.pop() {
             // A game that forgets to check an index lets its openings go on at the opposite edge.
-            for other in size.neighbours_across_edges(empty) {
+            // That is too rare to be assumed for a cell which may be a number or a mine.
+            let is_sure = naming.board.at(empty) == Cell::Open(0);
+            let across = size.neighbours_across_edges(empty).filter(|_| is_sure);
+            for other in size.neighbours(empty).chain(across) {
                 if !std::mem::replace(&mut is_reached[other], true) && may_be_empty(&other) {
                     empties.push(other);
                 }
