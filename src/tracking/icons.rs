@@ -81,11 +81,16 @@ fn yellow_face(grid: &Grid, frame: &Frame) -> Option<Pixel> {
     Some(if (place.x - middle).abs() <= 2 { Pixel { x: middle, ..place } } else { place })
 }
 
-/// Where a face is. It is sought in both pictures, since an overlay may have dimmed it by now.
-pub(crate) fn face(grid: &Grid, at_start: Option<&Frame>, now: &Frame) -> Option<Pixel> {
-    at_start
-        .and_then(|old| changed_face(grid, old, now).or_else(|| yellow_face(grid, old)))
-        .or_else(|| yellow_face(grid, now))
+/// Where a face may be, the likeliest place first. It is sought in both pictures, since an overlay
+/// may have dimmed it by now, or a message may have pushed it away.
+pub(crate) fn faces(grid: &Grid, at_start: Option<&Frame>, now: &Frame) -> Vec<Pixel> {
+    let earlier =
+        at_start.and_then(|old| changed_face(grid, old, now).or_else(|| yellow_face(grid, old)));
+    let is_elsewhere = |place: &Pixel| {
+        earlier
+            .is_none_or(|old| (old.x - place.x).abs().max((old.y - place.y).abs()) > *SIDES.start())
+    };
+    earlier.into_iter().chain(yellow_face(grid, now).filter(is_elsewhere)).collect()
 }
 
 /// Whether `pixels` form an open ring that is much thicker in one place, where its arrowhead is.
@@ -168,19 +173,31 @@ pub(crate) mod tests {
         );
     }
 
+    /// A window with a yellow disc `top` pixels below its upper edge.
+    fn with_disc(top: i32, has_features: bool) -> (Grid, Frame) {
+        let (grid, mut frame) = window();
+        for (x, y) in iproduct!(-12..=12, -12..=12).filter(|(x, y)| x * x + y * y <= 156) {
+            frame.fill(Rect::new(90 + x, top + 12 + y, 1, 1), Colour(0x00FF_DD20));
+        }
+        for (x, y, width, height) in [(83, 6, 4, 4), (93, 6, 4, 4), (84, 17, 12, 2)] {
+            let colour = Colour(if has_features { 0 } else { 0x00FF_DD20 });
+            frame.fill(Rect::new(x, top + y, width, height), colour);
+        }
+        (grid, frame)
+    }
+
     #[test]
     fn a_yellow_disc_is_a_face_only_with_features() {
-        let found = |has_features| {
-            let (grid, mut frame) = window();
-            for (x, y) in iproduct!(-12..=12, -12..=12).filter(|(x, y)| x * x + y * y <= 156) {
-                frame.fill(Rect::new(90 + x, 60 + y, 1, 1), Colour(0x00FF_DD20));
-            }
-            for mark in [Rect::new(83, 54, 4, 4), Rect::new(93, 54, 4, 4), Rect::new(84, 65, 12, 2)]
-            {
-                frame.fill(mark, Colour(if has_features { 0 } else { 0x00FF_DD20 }));
-            }
-            face(&grid, None, &frame)
-        };
-        assert_eq!([found(true), found(false)], [Some(Pixel { x: 90, y: 60 }), None]);
+        let found = [true, false].map(|has_features| {
+            let (grid, frame) = with_disc(48, has_features);
+            faces(&grid, None, &frame)
+        });
+        assert_eq!(found, [vec![Pixel { x: 90, y: 60 }], vec![]]);
+    }
+
+    #[test]
+    fn a_face_that_a_message_has_pushed_away_is_found_where_it_is_now() {
+        let ((grid, at_start), (_, now)) = (with_disc(2, true), with_disc(48, true));
+        assert_eq!(faces(&grid, Some(&at_start), &now).last(), Some(&Pixel { x: 90, y: 60 }));
     }
 }

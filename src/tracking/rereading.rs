@@ -44,7 +44,7 @@ impl Tracker<'_> {
         &mut self,
         snapshot: Snapshot,
     ) -> Result<Naming, Unexplained> {
-        let has_covered_colour = self.learner.has_covered_colour(&snapshot, None);
+        let has_covered_colour = self.learner.has_only_covered_colours(&snapshot);
         let mut learner = self.learner.clone().for_another_size();
         let naming = learner.observe_first(snapshot, None)?;
         let board = &naming.board;

@@ -77,6 +77,12 @@ pub(in crate::bot) enum Quirk {
     NoOpenings,
     /// An opening goes on at the opposite edge.
     OpeningsWrap,
+    /// It paints two frames late, and a left click on an opened cell opens all around it.
+    ChordsAnyway,
+    /// A new game has its last cell lit up until the first click, as if the pointer were there.
+    StaleHover,
+    /// Its ending pushes the board down by more than a row, until the next game.
+    EndingPushesBoard,
     /// Confetti falls over the board for as long as a won game is shown.
     Confetti,
     /// A light runs over the cells and never stops.

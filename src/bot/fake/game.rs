@@ -127,6 +127,9 @@ impl FakeGame {
 
     /// How far the page has moved the board down.
     pub(super) fn shift(&self) -> i32 {
+        if self.has(Quirk::EndingPushesBoard) && self.state != State::Playing {
+            return self.skin.grid(self.board.size()).pitch() as i32 + 5;
+        }
         if self.has(Quirk::Shifts) && !self.board.is_unopened() { 13 } else { self.page_shift() }
     }
 
@@ -201,6 +204,9 @@ impl FakeGame {
             (Cell::Covered, [Button::Left]) => opened.push(cell),
             (Cell::Covered, _) if self.has(Quirk::RightClickOpens) => opened.push(cell),
             (Cell::Open(count), _) if chords && usize::from(count) == flags => {
+                opened.extend(around);
+            }
+            (Cell::Open(_), [Button::Left]) if self.has(Quirk::ChordsAnyway) => {
                 opened.extend(around);
             }
             (Cell::Covered, [Button::Right]) => board.set(cell, Cell::Flag),

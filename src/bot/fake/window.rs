@@ -43,7 +43,10 @@ impl FakeGame {
         let top = if self.has(Quirk::Browser) { area.y - 90 } else { area.y };
         if is_plain {
             area
-        } else if self.has(Quirk::Grows) || self.has(Quirk::FarStart) {
+        } else if [Quirk::Grows, Quirk::FarStart, Quirk::EndingPushesBoard]
+            .iter()
+            .any(|&it| self.has(it))
+        {
             Rect { width: 900, height: 950, ..area }
         } else {
             Rect::between(area.x, top, area.right().max(area.x + 330), area.bottom() + 20)
@@ -121,6 +124,7 @@ impl FakeGame {
         let (before, changed_at) = &self.shown_before;
         let age = self.now.saturating_sub(*changed_at);
         let is_unpainted = (self.has(Quirk::SlowPaint) && age < Duration::from_millis(250))
+            || (self.has(Quirk::ChordsAnyway) && age < Duration::from_millis(33))
             || (self.behaviour.ending == Ending::Alert && self.ended_at.is_some());
         let corner = self.shown.area().corner();
         frame.paste_at(
@@ -165,6 +169,9 @@ impl FakeGame {
             let inner = frame.cropped(place.grown(-3));
             frame.fill(place, Colour::BLACK);
             frame.paste(&inner);
+        }
+        if self.has(Quirk::StaleHover) && self.restarts > 0 && self.clicked.is_empty() {
+            mix(frame, grid.cell(grid.size().area() - 1), |_, _| Some(Colour(0x00FF_E080)), 0.4);
         }
         let pointed = (0..grid.size().area())
             .map(|cell| grid.cell(cell))

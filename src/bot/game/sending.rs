@@ -40,21 +40,25 @@ impl Game {
         session.behaviour().may_interrupt() && self.analysis.undecided() <= allowed
     }
 
+    /// Whether `made` opens a cell with no proven mine beside it. Only such a cell can open others.
+    fn may_make_opening(&self, made: Move) -> bool {
+        let size = self.believed().size();
+        let mut around = size.neighbours(made.index(self.believed())).map(|at| size.position(at));
+        made.opens_its_cell()
+            && around.all(|at| !self.analysis.solution.certain_mines.contains(&at))
+    }
+
     /// The first of `moves`, as many as can be sent before the board must be looked at again.
     pub(super) fn batch(&self, session: &GameSession, mut moves: Vec<Move>) -> Vec<Move> {
         moves.retain(|next| !self.pending.in_flight.contains(next));
-        let (size, mines) = (self.believed().size(), self.analysis.proven_mines());
         let is_cut_short = self.may_be_cut_short(session);
         let is_last = |next: &Move| match next.action {
             _ if session.options.one_step => true,
             // The first right click may open a menu, and the next would choose from it.
             Action::Flag | Action::Unmark => session.evidence.is_open(Question::Marks),
             Action::Chord => is_cut_short,
-            // Only a cell with no mine beside it can open others, and so win before its turn.
-            Action::Open | Action::Guess => {
-                let mut around = size.neighbours(next.index(self.believed()));
-                is_cut_short && around.all(|cell| !mines.contains(&cell))
-            }
+            // An opening may win the game before its turn.
+            Action::Open | Action::Guess => is_cut_short && self.may_make_opening(*next),
         };
         moves.truncate(moves.iter().position(is_last).map_or(usize::MAX, |last| last + 1));
         if self.should_try_quick_click(session, &moves) {
@@ -111,6 +115,14 @@ impl Game {
             }
             if !session.options.delay.is_zero() {
                 session.devices.pause(session.options.delay)?;
+            }
+            // An opening may take in the next cell, and nobody knows what an unfamiliar game makes
+            // of a click on an opened one. Some open all its neighbours, mines too.
+            let opening = sent.last().filter(|&&made| self.may_make_opening(made));
+            if let Some(made) =
+                opening.filter(|_| session.is_unfamiliar() && session.makes_openings())
+            {
+                session.wait_for_paint(made.index(self.believed()))?;
             }
             if !session.is_safe_to_click(next, &sent)? {
                 break;

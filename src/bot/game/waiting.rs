@@ -16,9 +16,7 @@ use crate::tracking::{FrameCheck, may_be_held};
 
 /// How long a doubtful frame must stay as it is. No click holds a cell down that long.
 pub(in crate::bot) const STEADY: Duration = Duration::from_millis(700);
-/// After this many openings that stopped short, the game is taken to make no whole ones, and such a
-/// frame must stay only for the shorter time.
-const INCOMPLETE_OPENINGS: usize = 3;
+/// The same for an opening that has stopped short, in a game that makes no whole ones.
 const SHORT_STEADY: Duration = Duration::from_millis(200);
 /// How long a click gets to show its effect, at least. It doubles with each try.
 const EFFECT_PATIENCE: Duration = Duration::from_millis(300);
@@ -103,11 +101,7 @@ impl Game {
             // game whose openings stop short.
             FrameCheck::Unfinished => {
                 let is_taken_over = self.report.clicks == 0 && !self.risk.is_unproven;
-                let steady = if session.incomplete_openings >= INCOMPLETE_OPENINGS {
-                    SHORT_STEADY
-                } else {
-                    STEADY
-                };
+                let steady = if session.makes_openings() { STEADY } else { SHORT_STEADY };
                 still.since_tile_change > steady && (is_taken_over || session.is_unfamiliar())
             }
             FrameCheck::Obscured | FrameCheck::Lost => false,

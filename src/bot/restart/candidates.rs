@@ -249,13 +249,9 @@ fn instructions(Context { session, contents, cache }: &mut Context) -> Result<Ve
 fn icons_near_board(Context { session, contents, .. }: &mut Context) -> Result<Vec<Candidate>> {
     let window = contents.window(session)?;
     let grid = session.tracker.grid();
-    let places = [
-        icons::face(grid, session.window_at_start.as_ref(), window),
-        icons::round_arrow(grid, window),
-    ];
-    let places = places
+    let places = icons::faces(grid, session.window_at_start.as_ref(), window)
         .into_iter()
-        .flatten()
+        .chain(icons::round_arrow(grid, window))
         .filter(|&place| place.y >= page_top(session) && contents.is_free_of_overlay_at(place));
     Ok(places
         .map(|place| Candidate::new(session.step_at(place), Input::Click(place), Role::Guess))

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::GameSession;
+use super::{GENTLE_POLL, GameSession};
 use crate::board::Cell;
 use crate::bot::devices::{Delivery, POLL};
 use crate::bot::{Input, UserRequest, Waiting};
@@ -17,6 +17,9 @@ use crate::solver::{Action, Move};
 const DOUBLE_CLICK: Duration = Duration::from_millis(520);
 /// How long a half-drawn cell may hold up the next click of a batch.
 const REPAINT_PATIENCE: Duration = Duration::from_millis(30);
+/// The least and the most milliseconds that a click which may make an opening gets to show. A browser
+/// needs two or three frames, and waiting for each click of a very slow game would take minutes.
+const OPENING_PATIENCE_MS: (u64, u64) = (80, 400);
 /// How long a menu gets to go away.
 const MENU_PATIENCE: Duration = Duration::from_millis(900);
 /// A menu opens with its corner at the pointer, and covers a point that is this far from it.
@@ -70,6 +73,17 @@ impl GameSession<'_, '_> {
             Ok(session.tracker.matches_believed(&block, sent, allows_new_tiles).then_some(()))
         });
         Ok(clear?.is_some())
+    }
+
+    /// Gives the game a few frames to paint the click on `cell`.
+    pub(in crate::bot) fn wait_for_paint(&mut self, cell: usize) -> Result<()> {
+        let (least, most) = OPENING_PATIENCE_MS;
+        let patience = (2 * u64::from(self.behaviour().paint_ms)).clamp(least, most);
+        let painted = self.poll_until(Duration::from_millis(patience), GENTLE_POLL, |session| {
+            session.look_near(cell)?;
+            Ok((session.seen().at(cell) != Cell::Covered).then_some(()))
+        });
+        painted.map(drop)
     }
 
     /// Makes a move. Call [`GameSession::is_safe_to_click`] just before.

@@ -127,6 +127,11 @@ impl<'s, 'a> GameSession<'s, 'a> {
         self.behaviour().overlays
     }
 
+    /// Whether an empty cell opens its neighbours, as it does unless the game has often shown otherwise.
+    pub(super) fn makes_openings(&self) -> bool {
+        self.incomplete_openings < 3
+    }
+
     fn step_scale(&self) -> f32 {
         self.game.step_scale(self.tracker.grid())
     }

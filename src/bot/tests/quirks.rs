@@ -284,6 +284,30 @@ fn mines_that_look_like_empty_cells_are_a_loss_and_no_breach_of_the_rules() {
 }
 
 #[test]
+fn a_cell_that_an_opening_has_taken_in_gets_no_click_although_it_is_not_painted_yet() {
+    for seed in 1..4 {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::ChordsAnyway]);
+        Log::new(&desktop).play(None, &games(6)).check().unwrap();
+    }
+}
+
+#[test]
+fn a_cell_that_is_still_lit_in_a_new_game_stays_covered_when_its_light_goes_out() {
+    for seed in 1..3 {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::StaleHover]);
+        Log::new(&desktop).play(None, &games(3)).check().unwrap();
+    }
+}
+
+#[test]
+fn a_board_that_each_ending_pushes_away_is_followed_back() {
+    for seed in 1..4 {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::EndingPushesBoard]);
+        Log::new(&desktop).play(None, &games(4)).check().unwrap();
+    }
+}
+
+#[test]
 fn a_start_page_gets_a_level_when_play_alone_does_not_do() {
     played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::StartPage]);
 }

@@ -91,12 +91,20 @@ impl TileLearner {
 
     /// Whether any cell of `snapshot` has the colour of the covered tile, if that is known. A page
     /// whose board has gone, or that a dialog dims, is as blank as a fresh board.
-    pub(crate) fn has_covered_colour(&self, snapshot: &Snapshot, skin: Option<&Skin>) -> bool {
+    fn has_covered_colour(&self, snapshot: &Snapshot, skin: Option<&Skin>) -> bool {
         let covered = self.samples.iter().filter(|sample| sample.cell == Cell::Covered);
         let mut pairs = covered.cartesian_product(&snapshot.looks).peekable();
         snapshot.hints.contains(&Hint::Is(Cell::Covered))
             || (pairs.peek().is_none() && skin.is_none())
             || pairs.any(|(sample, look)| sample.look.has_ground_of(look))
+    }
+
+    /// Whether every cell of `snapshot` has a colour of the covered tile. A grid that has stayed
+    /// behind its board takes in some of the page.
+    pub(crate) fn has_only_covered_colours(&self, snapshot: &Snapshot) -> bool {
+        let covered = self.samples.iter().filter(|sample| sample.cell == Cell::Covered);
+        let is_covered = |look| covered.clone().any(|sample| sample.look.has_ground_of(look));
+        covered.clone().next().is_none() || snapshot.looks.iter().all(|look| is_covered(look))
     }
 
     /// Whether the cells that are not covered lie in several places with no plain number in any.
@@ -174,6 +182,7 @@ impl TileLearner {
         if others > 0 && !is_begun {
             return Err(Unexplained::NotFresh);
         }
+        self.covered_before.clone_from(&self.covered);
         for cell in naming
             .board
             .indices(|cell| cell == Cell::Covered)

@@ -63,6 +63,8 @@ pub(crate) struct TileLearner {
     current: Option<Snapshot>,
     /// How each cell looks while it is covered, where that has been seen.
     covered: Vec<Option<Rc<Appearance>>>,
+    /// The same in the game before. A new game may be seen while its cells still show the old one.
+    covered_before: Vec<Option<Rc<Appearance>>>,
     /// Marks, and what a loss shows. The rules cannot name these, but the bot's own clicks do.
     closed_tiles: Vec<Sample>,
     /// Empty cells that have opened all their neighbours.
@@ -134,6 +136,12 @@ impl TileLearner {
 
     fn covered_look(&self, cell: usize) -> Option<&Rc<Appearance>> {
         self.covered.get(cell)?.as_ref()
+    }
+
+    /// Whether `cell` has had just this `look` while it was covered, in this game or the last.
+    fn was_covered_with(&self, cell: usize, look: &Appearance) -> bool {
+        let known = [&self.covered, &self.covered_before].map(|looks| looks.get(cell)?.as_ref());
+        known.into_iter().flatten().any(|covered| covered.rms_distance(look) < UNCHANGED)
     }
 
     /// The mark or the mine that `look` is known as.
@@ -328,7 +336,7 @@ impl TileLearner {
 
     /// For a grid that has been cut anew.
     pub(crate) fn forget_covered(&mut self) {
-        (self.covered, self.current) = (Vec::new(), None);
+        (self.covered, self.covered_before, self.current) = (Vec::new(), Vec::new(), None);
     }
 
     /// Keeps which cells were opened, and drops the numbers that a profile gave them.

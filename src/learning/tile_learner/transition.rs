@@ -58,7 +58,7 @@ impl Transition<'_> {
             return Hint::Opened;
         } else if self.is_unchanged(cell) {
             return was;
-        } else if covered.rms_distance(look) < UNCHANGED || self.has_settled(cell) {
+        } else if learner.was_covered_with(cell, look) || self.has_settled(cell) {
             return Hint::Is(Cell::Covered);
         } else if let Some(closed) = learner.closed_tile_like(look) {
             return Hint::Is(closed);
