@@ -80,6 +80,7 @@ pub(in crate::bot) enum Quirk {
     /// It paints two frames late, and a left click on an opened cell opens all around it.
     ChordsAnyway,
     /// A new game has its last cell lit up until the first click, as if the pointer were there.
+    /// That cell has the board's rounded corner, so no other looks like it.
     StaleHover,
     /// Its ending pushes the board down by more than a row, until the next game.
     EndingPushesBoard,

@@ -170,8 +170,12 @@ impl FakeGame {
             frame.fill(place, Colour::BLACK);
             frame.paste(&inner);
         }
-        if self.has(Quirk::StaleHover) && self.restarts > 0 && self.clicked.is_empty() {
-            mix(frame, grid.cell(grid.size().area() - 1), |_, _| Some(Colour(0x00FF_E080)), 0.4);
+        if self.has(Quirk::StaleHover) {
+            let last = grid.cell(grid.size().area() - 1);
+            frame.fill(Rect::new(last.right() - 4, last.bottom() - 4, 4, 4), Colour::BLACK);
+            if self.restarts > 0 && self.clicked.is_empty() {
+                mix(frame, last, |_, _| Some(Colour(0x00FF_E080)), 0.4);
+            }
         }
         let pointed = (0..grid.size().area())
             .map(|cell| grid.cell(cell))

@@ -293,9 +293,9 @@ fn a_cell_that_an_opening_has_taken_in_gets_no_click_although_it_is_not_painted_
 
 #[test]
 fn a_cell_that_is_still_lit_in_a_new_game_stays_covered_when_its_light_goes_out() {
-    for seed in 1..3 {
+    for seed in 1..4 {
         let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::StaleHover]);
-        Log::new(&desktop).play(None, &games(3)).check().unwrap();
+        Log::new(&desktop).play(None, &games(4)).check().unwrap();
     }
 }
 
