@@ -97,6 +97,9 @@ impl DetectedGrid {
                 .or_else(|| side_at_picture_edge(frame, grid, (grid.pitch() / 14.0).ceil() as i32))
         };
         let hidden_side = (Side::ALL.into_iter().find(|&side| extent.may_go_on(side, &grid)))
+            .inspect(|side| {
+                tracing::debug!(?side, "a part of the next row or column looks like cells")
+            })
             .or_else(|| side_cut_by(&grid));
         // A texture does not show where its cells begin. A grid that is out of step with them takes
         // in the border on one side, and leaves a strip of the board out on the other.
