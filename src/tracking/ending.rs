@@ -75,7 +75,9 @@ pub(crate) fn verdict(
     }
     let says_lost = signs.message == Some(Message::Lost)
         && (could_lose || signs.shows_mines || signs.follows_untested_flag);
-    if signs.clicked == ClickedCells::Mine || says_lost {
+    // A game that shows its mines when it is won has had the time to do so before that flag.
+    let is_flag_fatal = signs.follows_untested_flag && signs.shows_mines;
+    if signs.clicked == ClickedCells::Mine || says_lost || is_flag_fatal {
         return Some(Verdict::Lost);
     }
     if signs.is_cleared || (signs.has_flagged_the_rest && (could_win || !could_lose)) {

@@ -202,17 +202,22 @@ fn the_mines_of_a_game_that_its_starting_click_has_lost_are_no_new_game() {
 
 #[test]
 fn a_flag_that_sets_a_mine_off_is_reported_as_a_loss_and_no_other_is_tried() {
-    let mut game = FakeGame::seeded(1);
-    (game.behaviour.ending, game.behaviour.quirks) =
-        (Ending::Overlay(["You win!", "RIP", "Close"]), vec![Quirk::RightClickOpens]);
-    let mut field = FIELD;
-    field[0] = ".........";
-    resume_on(&mut game, field, 'a', &[36]);
-    game.behaviour.win_needs_flags = true;
-    let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
-    assert_eq!(log.desktop.game.borrow().results, [State::Lost]);
-    assert_eq!((log.reports[0].outcome, log.reports[0].lost_on_guess), (Outcome::Lost, false));
-    assert_eq!(log.calibration().behaviour.marks, Some(false));
+    for (ending, quirk) in [
+        (Ending::Overlay(["You win!", "RIP", "Close"]), Quirk::OneMine),
+        (Ending::Nothing, Quirk::Unprotected),
+    ] {
+        let mut game = FakeGame::seeded(1);
+        (game.behaviour.ending, game.behaviour.quirks) =
+            (ending, vec![Quirk::RightClickOpens, quirk]);
+        let mut field = FIELD;
+        field[0] = ".........";
+        resume_on(&mut game, field, 'a', &[36]);
+        game.behaviour.win_needs_flags = true;
+        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+        assert_eq!(log.desktop.game.borrow().results, [State::Lost]);
+        assert_eq!((log.reports[0].outcome, log.reports[0].lost_on_guess), (Outcome::Lost, false));
+        assert_eq!(log.calibration().behaviour.marks, Some(false));
+    }
 }
 
 #[test]

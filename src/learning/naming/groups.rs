@@ -139,20 +139,24 @@ fn set_strays_apart(snapshots: &[&Snapshot], members: &mut [(usize, (usize, usiz
     let cluster_at: FxHashMap<(usize, usize), usize> =
         members.iter().map(|&(cluster, cell)| (cell, cluster)).collect();
     let sizes = members.iter().counts_by(|member| member.0);
-    for (fresh, (cluster, (snapshot, cell))) in (MAX_LEADERS..).zip(members) {
+    let is_stray = |&(cluster, (snapshot, cell)): &(usize, (usize, usize))| {
         let (looks, around) =
-            (&snapshots[*snapshot].looks, snapshots[*snapshot].size.neighbours(*cell));
+            (&snapshots[snapshot].looks, snapshots[snapshot].size.neighbours(cell));
         let mut blanks =
-            around.filter(|&other| cluster_at.contains_key(&(*snapshot, other))).peekable();
-        if sizes[cluster] >= SAMPLE_CELLS
+            around.filter(|&other| cluster_at.contains_key(&(snapshot, other))).peekable();
+        sizes[&cluster] >= SAMPLE_CELLS
             && blanks.peek().is_some()
             && blanks.all(|other| {
-                looks[other].drawing_distance(&looks[*cell]) > 1.0
-                    && cluster_at[&(*snapshot, other)] != *cluster
+                looks[other].drawing_distance(&looks[cell]) > 1.0
+                    && cluster_at[&(snapshot, other)] != cluster
             })
-        {
-            *cluster = fresh;
-        }
+    };
+    let strays = members.iter().positions(is_stray).into_group_map_by(|&at| members[at].0);
+    // Where most cells of a look stand alone, they are a pattern. A pitch of half a pixel more than
+    // a whole number makes one of four looks.
+    let rare = strays.into_iter().filter(|(cluster, cells)| cells.len() * 2 < sizes[cluster]);
+    for at in rare.flat_map(|(_, cells)| cells) {
+        members[at].0 = MAX_LEADERS + at;
     }
 }
 

@@ -1,9 +1,11 @@
-//! Small openings of kmines' green theme. The glyph reader recognises none of its ones, and takes
-//! its twos for threes.
+//! The pictures are small openings of kmines' green theme. The glyph reader recognises none of its
+//! ones, and takes its twos for threes.
 
 use super::label_tiles;
 use crate::board::{Board, Cell, Size};
-use crate::frame::{Frame, Grid, Pixel};
+use crate::calibration::detect_grids;
+use crate::frame::{Colour, Frame, Grid, Pixel, Rect};
+use crate::learning::TileLearner;
 use crate::learning::appearance::AppearanceCache;
 use crate::learning::snapshot::{Hint, Snapshot};
 
@@ -40,4 +42,17 @@ fn the_glyph_reader_can_fail_before_the_rules_have_fixed_any_number() {
 #[test]
 fn one_new_digit_does_not_make_the_others_pass_for_alike() {
     assert_keeps_true_names("one-new-digit", ".1#\n.23\n12#");
+}
+
+#[test]
+fn a_fresh_board_whose_pitch_ends_in_half_a_pixel_has_a_name_for_every_cell() {
+    let size = Size { width: 20, height: 20 };
+    let mut frame = Frame::filled(Rect::new(0, 0, 720, 720), Colour::BLACK);
+    for (column, row) in itertools::iproduct!(0..20, 0..20) {
+        frame.fill(Rect::new(column * 65 / 2 + 33, row * 65 / 2 + 33, 27, 27), Colour(0x0078_7878));
+    }
+    let (grid, mut learner) =
+        (detect_grids(&frame, None).swap_remove(0).grid, TileLearner::default());
+    let snapshot = learner.snapshot(&frame, &grid);
+    assert_eq!(learner.observe_first(snapshot, None).unwrap().board, Board::covered(size, None));
 }
