@@ -123,7 +123,7 @@ impl<'a> Narrator<'a> {
             Outcome::Won => "won",
             Outcome::Lost if lost_on_guess => "lost on a guess",
             Outcome::Lost => {
-                "lost on a cell that was proven safe, which is a bug or a wrong --mines,"
+                "lost without a guess, which points to a fault of the bot, the game or --mines,"
             }
             Outcome::Stuck => "stuck",
             Outcome::Stopped => "stopped",

@@ -159,8 +159,8 @@ impl Game {
         Ok(self.verdict_on(signs, sent))
     }
 
-    /// The verdict on a board that can be read and breaks the rules. A game that has ended may draw
-    /// its mines in any way, even as empty cells.
+    /// The verdict on a board that can be read, and breaks the rules or has empty cells beside
+    /// covered ones. A game that has ended may draw its mines in any way, even as empty cells.
     pub(super) fn judge_contradiction(&self, session: &mut GameSession) -> Result<Option<Verdict>> {
         let is_cleared = self.analysis.is_cleared() && !self.analysis.rests_on_assumption;
         let (sent, mut signs) = (self.unpainted_clicks(), EndSigns::default());

@@ -65,11 +65,11 @@ impl Game {
             let has_stopped_short = check == FrameCheck::Unfinished
                 && still.since_tile_change > STEADY
                 && session.is_unfamiliar();
-            if has_stopped_short
-                && !std::mem::replace(&mut checks.has_checked_empties, true)
-                && session.tracker.make_odd_empties_unknown()
-            {
-                return Ok(None);
+            if has_stopped_short && !std::mem::replace(&mut checks.has_checked_empties, true) {
+                let verdict = self.judge_contradiction(session)?;
+                if verdict.is_some() || session.tracker.make_odd_empties_unknown() {
+                    return Ok(verdict.map(Progress::Over));
+                }
             }
             if matches!(check, FrameCheck::Lost | FrameCheck::Obscured) {
                 let obscured =

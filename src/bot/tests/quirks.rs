@@ -280,7 +280,11 @@ fn a_loss_is_seen_by_its_scattered_mines_whatever_they_look_like() {
 
 #[test]
 fn mines_that_look_like_empty_cells_are_a_loss_and_no_breach_of_the_rules() {
-    played(&f2(), &Ending::Nothing, &[Quirk::EmptyMines]);
+    for (seed, first) in itertools::iproduct!(1..4, [Quirk::EmptyMines, Quirk::Unprotected]) {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::EmptyMines, first]);
+        let log = Log::new(&desktop).play(None, &games(4));
+        assert_eq!(log.check(), Ok(()), "seed {seed}, {first:?}");
+    }
 }
 
 #[test]
