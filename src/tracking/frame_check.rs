@@ -71,7 +71,9 @@ pub(crate) fn without_held_cells(seen: &Board, even_alone: bool) -> Board {
         let mut around = patch.iter().flat_map(|&cell| size.neighbours(cell));
         let is_held = patch.len() <= HELD_CELLS && around.any(|other| seen.at(other).is_closed());
         if is_held || (even_alone && patch.len() == 1) {
-            patch.into_iter().for_each(|cell| board.set(cell, Cell::Question));
+            for cell in patch {
+                board.set(cell, Cell::Question);
+            }
         }
     }
     board

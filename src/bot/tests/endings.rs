@@ -229,7 +229,9 @@ fn a_lost_board_with_plain_red_mines_is_no_fresh_one() {
         game.behaviour.setup = "9x9/7".parse().unwrap();
         let (size, mines) = (game.behaviour.setup.size, [4, 20, 28, 43, 58, 72, 80]);
         let (truth, mut board) = (Layout::new(size, &mines), Board::covered(size, None));
-        opened.iter().for_each(|&cell| flood(&mut board, &truth, cell));
+        for &cell in opened {
+            flood(&mut board, &truth, cell);
+        }
         game.resume(truth, board);
         game.click_by_hand(80, crate::input::Button::Left);
         let log = Log::new(&FakeDesktop::new(game)).play(None, &games(2));

@@ -98,7 +98,7 @@ impl DetectedGrid {
         };
         let hidden_side = (Side::ALL.into_iter().find(|&side| extent.may_go_on(side, &grid)))
             .inspect(|side| {
-                tracing::debug!(?side, "a part of the next row or column looks like cells")
+                tracing::debug!(?side, "a part of the next row or column looks like cells");
             })
             .or_else(|| side_cut_by(&grid));
         // A texture does not show where its cells begin. A grid that is out of step with them takes
