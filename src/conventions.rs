@@ -151,7 +151,7 @@ fn contains(text: &str, phrase: &str) -> bool {
 
 /// Whether `phrase` has so few letters that many other words contain it, as "script" does "rip".
 pub(crate) fn is_short(phrase: &str) -> bool {
-    phrase.len() <= 3
+    (1..=3).contains(&phrase.len())
 }
 
 /// Whether `label` is `phrase`, but for a slip of the reader or an icon beside a long phrase.
@@ -349,6 +349,7 @@ mod tests {
         assert_eq!(said(&["B00M", "play again"]), Some(Message::Lost));
         assert_eq!(said(&["game over"]), Some(Message::Over));
         assert_eq!(said(&["wins 3", "losses 2", "mines left 10"]), None);
+        assert!(!is_short(&letters("💥")));
         assert_eq!([said(&["R.I.P.", "ok"]), said(&["javascript"])], [Some(Message::Lost), None]);
     }
 

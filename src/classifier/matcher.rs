@@ -185,15 +185,14 @@ impl Matcher {
             place.next().is_some_and(|place| place < FINALISTS || Some(place) == first_rival)
         });
         let finalists = ranked.iter().map(|&(_, template)| {
-            let undeformed_difference = self.metric.undeformed_difference(&weighted, template);
-            (dot(&undeformed_difference, &undeformed_difference), undeformed_difference, template)
+            let residual = self.metric.residual(&weighted, template);
+            (dot(&residual, &residual), residual, template)
         });
-        let (distance, undeformed_difference, template) =
-            finalists.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        // Only the part of the residue that points towards a rival casts doubt.
+        let (distance, residual, template) = finalists.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        // Only the part of the residual that points towards a rival casts doubt.
         let margin = |&(_, rival): &(f32, &Template)| {
-            let towards = self.metric.undeformed_difference(&rival.weighted, template);
-            1.0 - 2.0 * dot(&undeformed_difference, &towards) / dot(&towards, &towards).max(1.0)
+            let towards = self.metric.residual(&rival.weighted, template);
+            1.0 - 2.0 * dot(&residual, &towards) / dot(&towards, &towards).max(1.0)
         };
         let rivals = ranked.iter().filter(|(_, rival)| rival.tile.cell() != template.tile.cell());
         let margin = rivals.map(margin).fold(1.0, f32::min);
@@ -243,9 +242,8 @@ impl Matcher {
             let rim = std::array::from_fn(|index| {
                 if is_rim(index) { features[index] } else { empty.features[index] }
             });
-            let undeformed_difference =
-                self.metric.undeformed_difference(&self.metric.weigh(&rim), empty);
-            dot(&undeformed_difference, &undeformed_difference) / empty.max_distance
+            let residual = self.metric.residual(&self.metric.weigh(&rim), empty);
+            dot(&residual, &residual) / empty.max_distance
         };
         let (misfit, template) =
             empties.map(|empty| (rim_misfit(empty), empty)).min_by(|a, b| a.0.total_cmp(&b.0))?;

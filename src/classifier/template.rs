@@ -104,11 +104,7 @@ impl Metric {
     }
 
     /// What is left of the difference once the template has been deformed to fit, as far as it may be.
-    pub(super) fn undeformed_difference(
-        &self,
-        weighted: &Features,
-        template: &Template,
-    ) -> Features {
+    pub(super) fn residual(&self, weighted: &Features, template: &Template) -> Features {
         let mut difference = self.difference(weighted, template);
         project_out(
             template.deformations.get_or_init(|| self.deformations(&template.features)),

@@ -41,7 +41,7 @@ pub(crate) struct EndSigns {
     pub is_cleared: bool,
     /// The game itself has covered its board, cleared it, or stopped taking clicks.
     pub is_interrupted: bool,
-    /// The game takes neither a click on a safe cell nor a flag.
+    /// The game has stopped taking clicks, and not because a guess has hit a mine.
     pub takes_no_clicks: bool,
     /// Only a few cells are left that are neither opened nor proven mines. Many games lay two mines
     /// on one cell and count both, so their win comes a few safe cells early.

@@ -164,7 +164,13 @@ impl Game {
     pub(super) fn judge_contradiction(&self, session: &mut GameSession) -> Result<Option<Verdict>> {
         let is_cleared = self.analysis.is_cleared() && !self.analysis.rests_on_assumption;
         let (sent, mut signs) = (self.unpainted_clicks(), EndSigns::default());
-        if session.is_unfamiliar() && self.possible_results(&sent).could_lose {
+        let could_lose = self.possible_results(&sent).could_lose || self.risk.is_untested_flag;
+        if session.is_unfamiliar() && could_lose {
+            let seen = session.seen();
+            let is_number = |made: &Move| matches!(seen.get(made.cell), Some(Cell::Open(1..)));
+            if sent.last().is_some_and(is_number) {
+                signs.clicked = ClickedCells::Safe;
+            }
             signs.message = self.signs(session, &sent, true)?.message;
             signs.is_interrupted = session.tracker.has_scattered_changes(&sent);
         }

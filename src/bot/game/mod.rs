@@ -351,6 +351,7 @@ impl Game {
                 self.pending.missed.push(made);
             }
         }
+        self.risk.is_untested_flag &= session.evidence.is_open(Question::Marks);
         if has_missed_one && session.is_unfamiliar() {
             self.pending.missed.clear();
             session.evidence.note_missed_click();

@@ -275,7 +275,7 @@ impl Game {
     pub(super) fn wait_for_user(&mut self, session: &mut GameSession) -> Result<Progress> {
         session.devices.hand_over_mouse();
         session.tracker.let_user_play();
-        (self.risk.guess, self.risk.is_unproven) = (None, true);
+        (self.risk.guess, self.risk.is_unproven, self.risk.is_untested_flag) = (None, true, false);
         self.pending.last_batch.clear();
         let mut in_view_at = session.devices.now();
         session.wait_on_board(Duration::MAX, |session, still| {

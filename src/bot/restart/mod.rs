@@ -20,7 +20,7 @@ use super::session::{BOARD_PATIENCE, GameSession};
 use super::{Waiting, abandoned};
 use crate::board::{Board, Cell};
 use crate::conventions::ButtonKind;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::profile::RestartStep;
 use candidates::{Candidate, Role};
 use contents::{ButtonCache, WindowContents};
@@ -125,15 +125,14 @@ impl Restarter {
             }
             // The board only looked fresh, as one may that was lost with its first click.
             session.tracker.note_finished_picture();
-            return self.find_fresh_board(session).map_err(|error| match error.kind() {
-                ErrorKind::Abandoned => {
-                    abandoned("the game did not react to a first click, and has no start button")
-                        .with_help("start a game by hand, and check that it takes clicks")
-                }
-                _ => error,
+            return self.find_fresh_board(session)?.then_some(()).ok_or_else(|| {
+                abandoned("the game did not react to a first click, and has no start button")
+                    .with_help("start a game by hand, and check that it takes clicks")
             });
         }
-        self.find_fresh_board(session)?;
+        if !self.find_fresh_board(session)? {
+            Self::ask_user_for_new_game(session)?;
+        }
         let Some(step) = self.start_step.clone() else { return Ok(()) };
         let button = candidates::start_button(session, &mut self.buttons)?;
         button
@@ -152,7 +151,8 @@ impl Restarter {
         session.relocate()
     }
 
-    fn find_fresh_board(&mut self, session: &mut GameSession) -> Result<()> {
+    /// Returns whether any of the bot's own ways has led to a new game.
+    fn find_fresh_board(&mut self, session: &mut GameSession) -> Result<bool> {
         self.check_for_replay(session)?;
         let first_click_at = session.input_history.first_click_at;
         if first_click_at.is_some() {
@@ -190,9 +190,13 @@ impl Restarter {
             if may_resize || session.has_window_changed()? || session.has_border_changed()? {
                 session.relocate()?;
             }
-            return Ok(());
+        } else {
+            session.keep_picture("no-new-game")?;
         }
-        session.keep_picture("no-new-game")?;
+        Ok(has_started)
+    }
+
+    fn ask_user_for_new_game(session: &mut GameSession) -> Result<()> {
         if demonstration::watch_user_start_game(session)? {
             return Ok(());
         }

@@ -10,7 +10,7 @@ use crate::frame::{Frame, Rect};
 
 /// A board whose unread cells have changed for this long with no pause is taken to be animated. The
 /// animation of an opening is over sooner.
-const ENDLESS: Duration = Duration::from_millis(900);
+pub(super) const ENDLESS: Duration = Duration::from_millis(900);
 const PAUSE: Duration = Duration::from_millis(150);
 /// The time between the three captures. What moves must have left its cell by the next one.
 const SPACING: Duration = Duration::from_millis(70);

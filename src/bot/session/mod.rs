@@ -20,7 +20,7 @@ use crate::frame::{Frame, Pixel, Rect};
 use crate::learning::{BehaviourEvidence, Calibration};
 use crate::profile::{Behaviour, RestartStep};
 use crate::tracking::{Block, Change, Tracker};
-use animation::AnimationFilter;
+use animation::{AnimationFilter, ENDLESS};
 use controls::InputHistory;
 use recovery::Recovery;
 
@@ -33,8 +33,9 @@ const GENTLE_POLL: Duration = Duration::from_millis(5);
 /// Cells that cannot be read must keep their pixels this long before they are learned. Less would
 /// take the steps of an animation for tiles, and more would slow every new tile down.
 const STILL: Duration = Duration::from_millis(45);
-/// A board that never keeps still is shown to the learner this often all the same.
-const LONGEST_LEARNING_DELAY: Duration = Duration::from_millis(700);
+/// A board that never keeps still is shown to the learner this often all the same. By then the
+/// [`AnimationFilter`] is on, so a light that runs over the board is not learned as a tile.
+const LONGEST_LEARNING_DELAY: Duration = ENDLESS.saturating_add(Duration::from_millis(100));
 
 /// How long the board has been as it is, during a wait.
 pub(super) struct Stillness {
