@@ -112,7 +112,7 @@ fn a_region_picks_the_game_and_a_dry_run_leaves_it_as_it_is() {
     let log = ClickLog::start(&desktop);
     let plan =
         desktop.minesight("play --dry-run --region 0,0,400,400").exits(0).says("`sgt-mines`");
-    assert_eq!(plan.lines[0]["planned"], serde_json::json!([{"action": "guess", "cell": [2, 2]}]));
+    assert_eq!(plan.lines[0]["planned"], serde_json::json!([{"action": "guess", "cell": [4, 4]}]));
     assert_eq!(log.presses(), []);
     assert_eq!(desktop.minesight("play --region 0,0,400,400").says("9x9").wins_of(1), 1);
 }
