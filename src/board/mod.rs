@@ -135,6 +135,10 @@ impl Board {
         !self.is_unopened() && (0..self.size.area()).all(is_of_opening)
     }
 
+    pub(crate) fn is_all_covered(&self) -> bool {
+        self.cells.iter().all(|&cell| cell == Cell::Covered)
+    }
+
     /// Whether nothing has been opened yet. Marks may have been placed.
     pub(crate) fn is_unopened(&self) -> bool {
         self.cells.iter().all(|cell| cell.is_closed())

@@ -29,6 +29,13 @@ pub struct Rect {
     pub height: i32,
 }
 
+impl Pixel {
+    /// The larger of the distances across and down.
+    pub(crate) fn distance(self, other: Self) -> i32 {
+        (self.x - other.x).abs().max((self.y - other.y).abs())
+    }
+}
+
 impl Rect {
     pub(crate) const fn new(x: i32, y: i32, width: i32, height: i32) -> Self {
         Self { x, y, width, height }

@@ -44,6 +44,11 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
+    /// Whether all its cells are blank and alike, as those of a new game or an empty table are.
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.looks.iter().all(|look| look.is_blank() && look.has_ground_of(&self.looks[0]))
+    }
+
     pub(crate) fn new(cache: &mut AppearanceCache, frame: &Frame, grid: &Grid) -> Self {
         let size = grid.size();
         Self { size, looks: cache.looks(frame, grid), hints: vec![Hint::None; size.area()] }

@@ -47,10 +47,8 @@ impl UnknownBoard {
         self.labelling.with_guessed_marks(0)
     }
 
-    /// Whether all its cells are blank and alike, as those of a new game or an empty table are.
     pub(crate) fn is_uniform(&self) -> bool {
-        let first = &self.snapshot.looks[0];
-        self.snapshot.looks.iter().all(|look| look.is_blank() && look.has_ground_of(first))
+        self.snapshot.is_uniform()
     }
 
     /// Whether the cells along `side` name the rows or the columns, as in a terminal. Nearly all of
@@ -78,13 +76,16 @@ impl UnknownBoard {
         };
         let rivals = std::mem::take(&mut detected.rivals);
         let mut best = Self::new(frame, detected);
+        if faults(&best) == (false, 0) || best.is_uniform() {
+            return best;
+        }
         for rival in best.inside_coordinates().into_iter().chain(rivals) {
-            if faults(&best) == (false, 0) || best.is_uniform() {
-                break;
-            }
             let rival = Self::new(frame, rival);
             if rival.obeys_rules() && faults(&rival) < faults(&best) {
                 best = rival;
+            }
+            if faults(&best) == (false, 0) {
+                break;
             }
         }
         best

@@ -86,10 +86,8 @@ fn yellow_face(grid: &Grid, frame: &Frame) -> Option<Pixel> {
 pub(crate) fn faces(grid: &Grid, at_start: Option<&Frame>, now: &Frame) -> Vec<Pixel> {
     let earlier =
         at_start.and_then(|old| changed_face(grid, old, now).or_else(|| yellow_face(grid, old)));
-    let is_elsewhere = |place: &Pixel| {
-        earlier
-            .is_none_or(|old| (old.x - place.x).abs().max((old.y - place.y).abs()) > *SIDES.start())
-    };
+    let is_elsewhere =
+        |&place: &Pixel| earlier.is_none_or(|old| old.distance(place) > *SIDES.start());
     earlier.into_iter().chain(yellow_face(grid, now).filter(is_elsewhere)).collect()
 }
 

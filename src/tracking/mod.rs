@@ -250,7 +250,7 @@ impl<'a> Tracker<'a> {
     pub(crate) fn shows_new_game(&self, may_open_itself: bool) -> bool {
         let seen = self.seen();
         !self.shows_finished_picture()
-            && (seen.cells().iter().all(|&cell| cell == Cell::Covered)
+            && (seen.is_all_covered()
                 || (may_open_itself && seen.is_one_opening() && self.shows_other_game()))
     }
 

@@ -80,13 +80,17 @@ impl Tracker<'_> {
         let explained = believed
             .indices(is_number)
             .filter(|&cell| believed.at(cell) == board.at(cell) || is_covered_again(cell));
-        let grounds =
-            kept.iter().filter(|&&cell| before.looks[cell].has_ground_of(&now.looks[cell]));
+        // An ending may recolour the closed cells alone, and those may be few.
+        let keeps_grounds = |is_open: bool| {
+            let cells = kept.iter().filter(|&&cell| board.at(cell).is_open() == is_open);
+            let has_ground = |&&cell: &&usize| before.looks[cell].has_ground_of(&now.looks[cell]);
+            cells.clone().filter(has_ground).count() * 4 >= cells.count() * 3
+        };
         let numbers = kept.iter().filter(|&&cell| is_number(board.at(cell))).count();
         board.count(is_number) >= TELLING_NUMBERS
             && numbers * 3 >= believed.count(is_number)
             && explained.count() * 4 >= believed.count(is_number) * 3
-            && grounds.count() * 4 > kept.len() * 3
+            && [true, false].into_iter().all(keeps_grounds)
     }
 
     /// The naming of `snapshot` that keeps most opened cells open, with the learner that made it.

@@ -44,6 +44,11 @@ impl Tracker<'_> {
         self.unread().next().is_some() && self.seen().cells().iter().all(is_plain)
     }
 
+    /// Whether the last frame could be a fresh board in tiles that have not been learned.
+    pub(crate) fn may_be_fresh_in_other_skin(&mut self) -> bool {
+        !self.shows_finished_picture() && self.snapshot().is_uniform()
+    }
+
     /// Whether a cell of the last frame shows something that is sure to be no mine.
     pub(crate) fn shows_safe_cell(&mut self, cell: usize) -> bool {
         if !self.unknown_digits.contains(&cell)

@@ -12,6 +12,9 @@ const CHANGED_LEVELS: u8 = 12;
 /// Text whose pixels correlate this well with what was there before is the same text, although it
 /// may have been dimmed or lit.
 const SAME_TEXT: f32 = 0.85;
+/// Text that had less than this share of its contrast was not there. A message that was still
+/// fading out when the game began has left such a trace.
+const TRACE: f32 = 0.25;
 /// The side of a box differs from what is in it by more levels than this, and a gradient by fewer.
 const BORDER_LEVELS: u8 = 40;
 
@@ -58,7 +61,8 @@ fn changed_areas(before: &Frame, after: &Frame) -> Vec<Rect> {
     areas.into_iter().filter_map(|area| area.intersection(after.area())).collect()
 }
 
-/// The Pearson correlation of the brightness in `area` of both frames. It is 0 if either is plain.
+/// The Pearson correlation of the brightness in `area` of both frames. It is 0 if either is plain,
+/// and falls towards that where `before` has only a [`TRACE`] of the contrast.
 fn correlation(before: &Frame, after: &Frame, area: Rect) -> f32 {
     let [old, new] = [before, after].map(|frame| {
         let part = frame.cropped(area);
@@ -68,7 +72,8 @@ fn correlation(before: &Frame, after: &Frame, area: Rect) -> f32 {
         values.into_iter().map(|value| value - mean).collect_vec()
     });
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-    dot(&old, &new) / (dot(&old, &old) * dot(&new, &new)).sqrt().max(1.0)
+    let [old_contrast, new_contrast] = [&old, &new].map(|values| dot(values, values).sqrt());
+    dot(&old, &new) / (old_contrast.max(TRACE * new_contrast) * new_contrast).max(1.0)
 }
 
 /// The parts of a line between the sides of boxes, which reach above and below its letters. The
@@ -132,6 +137,17 @@ mod tests {
         frame.fill(Rect::new(99, 4, 2, 22), Colour(0x0070_7070));
         let parts = parts_between_borders(&frame, Rect::new(10, 10, 180, 10));
         assert_eq!(parts, [Rect::new(10, 10, 89, 10), Rect::new(101, 10, 89, 10)]);
+    }
+
+    #[test]
+    fn a_message_that_had_nearly_faded_out_is_new_when_it_comes_again() {
+        let draw = |ink| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 200, 60), Colour(0x00FF_FFFF));
+            crate::testing::write_in(&mut frame, Rect::new(20, 15, 160, 30), "Close", Colour(ink));
+            frame
+        };
+        let new_after = |ink| new_labels(&draw(ink), &draw(0)).len();
+        assert_eq!([0x00F0_F0F0, 0x0080_8080].map(new_after), [1, 0]);
     }
 
     #[test]

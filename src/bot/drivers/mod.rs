@@ -16,7 +16,7 @@ pub(super) use strategy::StrategyDriver;
 use super::analysis::Analysis;
 use super::session::GameSession;
 use super::{Chooser, PlayOptions};
-use crate::board::{Cell, Position, Size};
+use crate::board::{Position, Size};
 use crate::error::Result;
 use crate::learning::Question;
 use crate::profile::Behaviour;
@@ -54,8 +54,7 @@ pub(super) struct SolverDriver;
 
 impl Driver for SolverDriver {
     fn choose(&mut self, session: &mut GameSession, analysis: &Analysis) -> Result<Choice> {
-        let is_fresh = analysis.board.cells().iter().all(|&cell| cell == Cell::Covered);
-        if session.behaviour().no_guess && is_fresh {
+        if session.behaviour().no_guess && analysis.board.is_all_covered() {
             return Ok(Choice { moves: vec![middle_click(analysis)], chooser: Chooser::Profile });
         }
         let options = session.options;

@@ -112,6 +112,10 @@ pub(in crate::bot) enum Quirk {
     MottledMines,
     /// Its mines are plain red cells.
     RedMines,
+    /// A win turns the mines plain green.
+    GreenWin,
+    /// Each new game has covered cells of another colour.
+    NewThemes,
     /// Its mines look like covered cells, but for their outline.
     FaintMines,
     /// Its mines look like empty cells, as they do when their picture is missing.

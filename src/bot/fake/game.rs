@@ -176,6 +176,11 @@ impl FakeGame {
             self.board = Board::covered(*size, None);
             self.shown = self.skin.draw(&mut self.tiles, &self.board);
         }
+        if self.has(Quirk::NewThemes) {
+            self.skin.covered[self.restarts as usize % 3] = 255.0 * (self.restarts % 2) as f32;
+            (self.board, self.tiles) = (Board::covered(self.board.size(), None), Tiles::default());
+            self.shown = self.skin.draw(&mut self.tiles, &self.board);
+        }
         self.show(Board::covered(self.board.size(), None));
     }
 

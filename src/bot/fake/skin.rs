@@ -25,7 +25,7 @@ pub(in crate::bot) struct RandomSkin {
     /// Of a bevel, half a gap or a line, in pixels.
     rim: f32,
     page: Rgb,
-    covered: Rgb,
+    pub covered: Rgb,
     pub opened: Rgb,
     inks: [Rgb; 8],
     font: usize,

@@ -170,6 +170,11 @@ impl FakeGame {
             frame.fill(place, Colour::BLACK);
             frame.paste(&inner);
         }
+        if self.has(Quirk::GreenWin) && self.state == State::Won {
+            for mine in self.board.indices(Cell::is_closed) {
+                frame.fill(grid.cell(mine).grown(-1), Colour(0x0000_FF00));
+            }
+        }
         if self.has(Quirk::StaleHover) {
             let last = grid.cell(grid.size().area() - 1);
             frame.fill(Rect::new(last.right() - 4, last.bottom() - 4, 4, 4), Colour::BLACK);

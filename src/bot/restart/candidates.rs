@@ -69,7 +69,7 @@ impl Candidate {
     /// A title and a button may have the same words, so their places tell them apart.
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         let is_same_input = match (&self.input, &other.input) {
-            (Input::Click(a), Input::Click(b)) => (a.x - b.x).abs().max((a.y - b.y).abs()) < 8,
+            (Input::Click(a), Input::Click(b)) => a.distance(*b) < 8,
             (a, b) => a == b,
         };
         is_same_input && self.target.is_some() == other.target.is_some()

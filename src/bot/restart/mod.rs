@@ -9,6 +9,7 @@ mod candidates;
 mod contents;
 mod demonstration;
 mod dialogs;
+mod other_skin;
 mod step;
 
 use std::time::Duration;
@@ -253,6 +254,7 @@ impl Restarter {
     /// Returns whether a new game has started.
     fn take_steps(&mut self, session: &mut GameSession, attempt: &mut Attempt) -> Result<bool> {
         let (mut in_view_at, mut unchanged) = (session.devices.now(), None);
+        let at_end = session.tracker.reader.picture().clone();
         while attempt.0.len() < MAX_STEPS {
             session.follow_window()?;
             let is_fresh = wait_for_new_game(session, Duration::ZERO, None)? == Effect::NewGame;
@@ -263,6 +265,11 @@ impl Restarter {
             // A game may clear its board by itself, or stop for a message before it paints the mines.
             let may_be_new = !attempt.0.is_empty() || session.is_unfamiliar();
             if is_fresh && may_be_new && !contents.has_dialog_to_answer(session) {
+                return Ok(true);
+            }
+            if !is_fresh && other_skin::shows_fresh_board(session, &contents, &at_end)? {
+                session.reporter.note("the new board has other tiles, so they are learned anew")?;
+                session.forget_skin();
                 return Ok(true);
             }
             let Some(candidate) = candidates::next(

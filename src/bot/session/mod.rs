@@ -281,6 +281,12 @@ impl<'s, 'a> GameSession<'s, 'a> {
         Ok(true)
     }
 
+    /// Drops all that is known of the game's tiles, and keeps what is known of its behaviour.
+    pub(super) fn forget_skin(&mut self) {
+        self.tracker = Tracker::new(self.tracker.grid().clone(), None);
+        self.pictures = ProfilePictures::default();
+    }
+
     /// Makes the last frame the one that later frames must follow from.
     pub(super) fn believe(&mut self) -> Result<()> {
         self.tracker.believe();

@@ -49,6 +49,15 @@ fn played(restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> Vec<Behaviour
     found
 }
 
+/// Plays `count` such games in each of three skins, with no second run.
+fn played_without_profile(quirks: &[Quirk], count: usize) {
+    (1..4).into_par_iter().for_each(|seed| {
+        let log =
+            Log::new(&desktop(seed, &f2(), &Ending::Nothing, quirks)).play(None, &games(count));
+        assert_eq!(log.check(), Ok(()), "seed {seed}, {quirks:?}");
+    });
+}
+
 fn button(words: &str) -> RestartStep {
     RestartStep::Button(words.into())
 }
@@ -147,10 +156,7 @@ fn a_cell_that_the_game_covers_again_is_opened_again() {
 
 #[test]
 fn a_marker_that_hides_another_number_in_each_game_is_no_digit() {
-    for seed in 1..4 {
-        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::StartMarker]);
-        Log::new(&desktop).play(None, &games(5)).check().unwrap();
-    }
+    played_without_profile(&[Quirk::StartMarker], 5);
 }
 
 #[test]
@@ -280,35 +286,33 @@ fn a_loss_is_seen_by_its_scattered_mines_whatever_they_look_like() {
 
 #[test]
 fn mines_that_look_like_empty_cells_are_a_loss_and_no_breach_of_the_rules() {
-    for (seed, first) in itertools::iproduct!(1..4, [Quirk::EmptyMines, Quirk::Unprotected]) {
-        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::EmptyMines, first]);
-        let log = Log::new(&desktop).play(None, &games(4));
-        assert_eq!(log.check(), Ok(()), "seed {seed}, {first:?}");
-    }
+    played_without_profile(&[Quirk::EmptyMines], 4);
+    played_without_profile(&[Quirk::EmptyMines, Quirk::Unprotected], 4);
 }
 
 #[test]
 fn a_cell_that_an_opening_has_taken_in_gets_no_click_although_it_is_not_painted_yet() {
-    for seed in 1..4 {
-        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::ChordsAnyway]);
-        Log::new(&desktop).play(None, &games(6)).check().unwrap();
-    }
+    played_without_profile(&[Quirk::ChordsAnyway], 6);
 }
 
 #[test]
 fn a_cell_that_is_still_lit_in_a_new_game_stays_covered_when_its_light_goes_out() {
-    for seed in 1..4 {
-        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::StaleHover]);
-        Log::new(&desktop).play(None, &games(4)).check().unwrap();
-    }
+    played_without_profile(&[Quirk::StaleHover], 4);
 }
 
 #[test]
 fn a_board_that_each_ending_pushes_away_is_followed_back() {
-    for seed in 1..4 {
-        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::EndingPushesBoard]);
-        Log::new(&desktop).play(None, &games(4)).check().unwrap();
-    }
+    played_without_profile(&[Quirk::EndingPushesBoard], 4);
+}
+
+#[test]
+fn each_game_may_have_another_theme() {
+    played_without_profile(&[Quirk::NewThemes], 4);
+}
+
+#[test]
+fn mines_that_a_win_has_turned_green_are_not_the_covered_tile() {
+    played(&Restart::ClickOnBoard, &Ending::Nothing, &[Quirk::GreenWin]);
 }
 
 #[test]

@@ -105,8 +105,7 @@ impl DetectedGrid {
         // in the border on one side, and leaves a strip of the board out on the other.
         if hidden_side.is_some() && quality < GOOD_QUALITY {
             let aligned = fit::aligned_to_texture(frame, &grid, proposal.pitch);
-            let (to, from) = (aligned.bounds(), grid.bounds());
-            let has_moved = (to.x - from.x).abs().max((to.y - from.y).abs()) > 1;
+            let has_moved = aligned.bounds().corner().distance(grid.bounds().corner()) > 1;
             let cut = side_cut_by(&aligned);
             tracing::debug!(?cut, "in step with its cells it is a {}", aligned.describe());
             if has_moved && cut.is_none() {

@@ -89,22 +89,25 @@ impl TileLearner {
         Ok(naming)
     }
 
+    /// How many cells of `snapshot` have a colour of the covered tile. `None` if that is not known.
+    fn cells_in_covered_colour(&self, snapshot: &Snapshot) -> Option<usize> {
+        let covered = self.samples.iter().filter(|sample| sample.cell == Cell::Covered);
+        let has_colour = |look| covered.clone().any(|sample| sample.look.has_ground_of(look));
+        covered.clone().next()?;
+        Some(snapshot.looks.iter().filter(|look| has_colour(look)).count())
+    }
+
     /// Whether any cell of `snapshot` has the colour of the covered tile, if that is known. A page
     /// whose board has gone, or that a dialog dims, is as blank as a fresh board.
     fn has_covered_colour(&self, snapshot: &Snapshot, skin: Option<&Skin>) -> bool {
-        let covered = self.samples.iter().filter(|sample| sample.cell == Cell::Covered);
-        let mut pairs = covered.cartesian_product(&snapshot.looks).peekable();
         snapshot.hints.contains(&Hint::Is(Cell::Covered))
-            || (pairs.peek().is_none() && skin.is_none())
-            || pairs.any(|(sample, look)| sample.look.has_ground_of(look))
+            || self.cells_in_covered_colour(snapshot).map_or(skin.is_none(), |cells| cells > 0)
     }
 
     /// Whether every cell of `snapshot` has a colour of the covered tile. A grid that has stayed
     /// behind its board takes in some of the page.
     pub(crate) fn has_only_covered_colours(&self, snapshot: &Snapshot) -> bool {
-        let covered = self.samples.iter().filter(|sample| sample.cell == Cell::Covered);
-        let is_covered = |look| covered.clone().any(|sample| sample.look.has_ground_of(look));
-        covered.clone().next().is_none() || snapshot.looks.iter().all(|look| is_covered(look))
+        self.cells_in_covered_colour(snapshot).is_none_or(|cells| cells == snapshot.size.area())
     }
 
     /// Whether the cells that are not covered lie in several places with no plain number in any.

@@ -1,0 +1,45 @@
+//! Notices a fresh board that the tracker does not take for one. Some games pick a new theme for
+//! each game, and the ending of a game may have given the covered tile a wrong look.
+
+use super::contents::WindowContents;
+use super::dialogs;
+use crate::bot::game::STEADY;
+use crate::bot::session::GameSession;
+use crate::calibration::detect_grids;
+use crate::error::Result;
+use crate::frame::Frame;
+
+/// Whether the board's place shows a fresh board with unknown tiles. `at_end` is the picture of the
+/// board before the first step, since an ending may paint all cells alike too.
+pub(super) fn shows_fresh_board(
+    session: &mut GameSession,
+    contents: &WindowContents,
+    at_end: &Frame,
+) -> Result<bool> {
+    let (bounds, size) = (session.tracker.grid().bounds(), session.seen().size());
+    let is_as_in = |earlier: &Frame| {
+        earlier.area().encloses(bounds) && earlier.same_in(session.tracker.reader.picture(), bounds)
+    };
+    let is_new = !is_as_in(at_end) || session.window_at_start.as_ref().is_some_and(is_as_in);
+    // A board that a dialog dims has other colours too.
+    let may_be_dimmed = contents.dialog.is_some()
+        || contents.menu.is_some()
+        || !dialogs::answers(session, contents, false).is_empty();
+    if !(session.is_unfamiliar() && session.options.learns && is_new)
+        || may_be_dimmed
+        || !session.tracker.may_be_fresh_in_other_skin()
+    {
+        return Ok(false);
+    }
+    // A page that is still loading has no lines, and one that fades in does not keep still.
+    let around = bounds.grown(session.tracker.grid().pitch() as i32);
+    let grids = detect_grids(&session.capture_window()?, Some(around));
+    if grids.iter().all(|detected| detected.grid.size() != size) {
+        return Ok(false);
+    }
+    let shown = session.tracker.reader.picture().clone();
+    let change = session.wait_on_board(STEADY, |session, _| {
+        Ok((*session.tracker.reader.picture() != shown).then_some(()))
+    })?;
+    Ok(change.is_none())
+}
