@@ -140,6 +140,12 @@ impl BehaviourEvidence {
                 }
             }
             Action::Open if has_worked => self.count_slow_click(),
+            Action::Flag
+                if self.is_open(Question::Marks)
+                    && seen.get(made.cell).is_some_and(|cell| cell != Cell::Flag && has_worked) =>
+            {
+                self.note_no_marks();
+            }
             Action::Flag if has_worked && self.close(Question::Marks) => {
                 self.behaviour.marks = Some(true);
             }
@@ -177,7 +183,7 @@ impl BehaviourEvidence {
         }
     }
 
-    /// A right click has done nothing in the middle of a game, or has opened a menu.
+    /// A right click has done nothing in the middle of a game, or has opened its cell or a menu.
     pub(crate) fn note_no_marks(&mut self) {
         for question in
             [Question::Marks, Question::MarkCycle, Question::Chord, Question::WinNeedsFlags]

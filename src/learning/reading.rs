@@ -7,7 +7,7 @@ use super::appearance::AppearanceCache;
 use super::excluded_digits::unlikely_digits;
 use super::naming::label_tiles;
 use super::snapshot::Snapshot;
-use super::unknown_board::UnknownBoard;
+use super::unknown_board::{EDGE_CELLS, UnknownBoard};
 use crate::board::{Board, Cell};
 use crate::calibration::{
     DetectedGrid, Effort, LocatedBoard, Reading, detect_grids, locate_on, locate_with, no_board,
@@ -23,8 +23,6 @@ use crate::profile::{Profile, Profiles, Tile};
 const POOR_FIT: usize = 12;
 /// A profile that finds less than one cell in this many of a board has matched a scrap by chance.
 const SCRAP: usize = 4;
-/// The opened cells along a side that show it to be the board's own edge, if the rules hold there.
-const EDGE_CELLS: usize = 4;
 
 /// How much is wrong with a reading. Breaking the rules counts as if no cell were read.
 fn faults(reading: &Reading) -> usize {

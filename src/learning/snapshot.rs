@@ -44,9 +44,13 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// Whether all its cells are blank and alike, as those of a new game or an empty table are.
+    /// Whether all its cells are blank, in one colour or as a chequer, as those of a new game or an
+    /// empty table are.
     pub(crate) fn is_uniform(&self) -> bool {
-        self.looks.iter().all(|look| look.is_blank() && look.has_ground_of(&self.looks[0]))
+        self.looks.iter().enumerate().all(|(cell, look)| {
+            let place = self.size.position(cell);
+            look.is_blank() && look.has_ground_of(&self.looks[(place.column + place.row) % 2])
+        })
     }
 
     pub(crate) fn new(cache: &mut AppearanceCache, frame: &Frame, grid: &Grid) -> Self {

@@ -1,5 +1,7 @@
 //! Keeps a grid that was found by its edges cut in the same way, so that learned tiles match.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::{Block, Tracker, reader};
@@ -28,8 +30,11 @@ impl Tracker<'_> {
                 .filter(|(cell, was)| frame.cropped(grid.cell(*cell)).pixels() == was.pixels())
                 .count()
         };
-        let best = moved.map(|grid| (matches(&grid), grid)).max_by_key(|scored| scored.0);
-        let has_moved = (to.x - from.x).abs().max((to.y - from.y).abs()) > reach;
+        // Plain cells match at many places, and are no reason to move.
+        let best = moved.map(|grid| (matches(&grid), grid)).max_by_key(|(matches, grid)| {
+            (*matches, Reverse(grid.bounds().corner().distance(from.corner())))
+        });
+        let has_moved = to.corner().distance(from.corner()) > reach;
         match best {
             Some((1.., grid)) => grid,
             _ if has_moved => found,
@@ -94,6 +99,16 @@ mod tests {
     use super::*;
     use crate::board::Size;
     use crate::frame::{Colour, Pixel};
+
+    #[test]
+    fn a_grid_whose_cells_match_anywhere_stays_where_it_is() {
+        let grid = Grid::even(Pixel { x: 40, y: 60 }, 20, Size { width: 8, height: 8 });
+        let plain = Frame::filled(Rect::new(0, 0, 300, 400), Colour(0x00FF_FFFF));
+        let mut tracker = Tracker::new(grid.clone(), None);
+        tracker.update(&plain, &Block::whole(grid.size()));
+        tracker.believe();
+        assert_eq!(tracker.align_with_old_grid(grid.moved(0, 1), &plain), grid);
+    }
 
     #[test]
     fn a_board_that_the_page_has_pushed_is_found_by_its_pixels_and_a_hidden_one_is_not() {

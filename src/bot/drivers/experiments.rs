@@ -46,6 +46,21 @@ pub(super) fn chord_trial(analysis: &Analysis) -> Option<Vec<Move>> {
     })
 }
 
+/// A right click that does no harm if it opens its cell, as it does in some games. The cell would
+/// then show a number that the board has already, which cannot be taken for a flag.
+pub(super) fn harmless_flag(analysis: &Analysis) -> Option<Move> {
+    let (board, mines) = (&analysis.board, analysis.proven_mines());
+    let has_known_number = |&cell: &usize| {
+        let number = board.size().neighbours(cell).filter(|other| mines.contains(other)).count();
+        board.at(cell) == Cell::Covered
+            && analysis.reveals_nothing_new(at(analysis, Action::Open, cell))
+            && number > 0
+            && board.cells().contains(&Cell::Open(number as u8))
+    };
+    let cell = analysis.proven_safe().into_iter().find(has_known_number);
+    Some(at(analysis, Action::Flag, cell.filter(|_| !analysis.rests_on_assumption)?))
+}
+
 /// The next right click on the way through all marks and back to a covered cell.
 pub(super) fn mark_cycle(analysis: &Analysis, unknown_digits: &[usize]) -> Option<Move> {
     let board = &analysis.board;
@@ -53,10 +68,7 @@ pub(super) fn mark_cycle(analysis: &Analysis, unknown_digits: &[usize]) -> Optio
     if let Some(cell) = marked.find(|cell| !unknown_digits.contains(cell)) {
         return Some(at(analysis, Action::Unmark, cell));
     }
-    // A safe cell comes first, in case the right button opens it.
-    let mut covered =
-        analysis.proven_safe().into_iter().chain(board.indices(|cell| cell == Cell::Covered));
-    Some(at(analysis, Action::Flag, covered.next()?))
+    harmless_flag(analysis)
 }
 
 /// The next step towards a loss that shows every tile: a wrong flag, and then a proven mine.

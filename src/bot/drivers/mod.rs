@@ -58,6 +58,16 @@ impl Driver for SolverDriver {
             return Ok(Choice { moves: vec![middle_click(analysis)], chooser: Chooser::Profile });
         }
         let options = session.options;
+        let will_flag = session.behaviour().win_needs_flags || options.style != Style::Open;
+        // A first click that does nothing says that the game is over, so that must be a left one.
+        let is_under_way = session.input_history.first_click_at.is_some();
+        if session.evidence.is_open(Question::Marks)
+            && will_flag
+            && is_under_way
+            && let Some(flag) = experiments::harmless_flag(analysis)
+        {
+            return Ok(Choice { moves: vec![flag], chooser: Chooser::Probe });
+        }
         let wants_chords = matches!(options.style, Style::Chord | Style::Efficient);
         let may_try_chords =
             options.learns && !options.dry_run && session.evidence.is_open(Question::Chord);

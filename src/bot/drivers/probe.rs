@@ -122,11 +122,9 @@ impl Probe {
             return None;
         }
         if evidence.is_open(Question::MarkCycle) && self.mark_clicks < LONGEST_MARK_CYCLE {
+            let next = experiments::mark_cycle(analysis, session.tracker.unknown_digits())?;
             self.mark_clicks += 1;
-            return Some(vec![experiments::mark_cycle(
-                analysis,
-                session.tracker.unknown_digits(),
-            )?]);
+            return Some(vec![next]);
         }
         let gives_up = !self.plays_to_win || session.devices.since(self.start) > LOSE_AFTER;
         if let Some(next) = experiments::deliberate_loss(analysis, session.behaviour().has_marks())

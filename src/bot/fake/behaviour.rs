@@ -43,6 +43,10 @@ pub(in crate::bot) enum Quirk {
     ContextMenu,
     /// A right click opens its cell, as a left one does.
     RightClickOpens,
+    /// Its flag looks like a 4, on a colour of its own.
+    FlagLikeDigit,
+    /// A flag cannot be taken off, and a left click opens its cell.
+    FlagsStay,
     /// A tip beside the pointer hides cells.
     Tip,
     /// The cell under the pointer lights up.
@@ -106,6 +110,8 @@ pub(in crate::bot) enum Quirk {
     IgnoresMines,
     /// A new game begins at a page with "Easy" and "Play", and "Play" alone only brings a message.
     StartPage,
+    /// The window has another size while it shows such a page.
+    PageResizes,
     /// "Reset" only takes the board away. "Start" stands far from it, and works only after that.
     FarStart,
     /// No two of its mines look alike, and none looks like a mine.

@@ -153,6 +153,12 @@ impl FakeGame {
                 Cell::Mine | Cell::MineHit if self.has(Quirk::EmptyMines) => {
                     drawn.set(cell, Cell::Open(0));
                 }
+                Cell::Flag if self.has(Quirk::FlagLikeDigit) => {
+                    let teal = self.skin.opened_on([0.0, 120.0, 130.0]);
+                    drawn.set(cell, Cell::Open(4));
+                    teal.draw_cell(&mut self.shown, &mut Tiles::default(), &drawn, cell);
+                    continue;
+                }
                 Cell::MineHit if self.has(Quirk::NumberOnHit) => {
                     let red = self.skin.opened_on([240.0, 20.0, 20.0]);
                     drawn.set(cell, Cell::Open(1));
@@ -214,6 +220,11 @@ impl FakeGame {
             (Cell::Open(_), [Button::Left]) if self.has(Quirk::ChordsAnyway) => {
                 opened.extend(around);
             }
+            (Cell::Flag, [Button::Left]) if self.has(Quirk::FlagsStay) => {
+                board.set(cell, Cell::Covered);
+                opened.push(cell);
+            }
+            (Cell::Flag, _) if self.has(Quirk::FlagsStay) => {}
             (Cell::Covered, [Button::Right]) => board.set(cell, Cell::Flag),
             (Cell::Flag, [Button::Right]) if self.behaviour.has_question_marks => {
                 board.set(cell, Cell::Question);

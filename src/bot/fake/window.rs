@@ -43,6 +43,8 @@ impl FakeGame {
         let top = if self.has(Quirk::Browser) { area.y - 90 } else { area.y };
         if is_plain {
             area
+        } else if self.has(Quirk::PageResizes) && self.page.is_some() {
+            Rect { width: 200, height: 400, ..area }
         } else if [Quirk::Grows, Quirk::FarStart, Quirk::EndingPushesBoard]
             .iter()
             .any(|&it| self.has(it))
@@ -238,6 +240,7 @@ impl FakeGame {
         self.menu.into_iter().for_each(|menu| frame.fill(menu, PAPER));
         if let Some(page) = self.page {
             let is_dimmed = page == Page::NoLevelChosen;
+            frame.fill(area, Colour::BLACK);
             frame.fill(self.client(), if is_dimmed { Colour(0x0090_9090) } else { PAPER });
         }
         if self.message_box().is_some() || self.menu.is_some() || self.page.is_some() {

@@ -21,6 +21,14 @@ impl Game {
         Ok(self.tries_of(flag) > 0)
     }
 
+    /// Whether `next` is to take off a flag that the bot has tried out on a safe cell.
+    pub(super) fn takes_off_own_flag(&self, session: &GameSession, next: Move) -> bool {
+        session.is_unfamiliar()
+            && next.action == Action::Unmark
+            && self.analysis.solution.safe.contains(&next.cell)
+            && session.tracker.right_clicks().contains(&Move { action: Action::Flag, ..next })
+    }
+
     /// Decides what it means that `ignored` has had no effect. `None` for a game that was over
     /// before the bot came to it, or that has not been started.
     pub(super) fn handle_ignored_click(
@@ -33,8 +41,19 @@ impl Game {
         let is_only_mark =
             self.believed().count(|cell| matches!(cell, Cell::Flag | Cell::Question))
                 == 1 + session.tracker.unknown_digits().len();
-        // A drawing that no right click changes is no mark. Some games put one on their start cell.
-        if is_unknown_game && ignored.action == Action::Unmark && is_only_mark {
+        let is_own_flag = self.takes_off_own_flag(session, ignored);
+        if is_own_flag {
+            // Some games never take a flag off, and open its cell all the same.
+            self.pending.tries.clear();
+            let open = Move { action: Action::Open, ..ignored };
+            let progress = self.make_moves(session, &[open])?;
+            if self.tries_of(open) == 0 || matches!(progress, Progress::Over(_)) {
+                return Ok(Some(progress));
+            }
+            session.evidence.note_no_marks();
+        }
+        // A drawing that no click changes is no mark. Some games put one on their start cell.
+        if is_own_flag || (is_unknown_game && ignored.action == Action::Unmark && is_only_mark) {
             session.tracker.make_unknown_digit(ignored.index(self.believed()));
             self.pending.tries.clear();
             return self.await_next_board(session, &[]).map(Some);

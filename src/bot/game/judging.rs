@@ -8,6 +8,7 @@ use super::{Game, Progress};
 use crate::board::{Board, Cell};
 use crate::bot::session::{GameSession, Stillness};
 use crate::bot::{Certainty, StuckReason, restart};
+use crate::conventions::Message;
 use crate::error::{Error, ErrorKind, Result};
 use crate::learning::Appearance;
 use crate::profile::Tile;
@@ -77,6 +78,12 @@ impl Game {
         }
     }
 
+    /// What an unfamiliar game has said of its result.
+    fn message(session: &mut GameSession) -> Result<Option<Message>> {
+        let labels = if session.is_unfamiliar() { session.new_labels()? } else { Vec::new() };
+        Ok(session.options.conventions.message(labels.iter().map(|label| label.text.as_str())))
+    }
+
     /// The signs in the cells and, if `is_thorough`, in their shapes and in the game's words.
     fn signs(
         &self,
@@ -92,9 +99,7 @@ impl Game {
         let by_shape = is_thorough && session.options.learns && !reads_mines;
         let mut signs = session.tracker.signs(sent, &self.analysis.proven_mines(), by_shape);
         if is_thorough && session.is_unfamiliar() {
-            let labels = session.new_labels()?;
-            signs.message =
-                session.options.conventions.message(labels.iter().map(|label| label.text.as_str()));
+            signs.message = Self::message(session)?;
             signs.is_interrupted = self.report.clicks > 0 && session.dialog()?.is_some();
         }
         Ok(signs)
@@ -160,10 +165,12 @@ impl Game {
     }
 
     /// The verdict on a board that can be read, and breaks the rules or has empty cells beside
-    /// covered ones. A game that has ended may draw its mines in any way, even as empty cells.
+    /// covered ones. A game that has ended may draw its mines in any way, even as empty cells, and
+    /// the plain parts of a banner pass for those too.
     pub(super) fn judge_contradiction(&self, session: &mut GameSession) -> Result<Option<Verdict>> {
         let is_cleared = self.analysis.is_cleared() && !self.analysis.rests_on_assumption;
         let (sent, mut signs) = (self.unpainted_clicks(), EndSigns::default());
+        signs.message = Self::message(session)?;
         let could_lose = self.possible_results(&sent).could_lose || self.risk.is_untested_flag;
         if session.is_unfamiliar() && could_lose {
             let seen = session.seen();
@@ -171,7 +178,6 @@ impl Game {
             if sent.last().is_some_and(is_number) {
                 signs.clicked = ClickedCells::Safe;
             }
-            signs.message = self.signs(session, &sent, true)?.message;
             signs.is_interrupted = session.tracker.has_scattered_changes(&sent);
         }
         Ok(self.verdict_on(EndSigns { is_cleared, ..signs }, &sent))

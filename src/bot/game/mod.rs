@@ -67,7 +67,7 @@ struct Risk {
     guess: Option<usize>,
     /// Whether the last move was the user's, or rested on an assumed total.
     is_unproven: bool,
-    /// Whether the last click was a flag, in a game that has never been seen to take one.
+    /// Whether the last click was a flag on a possible mine, in a game that has never been seen to take one.
     is_untested_flag: bool,
     /// A guessed cell that shows something new, other than a plain digit on a usual ground. It may
     /// be a mine in a game that shows no other, until the game takes a further click.
@@ -446,6 +446,7 @@ impl Game {
     fn has_had_its_tries(&self, session: &GameSession, next: Move) -> bool {
         let has_reason = self.risk.unconfirmed.is_some()
             || (next.is_right_click() && session.evidence.is_open(Question::Marks))
+            || self.takes_off_own_flag(session, next)
             || self.analysis.is_cleared()
             || (!self.is_from_start && !self.pending.has_had_effect);
         let is_chord_trial =

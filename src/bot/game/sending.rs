@@ -150,8 +150,9 @@ impl Game {
             *self.pending.tries.entry(cell).or_default() += 1;
             self.risk.guess = (next.action == Action::Guess).then_some(cell);
             self.risk.is_unproven = self.analysis.rests_on_assumption;
-            self.risk.is_untested_flag =
-                next.action == Action::Flag && session.evidence.is_open(Question::Marks);
+            self.risk.is_untested_flag = next.action == Action::Flag
+                && session.evidence.is_open(Question::Marks)
+                && !self.analysis.solution.safe.contains(&next.cell);
             sent.push(next);
         }
         Ok(sent)

@@ -295,12 +295,17 @@ fn click_on_board(Context { session, contents, .. }: &mut Context) -> Result<Vec
 /// A menu such as "Game", near the board. Its entries are answered as a dialog's buttons are.
 fn menus(Context { session, contents, cache }: &mut Context) -> Result<Vec<Candidate>> {
     let labels = contents.all_labels(session, cache)?;
-    let menus = labels.iter().filter(|label| is_in_reach(session, label)).filter_map(|label| {
-        let (kind, rank, words) = session.options.conventions.button(&label.text)?;
+    let button = |label: &Label| session.options.conventions.button(&label.text);
+    // Levels stand together, and the easiest may be the furthest. A harder one may not fit the screen.
+    let has_levels = labels.iter().any(|label| {
+        matches!(button(label), Some((ButtonKind::Level, ..))) && is_in_reach(session, label)
+    });
+    let menus = labels.iter().filter_map(|label| {
+        let (kind, rank, words) = button(label)?;
         // In many games the button of a level starts a game of that level.
         let (role, order) = match kind {
-            ButtonKind::Menu => (Role::Menu, None),
-            ButtonKind::Level => (Role::Guess, Some(rank)),
+            ButtonKind::Menu if is_in_reach(session, label) => (Role::Menu, None),
+            ButtonKind::Level if has_levels => (Role::Guess, Some(rank)),
             _ => return None,
         };
         Some((order, Candidate::button(words, label, role)))

@@ -11,6 +11,7 @@ use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::Pixel;
 use crate::input::{Button, KeyStroke};
+use crate::learning::SLOW_CLICK_MS;
 use crate::solver::{Action, Move};
 
 /// Two clicks on one place within this time are a double click, which selects text on a web page.
@@ -144,7 +145,9 @@ impl GameSession<'_, '_> {
         let window = target.or(self.game.window.as_ref()).cloned();
         let delivery = match *input {
             Input::Click(pixel) => {
-                let pace = Duration::from_millis(self.behaviour().click_ms.into());
+                // A game that takes quick clicks on its board may poll the mouse for its buttons.
+                let least = if self.is_unfamiliar() { SLOW_CLICK_MS } else { 0 };
+                let pace = Duration::from_millis(self.behaviour().click_ms.max(least).into());
                 self.click(window.as_ref(), pixel, &[Button::Left], pace)?
             }
             Input::Key(ref stroke) if self.allows_key(stroke) && self.open_menu()?.is_none() => {

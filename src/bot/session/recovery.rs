@@ -7,7 +7,7 @@ use crate::bot::devices::POLL;
 use crate::bot::{Event, LocatedGame, Search, Waiting, abandoned};
 use crate::desktop::Window;
 use crate::error::{Error, ErrorKind, Result};
-use crate::frame::{Frame, Rect};
+use crate::frame::{Colour, Frame, Rect};
 
 /// How long the board must be in trouble before the screen is searched for it again.
 const SEARCH_AGAIN: Duration = Duration::from_millis(250);
@@ -29,11 +29,19 @@ pub(super) struct Recovery<'s, 'a> {
     /// The screen in which the board was last searched for, with the tracker's grid and the windows.
     searched: Option<(Frame, Rect, Vec<Window>)>,
     blocked_since: Option<Duration>,
+    /// Whether the window has been followed to a place or size in which no board was found.
+    has_left_board: bool,
 }
 
 impl<'s, 'a> Recovery<'s, 'a> {
     pub(super) fn new(search: &'s Search<'a>, now: Duration) -> Self {
-        Self { search, searched_at: now, searched: None, blocked_since: None }
+        Self {
+            search,
+            searched_at: now,
+            searched: None,
+            blocked_since: None,
+            has_left_board: false,
+        }
     }
 
     pub(super) fn note_click_sent(&mut self) {
@@ -152,7 +160,7 @@ impl<'a> GameSession<'_, 'a> {
         if has_moved || found.skin.is_some() {
             self.tracker.move_to(found.grid.clone(), found.classifier());
         }
-        if found.window != self.game.window {
+        if std::mem::take(&mut self.recovery.has_left_board) || found.window != self.game.window {
             self.window_at_start = None;
             self.game.older_windows.extend(found.window_id());
         }
@@ -209,7 +217,25 @@ impl<'a> GameSession<'_, 'a> {
     pub(in crate::bot) fn has_window_changed(&mut self) -> Result<bool> {
         let area = |window: &Window| window.client;
         let windows = self.devices.windows.list()?;
-        Ok(self.own_window_among(&windows).map(area) != self.game.window.as_ref().map(area))
+        Ok(self.recovery.has_left_board
+            || self.own_window_among(&windows).map(area) != self.game.window.as_ref().map(area))
+    }
+
+    /// Follows a window that has taken another size, as many do that show a menu in place of their
+    /// board. All that it shows then counts as new.
+    fn follow_resize(&mut self) -> Result<()> {
+        let windows = self.devices.windows.list()?;
+        let Some(now) = self.own_window_among(&windows).cloned() else { return Ok(()) };
+        let is_followed =
+            |session: &Self| session.game.window.as_ref().is_some_and(|it| it.client == now.client);
+        if !is_followed(self) {
+            self.relocate()?;
+        }
+        if !is_followed(self) && self.game.window_id() == Some(now.id) {
+            (self.game.window, self.recovery.has_left_board) = (Some(now), true);
+            self.window_at_start = Some(Frame::filled(self.window_area(), Colour::BLACK));
+        }
+        Ok(())
     }
 
     /// Between two games, goes over to a new window with a fresh board, if there is one. Fails if
@@ -228,6 +254,7 @@ impl<'a> GameSession<'_, 'a> {
                 session.own_window_among(&windows).is_some() || session.dialog()?.is_some();
             Ok(is_there.then_some(()))
         })?;
-        followed.ok_or_else(|| abandoned("the game's window has been closed"))
+        followed.ok_or_else(|| abandoned("the game's window has been closed"))?;
+        if self.is_unfamiliar() { self.follow_resize() } else { Ok(()) }
     }
 }

@@ -22,8 +22,8 @@ fn desktop(seed: u64, restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> F
     let behaviour = &mut game.behaviour;
     (behaviour.restart, behaviour.ending, behaviour.quirks) =
         (restart.clone(), ending.clone(), quirks.to_vec());
-    behaviour.win_needs_flags &=
-        !quirks.contains(&Quirk::ContextMenu) && !quirks.contains(&Quirk::WinsEarly);
+    let never_needs_flags = [Quirk::ContextMenu, Quirk::WinsEarly, Quirk::RightClickOpens];
+    behaviour.win_needs_flags &= !never_needs_flags.iter().any(|quirk| quirks.contains(quirk));
     // The third board is so crowded that its games are lost, while the others are mostly won.
     behaviour.setup.mines = behaviour.setup.size.area() / if seed == 3 { 4 } else { 8 };
     FakeDesktop::new(game)
@@ -118,6 +118,23 @@ fn a_menu_on_the_right_button_is_closed_and_the_game_played_without_flags() {
         played(&f2(), &Ending::Nothing, &[Quirk::ContextMenu, Quirk::Browser])[0].marks,
         Some(false)
     );
+}
+
+#[test]
+fn a_right_click_that_opens_its_cell_is_found_out_on_a_safe_one() {
+    for found in played(&f2(), &Ending::Nothing, &[Quirk::RightClickOpens]) {
+        assert_eq!(found.marks, Some(false));
+    }
+}
+
+#[test]
+fn a_flag_that_looks_like_a_digit_is_taken_off_its_safe_cell_again() {
+    played_without_profile(&[Quirk::FlagLikeDigit], 2);
+}
+
+#[test]
+fn a_safe_cell_whose_flag_does_not_come_off_is_opened_all_the_same() {
+    played_without_profile(&[Quirk::FlagsStay], 2);
 }
 
 #[test]
@@ -318,6 +335,11 @@ fn mines_that_a_win_has_turned_green_are_not_the_covered_tile() {
 #[test]
 fn a_start_page_gets_a_level_when_play_alone_does_not_do() {
     played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::StartPage]);
+}
+
+#[test]
+fn a_window_that_takes_another_size_for_its_start_page_is_followed() {
+    played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::StartPage, Quirk::PageResizes]);
 }
 
 #[test]

@@ -7,6 +7,8 @@ use crate::frame::Rect;
 
 /// A digit that the network is less sure of leaves its number unread.
 const SURE_DIGIT: f32 = 0.8;
+/// What is this many times lower than a number is a speck of some picture, and not its label.
+const SPECK: i32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Value {
@@ -89,6 +91,7 @@ fn label_near(bounds: Rect, lines: &[TextLine]) -> Option<&TextLine> {
     let is_words = |line: &&TextLine| {
         !line.text.contains(|sign: char| sign.is_ascii_digit())
             && (line.text.len() > 2 || !line.text.is_ascii())
+            && line.bounds.height * SPECK > bounds.height
     };
     let labels = lines.iter().filter(is_words).filter_map(|line| Some((distance(line)?, line)));
     labels.min_by_key(|entry| entry.0).map(|entry| entry.1)

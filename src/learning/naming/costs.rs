@@ -22,6 +22,8 @@ const EMPTY_BESIDE_CLOSED: f32 = 2.5;
 /// The share of that for a neighbour at a corner, which the openings of many simple games skip.
 /// They leave such a cell plainly covered, so this holds only for a group of [`ENOUGH`] cells.
 const AT_CORNER: f32 = 0.06;
+/// A blank cell that is closed and has the ground of the digits, where most blank ones have another.
+const CLOSED_IN_OPENED_COLOUR: f32 = 6.0;
 const LIKE_GROUPS_APART: f32 = 5.0;
 const UNLIKE_GROUPS_TOGETHER: f32 = 6.0;
 /// A second look for a tile that has one, or an empty cell with something drawn on it.
@@ -71,9 +73,16 @@ fn glyph_costs(glyph: &SymbolChances) -> ([f32; 9], f32) {
     (std::array::from_fn(number), (-mark.ln()).min(NO_MARK))
 }
 
+/// Whether some digit is drawn on the ground of the `blank` group.
+fn has_digits_on(groups: &[Group], blank: &Group) -> bool {
+    let mut digits = groups.iter().filter(|group| group.certain_digit().is_some());
+    blank.is_blank() && digits.any(|digit| digit.looks[0].has_ground_of(&blank.looks[0]))
+}
+
+/// `blank_closed` is what it costs to call the group closed, if it is blank.
 fn own_costs(
     group: &Group,
-    beside_ink: f32,
+    blank_closed: f32,
     has_digit: &dyn Fn(u8) -> bool,
     trusted: TrustedGlyphs,
 ) -> Vec<(Name, f32)> {
@@ -81,7 +90,7 @@ fn own_costs(
     let mut costs = match (group.hint, &group.symbol_chances) {
         (Hint::Is(Cell::Open(number)), _) => return vec![(Name::Number(number), 0.0)],
         (Hint::Is(_), _) => return vec![(Name::Closed, 0.0)],
-        (_, None) => vec![(Name::Number(0), 0.0), (Name::Closed, 0.7 * beside_ink.min(ENOUGH))],
+        (_, None) => vec![(Name::Number(0), 0.0), (Name::Closed, blank_closed)],
         (_, Some(glyph)) => {
             let (mut numbers, no_number) = glyph_costs(glyph);
             if trusted == TrustedGlyphs::OnlyCertain && group.certain_digit().is_none() {
@@ -129,8 +138,10 @@ impl<'a> Costs<'a> {
         }
         let mut touching = vec![vec![0.0; groups.len()]; groups.len()];
         let mut own = Vec::new();
+        let blank = groups.iter().filter(|group| group.is_blank());
+        let commonest_blank = blank.max_by_key(|group| group.cells.len());
         for (group, touching) in groups.iter().zip(&mut touching) {
-            let mut beside_ink = 0.0;
+            let mut beside_ink: f32 = 0.0;
             let at_corner = if group.cells.len() as f32 >= ENOUGH { AT_CORNER } else { 1.0 };
             for &(snapshot, cell) in &group.cells {
                 let (size, at) = (snapshots[snapshot].size, &group_at[snapshot]);
@@ -146,7 +157,11 @@ impl<'a> Costs<'a> {
                 }
                 beside_ink += f32::from(others.iter().any(|&other| !groups[other].is_blank()));
             }
-            own.push(own_costs(group, beside_ink, has_digit, trusted));
+            let has_opened_colour = has_digits_on(groups, group)
+                && commonest_blank.is_some_and(|it| !has_digits_on(groups, it));
+            let if_closed = 0.7 * beside_ink.min(ENOUGH)
+                + if has_opened_colour { CLOSED_IN_OPENED_COLOUR } else { 0.0 };
+            own.push(own_costs(group, if_closed, has_digit, trusted));
         }
         let pair = |later: usize, earlier: usize| Pair {
             distance: groups[later].distance(&groups[earlier], Appearance::drawing_distance)

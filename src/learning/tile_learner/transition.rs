@@ -63,9 +63,9 @@ impl Transition<'_> {
         } else if let Some(closed) = learner.closed_tile_like(look) {
             return Hint::Is(closed);
         }
-        // In a game that opens a cell on any button, the right one shows a number.
-        let is_number = (look.resembles_digit() && !look.has_ground_of(covered))
-            || learner.is_known_number(look);
+        // In a game that opens a cell on any button, the right one shows a number. That is tried
+        // on a cell whose number is a known one, since a flag may resemble a digit.
+        let is_number = learner.is_known_number(look);
         match self.action(cell) {
             Some(Action::Flag | Action::Unmark) if covered.is_like(look) => Hint::Is(Cell::Covered),
             Some(Action::Flag | Action::Unmark) if !is_number => {
@@ -130,7 +130,8 @@ impl Transition<'_> {
             let is_plainly_open = |other: usize| {
                 let look = &self.after.looks[other];
                 let has_ground = look.has_ground_of(&self.after.looks[cell]);
-                let digit = look.sure_digit().or((look.is_blank() && has_ground).then_some(0));
+                let digit = look.likely_digit().or(look.sure_digit());
+                let digit = digit.or((look.is_blank() && has_ground).then_some(0));
                 digit.map(Cell::Open) == Some(naming.board.at(other))
             };
             for other in size.neighbours(cell) {

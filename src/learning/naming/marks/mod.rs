@@ -1,6 +1,8 @@
 //! Names the groups that are not opened. The rules see no difference between a flag and a shown
 //! mine, so these go by their shape and by where they stand.
 
+mod guesses;
+
 use itertools::Itertools;
 
 use super::groups::Group;
@@ -82,14 +84,17 @@ impl Marks<'_> {
             .count()
     }
 
+    /// How many cells of a group touch no number.
+    fn away_from_numbers(&self, at: usize) -> usize {
+        let cells = self.groups[at].cells.iter();
+        cells.filter(|&&(snapshot, cell)| !self.propagators[snapshot].touches_number(cell)).count()
+    }
+
     /// Whether several cells of a group touch no number. Players flag beside numbers, and a loss
     /// shows the mines everywhere.
     fn is_scattered(&self, at: usize) -> bool {
-        let cells = self.groups[at].cells.iter();
-        let far = cells
-            .filter(|&&(snapshot, cell)| !self.propagators[snapshot].touches_number(cell))
-            .count();
-        far >= 2 && far * 4 >= self.count(at) && self.proven(at, false) == 0
+        let far = self.away_from_numbers(at);
+        far >= 2 && far * 10 >= self.count(at) && self.proven(at, false) == 0
     }
 
     fn unnamed(&self) -> impl Iterator<Item = usize> + Clone {
@@ -217,43 +222,6 @@ impl Marks<'_> {
         });
         self.name(self.first_for(Cell::WrongFlag, wrong), Cell::WrongFlag);
     }
-
-    /// The likeliest name for a group with a strange mark, if it is surely closed. A lone strange
-    /// cell that no number shows to be a mine may be any cell under the pointer.
-    fn guess(&self, at: usize) -> Option<Cell> {
-        let (count, mines, safe) = (self.count(at), self.proven(at, true), self.proven(at, false));
-        let [flag, mine] = [Symbol::Flag, Symbol::Mine].map(|mark| self.chance(at, mark));
-        if flag >= SURELY || flag >= LIKELY && mines > safe {
-            // A second kind of flag that does not stand on mines alone is a question mark.
-            let is_second = self.named(Cell::Flag).is_some() && mines < count;
-            return if is_second {
-                (!self.is_lost()).then_some(Cell::Question)
-            } else {
-                Some(Cell::Flag)
-            };
-        } else if self.is_won_or_lost(at) && !self.is_lost() && !self.leans_to_mine(at) {
-            return None;
-        } else if self.groups[at].is_blank() && count == 1 && mines == 0 {
-            // A blank cell is no number, so this is a covered one that is lit up, or a mine.
-            // It is closed either way, and that is all that matters once the game is lost.
-            return (safe == 1 || self.is_lost()).then_some(Cell::Covered);
-        } else if safe * 4 > mines
-            || !(mine >= SURELY || mines * 2 >= count || self.is_scattered(at))
-        {
-            return None;
-        }
-        // A game has one flag, so a second mark that stands on mines is a mine.
-        let is_mine = self.leans_to_mine(at)
-            || self.is_scattered(at)
-            || self.is_lost()
-            || count > 1 && self.named(Cell::Flag).is_some();
-        let is_hit = self.count_with_like(at) == 1 && self.named(Cell::MineHit).is_none();
-        Some(match (is_mine && (is_hit || !self.hides_mines()), is_hit) {
-            (true, true) => Cell::MineHit,
-            (true, false) => Cell::Mine,
-            (false, _) => Cell::Flag,
-        })
-    }
 }
 
 /// What each of the `closed` groups shows.
@@ -264,8 +232,8 @@ pub(super) fn name_closed(closed: Vec<&Group>, propagators: &[Propagator]) -> Ve
     marks.name_covered();
     marks.name_mines();
     marks.name_marks();
-    let mark = |(at, name): (usize, &Option<Cell>)| {
-        name.map(Mark::Sure).or_else(|| marks.guess(at).map(Mark::Guessed)).unwrap_or(Mark::Unknown)
+    let mark = |(name, guess): (&Option<Cell>, Option<Cell>)| {
+        name.map(Mark::Sure).or(guess.map(Mark::Guessed)).unwrap_or(Mark::Unknown)
     };
-    marks.names.iter().enumerate().map(mark).collect()
+    marks.names.iter().zip(marks.guesses()).map(mark).collect()
 }

@@ -1,5 +1,9 @@
 //! A board that is found and read with no profile.
 
+mod margins;
+
+pub(super) use margins::EDGE_CELLS;
+
 use itertools::Itertools;
 
 use super::appearance::AppearanceCache;
@@ -9,16 +13,12 @@ use crate::board::{Board, Cell};
 use crate::calibration::DetectedGrid;
 use crate::error::{Error, ErrorKind};
 use crate::frame::Frame;
-use crate::profile::Side;
 
 /// Grids that are studied in one picture.
 const MAX_GRIDS: usize = 6;
 /// In a game, at least one cell in this many has its commonest look. A board in the middle of a
 /// game comes closest to that, and is told by its numbers.
 const PATCHWORK_LOOKS: usize = 3;
-/// Of ten coordinates, at least this many look like no other. A corner is blank, and a few letters
-/// pass for each other. A side of a board has no more than five numbers and some marks.
-const OWN_DRAWINGS_IN_TEN: usize = 7;
 
 /// A grid from the detector, with its tiles named by the rules of the game as far as that goes.
 pub(crate) struct UnknownBoard {
@@ -51,41 +51,33 @@ impl UnknownBoard {
         self.snapshot.is_uniform()
     }
 
-    /// Whether the cells along `side` name the rows or the columns, as in a terminal. Nearly all of
-    /// those have a drawing of their own, while the side of a board repeats a few tiles.
-    fn has_coordinates_at(&self, side: Side) -> bool {
-        let looks = side.cells_of(self.snapshot.size).map(|cell| &self.snapshot.looks[cell]);
-        let looks = looks.collect_vec();
-        let is_new = |&at: &usize| {
-            !looks[at].is_blank() && looks[..at].iter().all(|other| !other.is_like(looks[at]))
-        };
-        (0..looks.len()).filter(is_new).count() * 10 >= looks.len() * OWN_DRAWINGS_IN_TEN
+    /// Whether it breaks the rules, and how many pairs of its cells are unread.
+    fn faults(&self) -> (bool, usize) {
+        (!self.obeys_rules(), self.board().count(|cell| cell == Cell::Unreadable) / 2)
     }
 
-    /// Its grid without the sides that are coordinates, if it has any.
-    fn inside_coordinates(&self) -> Option<DetectedGrid> {
-        let mut sides = Side::ALL.into_iter().filter(|&side| self.has_coordinates_at(side));
-        let first = self.detected.without(sides.next()?)?;
-        sides.try_fold(first, |inner, side| inner.without(side))
+    fn is_faultless(&self) -> bool {
+        self.faults() == (false, 0) || self.is_uniform()
+    }
+
+    fn is_better_than(&self, other: &Self) -> bool {
+        self.obeys_rules() && self.faults() < other.faults()
     }
 
     /// The best of `detected` and its rivals: one that obeys the rules, with the fewest unread cells.
     fn best_in_place(frame: &Frame, mut detected: DetectedGrid) -> Self {
-        let faults = |one: &Self| {
-            (!one.obeys_rules(), one.board().count(|cell| cell == Cell::Unreadable) / 2)
-        };
         let rivals = std::mem::take(&mut detected.rivals);
         let mut best = Self::new(frame, detected);
-        if faults(&best) == (false, 0) || best.is_uniform() {
-            return best;
+        if let Some(inner) = margins::board_inside(frame, &best) {
+            best = inner;
         }
-        for rival in best.inside_coordinates().into_iter().chain(rivals) {
-            let rival = Self::new(frame, rival);
-            if rival.obeys_rules() && faults(&rival) < faults(&best) {
-                best = rival;
-            }
-            if faults(&best) == (false, 0) {
+        for rival in rivals {
+            if best.is_faultless() {
                 break;
+            }
+            let rival = Self::new(frame, rival);
+            if rival.is_better_than(&best) {
+                best = rival;
             }
         }
         best
@@ -181,6 +173,33 @@ mod tests {
         for empty in ["•", "+"] {
             assert_eq!(read_in_terminal(" 0123456789", empty), ROWS, "{empty}");
         }
+    }
+
+    #[test]
+    fn a_row_of_counters_is_no_part_of_a_fresh_board() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 300, 320), Colour(0x00D9_D9D9));
+        let grid = Grid::even(Pixel { x: 30, y: 30 }, 22, Size { width: 10, height: 11 });
+        for cell in 10..grid.size().area() {
+            frame.fill(grid.cell(cell).grown(-2), Colour(0x00A0_A0A0));
+        }
+        write_in(&mut frame, grid.cell(5).union(grid.cell(9)), "Mines: 10", Colour::BLACK);
+        let found = UnknownBoard::likeliest(&frame, vec![DetectedGrid::given(grid)]).unwrap();
+        assert_eq!(found.detected.grid.bounds(), Rect::new(30, 52, 220, 220));
+    }
+
+    #[test]
+    fn a_page_in_the_colour_of_the_empty_cells_is_left_out_where_the_rules_say_so() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 400, 400), Colour(0x00EE_EEEE));
+        let board = Grid::even(Pixel { x: 60, y: 60 }, 28, Size { width: 10, height: 10 });
+        for (cell, sign) in ROWS.concat().replace('.', " ").chars().enumerate() {
+            match sign {
+                '#' => frame.fill(board.cell(cell), Colour(0x00A0_A0A0)),
+                _ => write_in(&mut frame, board.cell(cell), &sign.to_string(), Colour::BLACK),
+            }
+        }
+        let grown = Grid::even(Pixel { x: 60, y: 32 }, 28, Size { width: 11, height: 11 });
+        let found = UnknownBoard::likeliest(&frame, vec![DetectedGrid::given(grown)]).unwrap();
+        assert_eq!(found.board().rows(), ROWS);
     }
 
     #[test]

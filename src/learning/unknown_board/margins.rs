@@ -1,0 +1,82 @@
+//! Takes away the outer rows and columns of a grid that are no part of its board: the coordinates in
+//! a terminal, a row of counters, or a strip of the page.
+
+use itertools::Itertools;
+
+use super::UnknownBoard;
+use crate::board::Cell;
+use crate::frame::Frame;
+use crate::learning::appearance::Appearance;
+use crate::learning::snapshot::Snapshot;
+use crate::profile::Side;
+
+/// Of ten coordinates, at least this many look like no other. A corner is blank, and a few letters
+/// pass for each other. A side of a board has no more than five numbers and some marks.
+const OWN_DRAWINGS_IN_TEN: usize = 7;
+/// The opened cells along a side that show it to be the board's own edge, if the rules hold there.
+pub(in crate::learning) const EDGE_CELLS: usize = 4;
+
+fn looks_along(snapshot: &Snapshot, side: Side) -> Vec<&Appearance> {
+    side.cells_of(snapshot.size).map(|cell| &*snapshot.looks[cell]).collect()
+}
+
+/// Nearly all coordinates have a drawing of their own, while the side of a board repeats a few tiles.
+fn has_coordinates(snapshot: &Snapshot, side: Side) -> bool {
+    let looks = looks_along(snapshot, side);
+    let is_new = |&at: &usize| {
+        !looks[at].is_blank() && looks[..at].iter().all(|other| !other.is_like(looks[at]))
+    };
+    (0..looks.len()).filter(is_new).count() * 10 >= looks.len() * OWN_DRAWINGS_IN_TEN
+}
+
+/// Whether no cell along `side` looks like the one in the middle of the grid, and some have a drawing.
+fn has_counters(snapshot: &Snapshot, side: Side) -> bool {
+    let (size, looks) = (snapshot.size, looks_along(snapshot, side));
+    let middle = &snapshot.looks[size.height / 2 * size.width + size.width / 2];
+    looks.iter().all(|look| !look.is_like(middle)) && looks.iter().any(|look| !look.is_blank())
+}
+
+/// Whether `side` has no digit, and is mostly plain in the colour that the digits stand on, although
+/// it touches a cell of another colour. A side of empty cells would touch no covered one.
+fn may_be_page(snapshot: &Snapshot, side: Side) -> bool {
+    let looks = looks_along(snapshot, side);
+    let is_on_ground_of_digits = |look: &Appearance| {
+        snapshot.looks.iter().any(|digit| digit.resembles_digit() && digit.has_ground_of(look))
+    };
+    let plain = looks.iter().filter(|look| look.is_blank() && is_on_ground_of_digits(look));
+    let mut beside = side.cells_of(snapshot.size).flat_map(|cell| snapshot.size.neighbours(cell));
+    plain.count() * 2 > looks.len()
+        && beside.any(|cell| !is_on_ground_of_digits(&snapshot.looks[cell]))
+        && looks.iter().all(|look| look.sure_digit().is_none())
+}
+
+/// The board inside the margins of `whole`, if that has faults and the board makes more sense.
+pub(super) fn board_inside(frame: &Frame, whole: &UnknownBoard) -> Option<UnknownBoard> {
+    // Empty cells that run on into the page may be taken for covered ones, and so obey the rules.
+    let has_opening =
+        |one: &UnknownBoard| one.obeys_rules() && one.board().cells().contains(&Cell::Open(0));
+    if whole.is_uniform() || (whole.is_faultless() && has_opening(whole)) {
+        return None;
+    }
+    let without = |is_margin: fn(&Snapshot, Side) -> bool| {
+        let sides = Side::ALL.into_iter().filter(|&side| is_margin(&whole.snapshot, side));
+        let sides = sides.collect_vec();
+        let inner = sides.iter().try_fold(whole.detected.clone(), |grid, &side| grid.without(side));
+        Some((UnknownBoard::new(frame, inner.filter(|_| !sides.is_empty())?), sides))
+    };
+    // A part of a board obeys the rules as well as the whole, unless it has numbers along the cut.
+    let has_own_edges = |(inner, sides): &(UnknownBoard, Vec<Side>)| {
+        let board = inner.board();
+        let opened = |side: &Side| {
+            side.cells_of(board.size()).filter(|&cell| board.at(cell).is_open()).count()
+        };
+        !has_opening(whole)
+            && has_opening(inner)
+            && sides.iter().all(|side| opened(side) >= EDGE_CELLS)
+    };
+    without(has_coordinates)
+        .filter(|(inner, _)| inner.is_better_than(whole))
+        .or_else(|| without(has_counters).filter(|(inner, _)| inner.is_uniform()))
+        .or_else(|| without(may_be_page).filter(has_own_edges))
+        .map(|(inner, _)| inner)
+}
