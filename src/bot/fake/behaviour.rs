@@ -53,6 +53,8 @@ pub(in crate::bot) enum Quirk {
     Hover,
     /// It asks where the pointer is a frame after the click.
     LatePointer,
+    /// Its buttons miss a click that is over at once, although its cells take those.
+    PolledButtons,
     /// Opened cells fade in.
     Fades,
     /// It paints a quarter of a second after each click.
@@ -118,6 +120,8 @@ pub(in crate::bot) enum Quirk {
     MottledMines,
     /// Its mines are plain red cells.
     RedMines,
+    /// A win puts a banner under the board, which makes the last row look empty.
+    BannerOverLastRow,
     /// A win turns the mines plain green.
     GreenWin,
     /// Each new game has covered cells of another colour.

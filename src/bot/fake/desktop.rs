@@ -79,8 +79,12 @@ impl Mouse for FakeDesktop {
         Ok(())
     }
 
-    fn click(&mut self, buttons: &[Button], _: Duration) -> Result<()> {
-        self.game.borrow_mut().click(buttons);
+    fn click(&mut self, buttons: &[Button], hold: Duration) -> Result<()> {
+        let mut game = self.game.borrow_mut();
+        let is_on_button = game.buttons().iter().any(|(place, _)| place.contains(game.pointer));
+        if !(game.has(Quirk::PolledButtons) && is_on_button && hold.is_zero()) {
+            game.click(buttons);
+        }
         Ok(())
     }
 

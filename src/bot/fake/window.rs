@@ -172,6 +172,16 @@ impl FakeGame {
             frame.fill(place, Colour::BLACK);
             frame.paste(&inner);
         }
+        if self.has(Quirk::BannerOverLastRow) && self.state == State::Won {
+            let (size, bounds) = (grid.size(), grid.bounds());
+            let empty = Board::from_cells(size, vec![Cell::Open(0); size.area()], None);
+            for cell in size.area() - size.width..size.area() {
+                self.skin.draw_cell(frame, &mut Tiles::default(), &empty, cell);
+            }
+            let banner = Rect { y: bounds.bottom() + 6, height: 24, ..bounds };
+            frame.fill(banner, PAPER);
+            write(frame, banner, "You win!");
+        }
         if self.has(Quirk::GreenWin) && self.state == State::Won {
             for mine in self.board.indices(Cell::is_closed) {
                 frame.fill(grid.cell(mine).grown(-1), Colour(0x0000_FF00));

@@ -160,6 +160,13 @@ fn only_a_game_that_asks_for_the_pointer_late_gets_slow_clicks() {
 }
 
 #[test]
+fn a_button_gets_a_slow_click_although_the_cells_take_quick_ones() {
+    let desktop =
+        desktop(1, &Restart::Button("Restart"), &Ending::Nothing, &[Quirk::PolledButtons]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+}
+
+#[test]
 fn a_game_that_misses_quick_clicks_gets_slower_ones() {
     for found in played(&f2(), &Ending::Nothing, &[Quirk::MissesQuickClicks]) {
         assert!(found.click_ms > 0);
@@ -330,6 +337,11 @@ fn each_game_may_have_another_theme() {
 #[test]
 fn mines_that_a_win_has_turned_green_are_not_the_covered_tile() {
     played(&Restart::ClickOnBoard, &Ending::Nothing, &[Quirk::GreenWin]);
+}
+
+#[test]
+fn a_banner_that_passes_for_empty_cells_is_no_breach_of_the_rules() {
+    played_without_profile(&[Quirk::BannerOverLastRow], 4);
 }
 
 #[test]

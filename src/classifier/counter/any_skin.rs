@@ -186,6 +186,23 @@ mod tests {
     }
 
     #[test]
+    fn a_speck_beside_the_timer_does_not_make_it_the_counter() {
+        let line = |bounds, text: &str| TextLine {
+            bounds,
+            text: text.into(),
+            certainty: 1.0,
+            chances: vec![1.0; text.len()],
+        };
+        let lines = [
+            line(Rect::new(0, 0, 110, 60), "099"),
+            line(Rect::new(300, 20, 8, 7), "✹"),
+            line(Rect::new(490, 0, 110, 60), "024"),
+        ];
+        let board = Board::covered(Size { width: 30, height: 16 }, None);
+        assert_eq!(total_in(&lines, &board), Some(99));
+    }
+
+    #[test]
     fn a_doubtful_counter_gives_no_total() {
         for (side, flags, texts) in [
             (12, 3, "mines: 18"),

@@ -1,5 +1,5 @@
-//! The pictures are small openings of kmines' green theme. The glyph reader recognises none of its
-//! ones, and takes its twos for threes.
+//! The pictures in files are small openings of kmines' green theme. The glyph reader recognises
+//! none of its ones, and takes its twos for threes.
 
 use super::label_tiles;
 use crate::board::{Board, Cell, Size};
@@ -8,6 +8,7 @@ use crate::frame::{Colour, Frame, Grid, Pixel, Rect};
 use crate::learning::TileLearner;
 use crate::learning::appearance::AppearanceCache;
 use crate::learning::snapshot::{Hint, Snapshot};
+use crate::testing::write_in;
 
 /// Asserts that each opened cell of the picture has its true name, alone or among others. `truth`
 /// is the top left corner of the board.
@@ -55,4 +56,52 @@ fn a_fresh_board_whose_pitch_ends_in_half_a_pixel_has_a_name_for_every_cell() {
         (detect_grids(&frame, None).swap_remove(0).grid, TileLearner::default());
     let snapshot = learner.snapshot(&frame, &grid);
     assert_eq!(learner.observe_first(snapshot, None).unwrap().board, Board::covered(size, None));
+}
+
+/// The likeliest names for a flat skin that shows `rows`. `x` is a cross on red, `+` a star, `R` a
+/// flag on red and `L` a covered cell that is lit up.
+fn likeliest_names(rows: &[&str]) -> Vec<String> {
+    let size = Size { width: rows[0].len(), height: rows.len() };
+    let grid = Grid::even(Pixel { x: 0, y: 0 }, 28, size);
+    let mut frame = Frame::filled(grid.bounds(), Colour(0x0060_6060));
+    for (cell, sign) in rows.concat().chars().enumerate() {
+        let (ground, text) = match sign {
+            '#' => (0x0090_B090, String::new()),
+            'L' => (0x0020_C0C0, String::new()),
+            '.' => (0x00EE_EEEE, String::new()),
+            'x' => (0x00F0_3030, "✕".into()),
+            'R' => (0x00F0_3030, "⚑".into()),
+            '+' => (0x00EE_EEEE, "✦".into()),
+            digit => (0x00EE_EEEE, digit.into()),
+        };
+        frame.fill(grid.cell(cell).grown(-1), Colour(ground));
+        write_in(&mut frame, grid.cell(cell), &text, Colour::BLACK);
+    }
+    let snapshot = Snapshot::new(&mut AppearanceCache::default(), &frame, &grid);
+    label_tiles(&[&snapshot], &|_| false).with_guessed_marks(0).rows()
+}
+
+#[test]
+fn crosses_on_all_closed_cells_are_mines() {
+    let rows = ["x1.1x1.", "11.111.", "....111", "111.1x1", "1x1.222", "111.1x1"];
+    assert_eq!(likeliest_names(&rows), rows.map(|row| row.replace('x', "*")));
+}
+
+#[test]
+fn a_flag_on_red_is_a_wrong_one_where_strange_marks_show_a_loss() {
+    let rows = ["..1+##+#", "..11R###", "...1##+#", "1111+###", "#+#####+", "##+##+##"];
+    let names = rows.map(|row| row.replace('+', "*").replace('R', "X"));
+    assert_eq!(likeliest_names(&rows), names);
+}
+
+#[test]
+fn a_cell_that_is_lit_up_among_covered_ones_is_covered() {
+    let rows = ["..1#####", "..12####", "...1##L#", "1111####", "########"];
+    assert_eq!(likeliest_names(&rows), rows.map(|row| row.replace('L', "#")));
+}
+
+#[test]
+fn blank_cells_in_the_colour_of_the_digits_are_empty_although_they_touch_covered_ones() {
+    let rows = ["#...####", "#11.####", "##1.11##", "#2313###", "##2#3###", "########"];
+    assert_eq!(likeliest_names(&rows), rows);
 }

@@ -176,6 +176,18 @@ mod tests {
     }
 
     #[test]
+    fn the_feet_of_the_digits_are_not_taken_for_the_lines_of_a_board_that_has_none() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 300, 300), Colour(0x0020_2020));
+        let grid = Grid::even(Pixel { x: 20, y: 20 }, 26, Size { width: 10, height: 10 });
+        for (cell, sign) in ROWS.concat().replace('.', "·").chars().enumerate() {
+            write_in(&mut frame, grid.cell(cell), &sign.to_string(), Colour(0x00FF_FFFF));
+        }
+        let found = UnknownBoard::likeliest(&frame, detect_grids(&frame, None)).unwrap();
+        assert_eq!(found.detected.grid.size(), grid.size());
+        assert!(found.detected.grid.bounds().centre().distance(grid.bounds().centre()) <= 2);
+    }
+
+    #[test]
     fn a_row_of_counters_is_no_part_of_a_fresh_board() {
         let mut frame = Frame::filled(Rect::new(0, 0, 300, 320), Colour(0x00D9_D9D9));
         let grid = Grid::even(Pixel { x: 30, y: 30 }, 22, Size { width: 10, height: 11 });

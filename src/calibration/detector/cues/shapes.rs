@@ -110,7 +110,13 @@ fn proposals(cue: &'static str, shapes: &[[Span; 2]], family: &[Pair]) -> Vec<(f
         let proposal = Proposal { cue, centre: shape.map(Span::centre), pitch, is_centred };
         Some((steps.len() as f32 * shape[0].length * shape[1].length, proposal))
     };
-    (ratio <= MOST_OBLONG).then_some(own).into_iter().chain(square).filter_map(propose).collect()
+    // With no lines around them, the feet of the digits pass for the edges of the cells.
+    let also_centred = |(area, proposal): (f32, Proposal)| {
+        let centred = Proposal { is_centred: true, ..proposal };
+        std::iter::once((area, proposal)).chain((!proposal.is_centred).then_some((area, centred)))
+    };
+    let pitches = (ratio <= MOST_OBLONG).then_some(own).into_iter().chain(square);
+    pitches.filter_map(propose).flat_map(also_centred).collect()
 }
 
 /// The proposals of all like shapes in `frame`. Those that cover the most come first.
