@@ -120,7 +120,7 @@ pub(in crate::bot) enum Quirk {
     MottledMines,
     /// Its mines are plain red cells.
     RedMines,
-    /// A win puts a banner under the board, which makes the last row look empty.
+    /// A win puts a banner under the board, which makes the mines of the last row look empty.
     BannerOverLastRow,
     /// A win turns the mines plain green.
     GreenWin,

@@ -175,7 +175,9 @@ impl FakeGame {
         if self.has(Quirk::BannerOverLastRow) && self.state == State::Won {
             let (size, bounds) = (grid.size(), grid.bounds());
             let empty = Board::from_cells(size, vec![Cell::Open(0); size.area()], None);
-            for cell in size.area() - size.width..size.area() {
+            for cell in
+                self.board.indices(Cell::is_closed).filter(|cell| cell + size.width >= size.area())
+            {
                 self.skin.draw_cell(frame, &mut Tiles::default(), &empty, cell);
             }
             let banner = Rect { y: bounds.bottom() + 6, height: 24, ..bounds };
