@@ -178,8 +178,10 @@ mod tests {
     #[test]
     fn the_feet_of_the_digits_are_not_taken_for_the_lines_of_a_board_that_has_none() {
         let mut frame = Frame::filled(Rect::new(0, 0, 300, 300), Colour(0x0020_2020));
-        let grid = Grid::even(Pixel { x: 20, y: 20 }, 20, Size { width: 10, height: 10 });
-        for (cell, sign) in ROWS.concat().replace('.', "0").replace('#', "*").chars().enumerate() {
+        let grid = Grid::even(Pixel { x: 20, y: 20 }, 18, Size { width: 9, height: 10 });
+        // The first column is blank, so nothing would show it.
+        let signs = ROWS.map(|row| &row[1..]).concat().replace('.', " ").replace('#', "*");
+        for (cell, sign) in signs.chars().enumerate() {
             write_in(&mut frame, grid.cell(cell), &sign.to_string(), Colour(0x00FF_FFFF));
         }
         let found = UnknownBoard::likeliest(&frame, detect_grids(&frame, None)).unwrap();
