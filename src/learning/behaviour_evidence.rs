@@ -142,7 +142,7 @@ impl BehaviourEvidence {
             Action::Open if has_worked => self.count_slow_click(),
             Action::Flag
                 if self.is_open(Question::Marks)
-                    && seen.get(made.cell).is_some_and(|cell| cell != Cell::Flag && has_worked) =>
+                    && seen.get(made.cell).is_some_and(Cell::is_open) =>
             {
                 self.note_no_marks();
             }

@@ -10,6 +10,7 @@ use crate::profile::Behaviour;
 
 /// The bot makes one from its tracker and its evidence on the game. A [`Draft`] turns it into the
 /// text of a profile.
+#[derive(Clone)]
 pub(crate) struct Calibration {
     /// The profile that has read the game's tiles, if one did.
     pub skin_of: Option<String>,

@@ -33,13 +33,15 @@ pub(super) trait Driver {
     fn choose(&mut self, session: &mut GameSession, analysis: &Analysis) -> Result<Choice>;
 }
 
+/// Whether a right click is still to be tried, before which no mine should get one.
+fn has_untested_marks(options: &PlayOptions, behaviour: &Behaviour) -> bool {
+    behaviour.overlays && behaviour.marks.is_none() && options.learns && !options.dry_run
+}
+
 /// The style that was asked for, as far as the game allows it.
 pub(super) fn style_for(options: &PlayOptions, behaviour: &Behaviour) -> Style {
-    if behaviour.has_marks() || options.style == Style::Efficient {
-        options.style
-    } else {
-        Style::Open
-    }
+    let is_allowed = behaviour.has_marks() || options.style == Style::Efficient;
+    if is_allowed && !has_untested_marks(options, behaviour) { options.style } else { Style::Open }
 }
 
 /// Where every first click wins, the middle is the quickest. The opened region then grows on all
@@ -59,11 +61,10 @@ impl Driver for SolverDriver {
         }
         let options = session.options;
         let will_flag = session.behaviour().win_needs_flags || options.style != Style::Open;
-        // A first click that does nothing says that the game is over, so that must be a left one.
-        let is_under_way = session.input_history.first_click_at.is_some();
-        if session.evidence.is_open(Question::Marks)
+        let is_untested = has_untested_marks(options, session.behaviour());
+        if is_untested
             && will_flag
-            && is_under_way
+            && session.is_game_live
             && let Some(flag) = experiments::harmless_flag(analysis)
         {
             return Ok(Choice { moves: vec![flag], chooser: Chooser::Probe });
@@ -71,8 +72,8 @@ impl Driver for SolverDriver {
         let wants_chords = matches!(options.style, Style::Chord | Style::Efficient);
         let may_try_chords =
             options.learns && !options.dry_run && session.evidence.is_open(Question::Chord);
-        if let Some(moves) =
-            experiments::chord_trial(analysis).filter(|_| wants_chords && may_try_chords)
+        if let Some(moves) = experiments::chord_trial(analysis)
+            .filter(|_| wants_chords && may_try_chords && !is_untested)
         {
             return Ok(Choice { moves, chooser: Chooser::Probe });
         }

@@ -133,7 +133,8 @@ impl Probe {
             self.has_lost_on_purpose |= next.action == Action::Guess;
             return Some(vec![next]);
         }
-        experiments::chord_trial(analysis).filter(|_| evidence.is_open(Question::Chord))
+        experiments::chord_trial(analysis)
+            .filter(|_| evidence.is_open(Question::Chord) && !evidence.is_open(Question::Marks))
     }
 }
 

@@ -50,6 +50,12 @@ impl Game {
             if self.tries_of(open) == 0 || matches!(progress, Progress::Over(_)) {
                 return Ok(Some(progress));
             }
+            // What looks like no digit is a flag for good, and this game cannot be won any more.
+            if !session.tracker.look(ignored.index(self.believed())).leans_to_digit() {
+                let error = abandoned(format!("the flag at {} does not come off", ignored.cell))
+                    .with_help("play again; it was a trial, which is not repeated");
+                return Err(self.stuck(StuckReason::NoEffect, error));
+            }
             session.evidence.note_no_marks();
         }
         // A drawing that no click changes is no mark. Some games put one on their start cell.

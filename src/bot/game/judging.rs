@@ -170,8 +170,8 @@ impl Game {
     pub(super) fn judge_contradiction(&self, session: &mut GameSession) -> Result<Option<Verdict>> {
         let is_cleared = self.analysis.is_cleared() && !self.analysis.rests_on_assumption;
         let (sent, mut signs) = (self.unpainted_clicks(), EndSigns::default());
-        signs.message = Self::message(session)?;
         let could_lose = self.possible_results(&sent).could_lose || self.risk.is_untested_flag;
+        signs.message = Self::message(session)?.filter(|&said| could_lose || said == Message::Won);
         if session.is_unfamiliar() && could_lose {
             let seen = session.seen();
             let is_number = |made: &Move| matches!(seen.get(made.cell), Some(Cell::Open(1..)));

@@ -236,6 +236,7 @@ impl Game {
                     }
                 }
             }
+            session.is_game_live = self.pending.has_had_effect && self.risk.unconfirmed.is_none();
             let choice = driver
                 .choose(session, &self.analysis)
                 .map_err(|error| self.stuck(StuckReason::Strategy, error))?;

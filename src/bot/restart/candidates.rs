@@ -105,7 +105,10 @@ pub(super) fn next(
     same_mines_steps: &[RestartStep],
     attempt: &Attempt,
 ) -> Result<Option<Candidate>> {
-    let allows = &|candidate: &Candidate| attempt.allows(candidate);
+    let has_grid = !session.has_left_board();
+    let allows = &|candidate: &Candidate| {
+        attempt.allows(candidate) && (has_grid || !matches!(candidate.step, RestartStep::Click(_)))
+    };
     let may_guess = session.is_unfamiliar() && session.options.new_game.is_none();
     let mut sources: Vec<Source> =
         vec![|context| Ok(dialogs::answers(context.session, context.contents, true))];
@@ -296,16 +299,21 @@ fn click_on_board(Context { session, contents, .. }: &mut Context) -> Result<Vec
 fn menus(Context { session, contents, cache }: &mut Context) -> Result<Vec<Candidate>> {
     let labels = contents.all_labels(session, cache)?;
     let button = |label: &Label| session.options.conventions.button(&label.text);
-    // Levels stand together, and the easiest may be the furthest. A harder one may not fit the screen.
-    let has_levels = labels.iter().any(|label| {
-        matches!(button(label), Some((ButtonKind::Level, ..))) && is_in_reach(session, label)
-    });
+    // Levels stand in a line, and the easiest may be the furthest. A harder one may not fit the screen.
+    let is_among_levels = |label: &Label| {
+        labels.iter().any(|other| {
+            let (a, b) = (label.bounds.centre(), other.bounds.centre());
+            (a.x - b.x).abs().min((a.y - b.y).abs()) < label.bounds.height
+                && matches!(button(other), Some((ButtonKind::Level, ..)))
+                && is_in_reach(session, other)
+        })
+    };
     let menus = labels.iter().filter_map(|label| {
         let (kind, rank, words) = button(label)?;
         // In many games the button of a level starts a game of that level.
         let (role, order) = match kind {
             ButtonKind::Menu if is_in_reach(session, label) => (Role::Menu, None),
-            ButtonKind::Level if has_levels => (Role::Guess, Some(rank)),
+            ButtonKind::Level if is_among_levels(label) => (Role::Guess, Some(rank)),
             _ => return None,
         };
         Some((order, Candidate::button(words, label, role)))

@@ -25,7 +25,7 @@ pub(super) fn shows_fresh_board(
     let may_be_dimmed = contents.dialog.is_some()
         || contents.menu.is_some()
         || !dialogs::answers(session, contents, false).is_empty();
-    if !(session.is_unfamiliar() && session.options.learns && is_new)
+    if !(session.is_unfamiliar() && session.may_learn_skin() && is_new)
         || may_be_dimmed
         || !session.tracker.may_be_fresh_in_other_skin()
     {

@@ -69,7 +69,12 @@ pub(super) struct GameSession<'s, 'a> {
     pub has_won_last_game: bool,
     /// How often an empty cell has left its neighbours covered.
     pub incomplete_openings: usize,
+    /// Whether the game in play is known to take clicks, so that one without effect says something
+    /// about that kind of click.
+    pub is_game_live: bool,
     pictures: ProfilePictures,
+    /// What was learned of the game's last theme, in case the present one shows too little.
+    earlier_skin: Option<Calibration>,
 }
 
 impl Waiting for GameSession<'_, '_> {
@@ -98,7 +103,9 @@ impl<'s, 'a> GameSession<'s, 'a> {
             window_at_start: None,
             has_won_last_game: false,
             incomplete_openings: 0,
+            is_game_live: false,
             pictures: ProfilePictures::default(),
+            earlier_skin: None,
             devices,
             options,
             game,
@@ -281,8 +288,14 @@ impl<'s, 'a> GameSession<'s, 'a> {
         Ok(true)
     }
 
+    /// Whether a skin may be learned, which it may not in place of one that the user has named.
+    pub(super) fn may_learn_skin(&self) -> bool {
+        self.options.learns && self.recovery.search.any_skin
+    }
+
     /// Drops all that is known of the game's tiles, and keeps what is known of its behaviour.
     pub(super) fn forget_skin(&mut self) {
+        self.earlier_skin = Some(self.calibration()).filter(|it| it.is_sure);
         self.tracker = Tracker::new(self.tracker.grid().clone(), None);
         self.pictures = ProfilePictures::default();
     }
@@ -315,6 +328,10 @@ impl<'s, 'a> GameSession<'s, 'a> {
     }
 
     pub(super) fn calibration(&self) -> Calibration {
-        self.pictures.calibration(&self.game, &self.tracker, self.behaviour().clone())
+        let now = self.pictures.calibration(&self.game, &self.tracker, self.behaviour().clone());
+        match self.earlier_skin.as_ref().filter(|_| !now.is_sure) {
+            Some(earlier) => Calibration { behaviour: now.behaviour, ..earlier.clone() },
+            None => now,
+        }
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Recovery<'s, 'a> {
     /// The screen in which the board was last searched for, with the tracker's grid and the windows.
     searched: Option<(Frame, Rect, Vec<Window>)>,
     blocked_since: Option<Duration>,
-    /// Whether the window has been followed to a place or size in which no board was found.
+    /// Whether the window has been followed to a size in which no board was found.
     has_left_board: bool,
 }
 
@@ -221,13 +221,20 @@ impl<'a> GameSession<'_, 'a> {
             || self.own_window_among(&windows).map(area) != self.game.window.as_ref().map(area))
     }
 
+    /// Whether the grid says nothing about where things are in the window.
+    pub(in crate::bot) fn has_left_board(&self) -> bool {
+        self.recovery.has_left_board
+    }
+
     /// Follows a window that has taken another size, as many do that show a menu in place of their
     /// board. All that it shows then counts as new.
     fn follow_resize(&mut self) -> Result<()> {
         let windows = self.devices.windows.list()?;
         let Some(now) = self.own_window_among(&windows).cloned() else { return Ok(()) };
+        let size = |window: &Window| (window.client.width, window.client.height);
+        // It is the user who moves a window, and who resizes a browser.
         let is_followed =
-            |session: &Self| session.game.window.as_ref().is_some_and(|it| it.client == now.client);
+            |session: &Self| session.game.own_window().is_none_or(|old| size(old) == size(&now));
         if !is_followed(self) {
             self.relocate()?;
         }

@@ -332,6 +332,8 @@ fn a_board_that_each_ending_pushes_away_is_followed_back() {
 #[test]
 fn each_game_may_have_another_theme() {
     played_without_profile(&[Quirk::NewThemes], 4);
+    let log = Log::new(&desktop(1, &f2(), &Ending::Nothing, &[Quirk::NewThemes])).probe(&games(1));
+    assert!(log.result.is_ok() && log.calibration().is_sure);
 }
 
 #[test]

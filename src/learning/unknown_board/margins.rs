@@ -74,9 +74,13 @@ pub(super) fn board_inside(frame: &Frame, whole: &UnknownBoard) -> Option<Unknow
             && has_opening(inner)
             && sides.iter().all(|side| opened(side) >= EDGE_CELLS)
     };
+    // Where the detector suspects more cells, such a row is a banner over the board.
+    let is_whole_and_fresh = |(inner, _): &(UnknownBoard, Vec<Side>)| {
+        inner.is_uniform() && whole.detected.hidden_side.is_none()
+    };
     without(has_coordinates)
         .filter(|(inner, _)| inner.is_better_than(whole))
-        .or_else(|| without(has_counters).filter(|(inner, _)| inner.is_uniform()))
+        .or_else(|| without(has_counters).filter(is_whole_and_fresh))
         .or_else(|| without(may_be_page).filter(has_own_edges))
         .map(|(inner, _)| inner)
 }

@@ -31,7 +31,10 @@ impl Marks<'_> {
             self.groups[at].distance(self.groups[known], Appearance::distance) < NEARLY_FLAG
         });
         let is_crossed_out = is_lost && safe > 0 && mines == 0 && !self.groups[at].is_blank();
-        let has_mine_shape = self.leans_to_mine(at) || self.shows(at, Symbol::Cross);
+        // A cross on a covered tile may as well be the flag.
+        let is_opened =
+            self.named(Cell::Covered).is_none() || self.has_other_ground_than(at, Cell::Covered);
+        let has_mine_shape = self.leans_to_mine(at) || (is_opened && self.shows(at, Symbol::Cross));
         if is_crossed_out && self.groups[at].looks[0].has_red_ground() {
             return Some(Cell::WrongFlag);
         } else if flag >= SURELY || (flag >= LIKELY || is_nearly_flag) && mines > safe {
