@@ -165,6 +165,17 @@ impl RevealedMines<'_> {
             .unwrap_or_default()
     }
 
+    /// Whether `cell` has the ground that all proven mines have now, and that no opened cell has.
+    fn has_ground_of_mines(&self, cell: usize) -> bool {
+        let has_ground = |other: usize| self.look(other).has_ground_of(self.look(cell));
+        let was_covered = |mine: &usize| self.before.hints[*mine] == Hint::Is(Cell::Covered);
+        let mines = self.proven_mines.iter().copied().filter(was_covered);
+        mines.clone().count() >= SCATTERED
+            && mines.clone().all(has_ground)
+            && !self.before.looks[cell].has_ground_of(self.look(cell))
+            && !self.opened().any(has_ground)
+    }
+
     /// The clicked cell that shows a mine. One that was proven safe must look like other mines,
     /// since its shape alone could be that of a new digit.
     pub(crate) fn hit(&self, is_guess: bool) -> Option<usize> {
@@ -178,7 +189,9 @@ impl RevealedMines<'_> {
         let is_proven = is_guess && self.proven_mines.iter().any(|mine| mines.contains(mine));
         self.clicked.iter().copied().find(|&cell| {
             (mines.contains(&cell) && (is_proven || !self.look(cell).resembles_digit()))
-                || (is_guess && self.has_new_drawing(cell) && self.look(cell).resembles_mine())
+                || (is_guess
+                    && self.has_new_drawing(cell)
+                    && (self.look(cell).resembles_mine() || self.has_ground_of_mines(cell)))
         })
     }
 

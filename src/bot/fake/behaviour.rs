@@ -69,6 +69,8 @@ pub(in crate::bot) enum Quirk {
     NumberOnHit,
     /// The page moves the board down with the first click of each game.
     Shifts,
+    /// The page pushes a new board down by half a cell, just after it has first been captured.
+    SettlesLate,
     /// Each of the first three results moves the whole page, as a list of scores does that grows.
     ScoresMovePage,
     /// Its numbers overlook the mine below and to the right.

@@ -65,7 +65,9 @@ impl Screen for FakeDesktop {
     }
 
     fn capture(&mut self, area: Rect) -> Result<Frame> {
-        Ok(self.game.borrow().draw(area))
+        let frame = self.game.borrow().draw(area);
+        self.game.borrow_mut().is_unseen = false;
+        Ok(frame)
     }
 
     fn method(&self) -> &'static str {

@@ -45,6 +45,8 @@ pub(in crate::bot) struct FakeGame {
     pub has_quit: bool,
     /// How often a new game has been started.
     pub restarts: u64,
+    /// Whether the screen has not been captured since the last of those.
+    pub is_unseen: bool,
     has_level: bool,
     /// The cells that have taken a click in this game, and when.
     pub clicked: Vec<(usize, Duration)>,
@@ -99,6 +101,7 @@ impl FakeGame {
             page: None,
             has_quit: false,
             restarts: 0,
+            is_unseen: false,
             has_level: false,
             clicked: Vec::new(),
             has_given_up: false,
@@ -129,6 +132,9 @@ impl FakeGame {
     pub(super) fn shift(&self) -> i32 {
         if self.has(Quirk::EndingPushesBoard) && self.state != State::Playing {
             return self.skin.grid(self.board.size()).pitch() as i32 + 5;
+        }
+        if self.has(Quirk::SettlesLate) && !self.is_unseen && self.restarts > 0 {
+            return self.skin.grid(self.board.size()).pitch() as i32 * 4 / 7;
         }
         if self.has(Quirk::Shifts) && !self.board.is_unopened() { 13 } else { self.page_shift() }
     }
@@ -176,6 +182,7 @@ impl FakeGame {
         (self.truth, self.state, self.ended_at) = (truth, State::Playing, None);
         (self.restarts, self.has_level) = (self.restarts + 1, false);
         self.clicked.clear();
+        self.is_unseen = true;
         if self.has(Quirk::Grows) {
             let size = &mut self.behaviour.setup.size;
             (size.width, size.height) = (size.width + 2, size.height + 2);

@@ -45,7 +45,7 @@ impl FakeGame {
             area
         } else if self.has(Quirk::PageResizes) && self.page.is_some() {
             Rect { width: 200, height: 400, ..area }
-        } else if [Quirk::Grows, Quirk::FarStart, Quirk::EndingPushesBoard]
+        } else if [Quirk::Grows, Quirk::FarStart, Quirk::EndingPushesBoard, Quirk::SettlesLate]
             .iter()
             .any(|&it| self.has(it))
         {

@@ -169,10 +169,26 @@ impl Game {
         if let Progress::Over(_) = game.await_next_board(session, &[])? {
             return Ok(Played::WasOver);
         }
+        if !game.believed().is_all_covered() && Self::was_read_in_wrong_place(session)? {
+            session.forget_skin();
+            return Ok(Played::WasOver);
+        }
         if !game.believed().is_unopened() {
             session.evidence.note_opens_itself();
         }
         game.play(session, driver)
+    }
+
+    /// Whether the page has pushed the new board away since it was seen to be fresh. The scraps of
+    /// tiles in its old place may pass for an opening or for marks.
+    fn was_read_in_wrong_place(session: &mut GameSession) -> Result<bool> {
+        if session.tracker.has_profile_tiles() || !session.may_learn_skin() {
+            return Ok(false);
+        }
+        let grid = session.tracker.grid().clone();
+        session.relocate()?;
+        let distance = session.tracker.grid().bounds().corner().distance(grid.bounds().corner());
+        Ok(distance as f32 > grid.pitch() / 4.0)
     }
 
     /// The dry run for a game that is over: the moves that would begin the next one.

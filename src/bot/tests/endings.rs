@@ -221,6 +221,25 @@ fn a_flag_that_sets_a_mine_off_is_reported_as_a_loss_and_no_other_is_tried() {
 }
 
 #[test]
+fn a_hit_that_resembles_a_digit_is_told_by_the_ground_that_the_mines_have_too() {
+    let mut game = FakeGame::seeded(1);
+    resume_on(&mut game, FIELD, 'a', &[]);
+    let (grid, mines, hit) = (game.grid(), places_in(FIELD, &['*']), places_in(FIELD, &['a']));
+    let mut cache = AppearanceCache::default();
+    let before = Snapshot::new(&mut cache, &game.shown, &grid).labelled(&game.board);
+    let mut lost = game.shown.clone();
+    for &mine in mines.iter().chain(&hit) {
+        lost.fill(grid.cell(mine).grown(-1), Colour(0x00FF_0000));
+    }
+    crate::testing::write_in(&mut lost, grid.cell(hit[0]), "8", Colour(0x00FF_FFFF));
+    let after = Snapshot::new(&mut cache, &lost, &grid);
+    assert!(after.looks[hit[0]].resembles_digit());
+    let revealed =
+        RevealedMines { before: &before, after: &after, clicked: &hit, proven_mines: &mines };
+    assert_eq!(revealed.hit(true), Some(hit[0]));
+}
+
+#[test]
 fn a_lost_board_with_plain_red_mines_is_no_fresh_one() {
     for opened in [&[][..], &[0]] {
         let mut game = FakeGame::seeded(1);

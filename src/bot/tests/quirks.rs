@@ -205,6 +205,14 @@ fn a_board_that_the_page_moves_is_followed() {
 }
 
 #[test]
+fn a_new_board_that_is_pushed_away_before_its_first_click_is_not_read_in_its_old_place() {
+    for seed in 1..7 {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::SettlesLate]);
+        assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_page_that_moves_after_a_game_needs_one_press_of_its_button() {
     let restart = Restart::Button("New game");
     let desktop = desktop(1, &restart, &Ending::Nothing, &[Quirk::ScoresMovePage]);
