@@ -110,6 +110,8 @@ pub(in crate::bot) enum Quirk {
     OpensNeighbours,
     /// Each new game has two more columns and rows.
     Grows,
+    /// The second board is only a picture, and a click on it brings the next in another place.
+    Preview,
     /// A guess that hits a mine does nothing at all.
     IgnoresMines,
     /// A new game begins at a page with "Easy" and "Play", and "Play" alone only brings a message.

@@ -66,7 +66,7 @@ impl Screen for FakeDesktop {
 
     fn capture(&mut self, area: Rect) -> Result<Frame> {
         let frame = self.game.borrow().draw(area);
-        self.game.borrow_mut().is_unseen = false;
+        self.game.borrow_mut().captures += 1;
         Ok(frame)
     }
 

@@ -45,8 +45,8 @@ pub(in crate::bot) struct FakeGame {
     pub has_quit: bool,
     /// How often a new game has been started.
     pub restarts: u64,
-    /// Whether the screen has not been captured since the last of those.
-    pub is_unseen: bool,
+    /// How often the screen has been captured since the last of those.
+    pub captures: usize,
     has_level: bool,
     /// The cells that have taken a click in this game, and when.
     pub clicked: Vec<(usize, Duration)>,
@@ -101,7 +101,7 @@ impl FakeGame {
             page: None,
             has_quit: false,
             restarts: 0,
-            is_unseen: false,
+            captures: 0,
             has_level: false,
             clicked: Vec::new(),
             has_given_up: false,
@@ -133,7 +133,8 @@ impl FakeGame {
         if self.has(Quirk::EndingPushesBoard) && self.state != State::Playing {
             return self.skin.grid(self.board.size()).pitch() as i32 + 5;
         }
-        if self.has(Quirk::SettlesLate) && !self.is_unseen && self.restarts > 0 {
+        let has_settled = self.has(Quirk::SettlesLate) && self.captures > 0 && self.restarts > 0;
+        if has_settled || (self.has(Quirk::Preview) && self.restarts > 1) {
             return self.skin.grid(self.board.size()).pitch() as i32 * 4 / 7;
         }
         if self.has(Quirk::Shifts) && !self.board.is_unopened() { 13 } else { self.page_shift() }
@@ -182,7 +183,7 @@ impl FakeGame {
         (self.truth, self.state, self.ended_at) = (truth, State::Playing, None);
         (self.restarts, self.has_level) = (self.restarts + 1, false);
         self.clicked.clear();
-        self.is_unseen = true;
+        self.captures = 0;
         if self.has(Quirk::Grows) {
             let size = &mut self.behaviour.setup.size;
             (size.width, size.height) = (size.width + 2, size.height + 2);
@@ -392,6 +393,7 @@ impl FakeGame {
                     self.act(cell, buttons);
                 }
             }
+            Some(_) if self.has(Quirk::Preview) && self.restarts == 1 => self.start_anew(None),
             Some(_) if self.has(Quirk::WaitsForLevel) && !self.has_level => {}
             Some(_) if self.has(Quirk::LatePointer) => {
                 self.late_click = Some((buttons.to_vec(), self.now + Duration::from_millis(16)));

@@ -435,9 +435,19 @@ impl Game {
                 (false, false) => return Err(no_game("a click on a cell changed nothing")),
             }
         }
+        session.is_board_untried &= session.is_unfamiliar();
         match progress {
+            Progress::Over(_)
+                if session.is_board_untried && !self.has_plain_ending(session, &[made])? =>
+            {
+                tracing::debug!(
+                    "the click has taken the board away and shown no mine, so it was no move"
+                );
+                self.report.clicks = 0;
+            }
             Progress::Over(Verdict::Lost) => session.evidence.note_first_click(cell, None),
             Progress::GoesOn if has_changed => {
+                session.is_board_untried = false;
                 session.evidence.note_first_click(cell, Some(self.believed()));
             }
             _ => {}

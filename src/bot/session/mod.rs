@@ -72,6 +72,9 @@ pub(super) struct GameSession<'s, 'a> {
     /// Whether the game in play is known to take clicks, so that one without effect says something
     /// about that kind of click.
     pub is_game_live: bool,
+    /// Whether the board has taken another size, and has shown no number since. It may be no more
+    /// than a picture on the button of a level.
+    pub is_board_untried: bool,
     pictures: ProfilePictures,
     /// What was learned of the game's last theme, in case the present one shows too little.
     earlier_skin: Option<Calibration>,
@@ -104,6 +107,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
             has_won_last_game: false,
             incomplete_openings: 0,
             is_game_live: false,
+            is_board_untried: false,
             pictures: ProfilePictures::default(),
             earlier_skin: None,
             devices,

@@ -157,6 +157,7 @@ impl<'a> GameSession<'_, 'a> {
         let name = |game: &LocatedGame<'a>| game.profile().map(|profile| &profile.name);
         let has_moved = found.grid.bounds() != self.game.grid.bounds();
         let has_other_skin = found.skin.is_some() && name(&found) != name(&self.game);
+        self.is_board_untried |= found.grid.size() != self.game.grid.size();
         if has_moved || found.skin.is_some() {
             self.tracker.move_to(found.grid.clone(), found.classifier());
         }

@@ -381,6 +381,12 @@ fn a_larger_board_in_the_place_of_the_last_is_played_whole() {
 }
 
 #[test]
+fn a_click_on_the_picture_of_a_level_is_no_lost_game() {
+    let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::Grows, Quirk::Preview]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+}
+
+#[test]
 fn a_browser_is_reloaded_only_with_the_users_word() {
     for has_consent in [false, true] {
         let desktop = desktop(
