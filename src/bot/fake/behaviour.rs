@@ -47,6 +47,8 @@ pub(in crate::bot) enum Quirk {
     FlagLikeDigit,
     /// A flag cannot be taken off, and a left click opens its cell.
     FlagsStay,
+    /// A cell whose flag has been taken off keeps a spot.
+    FlagsLeaveSpot,
     /// A tip beside the pointer hides cells.
     Tip,
     /// The cell under the pointer lights up.

@@ -184,6 +184,11 @@ impl FakeGame {
             frame.fill(banner, PAPER);
             write(frame, banner, "You win!");
         }
+        for &(cell, _) in self.clicked.iter().filter(|_| self.has(Quirk::FlagsLeaveSpot)) {
+            if self.board.at(cell) == Cell::Covered {
+                frame.fill(grid.cell(cell).grown(-grid.cell(cell).width / 3), Colour(0x00FF_00FF));
+            }
+        }
         if self.has(Quirk::GreenWin) && self.state == State::Won {
             for mine in self.board.indices(Cell::is_closed) {
                 frame.fill(grid.cell(mine).grown(-1), Colour(0x0000_FF00));

@@ -29,6 +29,16 @@ impl Game {
             && session.tracker.right_clicks().contains(&Move { action: Action::Flag, ..next })
     }
 
+    /// A left click in place of `unmark`, in turn with it, once a flag and a question mark should both
+    /// have gone. A cell that has lost its flag may look different from those that never had one.
+    pub(super) fn open_in_place_of(&self, session: &GameSession, unmark: Move) -> Option<Move> {
+        let open = Move { action: Action::Open, ..unmark };
+        let earlier = session.tracker.right_clicks().iter().filter(|&&made| made == unmark).count();
+        let is_due = earlier >= 2 && self.pending.last_batch.contains(&unmark);
+        (is_due && self.tries_of(unmark) == 0 && self.takes_off_own_flag(session, unmark))
+            .then_some(open)
+    }
+
     /// Decides what it means that `ignored` has had no effect. `None` for a game that was over
     /// before the bot came to it, or that has not been started.
     pub(super) fn handle_ignored_click(

@@ -51,6 +51,9 @@ impl Game {
     /// The first of `moves`, as many as can be sent before the board must be looked at again.
     pub(super) fn batch(&self, session: &GameSession, mut moves: Vec<Move>) -> Vec<Move> {
         moves.retain(|next| !self.pending.in_flight.contains(next));
+        if let Some(open) = moves.first().and_then(|&first| self.open_in_place_of(session, first)) {
+            return vec![open];
+        }
         let is_cut_short = self.may_be_cut_short(session);
         let is_last = |next: &Move| match next.action {
             _ if session.options.one_step => true,

@@ -138,6 +138,11 @@ fn a_safe_cell_whose_flag_does_not_come_off_is_opened_all_the_same() {
 }
 
 #[test]
+fn a_safe_cell_that_looks_different_once_its_flag_is_off_is_opened() {
+    played_without_profile(&[Quirk::FlagsLeaveSpot], 2);
+}
+
+#[test]
 fn tips_lit_cells_fading_cells_and_slow_painting_are_no_tiles() {
     for quirk in [Quirk::Tip, Quirk::Hover, Quirk::Fades] {
         played(&f2(), &Ending::Nothing, &[quirk]);
