@@ -49,6 +49,8 @@ pub(in crate::bot) enum Quirk {
     FlagsStay,
     /// A cell whose flag has been taken off keeps a spot.
     FlagsLeaveSpot,
+    /// Such a cell keeps a dark line at its top.
+    FlagsLeaveLine,
     /// A tip beside the pointer hides cells.
     Tip,
     /// The cell under the pointer lights up.

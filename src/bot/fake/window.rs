@@ -184,9 +184,12 @@ impl FakeGame {
             frame.fill(banner, PAPER);
             write(frame, banner, "You win!");
         }
-        for &(cell, _) in self.clicked.iter().filter(|_| self.has(Quirk::FlagsLeaveSpot)) {
-            if self.board.at(cell) == Cell::Covered {
-                frame.fill(grid.cell(cell).grown(-grid.cell(cell).width / 3), Colour(0x00FF_00FF));
+        for &(cell, _) in self.clicked.iter().filter(|it| self.board.at(it.0) == Cell::Covered) {
+            let place = grid.cell(cell);
+            if self.has(Quirk::FlagsLeaveSpot) {
+                frame.fill(place.grown(-place.width / 3), Colour(0x00FF_00FF));
+            } else if self.has(Quirk::FlagsLeaveLine) {
+                frame.fill(Rect { height: 2, ..place }, Colour::BLACK);
             }
         }
         if self.has(Quirk::GreenWin) && self.state == State::Won {

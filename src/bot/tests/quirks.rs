@@ -140,6 +140,11 @@ fn a_safe_cell_whose_flag_does_not_come_off_is_opened_all_the_same() {
 #[test]
 fn a_safe_cell_that_looks_different_once_its_flag_is_off_is_opened() {
     played_without_profile(&[Quirk::FlagsLeaveSpot], 2);
+    let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::FlagsLeaveLine]);
+    desktop.game.borrow_mut().behaviour.has_question_marks = false;
+    let log = Log::new(&desktop).play(None, &games(1));
+    log.check().unwrap();
+    assert!(log.calibration().samples.iter().all(|sample| sample.cell != Cell::Question));
 }
 
 #[test]

@@ -67,7 +67,8 @@ impl Transition<'_> {
         // on a cell whose number is a known one, since a flag may resemble a digit.
         let is_number = learner.is_known_number(look);
         match self.action(cell) {
-            Some(Action::Flag | Action::Unmark) if covered.is_like(look) => Hint::Is(Cell::Covered),
+            Some(Action::Flag) if covered.is_like(look) => Hint::Is(Cell::Covered),
+            Some(Action::Unmark) if is_nearly(covered, look) => Hint::Is(Cell::Covered),
             Some(Action::Flag | Action::Unmark) if !is_number => {
                 let is_second = was == Hint::Is(Cell::Flag) || look.resembles_question();
                 Hint::Is(if is_second { Cell::Question } else { Cell::Flag })
