@@ -77,7 +77,9 @@ pub(crate) fn verdict(
         && (could_lose || signs.shows_mines || signs.follows_untested_flag);
     // A game that shows its mines when it is won has had the time to do so before that flag.
     let is_flag_fatal = signs.follows_untested_flag && signs.shows_mines;
-    if signs.clicked == ClickedCells::Mine || says_lost || is_flag_fatal {
+    // Where safe clicks can have won and the game has flagged its mines, an odd cell is no hit.
+    let is_plain_win = signs.has_flagged_the_rest && could_win && !could_lose;
+    if (signs.clicked == ClickedCells::Mine && !is_plain_win) || says_lost || is_flag_fatal {
         return Some(Verdict::Lost);
     }
     if signs.is_cleared || (signs.has_flagged_the_rest && (could_win || !could_lose)) {
@@ -182,6 +184,17 @@ mod tests {
         let saying = |message| verdicts(EndSigns { message: Some(message), ..EndSigns::default() });
         assert_eq!(saying(Message::Lost)[1..], [None, Some(Verdict::Lost), Some(Verdict::Lost)]);
         assert_eq!(saying(Message::Won), [Some(Verdict::Won), None, None, Some(Verdict::Won)]);
+    }
+
+    #[test]
+    fn the_flags_of_a_win_outweigh_a_safe_cell_that_looks_like_a_mine() {
+        use Verdict::{Lost, Won};
+        let signs = EndSigns {
+            clicked: ClickedCells::Mine,
+            has_flagged_the_rest: true,
+            ..EndSigns::default()
+        };
+        assert_eq!(verdicts(signs), [Won, Lost, Lost, Lost].map(Some));
     }
 
     #[test]
