@@ -159,8 +159,12 @@ pub(crate) fn label_tiles(snapshots: &[&Snapshot], has_digit: &dyn Fn(u8) -> boo
         return Labelling { breaks_rules: true, ..labelling };
     };
     let named = || groups.iter().zip(&best_names.names);
-    let closed = named().filter(|(_, names)| names[0] == Name::Closed).map(|(group, _)| group);
-    let mut marks = marks::name_closed(closed.collect(), &best_names.propagators).into_iter();
+    let with_name = |is_wanted: fn(Name) -> bool| {
+        named().filter(|(_, names)| is_wanted(names[0])).map(|(group, _)| group).collect_vec()
+    };
+    let closed = with_name(|name| name == Name::Closed);
+    let opened = with_name(|name| matches!(name, Name::Number(_)));
+    let mut marks = marks::name_closed(&closed, &opened, &best_names.propagators).into_iter();
     for (group, names) in named() {
         let mark = if names[0] == Name::Closed { marks.next() } else { None };
         let cells = |name: &Name| match (*name, mark) {

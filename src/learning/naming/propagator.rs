@@ -14,6 +14,16 @@ struct Entry {
     undecided: u8,
 }
 
+/// What the numbers say of a closed cell.
+#[derive(Clone, Copy)]
+pub(super) enum Standing {
+    Mine,
+    Safe,
+    Undecided,
+    /// It touches no number.
+    Far,
+}
+
 #[derive(Clone)]
 pub(super) struct Propagator {
     size: Size,
@@ -29,12 +39,39 @@ impl Propagator {
         Self { size, entries: (0..size.area()).map(entry).collect() }
     }
 
-    pub(super) fn is_mine(&self, cell: usize) -> Option<bool> {
+    fn is_mine(&self, cell: usize) -> Option<bool> {
         self.entries[cell].is_mine
     }
 
+    fn has_number(&self, cell: usize) -> bool {
+        self.entries[cell].number != NO_NUMBER
+    }
+
     pub(super) fn touches_number(&self, cell: usize) -> bool {
-        self.size.neighbours(cell).any(|other| self.entries[other].number != NO_NUMBER)
+        self.size.neighbours(cell).any(|other| self.has_number(other))
+    }
+
+    pub(super) fn standing(&self, cell: usize) -> Standing {
+        match self.is_mine(cell) {
+            Some(true) => Standing::Mine,
+            Some(false) => Standing::Safe,
+            None if self.touches_number(cell) => Standing::Undecided,
+            None => Standing::Far,
+        }
+    }
+
+    /// How many numbers cannot have all their mines outside `cells`.
+    pub(super) fn numbers_with_mine_among(&self, cells: &[usize]) -> usize {
+        let mut is_outside = vec![true; self.entries.len()];
+        for &cell in cells {
+            is_outside[cell] = false;
+        }
+        let may_be_mine = |&cell: &usize| is_outside[cell] && self.is_mine(cell) != Some(false);
+        let is_short = |&cell: &usize| {
+            self.size.neighbours(cell).filter(may_be_mine).count()
+                < self.entries[cell].number.into()
+        };
+        (0..self.entries.len()).filter(|&cell| self.has_number(cell)).filter(is_short).count()
     }
 
     /// Notes that `cell` shows `number`. Returns false if that breaks the rules, which spoils
