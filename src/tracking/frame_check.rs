@@ -79,6 +79,16 @@ pub(crate) fn without_held_cells(seen: &Board, even_alone: bool) -> Board {
     board
 }
 
+/// The cells of `sent` that `seen` may show between the press and the release of their click. They
+/// look empty, and have not opened their neighbours.
+pub(super) fn pressed_cells(believed: &Board, seen: &Board, sent: &[Move]) -> Vec<usize> {
+    let is_pressed = |&cell: &usize| {
+        (believed.at(cell), seen.at(cell)) == (Cell::Covered, Cell::Open(0))
+            && seen.size().neighbours(cell).any(|other| seen.at(other).is_closed())
+    };
+    sent.iter().map(|made| made.index(seen)).filter(is_pressed).collect()
+}
+
 /// Whether the last of `sent` may still be held down: it shows nothing that a held cell would not.
 /// That misleads only about a win, which the game has then not counted yet.
 pub(crate) fn may_be_held(believed: &Board, seen: &Board, sent: &[Move]) -> bool {
@@ -104,6 +114,7 @@ pub(crate) fn game_flagged_the_rest(believed: &Board, seen: &Board, sent: &[Move
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Position;
 
     fn check(believed: &str, seen: &str, guessed: Option<usize>) -> FrameCheck {
         assess(&believed.parse().unwrap(), &seen.parse().unwrap(), guessed)
@@ -118,6 +129,18 @@ mod tests {
     }
 
     #[test]
+    fn only_a_clicked_cell_that_has_opened_nothing_is_taken_for_a_pressed_one() {
+        let pressed = |seen: &str, columns: &[usize]| {
+            let open = |&column: &usize| Move::new(Action::Open, Position::new(column, 0));
+            let sent: Vec<Move> = columns.iter().map(open).collect();
+            pressed_cells(&"#1#####".parse().unwrap(), &seen.parse().unwrap(), &sent)
+        };
+        assert_eq!(pressed("#11#.##", &[2, 4]), [4]);
+        assert_eq!(pressed("#11#.##", &[2]), [0; 0]);
+        assert_eq!(pressed("#1#1.1#", &[4]), [0; 0]);
+    }
+
+    #[test]
     fn a_small_unfinished_opening_is_taken_for_held_cells() {
         let cleaned =
             |seen: &str, even_alone| without_held_cells(&seen.parse().unwrap(), even_alone).rows();
@@ -128,7 +151,7 @@ mod tests {
 
     #[test]
     fn flags_that_nobody_placed_show_a_win_beside_a_message() {
-        let sent = [Move { action: Action::Open, cell: crate::board::Position::new(3, 0) }];
+        let sent = [Move { action: Action::Open, cell: Position::new(3, 0) }];
         let is_won = |seen: &str| {
             game_flagged_the_rest(&"#1##".parse().unwrap(), &seen.parse().unwrap(), &sent)
         };

@@ -184,6 +184,29 @@ impl<'a> Tracker<'a> {
         (self.phase, self.has_moved) = (Phase::Playing, false);
     }
 
+    /// The board in the last frame, with the cells covered that the clicks of `sent` are holding
+    /// down. `None` unless that follows from the believed one. In a quick run of clicks many frames
+    /// show such a cell, and their other numbers are good all the same.
+    pub(crate) fn painted_so_far(&self, sent: &[Move]) -> Option<Board> {
+        let mut board = self.seen().clone();
+        for cell in frame_check::pressed_cells(self.believed(), self.seen(), sent) {
+            board.set(cell, Cell::Covered);
+        }
+        (frame_check::assess(self.believed(), &board, None) == FrameCheck::Sound).then_some(board)
+    }
+
+    /// Believes the board that [`Tracker::painted_so_far`] gives for `sent`.
+    pub(crate) fn believe_painted(&mut self, sent: &[Move]) {
+        let pressed = frame_check::pressed_cells(self.believed(), self.seen(), sent);
+        let covered = |cell| (cell, self.believed.picture.cropped(self.grid().cell(cell)));
+        let covered: Vec<(usize, Frame)> = pressed.into_iter().map(covered).collect();
+        self.believe();
+        for (cell, pixels) in covered {
+            self.believed.board.set(cell, Cell::Covered);
+            self.believed.picture.paste(&pixels);
+        }
+    }
+
     /// Whether `block` shows the believed game, so that a click there would do what was planned.
     /// With `allow_new_tiles`, cells that the clicks of `sent` are opening need not be readable.
     pub(crate) fn matches_believed(

@@ -107,12 +107,11 @@ impl Game {
         let (filler, telling): (Vec<Move>, Vec<Move>) =
             moves.iter().partition(|&&next| may_reorder && self.analysis.reveals_nothing_new(next));
         for (nth, &next) in telling.iter().chain(&filler).enumerate() {
-            let is_painted = |&made: &Move| has_worked(made, self.believed(), session.seen());
             let is_slow_to_read = session.is_unfamiliar();
             if nth > telling.len()
                 && !telling.is_empty()
                 && !is_slow_to_read
-                && telling.iter().all(is_painted)
+                && self.unpainted(&telling, session.seen()).is_empty()
             {
                 break;
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::judging::ObscuredPeriod;
 use super::sending::has_worked;
 use super::{Game, Progress};
-use crate::board::{Cell, Position};
+use crate::board::{Board, Cell, Position};
 use crate::bot::analysis::Analysis;
 use crate::bot::session::{BOARD_PATIENCE, GameSession, Stillness};
 use crate::bot::{Certainty, StuckReason, abandoned};
@@ -127,17 +127,11 @@ impl Game {
         still: &Stillness,
         checks: &mut ChecksDone,
     ) -> Result<Option<Progress>> {
-        let pending =
-            sent.iter().filter(|&&made| !has_worked(made, self.believed(), session.seen()));
-        let pending: Vec<Move> = pending.copied().collect();
-        if check == FrameCheck::Sound
-            && !pending.is_empty()
-            && !std::mem::replace(&mut checks.has_looked_ahead, true)
-            && let Some(analysis) = self.more_to_open(session, sent)
+        if !std::mem::replace(&mut checks.has_looked_ahead, true) && self.look_ahead(session, sent)
         {
-            self.pending.in_flight = pending;
-            return self.adopt(session, analysis);
+            return Ok(Some(Progress::GoesOn));
         }
+        let pending = self.unpainted(sent, session.seen());
         let has_had_time =
             pending.is_empty() || still.since_tile_change > self.effect_patience(session, sent);
         // A slow game may still show the only click as a pressed cell, with no number on it yet.
@@ -238,9 +232,23 @@ impl Game {
         Err(self.rules_broken(session, &solver::with_culprits(clash, &board, false).to_string()))
     }
 
-    /// The analysis of a board that shows only a part of `sent`, if it proves further cells safe.
-    /// Those can be clicked while the game paints. A game with dialogs is always waited for,
-    /// because a click in flight may be the one that wins.
+    /// The moves of `sent` whose effect `board` does not show.
+    pub(super) fn unpainted(&self, sent: &[Move], board: &Board) -> Vec<Move> {
+        sent.iter().copied().filter(|&made| !has_worked(made, self.believed(), board)).collect()
+    }
+
+    /// Believes a frame that shows only a part of `sent`, if it proves further cells safe. Those
+    /// can be clicked while the game paints. Returns whether it has.
+    fn look_ahead(&mut self, session: &mut GameSession, sent: &[Move]) -> bool {
+        let Some(analysis) = self.more_to_open(session, sent) else { return false };
+        self.pending.in_flight = self.unpainted(sent, &analysis.board);
+        self.analysis = analysis;
+        session.tracker.believe_painted(sent);
+        true
+    }
+
+    /// The analysis for [`Game::look_ahead`]. A game with dialogs is always waited for, because a
+    /// click in flight may be the one that wins.
     fn more_to_open(&self, session: &GameSession, sent: &[Move]) -> Option<Analysis> {
         let only_opens = session.options.style == Style::Open
             && sent.iter().all(|made| made.action == Action::Open);
@@ -250,7 +258,9 @@ impl Game {
         {
             return None;
         }
-        let analysis = self.total.analyse(session, session.seen()).ok()?;
+        let painted = session.tracker.painted_so_far(sent);
+        let painted = painted.filter(|board| !self.unpainted(sent, board).is_empty())?;
+        let analysis = self.total.analyse(session, &painted).ok()?;
         let is_new = |&cell: &Position| {
             analysis.board.get(cell) == Some(Cell::Covered)
                 && sent.iter().all(|made| made.cell != cell)
