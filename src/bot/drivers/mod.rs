@@ -30,7 +30,14 @@ pub(super) struct Choice {
 
 /// Chooses moves for the game loop, which sends them and keeps every safety rule.
 pub(super) trait Driver {
-    fn choose(&mut self, session: &mut GameSession, analysis: &Analysis) -> Result<Choice>;
+    /// `is_live` says that the game is known to take clicks, so that one without effect says
+    /// something about that kind of click.
+    fn choose(
+        &mut self,
+        session: &mut GameSession,
+        analysis: &Analysis,
+        is_live: bool,
+    ) -> Result<Choice>;
 }
 
 /// Whether a right click is still to be tried, before which no mine should get one.
@@ -55,7 +62,12 @@ fn middle_click(analysis: &Analysis) -> Move {
 pub(super) struct SolverDriver;
 
 impl Driver for SolverDriver {
-    fn choose(&mut self, session: &mut GameSession, analysis: &Analysis) -> Result<Choice> {
+    fn choose(
+        &mut self,
+        session: &mut GameSession,
+        analysis: &Analysis,
+        is_live: bool,
+    ) -> Result<Choice> {
         if session.behaviour().no_guess && analysis.board.is_all_covered() {
             return Ok(Choice { moves: vec![middle_click(analysis)], chooser: Chooser::Profile });
         }
@@ -64,7 +76,7 @@ impl Driver for SolverDriver {
         let is_untested = has_untested_marks(options, session.behaviour());
         if is_untested
             && will_flag
-            && session.is_game_live
+            && is_live
             && let Some(flag) = experiments::harmless_flag(analysis)
         {
             return Ok(Choice { moves: vec![flag], chooser: Chooser::Probe });

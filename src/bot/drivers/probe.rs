@@ -139,13 +139,18 @@ impl Probe {
 }
 
 impl Driver for Probe {
-    fn choose(&mut self, session: &mut GameSession, analysis: &Analysis) -> Result<Choice> {
+    fn choose(
+        &mut self,
+        session: &mut GameSession,
+        analysis: &Analysis,
+        is_live: bool,
+    ) -> Result<Choice> {
         if session.devices.since(self.start) > TIME_UP && !analysis.is_cleared() {
             return Ok(Choice { moves: Vec::new(), chooser: Chooser::Probe });
         }
         match self.experiment(session, analysis) {
             Some(moves) => Ok(Choice { moves, chooser: Chooser::Probe }),
-            None => SolverDriver.choose(session, analysis),
+            None => SolverDriver.choose(session, analysis, is_live),
         }
     }
 }

@@ -56,9 +56,14 @@ fn clicks_for(wanted: Move, board: &Board, safe: &[usize], can_chord: bool) -> V
 }
 
 impl Driver for StrategyDriver<'_> {
-    fn choose(&mut self, session: &mut GameSession, analysis: &Analysis) -> Result<Choice> {
+    fn choose(
+        &mut self,
+        session: &mut GameSession,
+        analysis: &Analysis,
+        is_live: bool,
+    ) -> Result<Choice> {
         if analysis.is_cleared() {
-            return SolverDriver.choose(session, analysis);
+            return SolverDriver.choose(session, analysis, is_live);
         }
         let (mut board, safe) = (analysis.board.clone(), analysis.proven_safe());
         let wanted = self.0.moves(&board)?;

@@ -47,6 +47,10 @@ pub(in crate::bot) enum Quirk {
     FlagLikeDigit,
     /// A flag cannot be taken off, and a left click opens its cell.
     FlagsStay,
+    /// A flagged cell takes no click at all.
+    FlagsBlock,
+    /// A right click sets its flag, and the browser's menu opens a moment later.
+    LateMenu,
     /// A cell whose flag has been taken off keeps a spot.
     FlagsLeaveSpot,
     /// Such a cell keeps a dark line at its top.

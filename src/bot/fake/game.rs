@@ -63,6 +63,8 @@ pub(in crate::bot) struct FakeGame {
     pub pointer: Pixel,
     /// A click that waits for the game to ask where the pointer is, and when it does.
     late_click: Option<(Vec<Button>, Duration)>,
+    /// A menu that has been asked for, and when it opens.
+    late_menu: Option<(Rect, Duration)>,
     tiles: Tiles,
     pub shown: Frame,
     /// The window before its last change, and when that was.
@@ -115,6 +117,7 @@ impl FakeGame {
             ended_at: None,
             pointer: Pixel::default(),
             late_click: None,
+            late_menu: None,
             tiles,
         }
     }
@@ -232,7 +235,7 @@ impl FakeGame {
                 board.set(cell, Cell::Covered);
                 opened.push(cell);
             }
-            (Cell::Flag, _) if self.has(Quirk::FlagsStay) => {}
+            (Cell::Flag, _) if self.has(Quirk::FlagsStay) || self.has(Quirk::FlagsBlock) => {}
             (Cell::Covered, [Button::Right]) => board.set(cell, Cell::Flag),
             (Cell::Flag, [Button::Right]) if self.behaviour.has_question_marks => {
                 board.set(cell, Cell::Question);
@@ -310,6 +313,9 @@ impl FakeGame {
 
     pub(super) fn advance(&mut self, duration: Duration) {
         self.now += duration;
+        if let Some((menu, _)) = self.late_menu.take_if(|(_, due)| *due <= self.now) {
+            self.menu = Some(menu);
+        }
         if let Some((buttons, _)) = self.late_click.take_if(|(_, due)| *due <= self.now) {
             let grid = self.grid();
             if let Some(cell) =
@@ -400,6 +406,10 @@ impl FakeGame {
             }
             Some(_) if self.has(Quirk::MissesQuickClicks) && is_quick => {}
             Some(cell) => {
+                if self.has(Quirk::LateMenu) && buttons == [Button::Right] {
+                    let due = self.now + Duration::from_millis(130);
+                    self.late_menu = Some((Rect::new(pointer.x, pointer.y, 120, 150), due));
+                }
                 self.clicked.push((cell, self.now));
                 self.act(cell, buttons);
                 self.drop_a_move();

@@ -21,22 +21,15 @@ impl Game {
         Ok(self.tries_of(flag) > 0)
     }
 
-    /// Whether `next` is to take off a flag that the bot has tried out on a safe cell.
-    pub(super) fn takes_off_own_flag(&self, session: &GameSession, next: Move) -> bool {
-        session.is_unfamiliar()
-            && next.action == Action::Unmark
-            && self.analysis.solution.safe.contains(&next.cell)
-            && session.tracker.right_clicks().contains(&Move { action: Action::Flag, ..next })
-    }
-
-    /// A left click in place of `unmark`, in turn with it, once a flag and a question mark should both
-    /// have gone. A cell that has lost its flag may look different from those that never had one.
-    pub(super) fn open_in_place_of(&self, session: &GameSession, unmark: Move) -> Option<Move> {
-        let open = Move { action: Action::Open, ..unmark };
-        let earlier = session.tracker.right_clicks().iter().filter(|&&made| made == unmark).count();
-        let is_due = earlier >= 2 && self.pending.last_batch.contains(&unmark);
-        (is_due && self.tries_of(unmark) == 0 && self.takes_off_own_flag(session, unmark))
-            .then_some(open)
+    /// Plays on around the cell of `ignored`, as one whose number is not known.
+    pub(super) fn take_for_unknown_digit(
+        &mut self,
+        session: &mut GameSession,
+        ignored: Move,
+    ) -> Result<Progress> {
+        session.tracker.make_unknown_digit(ignored.index(self.believed()));
+        self.pending.tries.clear();
+        self.await_next_board(session, &[])
     }
 
     /// Decides what it means that `ignored` has had no effect. `None` for a game that was over
@@ -51,28 +44,12 @@ impl Game {
         let is_only_mark =
             self.believed().count(|cell| matches!(cell, Cell::Flag | Cell::Question))
                 == 1 + session.tracker.unknown_digits().len();
-        let is_own_flag = self.takes_off_own_flag(session, ignored);
-        if is_own_flag {
-            // Some games never take a flag off, and open its cell all the same.
-            self.pending.tries.clear();
-            let open = Move { action: Action::Open, ..ignored };
-            let progress = self.make_moves(session, &[open])?;
-            if self.tries_of(open) == 0 || matches!(progress, Progress::Over(_)) {
-                return Ok(Some(progress));
-            }
-            // What looks like no digit is a flag for good, and this game cannot be won any more.
-            if !session.tracker.look(ignored.index(self.believed())).leans_to_digit() {
-                let error = abandoned(format!("the flag at {} does not come off", ignored.cell))
-                    .with_help("play again; it was a trial, which is not repeated");
-                return Err(self.stuck(StuckReason::NoEffect, error));
-            }
-            session.evidence.note_no_marks();
+        if self.takes_off_trial_flag(ignored) {
+            return self.handle_lasting_trial_flag(session, ignored).map(Some);
         }
         // A drawing that no click changes is no mark. Some games put one on their start cell.
-        if is_own_flag || (is_unknown_game && ignored.action == Action::Unmark && is_only_mark) {
-            session.tracker.make_unknown_digit(ignored.index(self.believed()));
-            self.pending.tries.clear();
-            return self.await_next_board(session, &[]).map(Some);
+        if is_unknown_game && ignored.action == Action::Unmark && is_only_mark {
+            return self.take_for_unknown_digit(session, ignored).map(Some);
         }
         // The cell may have been open all along.
         if is_unknown_game && self.read_anew(session) {

@@ -153,11 +153,7 @@ impl Game {
         session: &mut GameSession,
         sent: &[Move],
     ) -> Result<Option<Verdict>> {
-        if !session.is_unfamiliar() {
-            return Ok(None);
-        }
-        if sent.iter().any(|made| made.is_right_click()) && session.close_menu()? {
-            session.evidence.note_no_marks();
+        if !session.is_unfamiliar() || session.close_context_menu()? {
             return Ok(None);
         }
         let signs = self.signs(session, sent, true)?;
@@ -208,10 +204,7 @@ impl Game {
         }
         if now >= obscured.judge_at && (!still.awaits_learner || lasted > MOVING_OVERLAY_PATIENCE) {
             let is_thorough = lasted > JUDGEMENT_INTERVAL;
-            if sent.iter().any(|made| made.is_right_click() || made.action == Action::Chord)
-                && session.close_menu()?
-            {
-                session.evidence.note_no_marks();
+            if session.close_context_menu()? {
                 return Ok(None);
             }
             let mut signs = self.signs(session, sent, is_thorough)?;

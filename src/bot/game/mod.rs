@@ -1,10 +1,12 @@
 //! The one game loop, from the first look at a board to its report.
 
 mod conclusion;
+mod first_click;
 mod ignored_clicks;
 mod judging;
 mod sending;
 mod total;
+mod trial_flag;
 mod waiting;
 
 use std::collections::HashMap;
@@ -15,13 +17,14 @@ use super::session::{BOARD_PATIENCE, GameSession};
 use super::{
     Certainty, Chooser, Decision, Event, GameReport, Outcome, StuckReason, UserRequest, abandoned,
 };
-use crate::board::{Board, Cell};
+use crate::board::{Board, Cell, Position};
 use crate::error::{Error, ErrorKind, Result};
 use crate::learning::Question;
 use crate::profile::FirstClick;
 use crate::solver::{Action, Move};
 use crate::tracking::ending::{EndSigns, Verdict};
 use crate::tracking::game_flagged_the_rest;
+use first_click::no_game;
 use total::TotalFinder;
 pub(super) use waiting::STEADY;
 
@@ -35,7 +38,7 @@ const MAX_IDLE_BATCHES: usize = 40;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Played {
     Game(Outcome),
-    /// It was over before the bot's first click.
+    /// It was over before the bot's first click, or a trial has spoiled it.
     WasOver,
     /// The board was fresh and took no click, so it may be waiting for a start button.
     IgnoredFirstClick,
@@ -100,11 +103,8 @@ pub(super) struct Game {
     risk: Risk,
     pending: Pending,
     is_from_start: bool,
-}
-
-fn no_game(cause: &str) -> Error {
-    Error::new(ErrorKind::NoBoard, format!("the grid does not behave like Minesweeper: {cause}"))
-        .with_help("if it is a game, start a new one and open a few cells, and then try again")
+    /// The safe cell on which a right click has been tried.
+    trial_flag: Option<Position>,
 }
 
 impl Game {
@@ -137,6 +137,7 @@ impl Game {
             risk: Risk::default(),
             pending: Pending::default(),
             is_from_start: true,
+            trial_flag: None,
         })
     }
 
@@ -216,6 +217,7 @@ impl Game {
                 session.keep_picture("no-game")?;
                 return outcome;
             }
+            Err(error) if self.give_up_after_trial(session, error)? => return Ok(Played::WasOver),
             Err(error) => {
                 tracing::debug!("giving up: {error}");
                 // The picture only helps to explain the error, which is the one to report.
@@ -252,11 +254,12 @@ impl Game {
                     }
                 }
             }
-            session.is_game_live = self.pending.has_had_effect && self.risk.unconfirmed.is_none();
+            let is_live = self.pending.has_had_effect && self.risk.unconfirmed.is_none();
             let choice = driver
-                .choose(session, &self.analysis)
+                .choose(session, &self.analysis, is_live)
                 .map_err(|error| self.stuck(StuckReason::Strategy, error))?;
             self.report_decision(session, &choice)?;
+            self.note_trial_flag(&choice);
             if session.options.dry_run || (choice.moves.is_empty() && !self.analysis.is_cleared()) {
                 return Ok(Played::Game(Outcome::Stopped));
             }
@@ -401,60 +404,6 @@ impl Game {
         Ok(self.verdict_on(EndSigns { has_flagged_the_rest, ..EndSigns::default() }, &[]).into())
     }
 
-    /// Whether the last frame shows a number where `made` has clicked, or numbers that obey the rules.
-    fn shows_game(session: &mut GameSession, made: Move) -> bool {
-        let cell = made.index(session.seen());
-        session.tracker.learner.has_seen_real_game()
-            || (session.seen().at(cell) != Cell::Covered
-                && (session.tracker.shows_safe_cell(cell)
-                    || session.tracker.look(cell).leans_to_digit()))
-    }
-
-    /// A grid that may be anything gets one click. Unless that shows a number, an opening whose
-    /// numbers obey the rules, or the mines, it is the last.
-    fn note_first_click(
-        &mut self,
-        session: &mut GameSession,
-        made: Move,
-        progress: &Progress,
-    ) -> Result<()> {
-        let cell = made.index(self.believed());
-        let has_changed =
-            matches!(progress, Progress::Over(_)) || self.believed().at(cell) != Cell::Covered;
-        if session.game.certainty == Certainty::Unproven {
-            let is_game = match progress {
-                Progress::GoesOn => Self::shows_game(session, made),
-                Progress::Over(_) => self.has_plain_ending(session, &[made])?,
-            };
-            match (is_game, has_changed) {
-                (true, _) => session.game.certainty = Certainty::Certain,
-                (false, true) => {
-                    session.keep_picture("only-click")?;
-                    return Err(no_game("a click on a cell showed no number"));
-                }
-                (false, false) => return Err(no_game("a click on a cell changed nothing")),
-            }
-        }
-        session.is_board_untried &= session.is_unfamiliar();
-        match progress {
-            Progress::Over(_)
-                if session.is_board_untried && !self.has_plain_ending(session, &[made])? =>
-            {
-                tracing::debug!(
-                    "the click has taken the board away and shown no mine, so it was no move"
-                );
-                self.report.clicks = 0;
-            }
-            Progress::Over(Verdict::Lost) => session.evidence.note_first_click(cell, None),
-            Progress::GoesOn if has_changed => {
-                session.is_board_untried = false;
-                session.evidence.note_first_click(cell, Some(self.believed()));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
     /// The last clicks whose effect the believed board does not show. A message may stop a game
     /// before it paints them, so they count when its end is judged.
     fn unpainted_clicks(&self) -> Vec<Move> {
@@ -473,7 +422,7 @@ impl Game {
     fn has_had_its_tries(&self, session: &GameSession, next: Move) -> bool {
         let has_reason = self.risk.unconfirmed.is_some()
             || (next.is_right_click() && session.evidence.is_open(Question::Marks))
-            || self.takes_off_own_flag(session, next)
+            || self.takes_off_trial_flag(next)
             || self.analysis.is_cleared()
             || (!self.is_from_start && !self.pending.has_had_effect);
         let is_chord_trial =

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::menus::RecentRightClicks;
 use super::{GENTLE_POLL, GameSession};
 use crate::board::Cell;
 use crate::bot::devices::{Delivery, POLL};
@@ -21,15 +22,12 @@ const REPAINT_PATIENCE: Duration = Duration::from_millis(30);
 /// The least and the most milliseconds that a click which may make an opening gets to show. A browser
 /// needs two or three frames, and waiting for each click of a very slow game would take minutes.
 const OPENING_PATIENCE_MS: (u64, u64) = (80, 400);
-/// How long a menu gets to go away.
-const MENU_PATIENCE: Duration = Duration::from_millis(900);
-/// A menu opens with its corner at the pointer, and covers a point that is this far from it.
-const INSIDE_MENU: i32 = 20;
 
 /// What the gate remembers of earlier input.
 #[derive(Default)]
 pub(in crate::bot) struct InputHistory {
-    last_click: Option<(Pixel, Duration)>,
+    pub(super) last_click: Option<(Pixel, Duration)>,
+    pub(super) right_clicks: RecentRightClicks,
     /// When the game in play got its first click.
     pub first_click_at: Option<Duration>,
     /// The user's answer, once they have been asked.
@@ -127,6 +125,9 @@ impl GameSession<'_, '_> {
         let delivery = self.devices.click_in(window, pixel, buttons, pace)?;
         if delivery == Delivery::Sent {
             self.input_history.last_click = Some((pixel, self.devices.now()));
+            if buttons.contains(&Button::Right) {
+                self.input_history.right_clicks.note(pixel, self.devices.now());
+            }
             self.recovery.note_click_sent();
         }
         if self.devices.screen.shows_pointer() {
@@ -162,6 +163,11 @@ impl GameSession<'_, '_> {
         Ok(delivery)
     }
 
+    /// Sends Escape, the one key that an open menu may get.
+    pub(super) fn send_escape_to_menu(&mut self) -> Result<Delivery> {
+        self.devices.type_into(self.game.window_id(), &KeyStroke::named("Escape"))
+    }
+
     /// Clicks the open cell with the lowest number, where a click is least likely to do anything.
     fn click_for_focus(&mut self) -> Result<()> {
         let mut open = (0..=8).flat_map(|n| self.seen().indices(move |cell| cell == Cell::Open(n)));
@@ -193,38 +199,5 @@ impl GameSession<'_, '_> {
                     .input_history
                     .may_reload
                     .get_or_insert_with(|| self.reporter.ask(UserRequest::AllowReload)))
-    }
-
-    /// The menu that the bot's last click has opened, if it is still there.
-    pub(in crate::bot) fn open_menu(&mut self) -> Result<Option<Window>> {
-        let Some((Pixel { x, y }, _)) = self.input_history.last_click else { return Ok(None) };
-        // A menu leaves the focus where it is. Another program's window takes it.
-        if !self.is_unfamiliar()
-            || self.game.window.is_none()
-            || self.devices.windows.focused()? != self.game.window_id()
-        {
-            return Ok(None);
-        }
-        for (right, down) in [(1, 1), (-1, 1), (1, -1), (-1, -1)] {
-            let inside = Pixel { x: x + right * INSIDE_MENU, y: y + down * INSIDE_MENU };
-            if let Some(menu) = self.devices.popup_at(inside)? {
-                return Ok(Some(menu));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Closes that menu with Escape, the one key that it may get. Returns whether there was one.
-    pub(in crate::bot) fn close_menu(&mut self) -> Result<bool> {
-        if self.open_menu()?.is_none() {
-            return Ok(false);
-        }
-        let delivery =
-            self.devices.type_into(self.game.window_id(), &KeyStroke::named("Escape"))?;
-        tracing::debug!("a menu is open; Escape: {delivery:?}");
-        self.poll_until(MENU_PATIENCE, POLL * 20, |session| {
-            Ok(session.open_menu()?.is_none().then_some(()))
-        })?;
-        Ok(true)
     }
 }

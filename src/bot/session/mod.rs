@@ -2,6 +2,7 @@
 
 mod animation;
 mod controls;
+mod menus;
 mod recovery;
 mod reporter;
 mod window;
@@ -69,9 +70,6 @@ pub(super) struct GameSession<'s, 'a> {
     pub has_won_last_game: bool,
     /// How often an empty cell has left its neighbours covered.
     pub incomplete_openings: usize,
-    /// Whether the game in play is known to take clicks, so that one without effect says something
-    /// about that kind of click.
-    pub is_game_live: bool,
     /// Whether the board has taken another size, and has shown no number since. It may be no more
     /// than a picture on the button of a level.
     pub is_board_untried: bool,
@@ -106,7 +104,6 @@ impl<'s, 'a> GameSession<'s, 'a> {
             window_at_start: None,
             has_won_last_game: false,
             incomplete_openings: 0,
-            is_game_live: false,
             is_board_untried: false,
             pictures: ProfilePictures::default(),
             earlier_skin: None,

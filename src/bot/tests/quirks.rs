@@ -22,7 +22,8 @@ fn desktop(seed: u64, restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> F
     let behaviour = &mut game.behaviour;
     (behaviour.restart, behaviour.ending, behaviour.quirks) =
         (restart.clone(), ending.clone(), quirks.to_vec());
-    let never_needs_flags = [Quirk::ContextMenu, Quirk::WinsEarly, Quirk::RightClickOpens];
+    let never_needs_flags =
+        [Quirk::ContextMenu, Quirk::LateMenu, Quirk::WinsEarly, Quirk::RightClickOpens];
     behaviour.win_needs_flags &= !never_needs_flags.iter().any(|quirk| quirks.contains(quirk));
     // The third board is so crowded that its games are lost, while the others are mostly won.
     behaviour.setup.mines = behaviour.setup.size.area() / if seed == 3 { 4 } else { 8 };
@@ -135,6 +136,21 @@ fn a_flag_that_looks_like_a_digit_is_taken_off_its_safe_cell_again() {
 #[test]
 fn a_safe_cell_whose_flag_does_not_come_off_is_opened_all_the_same() {
     played_without_profile(&[Quirk::FlagsStay], 2);
+}
+
+#[test]
+fn a_game_that_the_trial_flag_has_spoiled_is_given_up_and_not_counted() {
+    (1..4).into_par_iter().for_each(|seed| {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::FlagsBlock]);
+        let log = Log::new(&desktop).play(None, &games(3));
+        assert_eq!((log.check(), log.reports.len()), (Ok(()), 3), "seed {seed}");
+        assert!(seed == 3 || desktop.game.borrow().restarts == 3, "seed {seed}");
+    });
+}
+
+#[test]
+fn a_menu_that_opens_after_its_flag_has_been_painted_is_closed() {
+    played_without_profile(&[Quirk::LateMenu, Quirk::Browser], 2);
 }
 
 #[test]

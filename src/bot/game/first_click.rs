@@ -1,0 +1,71 @@
+//! What the first click of a game shows: whether the grid is a game at all, and whether it protects
+//! that click.
+
+use super::{Game, Progress};
+use crate::board::Cell;
+use crate::bot::Certainty;
+use crate::bot::session::GameSession;
+use crate::error::{Error, ErrorKind, Result};
+use crate::solver::Move;
+use crate::tracking::ending::Verdict;
+
+pub(super) fn no_game(cause: &str) -> Error {
+    Error::new(ErrorKind::NoBoard, format!("the grid does not behave like Minesweeper: {cause}"))
+        .with_help("if it is a game, start a new one and open a few cells, and then try again")
+}
+
+impl Game {
+    /// Whether the last frame shows a number where `made` has clicked, or numbers that obey the rules.
+    pub(super) fn shows_game(session: &mut GameSession, made: Move) -> bool {
+        let cell = made.index(session.seen());
+        session.tracker.learner.has_seen_real_game()
+            || (session.seen().at(cell) != Cell::Covered
+                && (session.tracker.shows_safe_cell(cell)
+                    || session.tracker.look(cell).leans_to_digit()))
+    }
+
+    /// A grid that may be anything gets one click. Unless that shows a number, an opening whose
+    /// numbers obey the rules, or the mines, it is the last.
+    pub(super) fn note_first_click(
+        &mut self,
+        session: &mut GameSession,
+        made: Move,
+        progress: &Progress,
+    ) -> Result<()> {
+        let cell = made.index(self.believed());
+        let has_changed =
+            matches!(progress, Progress::Over(_)) || self.believed().at(cell) != Cell::Covered;
+        if session.game.certainty == Certainty::Unproven {
+            let is_game = match progress {
+                Progress::GoesOn => Self::shows_game(session, made),
+                Progress::Over(_) => self.has_plain_ending(session, &[made])?,
+            };
+            match (is_game, has_changed) {
+                (true, _) => session.game.certainty = Certainty::Certain,
+                (false, true) => {
+                    session.keep_picture("only-click")?;
+                    return Err(no_game("a click on a cell showed no number"));
+                }
+                (false, false) => return Err(no_game("a click on a cell changed nothing")),
+            }
+        }
+        session.is_board_untried &= session.is_unfamiliar();
+        match progress {
+            Progress::Over(_)
+                if session.is_board_untried && !self.has_plain_ending(session, &[made])? =>
+            {
+                tracing::debug!(
+                    "the click has taken the board away and shown no mine, so it was no move"
+                );
+                self.report.clicks = 0;
+            }
+            Progress::Over(Verdict::Lost) => session.evidence.note_first_click(cell, None),
+            Progress::GoesOn if has_changed => {
+                session.is_board_untried = false;
+                session.evidence.note_first_click(cell, Some(self.believed()));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

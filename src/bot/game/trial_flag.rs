@@ -1,0 +1,80 @@
+//! The flag that the bot tries out on a safe cell of an unfamiliar game, and has to take off again.
+
+use super::{Game, Progress};
+use crate::bot::drivers::Choice;
+use crate::bot::session::GameSession;
+use crate::bot::{Chooser, StuckReason, abandoned};
+use crate::error::{Error, ErrorKind, Result};
+use crate::learning::Question;
+use crate::solver::{Action, Move};
+
+impl Game {
+    /// Remembers the cell, if `choice` is such a trial.
+    pub(super) fn note_trial_flag(&mut self, choice: &Choice) {
+        if let (Chooser::Probe, &[Move { action: Action::Flag, cell }]) =
+            (choice.chooser, &choice.moves[..])
+            && self.analysis.solution.safe.contains(&cell)
+        {
+            self.trial_flag = Some(cell);
+        }
+    }
+
+    pub(super) fn takes_off_trial_flag(&self, next: Move) -> bool {
+        next.action == Action::Unmark && self.trial_flag == Some(next.cell)
+    }
+
+    /// A left click in place of `unmark`, in turn with it, once a flag and a question mark should both
+    /// have gone. A cell that has lost its flag may look different from those that never had one.
+    pub(super) fn open_in_place_of(&self, session: &GameSession, unmark: Move) -> Option<Move> {
+        let earlier = session.tracker.right_clicks().iter().filter(|&&made| made == unmark).count();
+        let is_due = earlier >= 2 && self.pending.last_batch.contains(&unmark);
+        (is_due && self.tries_of(unmark) == 0 && self.takes_off_trial_flag(unmark))
+            .then_some(Move { action: Action::Open, ..unmark })
+    }
+
+    /// Goes on after `unmark` has had no effect on the trial flag.
+    pub(super) fn handle_lasting_trial_flag(
+        &mut self,
+        session: &mut GameSession,
+        unmark: Move,
+    ) -> Result<Progress> {
+        // Some games never take a flag off, and open its cell all the same.
+        self.pending.tries.clear();
+        let open = Move { action: Action::Open, ..unmark };
+        let progress = self.make_moves(session, &[open])?;
+        if self.tries_of(open) == 0 || matches!(progress, Progress::Over(_)) {
+            return Ok(progress);
+        }
+        if !session.tracker.look(unmark.index(self.believed())).leans_to_digit() {
+            let error = abandoned(format!("the flag at {} does not come off", unmark.cell));
+            return Err(self.stuck(StuckReason::NoEffect, error));
+        }
+        // The right click has opened the cell, and its number was taken for a flag.
+        session.evidence.note_no_marks();
+        self.take_for_unknown_digit(session, unmark)
+    }
+
+    /// Gives the game up if `error` has come while the trial flag was on, and returns whether it
+    /// has. The trial is the likely cause, and the next game has none.
+    pub(super) fn give_up_after_trial(
+        &self,
+        session: &mut GameSession,
+        error: &Error,
+    ) -> Result<bool> {
+        let is_on = self.trial_flag.is_some_and(|cell| self.analysis.solution.safe.contains(&cell));
+        let may_be_cause = error.kind() == ErrorKind::Abandoned
+            && matches!(self.report.reason, Some(StuckReason::Unreadable | StuckReason::NoEffect));
+        if !(is_on && may_be_cause) {
+            return Ok(false);
+        }
+        if session.evidence.is_open(Question::Marks) {
+            session.evidence.note_no_marks();
+        }
+        // The game has not ended, so it says nothing about how long an ending takes.
+        session.input_history.first_click_at = None;
+        session.reporter.note(format!(
+            "the trial of a right click has spoiled this game, which is not counted: {error}"
+        ))?;
+        Ok(true)
+    }
+}
