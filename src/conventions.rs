@@ -1,10 +1,12 @@
 //! What is known of clones in general: the words on their buttons, their usual keys, and the
 //! programs that host them. The facts are in `data/conventions.toml`, and a user can add to them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use itertools::{Itertools, iproduct};
 use regex_lite::Regex;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
@@ -64,6 +66,7 @@ struct Buttons {
     dismiss: Vec<String>,
     menu: Vec<String>,
     forbidden: Vec<String>,
+    filler: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -188,8 +191,43 @@ impl Conventions {
         self.all(list).any(|phrase| contains(&text, &letters(phrase)))
     }
 
+    /// What is left of `label` without some of the filler words at its ends, the longest first.
+    fn cores(&self, label: &str) -> Vec<String> {
+        let words: Vec<&str> = label.split_whitespace().collect();
+        let is_filler = |word: &&&str| {
+            self.all(|file| &file.buttons.filler)
+                .any(|filler| letters(filler) == read_letters(word))
+        };
+        let (before, after) = (
+            words.iter().take_while(is_filler).count(),
+            words.iter().rev().take_while(is_filler).count(),
+        );
+        // Filler words alone are a title, such as "Minesweeper Game".
+        if before == words.len() {
+            return Vec::new();
+        }
+        let ranges = iproduct!(0..=before, 0..=after).map(|(start, end)| start..words.len() - end);
+        let ranges = ranges.filter(|range| (1..words.len()).contains(&range.len()));
+        ranges
+            .sorted_by_key(|range| Reverse(range.len()))
+            .map(|range| words[range].join(" "))
+            .collect()
+    }
+
     /// What a button with this label does, the phrase that says so, and that phrase's rank.
     pub(crate) fn button(&self, label: &str) -> Option<(ButtonKind, usize, &str)> {
+        let may_have_filler = |(kind, ..): &(ButtonKind, usize, &str)| {
+            use ButtonKind::{Level, Menu, NewGame, Start};
+            matches!(kind, NewGame | Start | Level | Menu)
+        };
+        self.button_of_phrase(label).or_else(|| {
+            let cores = self.cores(label);
+            cores.iter().find_map(|core| self.button_of_phrase(core)).filter(may_have_filler)
+        })
+    }
+
+    /// The same for a label that is one phrase and no more.
+    fn button_of_phrase(&self, label: &str) -> Option<(ButtonKind, usize, &str)> {
         type List = fn(&File) -> &Vec<String>;
         let lists: [(ButtonKind, List); 7] = [
             (ButtonKind::Forbidden, |file| &file.buttons.forbidden),
@@ -218,8 +256,9 @@ impl Conventions {
     }
 
     /// Whether `label` is that of the button which a profile calls `words`.
-    pub(crate) fn is_labelled(label: &str, words: &str) -> bool {
+    pub(crate) fn is_labelled(&self, label: &str, words: &str) -> bool {
         is_label_of(&read_letters(label), &read_letters(words))
+            || self.button(label).is_some_and(|(.., phrase)| phrase == words)
     }
 
     /// What `lines` say of a game's result. Words of both a win and a loss tell only that it is over.
@@ -331,6 +370,26 @@ mod tests {
         for label in ["new tab", "click new game to begin", "book", "news", "player", ""] {
             assert_eq!(kind(label), None, "{label}");
         }
+    }
+
+    #[test]
+    fn filler_words_may_stand_around_a_phrase_that_leads_to_a_game_and_other_words_may_not() {
+        assert_eq!(kind("create new game!"), Some(ButtonKind::NewGame));
+        assert_eq!(kind("menu jogo"), Some(ButtonKind::Menu));
+        for label in ["start sweeping!", "let's play", "click here to start", "play now"] {
+            assert_eq!(kind(label), Some(ButtonKind::Start), "{label}");
+        }
+        for label in [
+            "play online",
+            "start tutorial",
+            "new record",
+            "minesweeper game",
+            "the game",
+            "close game",
+        ] {
+            assert_eq!(kind(label), None, "{label}");
+        }
+        assert!(Conventions::default().is_labelled("start sweeping!", "start"));
     }
 
     #[test]

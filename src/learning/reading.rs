@@ -33,6 +33,17 @@ fn faults(reading: &Reading) -> usize {
     }
 }
 
+/// Whether a sound reading `by_profile`, which lacks only a few cells, has a cell open that is closed
+/// in `learned`, or the reverse. The profile has more to go by than the one picture.
+fn refutes(by_profile: &Reading, learned: &Reading) -> bool {
+    let (known, board) = (by_profile.board(), learned.board());
+    let mut pairs = known.cells().iter().zip(board.cells());
+    known.size() == board.size()
+        && !known.is_unopened()
+        && faults(by_profile) * POOR_FIT < known.size().area()
+        && pairs.any(|(a, b)| (a.is_open() && b.is_closed()) || (a.is_closed() && b.is_open()))
+}
+
 fn learned(frame: &Frame, found: &UnknownBoard) -> Result<Reading> {
     let grid = &found.detected.grid;
     let text = (found.obeys_rules() || found.is_uniform()).then(|| text_around(frame, grid));
@@ -110,6 +121,7 @@ fn better_of(
         let is_in_place = learned.grid.bounds().intersection(bounds).is_some();
         match &by_profile {
             Ok(_) if may_be_scrap && is_in_place && !board.is_unopened() => true,
+            Ok(reading) if has_colour && refutes(reading, learned) => false,
             // A like skin may have been matched on a part of the board, or on some of the page too.
             Ok(reading) if has_colour => {
                 faults(learned) < faults(reading) && learned_size.area() * 4 >= size.area() * 3

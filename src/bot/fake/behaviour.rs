@@ -69,6 +69,8 @@ pub(in crate::bot) enum Quirk {
     SlowPaint,
     /// Its ending appears half a second after the last click.
     LateEnding,
+    /// The same after two seconds.
+    VeryLateEnding,
     /// The first click may hit a mine.
     Unprotected,
     /// A loss shows no mine but the one that was hit.

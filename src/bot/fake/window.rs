@@ -57,7 +57,9 @@ impl FakeGame {
 
     /// The dialog or the box that the end of the game has put up.
     pub(super) fn message_box(&self) -> Option<Rect> {
-        let delay = Duration::from_millis(if self.has(Quirk::LateEnding) { 500 } else { 0 });
+        let delays = [(Quirk::LateEnding, 500), (Quirk::VeryLateEnding, 2000)];
+        let delay = delays.into_iter().find(|&(quirk, _)| self.has(quirk));
+        let delay = Duration::from_millis(delay.map_or(0, |(_, delay)| delay));
         self.ended_at.filter(|&moment| self.now >= moment + delay)?;
         let (board, Pixel { x, y }) = (self.grid().bounds(), self.grid().bounds().centre());
         Some(match self.behaviour.ending {

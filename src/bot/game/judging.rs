@@ -7,11 +7,11 @@ use itertools::Itertools;
 use super::{Game, Progress};
 use crate::board::{Board, Cell};
 use crate::bot::session::{GameSession, Stillness};
-use crate::bot::{Certainty, StuckReason, restart};
-use crate::conventions::Message;
+use crate::bot::{Certainty, StuckReason, abandoned, restart};
+use crate::conventions::{Message, WindowKind};
 use crate::error::{Error, ErrorKind, Result};
 use crate::learning::Appearance;
-use crate::profile::Tile;
+use crate::profile::{Side, Tile};
 use crate::solver::{self, Action, Move};
 use crate::tracking::ending::{
     ClickedCells, EndSigns, PossibleResults, Verdict, could_win, verdict,
@@ -44,12 +44,13 @@ const OPENING_NUMBERS: usize = 5;
 pub(super) struct ObscuredPeriod {
     began: Duration,
     judge_at: Duration,
-    has_looked_underneath: bool,
+    /// Whether the overlay has been read, and offers no way to close it.
+    has_no_answer: bool,
 }
 
 impl ObscuredPeriod {
     pub(super) fn since(now: Duration) -> Self {
-        Self { began: now, judge_at: now + FIRST_JUDGEMENT, has_looked_underneath: false }
+        Self { began: now, judge_at: now + FIRST_JUDGEMENT, has_no_answer: false }
     }
 }
 
@@ -246,11 +247,9 @@ impl Game {
                 None => {}
             }
             let may_look = session.is_unfamiliar() && session.game.certainty != Certainty::Unproven;
-            if may_look
-                && lasted > LOOK_UNDERNEATH
-                && !std::mem::replace(&mut obscured.has_looked_underneath, true)
-            {
-                restart::close_dialog(session)?;
+            if may_look && lasted > LOOK_UNDERNEATH && !obscured.has_no_answer {
+                // A game may have several messages waiting, one behind the other.
+                obscured.has_no_answer = !restart::close_dialog(session)?;
             }
             obscured.judge_at = session.devices.now() + JUDGEMENT_INTERVAL;
         }
@@ -301,10 +300,40 @@ impl Game {
         match solver::judge(&board) {
             Err(clash) => {
                 session.game.certainty = Certainty::Certain;
-                let cause = solver::with_culprits(clash, &board, false).to_string();
-                Err(self.rules_broken(session, &cause))
+                Err(self.numbers_clash(session, clash, &board))
             }
             Ok(_) => Ok(()),
+        }
+    }
+
+    /// The error for a `board` whose numbers `clash`. That is not the game's fault if it comes only
+    /// from a side at which the window may have cut the board off.
+    pub(super) fn numbers_clash(
+        &mut self,
+        session: &GameSession,
+        clash: Error,
+        board: &Board,
+    ) -> Error {
+        let grid = session.tracker.grid();
+        let room = grid.bounds().room_in(session.window_area());
+        let may_go_on = |&side: &Side| {
+            let mut inner = board.clone();
+            side.cells_of(board.size()).for_each(|cell| inner.set(cell, Cell::Covered));
+            session.game.window_kind == WindowKind::Browser
+                && (room[side as usize] as f32) < grid.pitch()
+                && solver::judge(&inner).is_ok()
+        };
+        match Side::ALL.into_iter().find(may_go_on) {
+            Some(side) => {
+                let message =
+                    format!("by its numbers, the board goes on beyond its {} side", side.name());
+                let error =
+                    abandoned(message).with_help("zoom out until the whole board is in view");
+                self.stuck(StuckReason::Unreadable, error)
+            }
+            None => {
+                self.rules_broken(session, &solver::with_culprits(clash, board, false).to_string())
+            }
         }
     }
 

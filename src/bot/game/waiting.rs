@@ -229,7 +229,7 @@ impl Game {
             return Self::learn_anew(session);
         }
         let board = session.seen().clone();
-        Err(self.rules_broken(session, &solver::with_culprits(clash, &board, false).to_string()))
+        Err(self.numbers_clash(session, clash, &board))
     }
 
     /// The moves of `sent` whose effect `board` does not show.

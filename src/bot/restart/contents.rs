@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::candidates::Candidate;
 use crate::bot::Waiting;
 use crate::bot::session::GameSession;
-use crate::conventions::{ButtonKind, Conventions, WindowKind};
+use crate::conventions::{ButtonKind, WindowKind};
 use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::{Frame, Pixel, Rect};
@@ -133,7 +133,8 @@ impl WindowContents {
         cache: &mut ButtonCache,
         words: &str,
     ) -> Result<Vec<Label>> {
-        let is_wanted = |label: &&Label| Conventions::is_labelled(&label.text, words);
+        let conventions = &session.options.conventions;
+        let is_wanted = |label: &&Label| conventions.is_labelled(&label.text, words);
         let window = self.window(session)?;
         let kept = cache.0.iter().filter(|(label, pixels)| window.cropped(label.bounds) == *pixels);
         let kept = kept.map(|(label, _)| label).filter(is_wanted).cloned().collect_vec();

@@ -24,7 +24,7 @@ const NOTABLE_PIXELS: usize = 8000;
 /// What lies within this many pixels of a click is taken for the icon that got it.
 const ICON_REACH: i32 = 8;
 /// How long the first win and the first loss are watched for a message that comes late.
-const LATE_MESSAGE: Duration = Duration::from_millis(1100);
+const LATE_MESSAGE: Duration = Duration::from_millis(2300);
 
 /// What a step has led to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -92,6 +92,14 @@ fn an_overlay_that_comes_late_is_not_taken_for_the_next_games() {
 }
 
 #[test]
+fn a_message_that_comes_two_seconds_after_a_loss_is_waited_for() {
+    let desktop = desktop(3, &f2(), &Ending::Overlay(WORDS), &[Quirk::VeryLateEnding]);
+    let log = Log::new(&desktop).play(None, &games(3));
+    assert_eq!(log.check(), Ok(()));
+    assert!(log.calibration().behaviour.ending_ms > 1500);
+}
+
+#[test]
 fn an_overlay_with_unknown_words_is_judged_by_the_rules() {
     played(
         &Restart::Key(KeyStroke::named("Alt+G")),

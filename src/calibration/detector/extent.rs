@@ -327,6 +327,11 @@ impl<'a> GrowingGrid<'a> {
             return false;
         }
         let strip = self.strip(side, span);
-        strip.count(CellKind::Tile) as f32 >= (MAY_GO_ON * strip.places.len() as f32).max(3.0)
+        // The boxes of counters have lines too, but not the colour of any cell.
+        let is_whole = self.share_in_view(side, span) >= 1.0;
+        let tiles = strip.places.iter().filter(|(place, kind, _)| {
+            *kind == CellKind::Tile && (!is_whole || self.knows_ground(place))
+        });
+        tiles.count() as f32 >= (MAY_GO_ON * strip.places.len() as f32).max(3.0)
     }
 }

@@ -72,6 +72,22 @@ impl DetectedGrid {
         })
     }
 
+    /// The same grid with the row or column that it may go on with, if `frame` holds that.
+    pub(crate) fn with_hidden_side(&self, frame: &Frame) -> Option<(Grid, Side)> {
+        let side = self.hidden_side?;
+        let mut axes = [self.grid.columns.clone(), self.grid.rows.clone()];
+        let (pitch, lines) =
+            (self.grid.axis(side.direction()).pitch(), &mut axes[side.direction()].0);
+        if side.is_at_end() {
+            lines.push(lines[lines.len() - 1] + pitch);
+        } else {
+            lines.insert(0, lines[0] - pitch);
+        }
+        let [columns, rows] = axes;
+        let grid = Grid { columns, rows };
+        frame.area().encloses(grid.bounds()).then_some((grid, side))
+    }
+
     /// The grid that `proposal` grows to, or the reason why that is no board.
     fn grown(frame: &Frame, proposal: Proposal) -> Result<Self, (Grid, &'static str)> {
         let extent = GrowingGrid::grow(frame, proposal);

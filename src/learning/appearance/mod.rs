@@ -226,6 +226,16 @@ impl Appearance {
             .max(apart(self.ground, other.ground))
     }
 
+    /// Whether both are drawn on the same tile, to judge by the ground and by their sides, which
+    /// a digit seldom reaches.
+    pub(super) fn has_tile_of(&self, other: &Self) -> bool {
+        let sides = [0, 1, PATCH_SIDE - 2, PATCH_SIDE - 1];
+        let places = itertools::iproduct!(0..PATCH_SIDE, sides).map(|(y, x)| y * PATCH_SIDE + x);
+        let squares = places.map(|at| (self.soft[at] - other.soft[at]).powi(2));
+        self.has_ground_of(other)
+            && (squares.sum::<f32>() / (4 * PATCH_SIDE) as f32).sqrt() < BLANK_LEVELS
+    }
+
     /// The largest difference between pixels inside the rim, unless one is beyond `limit`.
     fn pixels_from(&self, other: &Self, limit: u8) -> Option<u8> {
         let (mine, theirs) = (self.pixels.area(), other.pixels.area());

@@ -24,6 +24,8 @@ const EMPTY_BESIDE_CLOSED: f32 = 2.5;
 const AT_CORNER: f32 = 0.06;
 /// A blank cell that is closed and has the ground of the digits, where most blank ones have another.
 const CLOSED_IN_OPENED_COLOUR: f32 = 6.0;
+/// A blank cell that is closed, although it is the very tile that the digits are drawn on.
+const CLOSED_ON_OPENED_TILE: f32 = 3.0;
 const LIKE_GROUPS_APART: f32 = 5.0;
 const UNLIKE_GROUPS_TOGETHER: f32 = 6.0;
 /// A second look for a tile that has one, or an empty cell with something drawn on it.
@@ -60,6 +62,8 @@ pub(super) struct Costs<'a> {
     pub own: Vec<Vec<(Name, f32)>>,
     /// For each group, with each one before it.
     pairs: Vec<Vec<Pair>>,
+    /// For each group, whether it is blank and digits are drawn on its tile.
+    is_tile_of_digits: Vec<bool>,
 }
 
 /// The cost of each number from 0, and of being no number.
@@ -73,10 +77,15 @@ fn glyph_costs(glyph: &SymbolChances) -> ([f32; 9], f32) {
     (std::array::from_fn(number), (-mark.ln()).min(NO_MARK))
 }
 
-/// Whether some digit is drawn on the ground of the `blank` group.
-fn has_digits_on(groups: &[Group], blank: &Group) -> bool {
-    let mut digits = groups.iter().filter(|group| group.certain_digit().is_some());
-    blank.is_blank() && digits.any(|digit| digit.looks[0].has_ground_of(&blank.looks[0]))
+/// Whether some digit `shares` its ground or its tile with the `blank` group.
+fn has_digits_on(
+    groups: &[Group],
+    blank: &Group,
+    shares: fn(&Appearance, &Appearance) -> bool,
+) -> bool {
+    let digits = groups.iter().filter(|group| group.certain_digit().is_some());
+    let mut digits = digits.flat_map(|group| &group.looks);
+    blank.is_blank() && digits.any(|digit| shares(digit, &blank.looks[0]))
 }
 
 /// `blank_closed` is what it costs to call the group closed, if it is blank.
@@ -140,7 +149,15 @@ impl<'a> Costs<'a> {
         let mut own = Vec::new();
         let blank = groups.iter().filter(|group| group.is_blank());
         let commonest_blank = blank.max_by_key(|group| group.cells.len());
-        for (group, touching) in groups.iter().zip(&mut touching) {
+        let has_covered_colour = commonest_blank
+            .is_some_and(|blank| !has_digits_on(groups, blank, Appearance::has_ground_of));
+        let is_tile_of_digits = groups
+            .iter()
+            .map(|it| has_digits_on(groups, it, Appearance::has_tile_of))
+            .collect_vec();
+        for ((group, touching), &is_opened_tile) in
+            groups.iter().zip(&mut touching).zip(&is_tile_of_digits)
+        {
             let mut beside_ink: f32 = 0.0;
             let at_corner = if group.cells.len() as f32 >= ENOUGH { AT_CORNER } else { 1.0 };
             for &(snapshot, cell) in &group.cells {
@@ -157,10 +174,13 @@ impl<'a> Costs<'a> {
                 }
                 beside_ink += f32::from(others.iter().any(|&other| !groups[other].is_blank()));
             }
-            let has_opened_colour = has_digits_on(groups, group)
-                && commonest_blank.is_some_and(|it| !has_digits_on(groups, it));
-            let if_closed = 0.7 * beside_ink.min(ENOUGH)
-                + if has_opened_colour { CLOSED_IN_OPENED_COLOUR } else { 0.0 };
+            let for_look =
+                if has_covered_colour && has_digits_on(groups, group, Appearance::has_ground_of) {
+                    CLOSED_IN_OPENED_COLOUR
+                } else {
+                    CLOSED_ON_OPENED_TILE * f32::from(is_opened_tile)
+                };
+            let if_closed = 0.7 * beside_ink.min(ENOUGH) + for_look;
             own.push(own_costs(group, if_closed, has_digit, trusted));
         }
         let pair = |later: usize, earlier: usize| Pair {
@@ -170,7 +190,7 @@ impl<'a> Costs<'a> {
             touching: [touching[later][earlier], touching[earlier][later]],
         };
         let pairs = (0..groups.len()).map(|later| (0..later).map(|at| pair(later, at)).collect());
-        Self { groups, own, pairs: pairs.collect() }
+        Self { groups, own, pairs: pairs.collect(), is_tile_of_digits }
     }
 
     /// What `name` costs the next group, given the `names` of those before it.
@@ -213,7 +233,8 @@ impl<'a> Costs<'a> {
                     UNLIKE_GROUPS_TOGETHER * ramp(same, 1.2, 2.2)
                 }
                 Name::Closed if group.is_blank() => DUPLICATE_TILE * ramp(same, 0.6, 1.4),
-                Name::Number(0) if group.is_blank() => {
+                // A loss may open the rest of the board in another colour, digits and all.
+                Name::Number(0) if group.is_blank() && !self.is_tile_of_digits[names.len()] => {
                     UNLIKE_GROUPS_TOGETHER * ramp(same_ground, 0.7, 1.3)
                 }
                 _ => 0.0,

@@ -59,7 +59,8 @@ fn a_fresh_board_whose_pitch_ends_in_half_a_pixel_has_a_name_for_every_cell() {
 }
 
 /// The likeliest names for a flat skin that shows `rows`. `x` is a cross on red, `+` a star, `R` a
-/// flag on red and `L` a covered cell that is lit up.
+/// flag on red and `L` a covered cell that is lit up. `y` is the cross on another red, and
+/// `_` and `a` are an empty cell and a 1 on a darker ground.
 fn likeliest_names(rows: &[&str]) -> Vec<String> {
     let size = Size { width: rows[0].len(), height: rows.len() };
     let grid = Grid::even(Pixel { x: 0, y: 0 }, 28, size);
@@ -71,6 +72,9 @@ fn likeliest_names(rows: &[&str]) -> Vec<String> {
             '.' => (0x00EE_EEEE, String::new()),
             'x' => (0x00F0_3030, "✕".into()),
             'R' => (0x00F0_3030, "⚑".into()),
+            'y' => (0x00C0_5050, "✕".into()),
+            '_' => (0x00A8_A8A8, String::new()),
+            'a' => (0x00A8_A8A8, "1".into()),
             '+' => (0x00EE_EEEE, "✦".into()),
             digit => (0x00EE_EEEE, digit.into()),
         };
@@ -92,6 +96,28 @@ fn a_flag_on_red_is_a_wrong_one_where_strange_marks_show_a_loss() {
     let rows = ["..1+##+#", "..11R###", "...1##+#", "1111+###", "#+#####+", "##+##+##"];
     let names = rows.map(|row| row.replace('+', "*").replace('R', "X"));
     assert_eq!(likeliest_names(&rows), names);
+}
+
+#[test]
+fn mines_in_two_shades_are_named_together() {
+    let rows = ["..1x##y#", "..11####", "...1##y#", "1111x###", "#x#####y", "##y##x##"];
+    assert_eq!(likeliest_names(&rows), rows.map(|row| row.replace(['x', 'y'], "*")));
+}
+
+#[test]
+fn marks_like_mines_on_a_few_mines_are_flags_while_others_are_covered() {
+    let rows = [
+        "...2#2..", "...2#2..", "111111..", "1+1..111", "111..1+1", ".....111", "11......",
+        "+1......",
+    ];
+    assert_eq!(likeliest_names(&rows), rows.map(|row| row.replace('+', "F")));
+}
+
+#[test]
+fn blank_cells_are_empty_on_both_grounds_that_digits_stand_on() {
+    let rows = ["____a+1.", "aaa_a11.", "a+a__...", "aaa_....", "...111..", "...1+1.."];
+    let blanks = |rows: String| rows.match_indices(['.', '_']).map(|it| it.0).collect::<Vec<_>>();
+    assert_eq!(blanks(likeliest_names(&rows).concat()), blanks(rows.concat()));
 }
 
 #[test]

@@ -5,8 +5,9 @@ use itertools::Itertools;
 
 use super::UnknownBoard;
 use crate::board::Cell;
+use crate::calibration::DetectedGrid;
 use crate::frame::Frame;
-use crate::learning::appearance::Appearance;
+use crate::learning::appearance::{Appearance, AppearanceCache};
 use crate::learning::snapshot::Snapshot;
 use crate::profile::Side;
 
@@ -50,6 +51,13 @@ fn may_be_page(snapshot: &Snapshot, side: Side) -> bool {
         && looks.iter().all(|look| look.sure_digit().is_none())
 }
 
+/// Whether what the detector has taken for more cells beyond `detected` are coordinates.
+pub(super) fn ends_at_coordinates(frame: &Frame, detected: &DetectedGrid) -> bool {
+    detected.with_hidden_side(frame).is_some_and(|(grid, side)| {
+        has_coordinates(&Snapshot::new(&mut AppearanceCache::default(), frame, &grid), side)
+    })
+}
+
 /// The board inside the margins of `whole`, if that has faults and the board makes more sense.
 pub(super) fn board_inside(frame: &Frame, whole: &UnknownBoard) -> Option<UnknownBoard> {
     // Empty cells that run on into the page may be taken for covered ones, and so obey the rules.
@@ -79,7 +87,7 @@ pub(super) fn board_inside(frame: &Frame, whole: &UnknownBoard) -> Option<Unknow
         inner.is_uniform() && whole.detected.hidden_side.is_none()
     };
     without(has_coordinates)
-        .filter(|(inner, _)| inner.is_better_than(whole))
+        .filter(|inside| inside.0.is_better_than(whole) || is_whole_and_fresh(inside))
         .or_else(|| without(has_counters).filter(is_whole_and_fresh))
         .or_else(|| without(may_be_page).filter(has_own_edges))
         .map(|(inner, _)| inner)

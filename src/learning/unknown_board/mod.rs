@@ -95,8 +95,11 @@ impl UnknownBoard {
     pub(crate) fn likeliest(frame: &Frame, detected_grids: Vec<DetectedGrid>) -> Option<Self> {
         let mut others = Vec::new();
         for detected in detected_grids.into_iter().take(MAX_GRIDS) {
-            let studied = Self::best_in_place(frame, detected);
+            let mut studied = Self::best_in_place(frame, detected);
             if studied.obeys_rules() {
+                if margins::ends_at_coordinates(frame, &studied.detected) {
+                    studied.detected.hidden_side = None;
+                }
                 return Some(studied);
             }
             others.push(studied);
@@ -134,6 +137,7 @@ mod tests {
     use crate::board::Size;
     use crate::calibration::detect_grids;
     use crate::frame::{Colour, Grid, Pixel, Rect};
+    use crate::profile::Side;
     use crate::testing::write_in;
 
     const ROWS: [&str; 10] = [
@@ -187,6 +191,41 @@ mod tests {
         let found = UnknownBoard::likeliest(&frame, detect_grids(&frame, None)).unwrap();
         assert_eq!(found.detected.grid.size(), grid.size());
         assert!(found.detected.grid.bounds().centre().distance(grid.bounds().centre()) <= 2);
+    }
+
+    #[test]
+    fn headers_that_look_like_cells_are_no_part_of_a_fresh_board() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 340, 340), Colour(0x0040_4040));
+        let grid = Grid::even(Pixel { x: 30, y: 30 }, 40, Size { width: 7, height: 7 });
+        for cell in 0..grid.size().area() {
+            frame.fill(grid.cell(cell).grown(-1), Colour(0x00C0_90B0));
+        }
+        for (nth, (digit, letter)) in (1..).zip("123456".chars().zip("ABCDEF".chars())) {
+            write_in(&mut frame, grid.cell(nth), &digit.to_string(), Colour::BLACK);
+            write_in(&mut frame, grid.cell(7 * nth), &letter.to_string(), Colour::BLACK);
+        }
+        let found = UnknownBoard::likeliest(&frame, vec![DetectedGrid::given(grid)]).unwrap();
+        assert_eq!(found.detected.grid.bounds(), Rect::new(70, 70, 240, 240));
+    }
+
+    #[test]
+    fn coordinates_beyond_a_board_do_not_make_it_pass_for_cut_off() {
+        let is_whole = |beyond: &str| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 300, 300), Colour(0x00EE_EEEE));
+            let grid = Grid::even(Pixel { x: 10, y: 10 }, 24, Size { width: 10, height: 11 });
+            for (cell, sign) in
+                [beyond, &ROWS.concat()].concat().replace('.', " ").chars().enumerate()
+            {
+                match sign {
+                    '#' => frame.fill(grid.cell(cell), Colour(0x00A0_A0A0)),
+                    _ => write_in(&mut frame, grid.cell(cell), &sign.to_string(), Colour::BLACK),
+                }
+            }
+            let mut detected = DetectedGrid::given(grid).without(Side::Top).unwrap();
+            detected.hidden_side = Some(Side::Top);
+            UnknownBoard::likeliest(&frame, vec![detected]).unwrap().detected.check_whole().is_ok()
+        };
+        assert_eq!(["0123456789", "......1###"].map(is_whole), [true, false]);
     }
 
     #[test]

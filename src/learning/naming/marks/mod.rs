@@ -149,6 +149,7 @@ pub(super) fn name_closed(
 ) -> Vec<Mark> {
     let mut tiles = tiles(closed, opened, propagators);
     name_covered(&mut tiles);
+    tiles.sort_by_key(|tile| tile.name.is_none());
     let marks = odds::marks(&tiles, propagators);
     let mark_of = |&group: &&Group| {
         let holds = |tile: &Tile| tile.groups.iter().any(|&other| std::ptr::eq(other, group));

@@ -7,17 +7,17 @@ use super::{Mark, Tile};
 use crate::board::Cell;
 use crate::classifier::Symbol;
 use crate::learning::appearance::{Appearance, SURELY};
-use crate::learning::naming::propagator::Propagator;
+use crate::learning::naming::propagator::{Propagator, Standing};
 
 /// The namings that are kept after each tile.
 const BEAM: usize = 96;
-/// Tiles beyond this many are noise, and stay unnamed.
+/// Unnamed tiles beyond this many are noise, and stay so.
 const MAX_TILES: usize = 16;
 /// A name goes into a profile from this chance on.
 const SURE: f32 = 0.95;
 /// A name is guessed only if it is this likely that the tile is closed, and that the guess does not
 /// give the game a wrong state.
-const SURE_STATE: f32 = 0.75;
+const LIKELY_ENOUGH: f32 = 0.75;
 /// The cells of one tile are not placed independently, so no more than this many count.
 const ENOUGH: f32 = 8.0;
 /// Grounds this far apart differ on purpose, and drawings this near are one.
@@ -61,7 +61,7 @@ const USUAL: [Usual; 7] = [
     Usual {
         name: Cell::Flag,
         presence: [0.8, 1.0],
-        shapes: [0.75, 0.03, 0.03, 0.01, 0.03, 0.11, 0.06],
+        shapes: [0.75, 0.03, 0.03, 0.01, 0.03, 0.08, 0.06],
         grounds: [0.72, 0.04, 0.06, 0.18],
         standings: [1.0, 0.03, 0.3, 0.01],
     },
@@ -238,13 +238,13 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// What each of `tiles` shows.
+/// What each of `tiles` shows. Those that have a name must come first.
 pub(super) fn marks(tiles: &[Tile], propagators: &[Propagator]) -> Vec<Mark> {
-    let unnamed = tiles.iter().positions(|tile| tile.name.is_none());
-    let weighed = unnamed.take(MAX_TILES).last().map_or(0, |last| last + 1);
-    if weighed == 0 {
-        return tiles.iter().filter_map(|tile| tile.name).map(Mark::Sure).collect();
+    let named = tiles.iter().filter_map(|tile| tile.name).map(Mark::Sure).collect_vec();
+    if named.len() == tiles.len() {
+        return named;
     }
+    let weighed = tiles.len().min(named.len() + MAX_TILES);
     let namings = Evidence::new(&tiles[..weighed], propagators).namings(tiles);
     tracing::debug!(
         "the likeliest names of the closed tiles: {:.2?}",
@@ -254,22 +254,26 @@ pub(super) fn marks(tiles: &[Tile], propagators: &[Propagator]) -> Vec<Mark> {
         namings.iter().filter(|naming| holds(&naming.0)).map(|naming| naming.1).sum()
     };
     let (best, is_lost) = (&namings[0].0, |names: &[Cell]| names.iter().any(|it| it.shows_loss()));
-    let is_state_sure = chance(&|names| is_lost(names) == is_lost(best)) >= SURE_STATE;
-    let mark = |(at, tile): (usize, &Tile)| match (tile.name, best.get(at)) {
-        (Some(name), _) => Mark::Sure(name),
-        (_, None) => Mark::Unknown,
-        _ if chance(&|names| names[at] != Cell::Unreadable) < SURE_STATE => Mark::Unknown,
-        (_, Some(Cell::Unreadable)) => Mark::Unknown,
-        (_, Some(&name)) if !tile.is_blank() && chance(&|names| names[at] == name) >= SURE => {
+    let is_state_sure = chance(&|names| is_lost(names) == is_lost(best)) >= LIKELY_ENOUGH;
+    let mark = |(at, tile): (usize, &Tile)| {
+        let Some(&name) = best.get(at).filter(|_| tile.name.is_none()) else {
+            return tile.name.map_or(Mark::Unknown, Mark::Sure);
+        };
+        let is_likely =
+            |holds: fn(Cell) -> bool| chance(&|names| holds(names[at])) >= LIKELY_ENOUGH;
+        let is_in_view = name != Cell::Unreadable && is_likely(|name| name != Cell::Unreadable);
+        if is_in_view && !tile.is_blank() && chance(&|names| names[at] == name) >= SURE {
             Mark::Sure(name)
-        }
-        // A tile that is no mine in either state does not hang on the state.
-        (_, Some(&name))
-            if is_state_sure || chance(&|names| !names[at].shows_loss()) >= SURE_STATE =>
-        {
+        } else if !is_state_sure && !is_likely(|name| !name.shows_loss()) {
+            Mark::Unknown
+        } else if is_in_view {
             Mark::Guessed(name)
+        } else if tile.count_of(Standing::Mine) == tile.count() {
+            // Whatever may hide it, the numbers prove that it is closed.
+            Mark::Guessed(if is_lost(best) && is_state_sure { Cell::Mine } else { Cell::Flag })
+        } else {
+            Mark::Unknown
         }
-        _ => Mark::Unknown,
     };
     tiles.iter().enumerate().map(mark).collect()
 }
