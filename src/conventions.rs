@@ -202,7 +202,7 @@ impl Conventions {
             words.iter().take_while(is_filler).count(),
             words.iter().rev().take_while(is_filler).count(),
         );
-        // Filler words alone are a title, such as "Minesweeper Game".
+        // Filler words alone are a heading, such as "The Game".
         if before == words.len() {
             return Vec::new();
         }
@@ -376,14 +376,15 @@ mod tests {
     fn filler_words_may_stand_around_a_phrase_that_leads_to_a_game_and_other_words_may_not() {
         assert_eq!(kind("create new game!"), Some(ButtonKind::NewGame));
         assert_eq!(kind("menu jogo"), Some(ButtonKind::Menu));
-        for label in ["start sweeping!", "let's play", "click here to start", "play now"] {
+        for label in ["start sweeping!", "let's play", "click to start"] {
             assert_eq!(kind(label), Some(ButtonKind::Start), "{label}");
         }
         for label in [
             "play online",
+            "play now",
+            "play minesweeper",
             "start tutorial",
             "new record",
-            "minesweeper game",
             "the game",
             "close game",
         ] {

@@ -111,7 +111,8 @@ impl<'s, 'a> GameRunner<'s, 'a> {
     }
 
     /// Plays the games of the options, by `strategy` or else by the solver. Each game that was
-    /// begun is reported to the observer, even if an error cuts it short.
+    /// begun is reported to the observer, even if an error cuts it short. The exception is one that
+    /// the trial of a right click has spoiled.
     pub(crate) fn play(&mut self, strategy: Option<&mut dyn Strategy>) -> Result<()> {
         let driver: &mut dyn Driver = match strategy {
             Some(strategy) => &mut StrategyDriver(strategy),

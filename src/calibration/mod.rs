@@ -119,7 +119,8 @@ impl<'a> LocatedBoard<'a> {
             return None;
         }
         let (_, likeliest) = fits.iter().rev().max_by_key(|(_, fit)| fit.whole_sides())?;
-        let hidden_side = surround::cut_side(frame, &grid)
+        let hidden_side = surround::cut_sides(frame, &grid)
+            .next()
             .or_else(|| classifier.exact_scale.and(likeliest.hidden_side()))
             .or_else(|| {
                 fits[0]

@@ -43,7 +43,8 @@ pub(super) fn locate_boards<'a>(
         .flat_map(|detected| std::iter::once(detected).chain(&detected.rivals));
     let boards = itertools::iproduct!(all, families).filter_map(|(detected, family)| {
         let (_, board) = fitted(frame, &detected.grid, family)?;
-        Some(LocatedBoard { hidden_side: board.hidden_side.or(detected.hidden_side), ..board })
+        let hidden_side = board.hidden_side.or(detected.hidden_sides.first().copied());
+        Some(LocatedBoard { hidden_side, ..board })
     });
     boards.collect()
 }

@@ -23,7 +23,7 @@ pub struct Reading {
     state: State,
     contradiction: Option<Error>,
     others: Vec<Rect>,
-    /// Whether the game's words or its flags say that it is won, although it shows its mines.
+    /// Whether the game says that it is won, although it shows its mines.
     is_declared_won: bool,
     /// The straightened copy of a photograph in which `grid` lies.
     pub(crate) view: Option<Arc<Straightened>>,
@@ -139,11 +139,7 @@ impl Reading {
 
     /// Takes the total of mines, and the news of a win, from the `text` around the board.
     pub(crate) fn with_text(mut self, text: &[TextLine]) -> Self {
-        // A loss that opens every cell takes the flags off too, or comes before most are placed.
-        let count = |wanted| self.board.count(|cell| cell == wanted);
-        let is_mostly_flagged = count(Cell::Flag) > 3 * count(Cell::Mine);
-        self.is_declared_won = may_be_won(&self.board)
-            && message_in(text).map_or(is_mostly_flagged, |said| said == Message::Won);
+        self.is_declared_won = may_be_won(&self.board) && message_in(text) == Some(Message::Won);
         self.set_mines(self.board.mines().or_else(|| total_in(text, &self.board)));
         self
     }

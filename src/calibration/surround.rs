@@ -97,11 +97,11 @@ impl BorderFit {
     }
 }
 
-/// A side beyond which more cells begin. A border is the same all along a side, and cut cells
+/// The sides beyond which more cells begin. A border is the same all along a side, and cut cells
 /// begin as the cells within do.
-pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
+pub(super) fn cut_sides(frame: &Frame, grid: &Grid) -> impl Iterator<Item = Side> {
     let size = grid.size();
-    let is_cut = |&side: &Side| {
+    let is_cut = move |&side: &Side| {
         let (direction, at_end) = (side.direction(), side.is_at_end());
         let (across, along) = (grid.axis(direction), grid.axis(1 - direction));
         // The part of a cell that would show first, and what varies in it along the side.
@@ -162,7 +162,7 @@ pub(super) fn cut_side(frame: &Frame, grid: &Grid) -> Option<Side> {
         // A shorter side is mostly corners.
         along.cells() >= 3 && room[side as usize] > 0 && cut_cells.count() * 5 >= along.cells() * 2
     };
-    Side::ALL.into_iter().find(is_cut)
+    Side::ALL.into_iter().filter(is_cut)
 }
 
 /// A side that does not look like the rest of the frame. A frame is plain, or is a bevel whose

@@ -241,3 +241,20 @@ pub(crate) fn read_stated(
     better_of(frame, Vec::from_iter(located), learn)
         .unwrap_or_else(|| Err(no_board(profiles.all())))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Pixel;
+
+    #[test]
+    fn a_profile_that_lacks_one_cell_refutes_a_reading_that_opens_its_covered_ones() {
+        let reading = |last_rows: &str| {
+            let board: Board = format!("1#1..\n111..\n{last_rows}").parse().unwrap();
+            Reading::learned(Grid::even(Pixel { x: 0, y: 0 }, 16, board.size()), board)
+        };
+        let by_profile = reading("..~..\n...##");
+        let is_refuted = |last_rows| refutes(&by_profile, &reading(last_rows));
+        assert_eq!([".....\n...##", ".....\n....."].map(is_refuted), [false, true]);
+    }
+}

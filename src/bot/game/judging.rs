@@ -5,14 +5,13 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{Game, Progress};
-use crate::board::{Board, Cell};
+use crate::board::Cell;
 use crate::bot::session::{GameSession, Stillness};
-use crate::bot::{Certainty, StuckReason, abandoned, restart};
-use crate::conventions::{Message, WindowKind};
-use crate::error::{Error, ErrorKind, Result};
-use crate::learning::Appearance;
-use crate::profile::{Side, Tile};
-use crate::solver::{self, Action, Move};
+use crate::bot::{Certainty, restart};
+use crate::conventions::Message;
+use crate::error::Result;
+use crate::profile::Tile;
+use crate::solver::{Action, Move};
 use crate::tracking::ending::{
     ClickedCells, EndSigns, PossibleResults, Verdict, could_win, verdict,
 };
@@ -37,20 +36,17 @@ const WIN_MESSAGE_PATIENCE: Duration = Duration::from_millis(600);
 
 /// A game may count as won while one cell in this many is neither opened nor a proven mine.
 const LAST_CELLS: usize = 10;
-/// A click that brings up this many numbers has made an opening, which only a game does.
-const OPENING_NUMBERS: usize = 5;
 
 /// A spell in which the board does not show the game.
 pub(super) struct ObscuredPeriod {
     began: Duration,
     judge_at: Duration,
-    /// Whether the overlay has been read, and offers no way to close it.
-    has_no_answer: bool,
+    has_looked_underneath: bool,
 }
 
 impl ObscuredPeriod {
     pub(super) fn since(now: Duration) -> Self {
-        Self { began: now, judge_at: now + FIRST_JUDGEMENT, has_no_answer: false }
+        Self { began: now, judge_at: now + FIRST_JUDGEMENT, has_looked_underneath: false }
     }
 }
 
@@ -247,9 +243,11 @@ impl Game {
                 None => {}
             }
             let may_look = session.is_unfamiliar() && session.game.certainty != Certainty::Unproven;
-            if may_look && lasted > LOOK_UNDERNEATH && !obscured.has_no_answer {
-                // A game may have several messages waiting, one behind the other.
-                obscured.has_no_answer = !restart::close_dialog(session)?;
+            if may_look
+                && lasted > LOOK_UNDERNEATH
+                && !std::mem::replace(&mut obscured.has_looked_underneath, true)
+            {
+                restart::close_dialog(session)?;
             }
             obscured.judge_at = session.devices.now() + JUDGEMENT_INTERVAL;
         }
@@ -285,67 +283,6 @@ impl Game {
         self.report.clicks > 0
             && is_changed
             && (is_sure_win || session.has_searched_since(obscured.began))
-    }
-
-    /// Fails if the board cannot be learned because its digits contradict each other.
-    fn check_glyphs_obey_rules(&mut self, session: &mut GameSession) -> Result<()> {
-        let is_game = |board: &Board| {
-            session.game.certainty != Certainty::Unproven
-                || board.count(|cell| matches!(cell, Cell::Open(1..))) >= OPENING_NUMBERS
-        };
-        let Some(board) = session.tracker.board_by_glyphs(Appearance::likely_digit).filter(is_game)
-        else {
-            return Ok(());
-        };
-        match solver::judge(&board) {
-            Err(clash) => {
-                session.game.certainty = Certainty::Certain;
-                Err(self.numbers_clash(session, clash, &board))
-            }
-            Ok(_) => Ok(()),
-        }
-    }
-
-    /// The error for a `board` whose numbers `clash`. That is not the game's fault if it comes only
-    /// from a side at which the window may have cut the board off.
-    pub(super) fn numbers_clash(
-        &mut self,
-        session: &GameSession,
-        clash: Error,
-        board: &Board,
-    ) -> Error {
-        let grid = session.tracker.grid();
-        let room = grid.bounds().room_in(session.window_area());
-        let may_go_on = |&side: &Side| {
-            let mut inner = board.clone();
-            side.cells_of(board.size()).for_each(|cell| inner.set(cell, Cell::Covered));
-            session.game.window_kind == WindowKind::Browser
-                && (room[side as usize] as f32) < grid.pitch()
-                && solver::judge(&inner).is_ok()
-        };
-        match Side::ALL.into_iter().find(may_go_on) {
-            Some(side) => {
-                let message =
-                    format!("by its numbers, the board goes on beyond its {} side", side.name());
-                let error =
-                    abandoned(message).with_help("zoom out until the whole board is in view");
-                self.stuck(StuckReason::Unreadable, error)
-            }
-            None => {
-                self.rules_broken(session, &solver::with_culprits(clash, board, false).to_string())
-            }
-        }
-    }
-
-    pub(super) fn rules_broken(&mut self, session: &GameSession, cause: &str) -> Error {
-        let help = if session.reporter.wants_pictures() {
-            "the last picture of the recording shows it"
-        } else {
-            "--record DIR keeps the picture that shows it"
-        };
-        let error =
-            Error::new(ErrorKind::Contradiction, format!("the game broke the rules: {cause}"));
-        self.stuck(StuckReason::RulesBroken, error.with_help(help))
     }
 
     /// Before a click that a finished game must not get, gives the game time to say that it is

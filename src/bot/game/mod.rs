@@ -1,5 +1,6 @@
 //! The one game loop, from the first look at a board to its report.
 
+mod broken_rules;
 mod conclusion;
 mod first_click;
 mod ignored_clicks;
@@ -38,8 +39,10 @@ const MAX_IDLE_BATCHES: usize = 40;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Played {
     Game(Outcome),
-    /// It was over before the bot's first click, or a trial has spoiled it.
+    /// It was over before the bot's first click.
     WasOver,
+    /// The trial of a right click has left it unplayable.
+    Spoiled,
     /// The board was fresh and took no click, so it may be waiting for a start button.
     IgnoredFirstClick,
 }
@@ -205,7 +208,7 @@ impl Game {
         &self.analysis.board
     }
 
-    /// Plays to the end, and reports the game. One that took no click is not reported.
+    /// Plays to the end, and reports the game. One that took no click or was spoiled is not reported.
     fn play(mut self, session: &mut GameSession, driver: &mut dyn Driver) -> Result<Played> {
         let outcome = self.play_to_end(session, driver);
         self.report.outcome = match &outcome {
@@ -217,7 +220,9 @@ impl Game {
                 session.keep_picture("no-game")?;
                 return outcome;
             }
-            Err(error) if self.give_up_after_trial(session, error)? => return Ok(Played::WasOver),
+            Err(error) if self.is_spoiled_by_trial(session, error) => {
+                return Self::give_up_spoiled(session, error);
+            }
             Err(error) => {
                 tracing::debug!("giving up: {error}");
                 // The picture only helps to explain the error, which is the one to report.
@@ -259,7 +264,7 @@ impl Game {
                 .choose(session, &self.analysis, is_live)
                 .map_err(|error| self.stuck(StuckReason::Strategy, error))?;
             self.report_decision(session, &choice)?;
-            self.note_trial_flag(&choice);
+            self.note_trial_flag(session, &choice);
             if session.options.dry_run || (choice.moves.is_empty() && !self.analysis.is_cleared()) {
                 return Ok(Played::Game(Outcome::Stopped));
             }

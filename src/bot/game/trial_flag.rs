@@ -1,6 +1,6 @@
 //! The flag that the bot tries out on a safe cell of an unfamiliar game, and has to take off again.
 
-use super::{Game, Progress};
+use super::{Game, Played, Progress};
 use crate::bot::drivers::Choice;
 use crate::bot::session::GameSession;
 use crate::bot::{Chooser, StuckReason, abandoned};
@@ -8,11 +8,15 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::learning::Question;
 use crate::solver::{Action, Move};
 
+/// A mark that is too large for its cell, such as a word, reaches this many cells further.
+const MARK_REACH: usize = 2;
+
 impl Game {
     /// Remembers the cell, if `choice` is such a trial.
-    pub(super) fn note_trial_flag(&mut self, choice: &Choice) {
+    pub(super) fn note_trial_flag(&mut self, session: &GameSession, choice: &Choice) {
         if let (Chooser::Probe, &[Move { action: Action::Flag, cell }]) =
             (choice.chooser, &choice.moves[..])
+            && session.evidence.is_open(Question::Marks)
             && self.analysis.solution.safe.contains(&cell)
         {
             self.trial_flag = Some(cell);
@@ -54,19 +58,29 @@ impl Game {
         self.take_for_unknown_digit(session, unmark)
     }
 
-    /// Gives the game up if `error` has come while the trial flag was on, and returns whether it
-    /// has. The trial is the likely cause, and the next game has none.
-    pub(super) fn give_up_after_trial(
-        &self,
-        session: &mut GameSession,
-        error: &Error,
-    ) -> Result<bool> {
-        let is_on = self.trial_flag.is_some_and(|cell| self.analysis.solution.safe.contains(&cell));
-        let may_be_cause = error.kind() == ErrorKind::Abandoned
-            && matches!(self.report.reason, Some(StuckReason::Unreadable | StuckReason::NoEffect));
-        if !(is_on && may_be_cause) {
-            return Ok(false);
-        }
+    /// Whether the game is stuck with `error` at the trial flag, and at no other place. A game that
+    /// the user has begun is not the bot's to give up.
+    pub(super) fn is_spoiled_by_trial(&self, session: &GameSession, error: &Error) -> bool {
+        let Some(flag) = self.trial_flag.filter(|cell| self.analysis.solution.safe.contains(cell))
+        else {
+            return false;
+        };
+        let is_near = |cell: usize| {
+            let place = self.believed().size().position(cell);
+            place.column.abs_diff(flag.column).max(place.row.abs_diff(flag.row)) <= MARK_REACH
+        };
+        let mut unread = session.tracker.unread().peekable();
+        let is_at_flag = match self.report.reason {
+            Some(StuckReason::Unreadable) => unread.peek().is_some() && unread.all(is_near),
+            Some(StuckReason::NoEffect) => self.pending.last_batch.iter().all(|it| it.cell == flag),
+            _ => false,
+        };
+        self.is_from_start && error.kind() == ErrorKind::Abandoned && is_at_flag
+    }
+
+    /// Leaves such a game, and sees to it that the next has no trial.
+    pub(super) fn give_up_spoiled(session: &mut GameSession, error: &Error) -> Result<Played> {
+        session.keep_picture("spoiled")?;
         if session.evidence.is_open(Question::Marks) {
             session.evidence.note_no_marks();
         }
@@ -75,6 +89,6 @@ impl Game {
         session.reporter.note(format!(
             "the trial of a right click has spoiled this game, which is not counted: {error}"
         ))?;
-        Ok(true)
+        Ok(Played::Spoiled)
     }
 }

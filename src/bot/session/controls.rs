@@ -125,7 +125,7 @@ impl GameSession<'_, '_> {
         let delivery = self.devices.click_in(window, pixel, buttons, pace)?;
         if delivery == Delivery::Sent {
             self.input_history.last_click = Some((pixel, self.devices.now()));
-            if buttons.contains(&Button::Right) {
+            if buttons != [Button::Left] {
                 self.input_history.right_clicks.note(pixel, self.devices.now());
             }
             self.recovery.note_click_sent();

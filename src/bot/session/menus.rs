@@ -16,11 +16,13 @@ use crate::frame::Pixel;
 const MENU_PATIENCE: Duration = Duration::from_millis(900);
 /// A menu opens with its corner at the pointer, and covers a point that is this far from it.
 const INSIDE_MENU: i32 = 20;
+/// A pop-up of fewer pixels holds one line, and is a tip.
+const LEAST_MENU_HEIGHT: i32 = 45;
 /// A busy browser opens its menu after further clicks have been sent. So this many right clicks are
 /// remembered, for this long.
 const RECENT: (usize, Duration) = (12, Duration::from_secs(5));
 
-/// Where the last right clicks were, and when.
+/// Where the last clicks with another button than the left were, and when.
 #[derive(Default)]
 pub(super) struct RecentRightClicks(VecDeque<(Pixel, Duration)>);
 
@@ -83,7 +85,8 @@ impl GameSession<'_, '_> {
     /// Closes a menu that a right click has opened, and does without flags from then on. Returns
     /// whether there was one.
     pub(in crate::bot) fn close_context_menu(&mut self) -> Result<bool> {
-        if self.menu_beside(&self.recent_right_clicks())?.is_none() {
+        let menu = self.menu_beside(&self.recent_right_clicks())?;
+        if menu.is_none_or(|menu| menu.client.height < LEAST_MENU_HEIGHT) {
             return Ok(false);
         }
         self.evidence.note_no_marks();

@@ -152,13 +152,18 @@ fn a_game_that_the_trial_flag_has_spoiled_is_given_up_and_not_counted() {
         let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::FlagsBlock]);
         let log = Log::new(&desktop).play(None, &games(3));
         assert_eq!((log.check(), log.reports.len()), (Ok(()), 3), "seed {seed}");
+        // The crowded third board may be lost before it offers a cell for the trial.
         assert!(seed == 3 || desktop.game.borrow().restarts == 3, "seed {seed}");
     });
 }
 
 #[test]
 fn a_menu_that_opens_after_its_flag_has_been_painted_is_closed() {
-    played_without_profile(&[Quirk::LateMenu, Quirk::Browser], 2);
+    (1..3).into_par_iter().for_each(|seed| {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::LateMenu, Quirk::Browser]);
+        assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "seed {seed}");
+        assert!(desktop.game.borrow().input.keys.contains(&KeyStroke::named("Escape")));
+    });
 }
 
 #[test]

@@ -18,7 +18,7 @@ use itertools::Itertools;
 
 use super::annotation::draw_grids;
 use super::seeds::{CLEAR_SEED, Seed, seeds};
-use super::surround::{cut_off, cut_side, side_at_picture_edge};
+use super::surround::{cut_off, cut_sides, side_at_picture_edge};
 use crate::error::Result;
 use crate::frame::{Frame, Grid, Pixel, Rect};
 use crate::profile::Side;
@@ -40,8 +40,8 @@ pub(crate) struct DetectedGrid {
     pub grid: Grid,
     /// Other grids in the same place, with a lower score.
     pub rivals: Vec<Self>,
-    /// A side on which it may go on out of view.
-    pub(crate) hidden_side: Option<Side>,
+    /// The sides on which it may go on out of view.
+    pub(crate) hidden_sides: Vec<Side>,
     /// The mean score of its cells, from 0 to 1.
     quality: f32,
 }
@@ -49,12 +49,12 @@ pub(crate) struct DetectedGrid {
 impl DetectedGrid {
     /// A grid that the user has stated to be the whole board.
     pub(crate) fn given(grid: Grid) -> Self {
-        Self { grid, rivals: Vec::new(), hidden_side: None, quality: 1.0 }
+        Self { grid, rivals: Vec::new(), hidden_sides: Vec::new(), quality: 1.0 }
     }
 
     /// Fails if the grid may be larger than what is seen of it.
     pub(crate) fn check_whole(&self) -> Result<()> {
-        self.hidden_side.map_or(Ok(()), |side| Err(cut_off(&self.grid, side)))
+        self.hidden_sides.first().map_or(Ok(()), |&side| Err(cut_off(&self.grid, side)))
     }
 
     /// The same grid without its outermost row or column at `side`, unless that leaves too few.
@@ -67,14 +67,13 @@ impl DetectedGrid {
         is_enough.then(|| Self {
             grid: Grid { columns, rows },
             rivals: Vec::new(),
-            hidden_side: self.hidden_side.filter(|&hidden| hidden != side),
+            hidden_sides: self.hidden_sides.iter().copied().filter(|&it| it != side).collect(),
             quality: self.quality,
         })
     }
 
-    /// The same grid with the row or column that it may go on with, if `frame` holds that.
-    pub(crate) fn with_hidden_side(&self, frame: &Frame) -> Option<(Grid, Side)> {
-        let side = self.hidden_side?;
+    /// The same grid with one more row or column at `side`, if `frame` holds that.
+    pub(crate) fn extended(&self, frame: &Frame, side: Side) -> Option<Grid> {
         let mut axes = [self.grid.columns.clone(), self.grid.rows.clone()];
         let (pitch, lines) =
             (self.grid.axis(side.direction()).pitch(), &mut axes[side.direction()].0);
@@ -85,7 +84,7 @@ impl DetectedGrid {
         }
         let [columns, rows] = axes;
         let grid = Grid { columns, rows };
-        frame.area().encloses(grid.bounds()).then_some((grid, side))
+        frame.area().encloses(grid.bounds()).then_some(grid)
     }
 
     /// The grid that `proposal` grows to, or the reason why that is no board.
@@ -108,27 +107,27 @@ impl DetectedGrid {
         let has_edges =
             sample.iter().filter(|(place, _)| place.has_edges()).count() * 3 > sample.len();
         let grid = fit::fitted(frame, &rough, has_edges, proposal.is_centred);
-        let side_cut_by = |grid: &Grid| {
-            cut_side(frame, grid)
-                .or_else(|| side_at_picture_edge(frame, grid, (grid.pitch() / 14.0).ceil() as i32))
+        let sides_cut_by = |grid: &Grid| {
+            let overhang = (grid.pitch() / 14.0).ceil() as i32;
+            cut_sides(frame, grid).chain(side_at_picture_edge(frame, grid, overhang)).collect_vec()
         };
-        let hidden_side = (Side::ALL.into_iter().find(|&side| extent.may_go_on(side, &grid)))
-            .inspect(|side| {
-                tracing::debug!(?side, "a part of the next row or column looks like cells");
-            })
-            .or_else(|| side_cut_by(&grid));
+        let going_on = Side::ALL.into_iter().filter(|&side| extent.may_go_on(side, &grid));
+        let going_on = going_on.inspect(|side| {
+            tracing::debug!(?side, "a part of the next row or column looks like cells");
+        });
+        let hidden_sides = going_on.chain(sides_cut_by(&grid)).collect_vec();
         // A texture does not show where its cells begin. A grid that is out of step with them takes
         // in the border on one side, and leaves a strip of the board out on the other.
-        if hidden_side.is_some() && quality < GOOD_QUALITY {
+        if !hidden_sides.is_empty() && quality < GOOD_QUALITY {
             let aligned = fit::aligned_to_texture(frame, &grid, proposal.pitch);
             let has_moved = aligned.bounds().corner().distance(grid.bounds().corner()) > 1;
-            let cut = side_cut_by(&aligned);
+            let cut = sides_cut_by(&aligned);
             tracing::debug!(?cut, "in step with its cells it is a {}", aligned.describe());
-            if has_moved && cut.is_none() {
+            if has_moved && cut.is_empty() {
                 return Ok(Self { quality, ..Self::given(aligned) });
             }
         }
-        Ok(Self { grid, rivals: Vec::new(), hidden_side, quality })
+        Ok(Self { grid, rivals: Vec::new(), hidden_sides, quality })
     }
 
     /// Halving the pitch gives four times the cells at about half the quality, so that is cubed.
@@ -196,12 +195,12 @@ impl Detection<'_> {
         }
         match DetectedGrid::grown(self.frame, proposal) {
             Ok(detected) => {
-                let DetectedGrid { grid, quality, hidden_side, .. } = &detected;
+                let DetectedGrid { grid, quality, hidden_sides, .. } = &detected;
                 tracing::debug!(
                     cue,
                     ?pitch,
                     quality,
-                    ?hidden_side,
+                    ?hidden_sides,
                     "candidate: a {}",
                     grid.describe()
                 );

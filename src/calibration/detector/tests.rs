@@ -18,12 +18,26 @@ fn hidden_above_strokes(height: i32) -> Option<Side> {
     }
     let found = detect_grids(&frame, None).swap_remove(0);
     assert_eq!(found.grid.size().area(), 100);
-    found.hidden_side
+    found.hidden_sides.first().copied()
 }
 
 #[test]
 fn letters_below_a_grid_are_no_hidden_row_but_lines_that_go_on_are() {
     assert_eq!([12, 24].map(hidden_above_strokes), [None, Some(Side::Bottom)]);
+}
+
+#[test]
+fn the_boxes_of_a_counter_in_line_with_the_cells_are_no_hidden_row() {
+    let mut frame = Frame::filled(Rect::new(0, 0, 320, 340), PAGE);
+    for line in (40..=280).step_by(24) {
+        frame.fill(Rect::new(line, 40, 1, 241), Colour::BLACK);
+        frame.fill(Rect::new(40, line, 241, 1), Colour::BLACK);
+    }
+    for left in (89..).step_by(24).take(4) {
+        frame.fill(Rect::new(left, 281, 23, 30), Colour(0x0060_0000));
+    }
+    let found = detect_grids(&frame, None).swap_remove(0);
+    assert_eq!((found.grid.size().area(), found.hidden_sides), (100, Vec::new()));
 }
 
 #[test]
@@ -34,7 +48,7 @@ fn a_last_row_that_is_taller_is_whole_and_one_with_a_line_across_is_cut() {
             let height = if row == 10 { 3 } else { 19 + i32::from(row == 9 && !has_line) };
             frame.fill(Rect::new(40 + 21 * column, 40 + 20 * row, 20, height), PAGE);
         }
-        detect_grids(&frame, None).swap_remove(0).hidden_side
+        detect_grids(&frame, None).swap_remove(0).hidden_sides.first().copied()
     });
     assert_eq!(hidden_sides, [None, Some(Side::Bottom)]);
 }
@@ -52,7 +66,11 @@ fn fresh_boards_are_found_whatever_their_cells_shape_gap_and_place() {
             frame.fill(grid.cell(cell).grown(-half_gap), Colour(0x0030_70C0));
         }
         let found = detect_grids(&frame, None).swap_remove(0);
-        assert_eq!((found.grid.bounds(), found.hidden_side), (bounds, None), "gaps of {gap_share}");
+        assert_eq!(
+            (found.grid.bounds(), found.hidden_sides.first()),
+            (bounds, None),
+            "gaps of {gap_share}"
+        );
         assert_eq!(found.grid.size(), size);
     }
 }

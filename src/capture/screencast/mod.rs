@@ -134,6 +134,9 @@ impl Screen for ScreencastScreen {
 
     fn capture_strips(&mut self, strips: &[Rect]) -> Result<Option<Vec<Colour>>> {
         self.share.check_open()?;
+        // Strips are taken before a click. The look that follows the clicks must not wait, since
+        // the picture that is there may already show what to click next.
+        self.last_capture = (Rect::default(), 0);
         let (received, mut pixels) = (self.streams.wait(Duration::ZERO, |_| true), Vec::new());
         for &strip in strips {
             // The capture that follows names the failure.

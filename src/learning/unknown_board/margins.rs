@@ -51,10 +51,14 @@ fn may_be_page(snapshot: &Snapshot, side: Side) -> bool {
         && looks.iter().all(|look| look.sure_digit().is_none())
 }
 
-/// Whether what the detector has taken for more cells beyond `detected` are coordinates.
-pub(super) fn ends_at_coordinates(frame: &Frame, detected: &DetectedGrid) -> bool {
-    detected.with_hidden_side(frame).is_some_and(|(grid, side)| {
-        has_coordinates(&Snapshot::new(&mut AppearanceCache::default(), frame, &grid), side)
+/// Whether numbered coordinates stand beyond `side` of `detected`. Letters may as well be those of a
+/// message that hides a row.
+pub(super) fn ends_at_coordinates(frame: &Frame, detected: &DetectedGrid, side: Side) -> bool {
+    detected.extended(frame, side).is_some_and(|grid| {
+        let snapshot = Snapshot::new(&mut AppearanceCache::default(), frame, &grid);
+        let looks = looks_along(&snapshot, side);
+        let digits = looks.iter().filter(|look| look.resembles_digit()).count();
+        has_coordinates(&snapshot, side) && digits * 2 > looks.len()
     })
 }
 
@@ -84,7 +88,7 @@ pub(super) fn board_inside(frame: &Frame, whole: &UnknownBoard) -> Option<Unknow
     };
     // Where the detector suspects more cells, such a row is a banner over the board.
     let is_whole_and_fresh = |(inner, _): &(UnknownBoard, Vec<Side>)| {
-        inner.is_uniform() && whole.detected.hidden_side.is_none()
+        inner.is_uniform() && whole.detected.hidden_sides.is_empty()
     };
     without(has_coordinates)
         .filter(|inside| inside.0.is_better_than(whole) || is_whole_and_fresh(inside))

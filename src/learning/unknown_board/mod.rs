@@ -97,9 +97,9 @@ impl UnknownBoard {
         for detected in detected_grids.into_iter().take(MAX_GRIDS) {
             let mut studied = Self::best_in_place(frame, detected);
             if studied.obeys_rules() {
-                if margins::ends_at_coordinates(frame, &studied.detected) {
-                    studied.detected.hidden_side = None;
-                }
+                let mut sides = std::mem::take(&mut studied.detected.hidden_sides);
+                sides.retain(|&side| !margins::ends_at_coordinates(frame, &studied.detected, side));
+                studied.detected.hidden_sides = sides;
                 return Some(studied);
             }
             others.push(studied);
@@ -210,7 +210,7 @@ mod tests {
 
     #[test]
     fn coordinates_beyond_a_board_do_not_make_it_pass_for_cut_off() {
-        let is_whole = |beyond: &str| {
+        let is_whole = |(beyond, doubted): (&str, &[Side])| {
             let mut frame = Frame::filled(Rect::new(0, 0, 300, 300), Colour(0x00EE_EEEE));
             let grid = Grid::even(Pixel { x: 10, y: 10 }, 24, Size { width: 10, height: 11 });
             for (cell, sign) in
@@ -222,10 +222,16 @@ mod tests {
                 }
             }
             let mut detected = DetectedGrid::given(grid).without(Side::Top).unwrap();
-            detected.hidden_side = Some(Side::Top);
+            detected.hidden_sides = doubted.to_vec();
             UnknownBoard::likeliest(&frame, vec![detected]).unwrap().detected.check_whole().is_ok()
         };
-        assert_eq!(["0123456789", "......1###"].map(is_whole), [true, false]);
+        let cases = [
+            ("0123456789", &[Side::Top][..]),
+            ("......1###", &[Side::Top]),
+            ("Game·paUsd", &[Side::Top]),
+            ("0123456789", &[Side::Top, Side::Right]),
+        ];
+        assert_eq!(cases.map(is_whole), [true, false, false, false]);
     }
 
     #[test]

@@ -131,7 +131,9 @@ fn name_covered(tiles: &mut [Tile]) {
         };
         let patterned = unnamed().next().filter(is_patterned_cover);
         let first = patterned.or_else(|| unnamed().find(|&at| tiles[at].is_blank()));
-        first.into_iter().for_each(|at| tiles[at].name = Some(Cell::Covered));
+        if let Some(at) = first {
+            tiles[at].name = Some(Cell::Covered);
+        }
     }
     // The other colour of a chequer, or the far end of a gradient.
     let covered = tiles.iter().find(|tile| is_covered(tile)).map_or(0, Tile::count);

@@ -43,7 +43,7 @@ const SHOWS_WRONG_FLAG_ALONE: f32 = 0.005;
 const SYMBOLS: [Symbol; 4] = [Symbol::Flag, Symbol::Mine, Symbol::Cross, Symbol::Question];
 
 /// What is usual for the tiles of one name.
-struct Usual {
+struct NameOdds {
     /// [`Cell::Unreadable`] stands for any cell under the pointer.
     name: Cell,
     /// The odds that a picture has such a tile, and the factor for each cell after its first.
@@ -57,50 +57,50 @@ struct Usual {
     standings: [f32; 4],
 }
 
-const USUAL: [Usual; 7] = [
-    Usual {
+const NAME_ODDS: [NameOdds; 7] = [
+    NameOdds {
         name: Cell::Flag,
         presence: [0.8, 1.0],
         shapes: [0.75, 0.03, 0.03, 0.01, 0.03, 0.08, 0.06],
         grounds: [0.72, 0.04, 0.06, 0.18],
         standings: [1.0, 0.03, 0.3, 0.01],
     },
-    Usual {
+    NameOdds {
         name: Cell::Mine,
         presence: [0.15, 1.3],
         shapes: [0.002, 0.65, 0.12, 0.005, 0.05, 0.17, 0.05],
         grounds: [0.2, 0.25, 0.35, 0.2],
         standings: [1.0, 0.001, 0.5, 0.25],
     },
-    Usual {
+    NameOdds {
         name: Cell::MineHit,
         presence: [0.7, 0.02],
         shapes: [0.005, 0.65, 0.07, 0.005, 0.05, 0.22, 0.05],
         grounds: [0.08, 0.5, 0.22, 0.2],
         standings: [0.6, 0.001, 1.0, 0.3],
     },
-    Usual {
+    NameOdds {
         name: Cell::WrongFlag,
         presence: [0.15, 0.5],
         shapes: [0.25, 0.15, 0.45, 0.005, 0.03, 0.12, 0.03],
         grounds: [0.25, 0.3, 0.25, 0.2],
         standings: [0.001, 1.0, 0.5, 0.1],
     },
-    Usual {
+    NameOdds {
         name: Cell::Question,
         presence: [0.05, 0.8],
         shapes: [0.03, 0.01, 0.01, 0.9, 0.02, 0.04, 0.01],
         grounds: [0.75, 0.01, 0.06, 0.18],
         standings: [0.3, 0.3, 1.0, 0.2],
     },
-    Usual {
+    NameOdds {
         name: Cell::Covered,
         presence: [0.08, 0.7],
         shapes: [0.002, 0.002, 0.002, 0.002, 0.0001, 0.005, 0.98],
         grounds: [0.5, 0.02, 0.08, 0.4],
         standings: [1.0, 1.0, 1.0, 1.0],
     },
-    Usual {
+    NameOdds {
         name: Cell::Unreadable,
         presence: [0.08, 0.1],
         shapes: [0.1, 0.05, 0.03, 0.05, 0.3, 0.45, 0.05],
@@ -109,8 +109,8 @@ const USUAL: [Usual; 7] = [
     },
 ];
 
-/// The logarithm of the odds that `tile` has each name of [`USUAL`], taken by itself.
-fn own_odds(tile: &Tile, tiles: &[Tile]) -> [f32; USUAL.len()] {
+/// The logarithm of the odds that `tile` has each name of [`NAME_ODDS`], taken by itself.
+fn own_odds(tile: &Tile, tiles: &[Tile]) -> [f32; NAME_ODDS.len()] {
     let [flag, mine, cross, question] = SYMBOLS.map(|symbol| tile.chance(symbol));
     let blank = f32::from(tile.is_blank());
     let rest = (1.0 - flag - mine - cross - question - blank).max(0.0);
@@ -129,15 +129,15 @@ fn own_odds(tile: &Tile, tiles: &[Tile]) -> [f32; USUAL.len()] {
     let closed = [0, 1, 2, 3].map(|at| tiles.iter().map(|it| it.standings[at] as f32).sum::<f32>());
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
     let (count, pictures) = (tile.count() as f32, tile.cells().unique_by(|cell| cell.0).count());
-    USUAL.each_ref().map(|usual| {
+    NAME_ODDS.each_ref().map(|odds| {
         // Its cells are drawn from all closed ones, each as readily as its standing says.
-        let mean = dot(&usual.standings, &closed) / closed.iter().sum::<f32>();
-        let each = usual.standings.map(|readiness| (readiness / mean).ln());
+        let mean = dot(&odds.standings, &closed) / closed.iter().sum::<f32>();
+        let each = odds.standings.map(|readiness| (readiness / mean).ln());
         let places =
             dot(&each, &tile.standings.map(|cells| cells as f32)) * (ENOUGH / count).min(1.0);
-        let further = (count - pictures as f32).min(ENOUGH) * usual.presence[1].ln();
-        let looks = dot(&usual.shapes, &shapes) * dot(&usual.grounds, &grounds);
-        (usual.presence[0] * looks).ln() + further + places
+        let further = (count - pictures as f32).min(ENOUGH) * odds.presence[1].ln();
+        let looks = dot(&odds.shapes, &shapes) * dot(&odds.grounds, &grounds);
+        (odds.presence[0] * looks).ln() + further + places
     })
 }
 
@@ -147,6 +147,16 @@ fn may_share_drawing(a: Cell, b: Cell) -> bool {
     is_free(a) || is_free(b) || (a.shows_loss() && b.shows_loss())
 }
 
+/// Names for the first tiles, with the logarithms of their odds.
+#[derive(Default)]
+struct Naming {
+    names: Vec<Cell>,
+    of_tiles: f32,
+    /// With the odds of the states that the names give to the games.
+    in_all: f32,
+}
+
+/// What bears on the names of several tiles together.
 struct Evidence<'a> {
     tiles: &'a [Tile<'a>],
     /// For each tile, whether each one before it has its drawing.
@@ -183,7 +193,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The logarithm of the odds for `name` as the next tile's, given the `names` before it.
-    fn beside(&self, names: &[Cell], name: Cell) -> f32 {
+    fn odds_given_names(&self, names: &[Cell], name: Cell) -> f32 {
         let earlier = || names.iter().zip(&self.same_drawings[names.len()]);
         let twins = earlier().filter(|(other, _)| **other == name).map(|(_, &is_same)| is_same);
         let second = match twins.max() {
@@ -197,7 +207,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The logarithm of the odds for the state that `names` give to each snapshot's game.
-    fn of_states(&self, names: &[Cell]) -> f32 {
+    fn odds_of_states(&self, names: &[Cell]) -> f32 {
         let of_state = |(snapshot, &shows_mines): (usize, &f32)| {
             let has = |wanted: Cell| {
                 let mut tiles = names.iter().zip(&self.snapshots);
@@ -206,7 +216,7 @@ impl<'a> Evidence<'a> {
             match [Cell::Mine, Cell::MineHit, Cell::WrongFlag].map(has) {
                 [true, ..] => shows_mines,
                 // All other mines may have been flagged.
-                [_, true, _] => SHOWS_HIT_ALONE.max(shows_mines * SHOWS_HIT_ALONE),
+                [_, true, _] => SHOWS_HIT_ALONE * shows_mines.max(1.0),
                 [.., true] => SHOWS_WRONG_FLAG_ALONE,
                 _ => 1.0,
             }
@@ -216,25 +226,22 @@ impl<'a> Evidence<'a> {
 
     /// The likeliest namings of all tiles, each with its chance, and the best first.
     fn namings(&self, all: &[Tile]) -> Vec<(Vec<Cell>, f32)> {
-        let mut beam: Vec<(Vec<Cell>, f32, f32)> = vec![(Vec::new(), 0.0, 0.0)];
+        let mut beam = vec![Naming::default()];
         for tile in self.tiles {
             let options = tile.name.map_or_else(
-                || USUAL.iter().map(|usual| usual.name).zip(own_odds(tile, all)).collect_vec(),
+                || NAME_ODDS.iter().map(|odds| odds.name).zip(own_odds(tile, all)).collect_vec(),
                 |name| vec![(name, 0.0)],
             );
             let longer = itertools::iproduct!(&beam, &options).map(|(naming, &(name, own))| {
-                let (odds, names) = (
-                    naming.1 + own + self.beside(&naming.0, name),
-                    [&naming.0[..], &[name]].concat(),
-                );
-                let with_states = odds + self.of_states(&names);
-                (names, odds, with_states)
+                let of_tiles = naming.of_tiles + own + self.odds_given_names(&naming.names, name);
+                let names = [&naming.names[..], &[name]].concat();
+                Naming { in_all: of_tiles + self.odds_of_states(&names), of_tiles, names }
             });
-            beam = longer.sorted_by(|a, b| b.2.total_cmp(&a.2)).take(BEAM).collect();
+            beam = longer.sorted_by(|a, b| b.in_all.total_cmp(&a.in_all)).take(BEAM).collect();
         }
-        let best = beam[0].2;
-        let sum: f32 = beam.iter().map(|naming| (naming.2 - best).exp()).sum();
-        beam.into_iter().map(|(names, _, odds)| (names, (odds - best).exp() / sum)).collect()
+        let best = beam[0].in_all;
+        let sum: f32 = beam.iter().map(|naming| (naming.in_all - best).exp()).sum();
+        beam.into_iter().map(|naming| (naming.names, (naming.in_all - best).exp() / sum)).collect()
     }
 }
 

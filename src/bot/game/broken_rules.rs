@@ -1,0 +1,105 @@
+//! The errors for a game whose numbers contradict each other.
+
+use super::Game;
+use crate::board::{Board, Cell, Position};
+use crate::bot::session::GameSession;
+use crate::bot::{Certainty, StuckReason, abandoned};
+use crate::conventions::WindowKind;
+use crate::error::{Error, ErrorKind, Result};
+use crate::frame::oriented;
+use crate::learning::Appearance;
+use crate::profile::Side;
+use crate::solver;
+
+/// A click that brings up this many numbers has made an opening, which only a game does.
+const OPENING_NUMBERS: usize = 5;
+
+/// Whether `board` would obey the rules if it had another row or column of cells beyond `side`.
+fn clashes_only_at(board: &Board, side: Side) -> bool {
+    let mut size = board.size();
+    let [right, down] = oriented(side.direction(), 1, 0);
+    (size.width, size.height) = (size.width + right, size.height + down);
+    let shift = if side.is_at_end() { 0 } else { right + down * size.width };
+    let mut longer = Board::covered(size, None);
+    for (cell, &name) in board.cells().iter().enumerate() {
+        let Position { column, row } = board.size().position(cell);
+        longer.set(row * size.width + column + shift, name);
+    }
+    solver::judge(&longer).is_ok()
+}
+
+impl Game {
+    /// Fails if the board cannot be learned because its digits contradict each other.
+    pub(super) fn check_glyphs_obey_rules(&mut self, session: &mut GameSession) -> Result<()> {
+        let is_game = |board: &Board| {
+            session.game.certainty != Certainty::Unproven
+                || board.count(|cell| matches!(cell, Cell::Open(1..))) >= OPENING_NUMBERS
+        };
+        let Some(board) = session.tracker.board_by_glyphs(Appearance::likely_digit).filter(is_game)
+        else {
+            return Ok(());
+        };
+        match solver::judge(&board) {
+            Err(clash) => {
+                session.game.certainty = Certainty::Certain;
+                Err(self.numbers_clash(session, clash, &board))
+            }
+            Ok(_) => Ok(()),
+        }
+    }
+
+    /// The error for a `board` whose numbers `clash`. That is not the game's fault if it comes only
+    /// from a side at which the window may have cut the board off.
+    pub(super) fn numbers_clash(
+        &mut self,
+        session: &GameSession,
+        clash: Error,
+        board: &Board,
+    ) -> Error {
+        let grid = session.tracker.grid();
+        let room = grid.bounds().room_in(session.window_area());
+        let is_at_edge = |side: Side| {
+            session.game.window_kind == WindowKind::Browser
+                && (room[side as usize] as f32) < grid.pitch()
+        };
+        match Side::ALL.into_iter().find(|&side| is_at_edge(side) && clashes_only_at(board, side)) {
+            Some(side) => {
+                let message =
+                    format!("by its numbers, the board goes on beyond its {} side", side.name());
+                let error =
+                    abandoned(message).with_help("zoom out until the whole board is in view");
+                self.stuck(StuckReason::Unreadable, error)
+            }
+            None => {
+                self.rules_broken(session, &solver::with_culprits(clash, board, false).to_string())
+            }
+        }
+    }
+
+    pub(super) fn rules_broken(&mut self, session: &GameSession, cause: &str) -> Error {
+        let help = if session.reporter.wants_pictures() {
+            "the last picture of the recording shows it"
+        } else {
+            "--record DIR keeps the picture that shows it"
+        };
+        let error =
+            Error::new(ErrorKind::Contradiction, format!("the game broke the rules: {cause}"));
+        self.stuck(StuckReason::RulesBroken, error.with_help(help))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_whose_mine_lies_beyond_one_side_name_that_side() {
+        let sides = |board: &str| {
+            let board: Board = board.parse().unwrap();
+            Side::ALL.into_iter().filter(|&side| clashes_only_at(&board, side)).collect::<Vec<_>>()
+        };
+        assert_eq!(sides(".....\n.....\n.111."), [Side::Bottom]);
+        assert_eq!(sides("...\n1..\n1..\n1..\n..."), [Side::Left]);
+        assert_eq!(sides(".....\n..1..\n....."), []);
+    }
+}
