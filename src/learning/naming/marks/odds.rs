@@ -18,6 +18,10 @@ const SURE: f32 = 0.95;
 /// A name is guessed only if it is this likely that the tile is closed, and that the guess does not
 /// give the game a wrong state.
 const LIKELY_ENOUGH: f32 = 0.75;
+/// A loss ends all advice, so a few odd cells, which a pointer may have made, must show one more
+/// surely than that.
+const SURE_LOSS: f32 = 0.9;
+const FEW_CELLS: usize = 3;
 /// The cells of one tile are not placed independently, so no more than this many count.
 const ENOUGH: f32 = 8.0;
 /// Grounds this far apart differ on purpose, and drawings this near are one.
@@ -25,7 +29,8 @@ const OTHER_GROUND: f32 = 1.0;
 const ONE_DRAWING: f32 = 1.5;
 
 /// The chance of a second tile with a name, if it has the drawing of the first and if it has not.
-const SECOND_TILE: [f32; 2] = [0.3, 0.01];
+/// Compression and blur make drawings of one mark differ, so the second is not very small.
+const SECOND_TILE: [f32; 2] = [0.4, 0.08];
 /// What hides one cell often hides the next too, so that is this much likelier than the first.
 const SECOND_HIDDEN: f32 = 5.0;
 /// The chance that one drawing stands for two things that no game draws alike.
@@ -35,6 +40,9 @@ const SHARED_DRAWING: f32 = 0.02;
 const SHOWS_MINES: [f32; 3] = [3.0, 0.1, 0.002];
 /// The same for a board with no covered cell, which is more often won and flagged.
 const SHOWS_ALL: f32 = 0.35;
+/// The chance that a cell far from all numbers is safe. Where none of them has a mark, this counts
+/// against shown mines once for each.
+const FAR_CELL_IS_SAFE: f32 = 0.87;
 /// The odds of a loss that shows no mine but the one that was hit.
 const SHOWS_HIT_ALONE: f32 = 0.07;
 /// The odds of a wrong flag in a game that shows no mine at all.
@@ -89,14 +97,14 @@ const NAME_ODDS: [NameOdds; 7] = [
     NameOdds {
         name: Cell::Question,
         presence: [0.05, 0.8],
-        shapes: [0.03, 0.01, 0.01, 0.9, 0.02, 0.04, 0.01],
+        shapes: [0.03, 0.01, 0.01, 0.9, 0.02, 0.015, 0.01],
         grounds: [0.75, 0.01, 0.06, 0.18],
         standings: [0.3, 0.3, 1.0, 0.2],
     },
     NameOdds {
         name: Cell::Covered,
         presence: [0.08, 0.7],
-        shapes: [0.002, 0.002, 0.002, 0.002, 0.0001, 0.005, 0.98],
+        shapes: [0.002, 0.002, 0.002, 0.002, 0.0001, 0.02, 0.98],
         grounds: [0.5, 0.02, 0.08, 0.4],
         standings: [1.0, 1.0, 1.0, 1.0],
     },
@@ -112,7 +120,8 @@ const NAME_ODDS: [NameOdds; 7] = [
 /// The logarithm of the odds that `tile` has each name of [`NAME_ODDS`], taken by itself.
 fn own_odds(tile: &Tile, tiles: &[Tile]) -> [f32; NAME_ODDS.len()] {
     let [flag, mine, cross, question] = SYMBOLS.map(|symbol| tile.chance(symbol));
-    let blank = f32::from(tile.is_blank());
+    // Noise or a grain may pass for ink, which the glyph reader then calls blank.
+    let blank = f32::from(tile.is_blank()).max(tile.chance(Symbol::Blank));
     let rest = (1.0 - flag - mine - cross - question - blank).max(0.0);
     let digit = if tile.groups[0].looks[0].resembles_digit() { rest } else { 0.0 };
     let shapes = [flag, mine, cross, question, digit, rest - digit, blank];
@@ -181,7 +190,14 @@ impl<'a> Evidence<'a> {
             let covered = covered.flat_map(Tile::cells).filter(|cell| cell.0 == snapshot);
             let covered = covered.map(|cell| cell.1).collect_vec();
             let short = propagator.numbers_with_mine_among(&covered);
-            if covered.is_empty() { SHOWS_ALL } else { SHOWS_MINES[short.min(2)] }
+            let far = |cells: &[usize]| {
+                cells.iter().filter(|&&it| matches!(propagator.standing(it), Standing::Far)).count()
+            };
+            let closed = tiles.iter().flat_map(Tile::cells).filter(|cell| cell.0 == snapshot);
+            let closed = closed.map(|cell| cell.1).collect_vec();
+            let unmarked = if far(&closed) == far(&covered) { far(&covered) } else { 0 };
+            let by_numbers = if covered.is_empty() { SHOWS_ALL } else { SHOWS_MINES[short.min(2)] };
+            by_numbers * FAR_CELL_IS_SAFE.powi(unmarked.min(40) as i32)
         };
         Self {
             tiles,
@@ -261,7 +277,10 @@ pub(super) fn marks(tiles: &[Tile], propagators: &[Propagator]) -> Vec<Mark> {
         namings.iter().filter(|naming| holds(&naming.0)).map(|naming| naming.1).sum()
     };
     let (best, is_lost) = (&namings[0].0, |names: &[Cell]| names.iter().any(|it| it.shows_loss()));
-    let is_state_sure = chance(&|names| is_lost(names) == is_lost(best)) >= LIKELY_ENOUGH;
+    let ended = tiles.iter().zip(best).filter(|(_, name)| name.shows_loss());
+    let is_few = (1..=FEW_CELLS).contains(&ended.map(|(tile, _)| tile.count()).sum());
+    let is_state_sure = chance(&|names| is_lost(names) == is_lost(best))
+        >= if is_few { SURE_LOSS } else { LIKELY_ENOUGH };
     let mark = |(at, tile): (usize, &Tile)| {
         let Some(&name) = best.get(at).filter(|_| tile.name.is_none()) else {
             return tile.name.map_or(Mark::Unknown, Mark::Sure);
