@@ -51,6 +51,18 @@ fn may_be_page(snapshot: &Snapshot, side: Side) -> bool {
         && looks.iter().all(|look| look.sure_digit().is_none())
 }
 
+/// Whether `side` is named covered all along, although empty cells touch it and it looks like no
+/// cell within. It is then the board's frame with some of the page.
+fn is_frame(whole: &UnknownBoard, side: Side) -> bool {
+    let (board, looks) = (whole.board(), &whole.snapshot.looks);
+    let (size, along) = (board.size(), side.cells_of(board.size()).collect_vec());
+    let mut beside = along.iter().flat_map(|&cell| size.neighbours(cell));
+    let is_like_side = |cell: usize| along.iter().any(|&other| looks[other].is_like(&looks[cell]));
+    along.iter().all(|&cell| board.at(cell) == Cell::Covered)
+        && beside.any(|cell| board.at(cell) == Cell::Open(0))
+        && !(0..size.area()).filter(|cell| !along.contains(cell)).any(is_like_side)
+}
+
 /// Whether numbered coordinates stand beyond `side` of `detected`. Letters may as well be those of a
 /// message that hides a row.
 pub(super) fn ends_at_coordinates(frame: &Frame, detected: &DetectedGrid, side: Side) -> bool {
@@ -67,6 +79,15 @@ pub(super) fn board_inside(frame: &Frame, whole: &UnknownBoard) -> Option<Unknow
     // Empty cells that run on into the page may be taken for covered ones, and so obey the rules.
     let has_opening =
         |one: &UnknownBoard| one.obeys_rules() && one.board().cells().contains(&Cell::Open(0));
+    let without_frame = Side::ALL
+        .into_iter()
+        .find(|&side| whole.obeys_rules() && is_frame(whole, side))
+        .and_then(|side| whole.detected.without(side))
+        .map(|inner| UnknownBoard::new(frame, inner))
+        .filter(|inner| inner.faults() <= whole.faults());
+    if without_frame.is_some() {
+        return without_frame;
+    }
     if whole.is_uniform() || (whole.is_faultless() && has_opening(whole)) {
         return None;
     }
