@@ -195,16 +195,13 @@ impl<'a> Tracker<'a> {
         (frame_check::assess(self.believed(), &board, None) == FrameCheck::Sound).then_some(board)
     }
 
-    /// Believes the board that [`Tracker::painted_so_far`] gives for `sent`.
+    /// Believes the board that [`Tracker::painted_so_far`] gives for `sent`. The cells that are held
+    /// down get their covered pixels back, so that a recording's picture agrees with its board.
     pub(crate) fn believe_painted(&mut self, sent: &[Move]) {
-        let pressed = frame_check::pressed_cells(self.believed(), self.seen(), sent);
-        let covered = |cell| (cell, self.believed.picture.cropped(self.grid().cell(cell)));
-        let covered: Vec<(usize, Frame)> = pressed.into_iter().map(covered).collect();
-        self.believe();
-        for (cell, pixels) in covered {
-            self.believed.board.set(cell, Cell::Covered);
-            self.believed.picture.paste(&pixels);
+        for cell in frame_check::pressed_cells(self.believed(), self.seen(), sent) {
+            self.reader.cover(cell, &self.believed.picture);
         }
+        self.believe();
     }
 
     /// Whether `block` shows the believed game, so that a click there would do what was planned.

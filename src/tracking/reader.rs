@@ -180,6 +180,12 @@ impl<'a> BoardReader<'a> {
         change
     }
 
+    /// Takes `cell` for covered, as the `earlier` picture shows it, until the next frame.
+    pub(super) fn cover(&mut self, cell: usize, earlier: &Frame) {
+        self.picture.paste(&earlier.cropped(self.grid.cell(cell)));
+        self.board.set(cell, Cell::Covered);
+    }
+
     /// Takes `board` for what the present picture shows, and `samples` for later pictures.
     pub(super) fn set_names(&mut self, board: Board, samples: &[Sample]) {
         self.board = board;
