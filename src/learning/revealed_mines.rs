@@ -71,6 +71,13 @@ impl RevealedMines<'_> {
             && self.after.hints[cell] != Hint::Is(Cell::Flag)
     }
 
+    /// Whether `cell` resembles a digit, or has the very look of a cell that was open before.
+    fn may_be_number(&self, cell: usize) -> bool {
+        let look = self.look(cell);
+        look.resembles_digit()
+            || self.opened().any(|other| self.before.looks[other].rms_distance(look) < SAME_LOOK)
+    }
+
     /// Whether the blank cells that have changed may be those of an opening. A dimming changes them
     /// all, so there an opening must begin at a clicked cell that is blank itself.
     fn may_show_opening(&self) -> bool {
@@ -106,7 +113,7 @@ impl RevealedMines<'_> {
             self.proven_mines.contains(&cell)
                 || (out_of_reach.contains(&cell) && self.look(cell).resembles_digit())
                 || self.look(cell).resembles_mine()
-                || (self.clicked.contains(&cell) && !self.look(cell).resembles_digit())
+                || (self.clicked.contains(&cell) && !self.may_be_number(cell))
         });
         let best = witnesses.take(40).max_by_key(|&cell| alike(cell).count());
         let mines = best.map_or_else(Vec::new, |best| alike(best).collect());

@@ -55,6 +55,8 @@ pub(in crate::bot) enum Quirk {
     FlagsLeaveSpot,
     /// Such a cell keeps a dark line at its top.
     FlagsLeaveLine,
+    /// The picture of its question mark loads late, and the cell looks covered until then.
+    LateQuestionMark,
     /// A tip beside the pointer hides cells.
     Tip,
     /// The cell under the pointer lights up.

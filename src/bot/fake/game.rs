@@ -65,6 +65,8 @@ pub(in crate::bot) struct FakeGame {
     late_click: Option<(Vec<Button>, Duration)>,
     /// A menu that has been asked for, and when it opens.
     late_menu: Option<(Rect, Duration)>,
+    /// A cell whose mark has not been drawn yet, and when it will be.
+    late_mark: Option<(usize, Duration)>,
     tiles: Tiles,
     pub shown: Frame,
     /// The window before its last change, and when that was.
@@ -118,6 +120,7 @@ impl FakeGame {
             pointer: Pixel::default(),
             late_click: None,
             late_menu: None,
+            late_mark: None,
             tiles,
         }
     }
@@ -162,6 +165,10 @@ impl FakeGame {
                 Cell::Open(digit) if is_overlooked => drawn.set(cell, Cell::Open(digit - 1)),
                 Cell::Mine | Cell::MineHit if self.has(Quirk::EmptyMines) => {
                     drawn.set(cell, Cell::Open(0));
+                }
+                Cell::Question if self.has(Quirk::LateQuestionMark) => {
+                    drawn.set(cell, Cell::Covered);
+                    self.late_mark = Some((cell, self.now + Duration::from_millis(150)));
                 }
                 Cell::Flag if self.has(Quirk::FlagLikeDigit) => {
                     let teal = self.skin.opened_on([0.0, 120.0, 130.0]);
@@ -315,6 +322,9 @@ impl FakeGame {
         self.now += duration;
         if let Some((menu, _)) = self.late_menu.take_if(|(_, due)| *due <= self.now) {
             self.menu = Some(menu);
+        }
+        if let Some((cell, _)) = self.late_mark.take_if(|(_, due)| *due <= self.now) {
+            self.skin.draw_cell(&mut self.shown, &mut self.tiles, &self.board, cell);
         }
         if let Some((buttons, _)) = self.late_click.take_if(|(_, due)| *due <= self.now) {
             let grid = self.grid();

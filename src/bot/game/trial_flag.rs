@@ -1,6 +1,7 @@
 //! The flag that the bot tries out on a safe cell of an unfamiliar game, and has to take off again.
 
 use super::{Game, Played, Progress};
+use crate::board::{Board, Cell};
 use crate::bot::drivers::Choice;
 use crate::bot::session::GameSession;
 use crate::bot::{Chooser, StuckReason, abandoned};
@@ -25,6 +26,16 @@ impl Game {
 
     pub(super) fn takes_off_trial_flag(&self, next: Move) -> bool {
         next.action == Action::Unmark && self.trial_flag == Some(next.cell)
+    }
+
+    /// Whether `sent` has taken the trial flag off, and `seen` shows its cell covered. A question mark
+    /// may still come, since many games load a picture only when they first need it.
+    pub(super) fn may_show_question_mark_late(&self, sent: &[Move], seen: &Board) -> bool {
+        sent.iter().any(|&made| {
+            self.takes_off_trial_flag(made)
+                && self.believed().get(made.cell) == Some(Cell::Flag)
+                && seen.get(made.cell) == Some(Cell::Covered)
+        })
     }
 
     /// A left click in place of `unmark`, in turn with it, once a flag and a question mark should both

@@ -118,6 +118,16 @@ impl Game {
             + session.devices.screen.lateness()
     }
 
+    /// Whether the effect that `sent` has shown may be only the first part of it.
+    fn may_show_more(&self, session: &mut GameSession, sent: &[Move], still: &Stillness) -> bool {
+        if session.game.certainty == Certainty::Unproven {
+            // A slow game may still show the only click as a pressed cell, with no number on it yet.
+            return still.since_tile_change <= ONLY_CLICK_PATIENCE
+                && sent.first().is_some_and(|made| !Self::shows_game(session, *made));
+        }
+        still.since_tile_change <= STEADY && self.may_show_question_mark_late(sent, session.seen())
+    }
+
     /// Takes the last frame for the game's new board, if the time has come to act on it.
     fn believe(
         &mut self,
@@ -134,13 +144,9 @@ impl Game {
         let pending = self.unpainted(sent, session.seen());
         let has_had_time =
             pending.is_empty() || still.since_tile_change > self.effect_patience(session, sent);
-        // A slow game may still show the only click as a pressed cell, with no number on it yet.
-        let may_show_more = session.game.certainty == Certainty::Unproven
-            && still.since_tile_change <= ONLY_CLICK_PATIENCE
-            && sent.first().is_some_and(|made| !Self::shows_game(session, *made));
         if self.is_credible(session, check, still)
             && has_had_time
-            && !may_show_more
+            && !self.may_show_more(session, sent, still)
             && checks.contradiction.is_none()
         {
             // A message that stops the game may come before the board is painted again.

@@ -176,6 +176,24 @@ fn mines_that_resemble_a_digit_are_seen_on_a_dimmed_board_and_an_opening_is_not(
 }
 
 #[test]
+fn new_cells_with_a_strange_digit_that_was_open_before_are_no_mines() {
+    let mut skin = FakeGame::seeded(1).skin;
+    skin.scrawled = Some(2);
+    let snapshot = |board: &Board| {
+        let frame = skin.draw(&mut Tiles::default(), board);
+        Snapshot::new(&mut AppearanceCache::default(), &frame, &skin.grid(board.size()))
+    };
+    let after = snapshot(&"1#2###2##\n#########\n###2###2#\n#########\n2########".parse().unwrap());
+    let shows_mines = ["2", "1"].map(|corner| {
+        let before = format!("1########\n#########\n#########\n#########\n{corner}########");
+        let before: Board = before.parse().unwrap();
+        let (before, clicked) = (&snapshot(&before).labelled(&before), &[2, 6, 21, 25]);
+        RevealedMines { before, after: &after, clicked, proven_mines: &[] }.shows_mines_all_over()
+    });
+    assert_eq!(shows_mines, [false, true]);
+}
+
+#[test]
 fn the_mines_of_a_game_that_its_starting_click_has_lost_are_no_new_game() {
     for seed in 1..9 {
         let (skin, setup) = (FakeGame::seeded(seed).skin, Setup::INTERMEDIATE);

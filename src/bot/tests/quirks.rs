@@ -177,6 +177,15 @@ fn a_safe_cell_that_looks_different_once_its_flag_is_off_is_opened() {
 }
 
 #[test]
+fn a_question_mark_whose_picture_loads_late_is_no_number() {
+    (1..3).into_par_iter().for_each(|seed| {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::LateQuestionMark]);
+        desktop.game.borrow_mut().behaviour.has_question_marks = true;
+        assert_eq!(Log::new(&desktop).play(None, &games(1)).check(), Ok(()), "seed {seed}");
+    });
+}
+
+#[test]
 fn tips_lit_cells_fading_cells_and_slow_painting_are_no_tiles() {
     for quirk in [Quirk::Tip, Quirk::Hover, Quirk::Fades] {
         played(&f2(), &Ending::Nothing, &[quirk]);
