@@ -258,6 +258,24 @@ fn a_hit_that_resembles_a_digit_is_told_by_the_ground_that_the_mines_have_too() 
 }
 
 #[test]
+fn a_plain_red_hit_is_told_by_a_proven_mine_although_all_mines_lie_together() {
+    const FIELD: [&str; 9] = {
+        let mut rows = ["........."; 9];
+        (rows[0], rows[1]) = ("..*ab*...", "..****...");
+        rows
+    };
+    let results = ['a', 'b'].map(|mine| {
+        let mut game = FakeGame::seeded(1);
+        (game.behaviour.ending, game.behaviour.quirks) = (Ending::Nothing, vec![Quirk::RedMines]);
+        resume_on(&mut game, FIELD, mine, &[18]);
+        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+        assert_eq!(log.check(), Ok(()), "the mine is {mine}");
+        log.reports[0].outcome
+    });
+    assert!(results.contains(&Outcome::Lost));
+}
+
+#[test]
 fn a_lost_board_with_plain_red_mines_is_no_fresh_one() {
     for opened in [&[][..], &[0]] {
         let mut game = FakeGame::seeded(1);
