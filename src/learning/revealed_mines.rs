@@ -13,6 +13,8 @@ const ALL_ALIKE: f32 = 0.8;
 const SAME_LOOK: f32 = 2.0;
 /// Mines lie in at least this many separate places. An opening, or a message, is all in one.
 const SCATTERED: usize = 3;
+/// The cells that are compared with all others in search of the mines, which bounds the time.
+const WITNESSES: usize = 40;
 
 /// Whether `cells` lie in several places, as the mines of a lost game do. A place does not count if
 /// any of its cells `is_explained` by something else.
@@ -109,14 +111,22 @@ impl RevealedMines<'_> {
                 move |&other: &usize| self.look(one).drawing_distance(self.look(other)) < 1.0;
             shown.iter().copied().filter(is_alike)
         };
-        let witnesses = shown.iter().copied().filter(|&cell| {
+        let largest_with = |is_witness: &dyn Fn(usize) -> bool| {
+            let witnesses = shown.iter().copied().filter(|&cell| is_witness(cell)).take(WITNESSES);
+            witnesses.map(|cell| alike(cell).collect_vec()).max_by_key(Vec::len).unwrap_or_default()
+        };
+        let is_plain = |cell: usize| {
             self.proven_mines.contains(&cell)
-                || (out_of_reach.contains(&cell) && self.look(cell).resembles_digit())
                 || self.look(cell).resembles_mine()
                 || (self.clicked.contains(&cell) && !self.may_be_number(cell))
-        });
-        let best = witnesses.take(40).max_by_key(|&cell| alike(cell).count());
-        let mines = best.map_or_else(Vec::new, |best| alike(best).collect());
+        };
+        let is_stray_digit =
+            |cell: usize| out_of_reach.contains(&cell) && self.look(cell).resembles_digit();
+        // A loss may open the whole board, whose numbers are then out of reach too.
+        let mut mines = largest_with(&is_plain);
+        if mines.len() < SCATTERED {
+            mines = largest_with(&|cell| is_plain(cell) || is_stray_digit(cell));
+        }
         // A drawing that the glyph reader takes for a digit on most of its cells is one, unless it
         // stands where no number can.
         let digits = mines.iter().filter(|&&cell| self.look(cell).sure_digit().is_some()).count();

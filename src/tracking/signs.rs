@@ -161,7 +161,9 @@ impl Tracker<'_> {
                     || (is_guess && clicked.last().is_some_and(|&cell| self.is_strange_red(cell)))
                 {
                     signs.clicked = ClickedCells::Mine;
-                } else if is_guess && clicked.iter().all(|&cell| revealed.shows_digit(cell)) {
+                } else if !clicked.is_empty()
+                    && clicked.iter().all(|&cell| revealed.shows_digit(cell))
+                {
                     signs.clicked = ClickedCells::Safe;
                 }
             }

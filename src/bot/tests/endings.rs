@@ -176,6 +176,22 @@ fn mines_that_resemble_a_digit_are_seen_on_a_dimmed_board_and_an_opening_is_not(
 }
 
 #[test]
+fn a_loss_that_opens_the_whole_board_shows_its_mines_and_not_its_ones() {
+    let (skin, setup) = (FakeGame::seeded(1).skin, "9x9/10".parse::<Setup>().unwrap());
+    let mines = [2, 14, 21, 28, 29, 36, 42, 45, 57, 70];
+    let (truth, before) = (Layout::new(setup.size, &mines), Board::covered(setup.size, None));
+    let cells = (0..setup.size.area()).map(|cell| truth.count(cell).map_or(Cell::Mine, Cell::Open));
+    let snapshot = |board: &Board| {
+        let frame = skin.draw(&mut Tiles::default(), board);
+        Snapshot::new(&mut AppearanceCache::default(), &frame, &skin.grid(setup.size))
+    };
+    let after = &snapshot(&Board::from_cells(setup.size, cells.collect(), None));
+    let before = &snapshot(&before).labelled(&before);
+    let revealed = RevealedMines { before, after, clicked: &[2], proven_mines: &[] };
+    assert!(revealed.shows_mines_all_over());
+}
+
+#[test]
 fn new_cells_with_a_strange_digit_that_was_open_before_are_no_mines() {
     let mut skin = FakeGame::seeded(1).skin;
     skin.scrawled = Some(2);
