@@ -11,6 +11,8 @@ use crate::solver::{Action, Move};
 const GESTURES: [Chord; 3] = [Chord::Middle, Chord::Both, Chord::Left];
 /// A game that looks at the mouse once a frame, at 25 frames a second, still sees such a click.
 pub(crate) const SLOW_CLICK_MS: u16 = 45;
+/// One that looks 60 times a second sees this one.
+const BRISK_CLICK_MS: u16 = 20;
 /// A game that misses clicks even at this pace does so for another reason than their speed.
 const SLOWEST_CLICK_MS: u16 = 4 * SLOW_CLICK_MS;
 /// Slowed clicks get their old pace back after this many have worked, since a game that was only busy
@@ -156,9 +158,10 @@ impl BehaviourEvidence {
         }
     }
 
+    /// A game that misses a quick click gets brisk ones, until it misses one of those too.
     pub(crate) fn note_quick_click(&mut self, has_worked: bool) {
-        if self.close(Question::QuickClicks) && has_worked {
-            self.behaviour.click_ms = 0;
+        if self.close(Question::QuickClicks) {
+            self.behaviour.click_ms = if has_worked { 0 } else { BRISK_CLICK_MS };
         }
     }
 

@@ -63,6 +63,8 @@ pub(in crate::bot) enum Quirk {
     Hover,
     /// It asks where the pointer is a frame after the click.
     LatePointer,
+    /// The same at 25 frames a second.
+    VeryLatePointer,
     /// Its buttons miss a click that is over at once, although its cells take those.
     PolledButtons,
     /// Opened cells fade in.

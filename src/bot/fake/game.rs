@@ -411,8 +411,9 @@ impl FakeGame {
             }
             Some(_) if self.has(Quirk::Preview) && self.restarts == 1 => self.start_anew(None),
             Some(_) if self.has(Quirk::WaitsForLevel) && !self.has_level => {}
-            Some(_) if self.has(Quirk::LatePointer) => {
-                self.late_click = Some((buttons.to_vec(), self.now + Duration::from_millis(16)));
+            Some(_) if self.has(Quirk::LatePointer) || self.has(Quirk::VeryLatePointer) => {
+                let frame = if self.has(Quirk::LatePointer) { 16 } else { 40 };
+                self.late_click = Some((buttons.to_vec(), self.now + Duration::from_millis(frame)));
             }
             Some(_) if self.has(Quirk::MissesQuickClicks) && is_quick => {}
             Some(cell) => {

@@ -133,10 +133,11 @@ impl Game {
                 continue;
             }
 
+            let pace = self.pace(session, next);
             let delivery = if is_quick {
                 session.click_cell_at_once(next)?
             } else {
-                session.click_cell(next, self.pace(session, next))?
+                session.click_cell(next, pace)?
             };
             if delivery == Delivery::Withheld {
                 if !restart::answer_known_dialog(session)? {
@@ -156,6 +157,7 @@ impl Game {
                 && session.evidence.is_open(Question::Marks)
                 && !self.analysis.solution.safe.contains(&next.cell);
             sent.push(next);
+            session.rest_after_click(cell, pace)?;
         }
         Ok(sent)
     }

@@ -85,6 +85,22 @@ impl GameSession<'_, '_> {
         painted.map(drop)
     }
 
+    /// After a click at `pace`, leaves the pointer on `cell` until that shows a number or a flag, or
+    /// for as long as a slow click would have. A game that asks for the pointer late must not find
+    /// it on the next cell, which may be a mine that is to be flagged.
+    pub(in crate::bot) fn rest_after_click(&mut self, cell: usize, pace: Duration) -> Result<()> {
+        let saved = 2 * Duration::from_millis(SLOW_CLICK_MS.into()).saturating_sub(pace);
+        if pace.is_zero() || saved.is_zero() || !self.is_unfamiliar() {
+            return Ok(());
+        }
+        let painted = self.poll_until(saved, GENTLE_POLL, |session| {
+            session.look_near(cell)?;
+            let (was, is) = (session.tracker.believed().at(cell), session.seen().at(cell));
+            Ok((was != is && matches!(is, Cell::Open(1..) | Cell::Flag)).then_some(()))
+        });
+        painted.map(drop)
+    }
+
     /// Makes a move. Call [`GameSession::is_safe_to_click`] just before.
     pub(in crate::bot) fn click_cell(&mut self, made: Move, pace: Duration) -> Result<Delivery> {
         let buttons = match (made.action, self.evidence.gesture()) {

@@ -199,12 +199,18 @@ fn tips_lit_cells_fading_cells_and_slow_painting_are_no_tiles() {
 
 #[test]
 fn only_a_game_that_asks_for_the_pointer_late_gets_slow_clicks() {
+    let paces = |quirks| played(&f2(), &Ending::Nothing, quirks).into_iter().map(|it| it.click_ms);
+    assert!(paces(&[Quirk::LatePointer]).all(|pace| pace == 20));
+    assert!(paces(&[]).all(|pace| pace == 0));
+}
+
+#[test]
+fn the_pointer_stays_on_a_cell_until_a_slow_game_has_asked_for_it() {
     assert!(
-        played(&f2(), &Ending::Nothing, &[Quirk::LatePointer])
+        played(&f2(), &Ending::Nothing, &[Quirk::VeryLatePointer])
             .iter()
-            .all(|found| found.click_ms > 16)
+            .all(|found| found.click_ms == 20)
     );
-    assert!(played(&f2(), &Ending::Nothing, &[]).iter().all(|found| found.click_ms == 0));
 }
 
 #[test]
