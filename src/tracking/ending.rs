@@ -46,6 +46,9 @@ pub(crate) struct EndSigns {
     /// Only a few cells are left that are neither opened nor proven mines. Many games lay two mines
     /// on one cell and count both, so their win comes a few safe cells early.
     pub is_nearly_cleared: bool,
+    /// The last clicks have opened nearly all that is in view, as one click can on a board with few
+    /// mines.
+    pub looks_cleared: bool,
     /// The last click was the first right click in this game, which may open its cell too.
     pub follows_untested_flag: bool,
 }
@@ -66,8 +69,9 @@ pub(crate) fn verdict(
     let is_safe = signs.clicked == ClickedCells::Safe;
     let has_ended =
         signs.message.is_some() || signs.takes_no_clicks || (signs.shows_mines && is_safe);
-    let could_win =
-        could_win || (signs.is_nearly_cleared && (says_won || (has_ended && !could_lose)));
+    let could_win = could_win
+        || (signs.looks_cleared && (says_won || is_safe))
+        || (signs.is_nearly_cleared && (says_won || (has_ended && !could_lose)));
     // A message alone may be a late one about the game before, so it must fit the clicks. One that
     // does outweighs the shapes in the cells, which may be its own letters.
     if says_won && could_win {

@@ -6,6 +6,10 @@ use crate::board::{Board, Cell};
 use crate::learning::{RevealedMines, are_scattered};
 use crate::solver::{Action, Move};
 
+/// A board looks cleared at a stroke if it has this many opened cells for each that is still closed or
+/// was open before.
+const OPENED_PER_OTHER: usize = 6;
+
 impl Tracker<'_> {
     /// Whether the last frame has changed a cell that no click could have changed: an opened one,
     /// or a proven mine. On a fresh board, it is whether every cell has changed.
@@ -144,6 +148,10 @@ impl Tracker<'_> {
             shows_mines: seen.is_lost() && is_same_game,
             has_flagged_the_rest: !sent.is_empty()
                 && game_flagged_the_rest(believed, seen, self.right_clicks()),
+            looks_cleared: is_same_game
+                && seen.count(Cell::is_open)
+                    > OPENED_PER_OTHER
+                        * (seen.count(Cell::is_closed) + believed.count(Cell::is_open)),
             ..EndSigns::default()
         };
         if by_shape && signs.clicked != ClickedCells::Mine && self.unread().next().is_some() {

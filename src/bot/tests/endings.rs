@@ -1,6 +1,6 @@
 //! Ends of games that are easily mistaken.
 
-use super::{Log, games};
+use super::{Log, games, profile_of};
 use crate::board::{Board, Cell, Rule, Setup, State};
 use crate::bot::Outcome;
 use crate::bot::fake::{Ending, FakeDesktop, FakeGame, Quirk, RandomSkin, Restart, Tiles, flood};
@@ -173,6 +173,24 @@ fn mines_that_resemble_a_digit_are_seen_on_a_dimmed_board_and_an_opening_is_not(
         assert!(sees_mines_under_dimming(seed, mines, 8), "seed {seed}");
         assert!(!sees_mines_under_dimming(seed, opening, 8), "seed {seed}");
     }
+}
+
+#[test]
+fn a_win_with_the_first_click_is_believed_under_its_message() {
+    let mut game = FakeGame::seeded(1);
+    let behaviour = &mut game.behaviour;
+    (behaviour.restart, behaviour.ending) = (Restart::Button("Restart"), Ending::Question);
+    (behaviour.setup, behaviour.win_needs_flags) = ("12x12/22".parse().unwrap(), false);
+    let desktop = FakeDesktop::new(game);
+    let first = Log::new(&desktop).play(None, &games(2));
+    let profile = profile_of(first.calibration());
+    {
+        let game = &mut *desktop.game.borrow_mut();
+        game.behaviour.setup.mines = 2;
+        game.start_anew(Some(Layout::new(game.board.size(), &[11, 143])));
+    }
+    let log = Log::new(&desktop).play(Some(&profile), &games(1));
+    assert_eq!((log.check(), log.reports[0].clicks), (Ok(()), 1));
 }
 
 #[test]
