@@ -164,6 +164,13 @@ fn is_label_of(label: &str, phrase: &str) -> bool {
     found <= wanted + room && contains(label, phrase)
 }
 
+/// Whether `label` is `phrase` cut short. A narrow button puts an ellipsis in place of the rest, and
+/// the reader loses a last letter that touches the button's edge.
+fn is_start_of(label: &str, phrase: &str, has_ellipsis: bool) -> bool {
+    let rest = phrase.strip_prefix(label).filter(|_| label.len() >= 4);
+    rest.is_some_and(|rest| has_ellipsis || rest.chars().count() == 1)
+}
+
 impl Conventions {
     /// With the user's file at `path`, if there is one.
     pub(crate) fn with_file(mut self, path: &Path) -> Result<Self> {
@@ -243,7 +250,7 @@ impl Conventions {
             return None;
         }
         let bare = letters(&LEVEL_DETAILS.replace_all(label, ""));
-        let label = read_letters(label);
+        let (has_ellipsis, label) = (label.ends_with('.'), read_letters(label));
         let phrases = lists.into_iter().flat_map(|(kind, list)| {
             self.all(list).enumerate().map(move |(rank, phrase)| (kind, rank, phrase.as_str()))
         });
@@ -251,6 +258,8 @@ impl Conventions {
             .filter(|&(kind, _, phrase)| {
                 is_label_of(&label, &letters(phrase))
                     || (kind == ButtonKind::Level && is_label_of(&bare, &letters(phrase)))
+                    || (matches!(kind, ButtonKind::NewGame | ButtonKind::Level)
+                        && is_start_of(&label, &letters(phrase), has_ellipsis))
             })
             .min_by_key(|(.., phrase)| strsim::levenshtein(&label, &letters(phrase)))
     }
@@ -370,6 +379,13 @@ mod tests {
         for label in ["new tab", "click new game to begin", "book", "news", "player", ""] {
             assert_eq!(kind(label), None, "{label}");
         }
+    }
+
+    #[test]
+    fn a_label_may_be_cut_short_by_its_last_letter_or_by_an_ellipsis() {
+        let [new_game, level] = [ButtonKind::NewGame, ButtonKind::Level].map(Some);
+        assert_eq!(["rese", "new g...", "smal"].map(kind), [new_game, new_game, level]);
+        assert_eq!(["res", "new g", "re...", "minefield"].map(kind), [None; 4]);
     }
 
     #[test]

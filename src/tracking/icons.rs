@@ -108,6 +108,17 @@ fn is_round_arrow(bounds: Rect, pixels: &[Pixel]) -> bool {
     (SECTORS * 2 / 3..SECTORS).contains(&filled.len()) && head * 2 >= filled[filled.len() / 2] * 7
 }
 
+/// `blobs`, and then the pairs of them that may be two arrows which chase each other.
+fn with_pairs(mut blobs: Vec<(Rect, Vec<Pixel>)>) -> impl Iterator<Item = (Rect, Vec<Pixel>)> {
+    blobs.retain(|(bounds, _)| SIDES.contains(&bounds.width.max(bounds.height)));
+    let pairs = blobs.iter().tuple_combinations().filter(|((a, a_pixels), (b, b_pixels))| {
+        a.grown(a.width / 3).intersection(*b).is_some()
+            && a_pixels.len().abs_diff(b_pixels.len()) * 4 <= a_pixels.len()
+    });
+    let pairs = pairs.map(|(a, b)| (a.0.union(b.0), [&a.1[..], &b.1].concat())).collect_vec();
+    blobs.into_iter().chain(pairs)
+}
+
 /// Where a round arrow stands by itself near the grid. A letter has other letters beside it.
 pub(crate) fn round_arrow(grid: &Grid, now: &Frame) -> Option<Pixel> {
     let area = near(grid, now)?;
@@ -123,7 +134,7 @@ pub(crate) fn round_arrow(grid: &Grid, now: &Frame) -> Option<Pixel> {
             around.intersection(grid.bounds()).is_none()
                 && pixels.filter(|&(x, y)| is_ink(x, y)).count() == own
         };
-        blobs(area, is_ink).into_iter().find(|(bounds, pixels)| {
+        with_pairs(blobs(area, is_ink)).find(|(bounds, pixels)| {
             is_icon_sized(*bounds)
                 && is_round_arrow(*bounds, pixels)
                 && stands_alone(*bounds, pixels.len())
@@ -169,6 +180,19 @@ pub(crate) mod tests {
             [found(true, false), found(false, false), found(true, true)],
             [Some(true), None, None]
         );
+    }
+
+    #[test]
+    fn two_arrows_that_chase_each_other_are_a_round_arrow() {
+        let ((grid, mut frame), place) = (window(), Pixel { x: 200, y: 60 });
+        for (right, down, turn) in iproduct!(-12..=12, -12..=-3, [1, -1]) {
+            let is_arc = (7.5..10.0).contains(&(right as f32).hypot(down as f32));
+            if is_arc || (right <= 10 && right + down >= -1) {
+                let dot = Rect::new(place.x + turn * right, place.y + turn * down, 1, 1);
+                frame.fill(dot, Colour::BLACK);
+            }
+        }
+        assert_eq!(round_arrow(&grid, &frame), Some(place));
     }
 
     /// A window with a yellow disc `top` pixels below its upper edge.

@@ -39,7 +39,9 @@ pub(super) fn answers(
             // Beside a "Yes", such words are the question.
             ButtonKind::NewGame | ButtonKind::Start => wants_new_game && !has_yes,
             ButtonKind::Yes => wants_new_game && offers_game,
-            ButtonKind::Level => wants_new_game && is_board_gone(session),
+            ButtonKind::Level => {
+                wants_new_game && (contents.menu.is_some() || is_board_gone(session))
+            }
             ButtonKind::Dismiss => true,
             ButtonKind::Menu | ButtonKind::Forbidden => false,
         };
