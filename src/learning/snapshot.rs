@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::appearance::{Appearance, AppearanceCache};
 use crate::board::{Board, Cell, Size};
 use crate::frame::{Frame, Grid};
@@ -45,12 +47,28 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     /// Whether all its cells are blank, in one colour or as a chequer, as those of a new game or an
-    /// empty table are.
+    /// empty table are. One may have the focus.
     pub(crate) fn is_uniform(&self) -> bool {
+        let focused = self.focused_cell();
         self.looks.iter().enumerate().all(|(cell, look)| {
             let place = self.size.position(cell);
-            look.is_blank() && look.has_ground_of(&self.looks[(place.column + place.row) % 2])
+            (look.is_blank() || Some(cell) == focused)
+                && look.has_ground_of(&self.looks[(place.column + place.row) % 2])
         })
+    }
+
+    /// The only cell with a drawing, if that may be the ring of the focus on a fresh board.
+    pub(super) fn focused_cell(&self) -> Option<usize> {
+        let cell = self.looks.iter().positions(|look| !look.is_blank()).exactly_one().ok()?;
+        let mut around = self.size.neighbours(cell);
+        around.all(|other| self.looks[cell].may_be_focused(&self.looks[other])).then_some(cell)
+    }
+
+    /// Takes the cell that has the focus on a fresh board for covered, unless more is known of it.
+    pub(super) fn cover_focused_cell(&mut self) {
+        if let Some(cell) = self.focused_cell().filter(|&cell| self.hints[cell] == Hint::None) {
+            self.hints[cell] = Hint::Is(Cell::Covered);
+        }
     }
 
     pub(crate) fn new(cache: &mut AppearanceCache, frame: &Frame, grid: &Grid) -> Self {

@@ -4,10 +4,56 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Block, Tracker, reader};
+use super::{Block, Phase, Tracker, reader};
 use crate::frame::{Frame, Grid, Rect};
 
 impl Tracker<'_> {
+    /// Where `cell` is on the screen. That is its place in the grid, unless columns or rows have
+    /// changed their size in this game.
+    pub(crate) fn place_of(&self, cell: usize) -> Rect {
+        self.displacement.place(self.grid(), cell)
+    }
+
+    pub(crate) fn bounds_on_screen(&self) -> Rect {
+        self.place_of(0).union(self.place_of(self.grid().size().area() - 1))
+    }
+
+    pub(crate) fn is_displaced(&self) -> bool {
+        self.displacement.reach() > 0
+    }
+
+    /// The frame of `area` that [`Tracker::update`] takes, made from what `capture` gives.
+    pub(crate) fn frame_of<E>(
+        &self,
+        area: Rect,
+        capture: impl FnOnce(Rect) -> Result<Frame, E>,
+    ) -> Result<Frame, E> {
+        if !self.is_displaced() {
+            return capture(area);
+        }
+        let screen = capture(area.grown(self.displacement.reach()))?;
+        Ok(self.displacement.undo(self.grid(), &screen, area))
+    }
+
+    /// Follows the columns and rows of a game in play to where `capture` shows them. Returns whether
+    /// any have moved.
+    pub(crate) fn follow_displacement<E>(
+        &mut self,
+        capture: impl FnOnce(Rect) -> Result<Frame, E>,
+    ) -> Result<bool, E> {
+        if self.phase != Phase::Playing || self.has_moved {
+            return Ok(false);
+        }
+        let screen = capture(self.displacement.search_area(self.grid()))?;
+        let Some(found) = self.displacement.updated(self.grid(), &self.believed.picture, &screen)
+        else {
+            return Ok(false);
+        };
+        tracing::debug!("columns or rows have changed their size: {found:?}");
+        self.displacement = found;
+        Ok(true)
+    }
+
     /// `found`, or this grid moved to a place near it at which `frame` has the most believed cells.
     /// A grid that is found anew may be cut a pixel or two differently, and no tile would match.
     pub(crate) fn align_with_old_grid(&self, found: Grid, frame: &Frame) -> Grid {

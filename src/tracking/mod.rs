@@ -7,6 +7,7 @@
 //! it clicked.
 
 mod alignment;
+mod displacement;
 mod doubts;
 pub(crate) mod ending;
 mod frame_check;
@@ -27,6 +28,7 @@ use crate::classifier::Classifier;
 use crate::frame::{Frame, Grid};
 use crate::learning::{Appearance, TileLearner};
 use crate::solver::{Action, Move};
+use displacement::Displacement;
 
 /// The last board that was found sound, and the pixels that it was read from.
 struct Believed {
@@ -67,6 +69,7 @@ pub(crate) struct Tracker<'a> {
     looks_without_profile: Vec<Rc<Appearance>>,
     /// Whether the grid has been found anew since the believed frame, and may be cut differently.
     has_moved: bool,
+    displacement: Displacement,
 }
 
 impl<'a> Tracker<'a> {
@@ -74,6 +77,7 @@ impl<'a> Tracker<'a> {
         let (board, reader) =
             (Board::covered(grid.size(), None), BoardReader::new(grid, classifier));
         Self {
+            displacement: Displacement::none(&reader.grid),
             believed: Believed {
                 board,
                 picture: reader.picture().clone(),
@@ -145,6 +149,7 @@ impl<'a> Tracker<'a> {
             picture.paste_at(&old, grid.cell(cell).corner());
         }
         (self.believed.picture, self.has_moved) = (picture, true);
+        self.displacement = Displacement::none(&grid);
         self.reader.move_to(grid, classifier);
     }
 
@@ -258,7 +263,7 @@ impl<'a> Tracker<'a> {
             self.opened_at_end = (0..self.seen().size().area()).filter(is_opened).collect();
         }
         self.learner.end_game();
-        self.phase = Phase::BetweenGames;
+        (self.phase, self.displacement) = (Phase::BetweenGames, Displacement::none(self.grid()));
     }
 
     /// The cells that were opened in the game which has ended.

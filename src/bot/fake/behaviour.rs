@@ -17,6 +17,8 @@ pub(in crate::bot) enum Restart {
     ClickOnBoard,
     /// "New" in the menu "Game".
     Menu,
+    /// "Easy" in the menu "Game".
+    LevelInMenu,
 }
 
 /// What a game shows when it ends.
@@ -83,6 +85,10 @@ pub(in crate::bot) enum Quirk {
     NumberOnHit,
     /// The page moves the board down with the first click of each game.
     Shifts,
+    /// A column is four pixels wider once a cell in it has been opened.
+    WideningColumns,
+    /// The first covered cell has the ring of the focus.
+    FocusRing,
     /// The page pushes a new board down by half a cell, just after it has first been captured.
     SettlesLate,
     /// Each of the first three results moves the whole page, as a list of scores does that grows.

@@ -150,6 +150,18 @@ impl FakeGame {
         self.skin.grid(self.board.size()).moved(1, self.shift())
     }
 
+    /// Where `cell` is drawn, and takes its clicks.
+    pub(super) fn place_of(&self, cell: usize) -> Rect {
+        let (size, home) = (self.board.size(), self.grid().cell(cell));
+        let is_wide = |column: usize| {
+            let mut cells = (0..size.height).map(|row| self.board.at(row * size.width + column));
+            self.has(Quirk::WideningColumns) && cells.any(Cell::is_open)
+        };
+        let column = size.position(cell).column;
+        let before = (0..column).filter(|&column| is_wide(column)).count() as i32;
+        Rect { x: home.x + 4 * before + 2 * i32::from(is_wide(column)), ..home }
+    }
+
     fn show(&mut self, board: Board) {
         self.shown_before = (self.shown.clone(), self.now);
         let mut drawn = board.clone();
@@ -354,7 +366,7 @@ impl FakeGame {
             "Reset" if self.has(Quirk::FarStart) => self.page = Some(Page::NoBoard),
             "Start" if self.has(Quirk::FarStart) && self.page.is_none() => {}
             "Close" => self.ended_at = None,
-            "Easy" => self.has_level = true,
+            "Easy" if self.menu.is_none() => self.has_level = true,
             // A game that paints slowly begins to do so only now.
             "OK" => (self.ended_at, self.shown_before.1) = (None, self.now),
             "Game" => {
@@ -374,8 +386,8 @@ impl FakeGame {
 
     pub(super) fn click(&mut self, buttons: &[Button]) {
         self.input.clicks += 1;
-        let (grid, pointer) = (self.grid(), self.pointer);
-        let cell = (0..grid.size().area()).find(|&cell| grid.cell(cell).contains(pointer));
+        let (size, pointer) = (self.board.size(), self.pointer);
+        let cell = (0..size.area()).find(|&cell| self.place_of(cell).contains(pointer));
         if let Some((_, label)) =
             self.buttons().into_iter().find(|(place, _)| place.contains(pointer))
         {

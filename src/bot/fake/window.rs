@@ -51,7 +51,8 @@ impl FakeGame {
         {
             Rect { width: 900, height: 950, ..area }
         } else {
-            Rect::between(area.x, top, area.right().max(area.x + 330), area.bottom() + 20)
+            let right = area.right() + if self.has(Quirk::WideningColumns) { 50 } else { 0 };
+            Rect::between(area.x, top, right.max(area.x + 330), area.bottom() + 20)
         }
     }
 
@@ -90,7 +91,7 @@ impl FakeGame {
                 (Rect::new(left + 84, top, 130, 26), label),
                 (Rect::new(left + 234, top, 70, 26), "Share"),
             ],
-            Restart::Menu => vec![(Rect::new(left, top, 64, 26), "Game")],
+            Restart::Menu | Restart::LevelInMenu => vec![(Rect::new(left, top, 64, 26), "Game")],
             _ if self.has(Quirk::WaitsForLevel) => vec![(Rect::new(left, top, 64, 26), "Easy")],
             Restart::Key(_) | Restart::ClickOnBoard => Vec::new(),
         }
@@ -111,7 +112,8 @@ impl FakeGame {
             return if self.has(Quirk::ContextMenu) {
                 Vec::new()
             } else {
-                vec![entry(0, "New"), entry(1, "Exit")]
+                let has_level = self.behaviour.restart == Restart::LevelInMenu;
+                vec![entry(0, if has_level { "Easy" } else { "New" }), entry(1, "Exit")]
             };
         }
         let Some(area) = self.message_box() else { return self.toolbar() };
@@ -144,6 +146,20 @@ impl FakeGame {
             );
         }
         let grid = self.grid();
+        if self.has(Quirk::WideningColumns) {
+            frame.fill(grid.bounds(), self.shown.pixels()[0]);
+            for cell in 0..grid.size().area() {
+                frame.paste_at(&self.shown.cropped(grid.cell(cell)), self.place_of(cell).corner());
+            }
+        }
+        let focused = self.board.indices(|cell| cell == Cell::Covered).next();
+        if let Some(cell) = focused.filter(|_| self.has(Quirk::FocusRing)) {
+            let place = grid.cell(cell);
+            let ring = Rect { x: place.centre().x - 3, width: 7, ..place.grown(-place.width / 5) };
+            let inside = frame.cropped(ring.grown(-1));
+            mix(frame, ring, |_, _| Some(Colour(0x0080_8080)), 0.8);
+            frame.paste(&inside);
+        }
         if self.has(Quirk::Confetti) && self.state == State::Won {
             let (area, step) = (grid.size().area(), self.now.as_millis() as usize / 100);
             for piece in 0..step % 4 {

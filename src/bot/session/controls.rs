@@ -51,7 +51,8 @@ impl GameSession<'_, '_> {
         // A grid that was found by its edges may be off by a part of a cell.
         let (grid, window) = (self.tracker.grid(), self.game.window.as_ref());
         let distance = if self.is_unfamiliar() { grid.pitch() as i32 / 2 } else { 0 };
-        self.devices.park_beside(grid.bounds(), window.map(|window| window.client), distance)
+        let board = self.tracker.bounds_on_screen();
+        self.devices.park_beside(board, window.map(|window| window.client), distance)
     }
 
     /// Looks at the cells around that of `next`, and says whether they still show the believed
@@ -62,7 +63,7 @@ impl GameSession<'_, '_> {
         // double click.
         if let Some((pixel, moment)) = self.input_history.last_click
             && self.input_history.first_click_at.is_none()
-            && self.tracker.grid().cell(cell).contains(pixel)
+            && self.tracker.place_of(cell).contains(pixel)
         {
             self.devices.pause(DOUBLE_CLICK.saturating_sub(self.devices.since(moment)))?;
         }
@@ -109,7 +110,7 @@ impl GameSession<'_, '_> {
             _ => &[Button::Left],
         };
         let (pixel, window) =
-            (self.tracker.grid().cell(made.index(self.seen())).centre(), self.game.window.clone());
+            (self.tracker.place_of(made.index(self.seen())).centre(), self.game.window.clone());
         let delivery = self.click(window.as_ref(), pixel, buttons, pace)?;
         if delivery == Delivery::Sent {
             self.tracker.note_click(made);
@@ -123,7 +124,7 @@ impl GameSession<'_, '_> {
     pub(in crate::bot) fn click_cell_at_once(&mut self, made: Move) -> Result<Delivery> {
         let rest = Duration::from_millis(self.behaviour().click_ms.into());
         let opened = self.seen().indices(Cell::is_open).next();
-        let harmless = self.tracker.grid().cell(opened.unwrap_or(made.index(self.seen()))).centre();
+        let harmless = self.tracker.place_of(opened.unwrap_or(made.index(self.seen()))).centre();
         self.devices.point_at(harmless)?;
         self.devices.pause(rest)?;
         let delivery = self.click_cell(made, Duration::ZERO)?;
@@ -189,7 +190,7 @@ impl GameSession<'_, '_> {
         let mut open = (0..=8).flat_map(|n| self.seen().indices(move |cell| cell == Cell::Open(n)));
         let Some(cell) = open.next() else { return Ok(()) };
         drop(open);
-        let pixel = self.tracker.grid().cell(cell).centre();
+        let pixel = self.tracker.place_of(cell).centre();
         self.click(None, pixel, &[Button::Left], Duration::ZERO).map(drop)
     }
 

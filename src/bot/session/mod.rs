@@ -169,7 +169,8 @@ impl<'s, 'a> GameSession<'s, 'a> {
 
     /// Brings the cells of `block` up to date.
     fn look_at(&mut self, block: &Block) -> Result<Change> {
-        let frame = self.animation.capture(self.devices, self.tracker.reader.area_of(block))?;
+        let capture = |area| self.animation.capture(self.devices, area);
+        let frame = self.tracker.frame_of(self.tracker.reader.area_of(block), capture)?;
         let change = self.tracker.update(&frame, block);
         self.animation.note_look(change.unread_pixels && self.is_unfamiliar(), self.devices.now());
         Ok(change)
@@ -199,6 +200,8 @@ impl<'s, 'a> GameSession<'s, 'a> {
         let block = Block::before_click(self.seen().size(), cell);
         if self.begin_look()? {
             self.look()?;
+        } else if self.tracker.is_displaced() {
+            self.look_at(&block)?;
         } else if !self.devices.screen.waits_for_display() || self.game.window.is_none() {
             let strips = self.tracker.reader.strips(&block, cell);
             let pixels = self.devices.screen.capture_strips(&strips)?;
@@ -238,7 +241,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
                 && (has_unread || tracker.may_settle_unknown_digits());
             let is_ready =
                 !has_unread || now >= (pixels_at + STILL).min(learned_at + LONGEST_LEARNING_DELAY);
-            if awaits_learner && is_ready {
+            if awaits_learner && is_ready && !(has_unread && session.follow_displacement()?) {
                 is_new |= session.learn()?;
                 (learned_at, is_unlearned, awaits_learner) = (session.devices.now(), false, false);
             }
@@ -264,7 +267,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
     fn learn(&mut self) -> Result<bool> {
         let unread: Vec<usize> = self.tracker.unread().collect();
         // The corners of the grid may touch the frame of its window, so the very rim is left out.
-        let places = unread.iter().map(|&cell| self.tracker.grid().cell(cell).grown(-1));
+        let places = unread.iter().map(|&cell| self.tracker.place_of(cell).grown(-1));
         for pixel in places.flat_map(Rect::corners).collect::<Vec<_>>() {
             if !self.is_on_top_at(pixel)? {
                 return Ok(false);

@@ -84,6 +84,22 @@ impl<'a> GameSession<'_, 'a> {
             .map_or(Ok(()), |game| self.move_to(game))
     }
 
+    /// Follows columns and rows that have changed their size, and a window that has done so with
+    /// them. Returns whether there were any.
+    pub(super) fn follow_displacement(&mut self) -> Result<bool> {
+        let capture = |area| self.devices.screen.capture(area);
+        if !self.evidence.behaviour().overlays || !self.tracker.follow_displacement(capture)? {
+            return Ok(false);
+        }
+        let windows = self.devices.windows.list()?;
+        if let Some(now) = self.own_window_among(&windows) {
+            self.game.window = Some(now.clone());
+            let area = self.window_area();
+            self.window_at_start = self.window_at_start.take().map(|frame| frame.cropped(area));
+        }
+        Ok(true)
+    }
+
     /// Looks for the board between two games, when it may have another size too.
     pub(in crate::bot) fn relocate(&mut self) -> Result<()> {
         // What a message leaves in view of the old board is a smaller grid, but no fresh one.

@@ -16,7 +16,7 @@ impl GameSession<'_, '_> {
 
     /// Whether no other program's window lies over the board.
     pub(in crate::bot) fn is_in_front(&mut self) -> Result<bool> {
-        let bounds = self.tracker.grid().bounds();
+        let bounds = self.tracker.bounds_on_screen();
         for pixel in bounds.corners().into_iter().chain([bounds.centre()]) {
             if !self.is_on_top_at(pixel)? {
                 return Ok(false);

@@ -80,6 +80,14 @@ fn a_round_arrow_a_click_on_the_board_and_a_menu_each_start_a_game() {
 }
 
 #[test]
+fn a_level_in_a_menu_starts_a_game() {
+    let desktop = desktop(1, &Restart::LevelInMenu, &Ending::Nothing, &[]);
+    let log = Log::new(&desktop).play(None, &games(2));
+    log.check().unwrap();
+    assert_eq!(log.calibration().behaviour.restart_steps(), [button("game"), button("easy")]);
+}
+
+#[test]
 fn an_overlay_is_read_and_closed_before_the_button_under_it() {
     played(&Restart::Button("Restart"), &Ending::Overlay(WORDS), &[Quirk::Browser]);
 }
@@ -256,6 +264,16 @@ fn a_hit_that_shows_a_number_on_red_is_a_loss() {
 #[test]
 fn a_board_that_the_page_moves_is_followed() {
     played(&f2(), &Ending::Nothing, &[Quirk::Shifts]);
+}
+
+#[test]
+fn columns_that_widen_as_their_cells_are_opened_are_followed() {
+    played_without_profile(&[Quirk::WideningColumns], 3);
+}
+
+#[test]
+fn the_ring_of_the_focus_is_no_number_wherever_it_goes() {
+    played_without_profile(&[Quirk::FocusRing], 3);
 }
 
 #[test]

@@ -195,6 +195,19 @@ impl Appearance {
         self.symbol() == Some(Symbol::Question)
     }
 
+    /// Whether it may be the `covered` tile with the ring that a button has while it has the focus.
+    /// The glyph reader takes that for a 0, or for nothing that it knows.
+    pub(super) fn may_be_focused(&self, covered: &Self) -> bool {
+        covered.is_blank()
+            && !self.is_blank()
+            && self.has_ground_of(covered)
+            && !self.leans_to_digit()
+            && matches!(
+                self.symbol(),
+                None | Some(Symbol::Digit(0) | Symbol::Blank | Symbol::Other)
+            )
+    }
+
     /// Whether its ground is red, as that of a mine which has been hit is in most games.
     pub(crate) fn has_red_ground(&self) -> bool {
         let [red, green, blue] = self.ground;

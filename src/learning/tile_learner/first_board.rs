@@ -37,7 +37,23 @@ fn most_alike(snapshot: &Snapshot) -> Vec<bool> {
     }
     let alike = |one: usize| looks.iter().map(|look| look.is_like(&looks[one])).collect_vec();
     let sets = snapshot.size.scattered(9).map(alike);
-    sets.max_by_key(|set| set.iter().filter(|&&is_in| is_in).count()).unwrap_or(blank)
+    let largest = sets.max_by_key(|set| set.iter().filter(|&&is_in| is_in).count());
+    with_like_neighbours(snapshot, largest.unwrap_or(blank))
+}
+
+/// `set` with all cells that a chain of like neighbours joins to it. On a gradient the cells of one
+/// corner are unlike those of another.
+fn with_like_neighbours(snapshot: &Snapshot, mut set: Vec<bool>) -> Vec<bool> {
+    let mut to_visit = set.iter().positions(|&is_in| is_in).collect_vec();
+    while let Some(cell) = to_visit.pop() {
+        for other in snapshot.size.neighbours(cell) {
+            if !set[other] && snapshot.looks[other].is_like(&snapshot.looks[cell]) {
+                set[other] = true;
+                to_visit.push(other);
+            }
+        }
+    }
+    set
 }
 
 /// The mines of a lost game that draws them in plain red. Red flags and red covered cells would
@@ -83,6 +99,7 @@ impl TileLearner {
         {
             *hint = Hint::Is(Cell::Covered);
         }
+        snapshot.cover_focused_cell();
         let labelling = self.label(&[&snapshot], skin);
         let naming = naming_of(&labelling, &snapshot, true)?;
         self.keep(snapshot, &labelling, &naming);
@@ -137,6 +154,7 @@ impl TileLearner {
         let known = self.covered.iter().flatten().chain(by_profile);
         let known = known.unique_by(|look| Rc::as_ptr(look)).collect_vec();
         let (mut exact, mut others) = (0, 0);
+        let focused = snapshot.focused_cell();
         for (cell, (hint, look)) in snapshot.hints.iter_mut().zip(&snapshot.looks).enumerate() {
             let own = self.covered_look(cell);
             exact += usize::from(own.is_some_and(|own| own.rms_distance(look) < 2.0 * UNCHANGED));
@@ -144,6 +162,10 @@ impl TileLearner {
                 || known.iter().any(|any| is_nearly(any, look)),
                 |own| is_nearly(own, look),
             );
+            // The ring of the focus may have come to a cell or left it.
+            let is_covered = is_covered
+                || focused == Some(cell)
+                || own.is_some_and(|own| own.may_be_focused(look));
             if *hint == Hint::None && is_covered {
                 *hint = Hint::Is(Cell::Covered);
             }
@@ -196,5 +218,28 @@ impl TileLearner {
         }
         self.keep(snapshot, &labelling, &naming);
         Ok(naming)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::frame::{Colour, Frame, Grid, Pixel, Rect};
+
+    #[test]
+    fn glossy_tiles_on_a_gradient_all_count_as_alike() {
+        let grid = Grid::even(Pixel { x: 4, y: 4 }, 24, Size { width: 24, height: 6 });
+        let mut frame = Frame::filled(grid.bounds().grown(4), Colour::BLACK);
+        for cell in 0..grid.size().area() {
+            let (place, light) = (grid.cell(cell), 4 * grid.size().position(cell).column as u8);
+            frame.fill(place.grown(-1), Colour::of([light, 30 + light, 150 + light]));
+            let gloss = Rect::new(place.x + 6, place.y + 12, 12, 6);
+            frame.fill(gloss, Colour::of([70 + light, 100 + light, 160 + light]));
+        }
+        let snapshot = TileLearner::default().snapshot(&frame, &grid);
+        let (first, last) = (&snapshot.looks[0], &snapshot.looks[23]);
+        assert!(!first.is_blank() && !first.is_like(last));
+        assert!(most_alike(&snapshot).into_iter().all(|is_alike| is_alike));
     }
 }

@@ -264,8 +264,10 @@ impl TileLearner {
             self.covered[cell].get_or_insert_with(|| step.before.looks[cell].clone());
         }
         let unread = step.after.hints.iter().positions(|&hint| hint == Hint::None).collect_vec();
+        let focused = step.newly_focused_cell();
         for cell in unread {
-            step.after.hints[cell] = step.hint(self, cell);
+            step.after.hints[cell] =
+                if focused == Some(cell) { Hint::Is(Cell::Covered) } else { step.hint(self, cell) };
         }
         let mut explained = self.explain(&step, skin);
         for assume in

@@ -50,6 +50,32 @@ impl Transition<'_> {
             && around().any(is_twin)
     }
 
+    /// The one covered cell that has got the ring of the focus without a click, as the next button
+    /// does when a game disables the one that was clicked. A number could look the same if it were
+    /// drawn on the covered tile, so the clicked cells must show that it is not.
+    pub(super) fn newly_focused_cell(&self) -> Option<usize> {
+        let (actions, before, after) = (self.actions?, &self.before.looks, &self.after.looks);
+        let has_ring = |&cell: &usize| {
+            actions[cell].is_none()
+                && self.before.hints[cell] == Hint::Is(Cell::Covered)
+                && after[cell].may_be_focused(&before[cell])
+        };
+        let cell = (0..after.len()).filter(has_ring).exactly_one().ok()?;
+        let mut clicked =
+            actions.iter().positions(|action| matches!(action, Some(Action::Open | Action::Guess)));
+        clicked.any(|other| !after[other].has_tile_of(&before[cell])).then_some(cell)
+    }
+
+    /// Whether a covered cell that nobody has clicked has lost the ring of the focus, and looks like
+    /// the other covered ones now.
+    fn has_lost_focus(&self, learner: &TileLearner, cell: usize) -> bool {
+        let look = &self.after.looks[cell];
+        self.action(cell).is_none()
+            && self.before.hints[cell] == Hint::Is(Cell::Covered)
+            && self.before.looks[cell].may_be_focused(look)
+            && learner.covered.iter().flatten().any(|other| other.rms_distance(look) < UNCHANGED)
+    }
+
     /// What the history of a cell says of it, before the rules and its shape have their say.
     pub(super) fn hint(&self, learner: &TileLearner, cell: usize) -> Hint {
         let (was, look) = (self.before.hints[cell], &self.after.looks[cell]);
@@ -58,7 +84,10 @@ impl Transition<'_> {
             return Hint::Opened;
         } else if self.is_unchanged(cell) {
             return was;
-        } else if learner.was_covered_with(cell, look) || self.has_settled(cell) {
+        } else if learner.was_covered_with(cell, look)
+            || self.has_settled(cell)
+            || self.has_lost_focus(learner, cell)
+        {
             return Hint::Is(Cell::Covered);
         } else if let Some(closed) = learner.closed_tile_like(look) {
             return Hint::Is(closed);

@@ -1,0 +1,193 @@
+//! Follows a board whose columns and rows change their size during a game, as those of a table do
+//! when a button gives way to a number.
+//!
+//! The grid stays as it was found. Each frame is put back into that shape before it is read, so the
+//! tiles that have been learned still match, and each click goes to where its cell is now.
+
+use itertools::Itertools;
+
+use crate::frame::{Frame, Grid, Pixel, Rect};
+
+/// How far a column or a row may have gone since the last look, in cells. All those before it may
+/// have grown at once.
+const REACH: f32 = 2.0;
+/// How much further it may have gone than its neighbour, in cells.
+const LARGEST_STEP: f32 = 0.25;
+/// What each squared pixel of such a step costs, and each pixel of the way, where a cell that fits
+/// is worth 1. They only place the columns and rows in which every cell has changed.
+const STEP_COST: f32 = 0.004;
+const DISTANCE_COST: f32 = 0.0005;
+/// A new displacement must put this many more cells back as they were. Fewer do so by chance.
+const TELLING_CELLS: usize = 3;
+
+/// How many pixels each column has gone to the right, and each row down.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Displacement([Vec<i32>; 2]);
+
+/// The cheapest way through `scores`, which has a list for each column or row with the same
+/// range of moves. This is the Viterbi algorithm. The result holds a place in each list.
+fn best_path(scores: &[Vec<f32>], largest_step: usize) -> Vec<usize> {
+    let (mut totals, mut origins) = (scores[0].clone(), Vec::new());
+    for next in &scores[1..] {
+        let best_origin = |to: usize| {
+            let from = to.saturating_sub(largest_step)..totals.len().min(to + largest_step + 1);
+            from.map(|from| (totals[from] - STEP_COST * from.abs_diff(to).pow(2) as f32, from))
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(total, from)| (total + next[to], from))
+        };
+        let (reached, from): (Vec<f32>, Vec<usize>) =
+            (0..next.len()).filter_map(best_origin).unzip();
+        totals = reached;
+        origins.push(from);
+    }
+    let mut path = Vec::from_iter(totals.iter().position_max_by(|a, b| a.total_cmp(b)));
+    for from in origins.iter().rev() {
+        path.push(from[path[path.len() - 1]]);
+    }
+    path.reverse();
+    path
+}
+
+impl Displacement {
+    pub(super) fn none(grid: &Grid) -> Self {
+        Self([0, 1].map(|direction| vec![0; grid.axis(direction).cells()]))
+    }
+
+    /// The furthest that any cell has gone along either direction.
+    pub(super) fn reach(&self) -> i32 {
+        self.0.iter().flatten().map(|by| by.abs()).max().unwrap_or(0)
+    }
+
+    /// Whether all cells have gone the same way, so that the board has kept its shape.
+    fn is_rigid(&self) -> bool {
+        self.0.iter().all(|moves| moves.iter().all_equal())
+    }
+
+    /// Where `cell` of `grid` is on the screen.
+    pub(super) fn place(&self, grid: &Grid, cell: usize) -> Rect {
+        let (home, at) = (grid.cell(cell), grid.size().position(cell));
+        Rect { x: home.x + self.0[0][at.column], y: home.y + self.0[1][at.row], ..home }
+    }
+
+    /// The `area` of `screen`, with each cell back in its place in `grid`.
+    pub(super) fn undo(&self, grid: &Grid, screen: &Frame, area: Rect) -> Frame {
+        let mut frame = screen.cropped(area);
+        for cell in 0..grid.size().area() {
+            if grid.cell(cell).intersection(area).is_some() {
+                frame.paste_at(&screen.cropped(self.place(grid, cell)), grid.cell(cell).corner());
+            }
+        }
+        frame
+    }
+
+    /// The area of the screen that [`Displacement::updated`] searches.
+    pub(super) fn search_area(&self, grid: &Grid) -> Rect {
+        grid.bounds().grown(self.reach() + (REACH * grid.pitch()) as i32)
+    }
+
+    /// Moves the columns, for `direction` 0, or the rows to where `screen` best shows the line through
+    /// the middle of each cell of `before`. That line hardly depends on the other direction.
+    fn fit(&mut self, direction: usize, grid: &Grid, before: &Frame, screen: &Frame) {
+        let reach = (REACH * grid.pitch()) as i32;
+        let line = |frame: &Frame, place: Rect, beyond: i32| {
+            let Pixel { x, y } = place.centre();
+            let strip = if direction == 0 {
+                Rect::new(place.x - beyond, y, place.width + 2 * beyond, 1)
+            } else {
+                Rect::new(x, place.y - beyond, 1, place.height + 2 * beyond)
+            };
+            frame.cropped(strip)
+        };
+        let costs = (-reach..=reach).map(|by| -DISTANCE_COST * by.abs() as f32).collect_vec();
+        let mut scores = vec![costs; self.0[direction].len()];
+        for cell in 0..grid.size().area() {
+            let was = line(before, grid.cell(cell), 0);
+            // A plain line fits wherever its colour is.
+            if was.pixels().iter().all_equal() {
+                continue;
+            }
+            let (at, around) =
+                (grid.size().position(cell), line(screen, self.place(grid, cell), reach));
+            let scores = &mut scores[[at.column, at.row][direction]];
+            for (score, is) in scores.iter_mut().zip(around.pixels().windows(was.pixels().len())) {
+                let differences = is.iter().zip(was.pixels()).filter(|(a, b)| a != b).count();
+                *score += 1.0 / (1 + differences).pow(2) as f32;
+            }
+        }
+        let path = best_path(&scores, (LARGEST_STEP * grid.pitch()) as usize);
+        for (by, place) in self.0[direction].iter_mut().zip(path) {
+            *by += place as i32 - reach;
+        }
+    }
+
+    /// Whether each cell of `screen` is as in `before`, leaving out a `rim` of this many pixels.
+    fn kept_cells(&self, grid: &Grid, before: &Frame, screen: &Frame, rim: i32) -> Vec<bool> {
+        let now = self.undo(grid, screen, grid.bounds());
+        (0..grid.size().area())
+            .map(|cell| now.same_in(before, grid.cell(cell).grown(-rim)))
+            .collect()
+    }
+
+    /// The displacement at which `screen` shows the cells of `before`, if that is another. A board
+    /// that has kept its shape is not followed in this way, since its buttons may have moved too.
+    pub(super) fn updated(&self, grid: &Grid, before: &Frame, screen: &Frame) -> Option<Self> {
+        let kept = self.kept_cells(grid, before, screen, 0);
+        let kept = kept.iter().positions(|&is| is).map(|cell| grid.size().position(cell));
+        let in_place =
+            kept.clone().unique_by(|at| at.column).count() + kept.unique_by(|at| at.row).count();
+        if in_place == grid.size().width + grid.size().height {
+            return None;
+        }
+        let mut found = self.clone();
+        for direction in [0, 1, 0] {
+            found.fit(direction, grid, before, screen);
+        }
+        // A cell's rim changes with its neighbours, and its inside alone may be too plain to tell.
+        let fit = |one: &Self| {
+            let rims = [0, (grid.pitch() / 8.0) as i32].into_iter();
+            rims.flat_map(|rim| one.kept_cells(grid, before, screen, rim)).filter(|&is| is).count()
+        };
+        let is_followed = self.reach() > 0 || !found.is_rigid();
+        (is_followed && fit(&found) >= fit(self) + TELLING_CELLS).then_some(found)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::frame::Colour;
+
+    const SIZE: Size = Size { width: 6, height: 5 };
+
+    /// A table of tiles of 20 pixels, of which those in the `opened` columns are white.
+    fn table(displacement: &Displacement, opened: &[usize]) -> Frame {
+        let grid = Grid::even(Pixel { x: 60, y: 60 }, 20, SIZE);
+        let mut frame = Frame::filled(Rect::new(0, 0, 260, 240), Colour(0x00C0_C0C0));
+        for cell in 0..SIZE.area() {
+            let is_opened = opened.contains(&SIZE.position(cell).column);
+            let colour = Colour(if is_opened { 0x00FF_FFFF } else { 0x00FF_A000 });
+            frame.fill(displacement.place(&grid, cell).grown(-1), colour);
+        }
+        frame
+    }
+
+    fn found(moved: &Displacement, opened: &[usize]) -> Option<Displacement> {
+        let grid = Grid::even(Pixel { x: 60, y: 60 }, 20, SIZE);
+        let none = Displacement::none(&grid);
+        none.updated(&grid, &table(&none, &[]), &table(moved, opened))
+    }
+
+    #[test]
+    fn columns_that_have_gone_further_than_a_cell_are_followed_past_one_that_has_changed() {
+        let moved = Displacement([vec![2, 6, 10, 14, 18, 22], vec![0, 0, 1, 3, 3]]);
+        assert_eq!(found(&moved, &[2]), Some(moved));
+    }
+
+    #[test]
+    fn a_board_that_has_kept_its_shape_is_not_displaced() {
+        for by in [0, 7] {
+            assert_eq!(found(&Displacement([vec![0; 6], vec![by; 5]]), &[0, 1]), None);
+        }
+    }
+}
