@@ -91,6 +91,11 @@ pub(crate) fn faces(grid: &Grid, at_start: Option<&Frame>, now: &Frame) -> Vec<P
     earlier.into_iter().chain(yellow_face(grid, now).filter(is_elsewhere)).collect()
 }
 
+/// Whether `text` is a face such as `:-)`. The reader knows no brackets, and gives some letter.
+pub(crate) fn is_written_face(text: &str) -> bool {
+    text.strip_prefix(":-").is_some_and(|mouth| mouth.len() <= 1 && mouth.parse::<u8>().is_err())
+}
+
 /// Whether `pixels` form an open ring that is much thicker in one place, where its arrowhead is.
 fn is_round_arrow(bounds: Rect, pixels: &[Pixel]) -> bool {
     let half = [bounds.width, bounds.height].map(|side| side as f32 / 2.0);

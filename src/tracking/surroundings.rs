@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use crate::classifier::{TextLine, read_lines};
-use crate::frame::{Frame, Rect, luma};
+use crate::frame::{Colour, Frame, Rect, luma};
 
 /// Frames are compared in squares of this many pixels.
 const BLOCK: i32 = 16;
@@ -17,6 +17,8 @@ const SAME_TEXT: f32 = 0.85;
 const TRACE: f32 = 0.25;
 /// The side of a box differs from what is in it by more levels than this, and a gradient by fewer.
 const BORDER_LEVELS: u8 = 40;
+/// The entries of a menu bar are further apart than this many heights of their text. A space is less.
+const ENTRY_GAP: f32 = 0.6;
 
 /// A line of text in the window, which may be a button's label.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,13 +78,29 @@ fn correlation(before: &Frame, after: &Frame, area: Rect) -> f32 {
     dot(&old, &new) / (old_contrast.max(TRACE * new_contrast) * new_contrast).max(1.0)
 }
 
+fn ground_of(frame: &Frame, line: Rect) -> Option<Colour> {
+    let colours = frame.cropped(line).pixels().iter().copied().counts();
+    colours.into_iter().max_by_key(|&(colour, count)| (count, colour.0)).map(|found| found.0)
+}
+
+/// The entries of a menu bar that has been read as one `line`. More than a space lies between them.
+pub(crate) fn entries_of_bar(frame: &Frame, line: Rect) -> Vec<Label> {
+    let Some(ground) = ground_of(frame, line) else { return Vec::new() };
+    let is_ink = |x, y| frame.get(x, y).is_some_and(|at| at.distance(ground) > BORDER_LEVELS);
+    let inked = (line.x..line.right()).filter(|&x| (line.y..line.bottom()).any(|y| is_ink(x, y)));
+    let entries = inked.map(|x| Rect { x, width: 1, ..line }).coalesce(|entry, next| {
+        let is_apart = (next.x - entry.right()) as f32 > ENTRY_GAP * line.height as f32;
+        if is_apart { Err((entry, next)) } else { Ok(entry.union(next)) }
+    });
+    let entries = entries.filter(|entry| entry.width < line.width - line.height);
+    entries.flat_map(|entry| labels_in(frame, entry.grown(4), None)).collect()
+}
+
 /// The parts of a line between the sides of boxes, which reach above and below its letters. The
 /// labels of buttons that stand close together are read as one line.
 fn parts_between_borders(frame: &Frame, line: Rect) -> Vec<Rect> {
     let rows = [line.y - 1, line.centre().y, line.bottom()];
-    let colours = frame.cropped(line).pixels().iter().copied().counts();
-    let ground = colours.into_iter().max_by_key(|&(colour, count)| (count, colour.0));
-    let Some((ground, _)) = ground else { return vec![line] };
+    let Some(ground) = ground_of(frame, line) else { return vec![line] };
     let is_border = |x: &i32| {
         rows.iter().all(|&y| frame.get(*x, y).is_some_and(|at| at.distance(ground) > BORDER_LEVELS))
     };
@@ -116,7 +134,19 @@ pub(crate) fn new_labels(at_start: &Frame, now: &Frame) -> Vec<Label> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::frame::Colour;
+
+    #[test]
+    fn a_menu_bar_is_parted_between_its_entries_and_not_at_a_space() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 260, 40), Colour(0x00DD_DDDD));
+        for (place, entry) in
+            [(Rect::new(4, 8, 90, 24), "New game"), (Rect::new(90, 8, 50, 24), "Help")]
+        {
+            crate::testing::write_in(&mut frame, place, entry, Colour::BLACK);
+        }
+        let [line] = &labels_in(&frame, frame.area(), None)[..] else { panic!("two lines") };
+        let entries = entries_of_bar(&frame, line.bounds).into_iter().map(|entry| entry.text);
+        assert_eq!(entries.collect_vec(), ["new game", "help"]);
+    }
 
     #[test]
     fn changes_that_lie_apart_are_separate_areas_and_dithering_is_none() {

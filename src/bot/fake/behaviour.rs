@@ -99,6 +99,8 @@ pub(in crate::bot) enum Quirk {
     OpensOnRestart,
     /// Each game is in a window of its own, and a dialog names no owner.
     NewWindows,
+    /// The window of the first game's message stays open behind those of later games.
+    MessageStays,
     /// A fresh board takes no click until "Easy" has been pressed.
     WaitsForLevel,
     /// An empty cell opens none of its neighbours.

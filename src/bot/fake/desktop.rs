@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::frame::{Frame, Monitor, Pixel, PointerPoint, Rect};
 use crate::input::{Button, KeyStroke, Mouse, StopSwitch};
 
+const OLD_MESSAGE: WindowId = WindowId(0);
 const DIALOG: WindowId = WindowId(1);
 const MENU: WindowId = WindowId(2);
 const FIRST_GAME: u64 = 3;
@@ -127,9 +128,11 @@ impl Windows for FakeDesktop {
         let id = WindowId(FIRST_GAME + if has_new_windows { game.restarts } else { 0 });
         let owner = (!has_new_windows).then_some(id);
         let dialog = game.dialog_window().map(|client| window(DIALOG, client, owner));
+        let has_old_message = game.has(Quirk::MessageStays) && game.restarts > 0;
         Ok(dialog
             .into_iter()
             .chain([window(id, game.client(), None)])
+            .chain(has_old_message.then(|| window(OLD_MESSAGE, game.client().grown(-40), None)))
             .filter(|_| !game.has_quit)
             .collect())
     }

@@ -18,7 +18,12 @@ impl Game {
     /// Whether the last frame shows a number where `made` has clicked, or numbers that obey the rules.
     pub(super) fn shows_game(session: &mut GameSession, made: Move) -> bool {
         let cell = made.index(session.seen());
+        let mut around = session.seen().size().neighbours(cell);
+        // The three numbers around an empty corner may be too few for the rules to name them.
+        let is_small_opening = session.seen().at(cell) == Cell::Open(0)
+            && around.all(|other| session.tracker.look(other).leans_to_digit());
         session.tracker.learner.has_seen_real_game()
+            || is_small_opening
             || (session.seen().at(cell) != Cell::Covered
                 && (session.tracker.shows_safe_cell(cell)
                     || session.tracker.look(cell).leans_to_digit()))

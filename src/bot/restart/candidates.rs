@@ -249,12 +249,17 @@ fn instructions(Context { session, contents, cache }: &mut Context) -> Result<Ve
 }
 
 /// A face, and a round arrow.
-fn icons_near_board(Context { session, contents, .. }: &mut Context) -> Result<Vec<Candidate>> {
+fn icons_near_board(Context { session, contents, cache }: &mut Context) -> Result<Vec<Candidate>> {
+    let labels = contents.all_labels(session, cache)?;
     let window = contents.window(session)?;
     let grid = session.tracker.grid();
+    let written_faces = labels.iter().filter(|label| {
+        icons::is_written_face(&label.text) && distance(label.bounds, grid.bounds()) <= NEAR_BOARD
+    });
     let places = icons::faces(grid, session.window_at_start.as_ref(), window)
         .into_iter()
         .chain(icons::round_arrow(grid, window))
+        .chain(written_faces.map(|label| label.bounds.centre()))
         .filter(|&place| place.y >= page_top(session) && contents.is_free_of_overlay_at(place));
     Ok(places
         .map(|place| Candidate::new(session.step_at(place), Input::Click(place), Role::Guess))

@@ -11,7 +11,7 @@ use crate::conventions::{ButtonKind, WindowKind};
 use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::{Frame, Pixel, Rect};
-use crate::tracking::surroundings::{Label, labels_in};
+use crate::tracking::surroundings::{Label, entries_of_bar, labels_in};
 
 /// A browser's tabs and address bar take up this many pixels of its window, at scale 1. Their
 /// words are not the game's.
@@ -112,6 +112,13 @@ impl WindowContents {
         let mut erased = window.clone();
         session.erase_read_cells(&mut [&mut erased]);
         let mut labels = labels_in(&erased, page, None);
+        let may_be_menu_bar = |label: &&Label| {
+            session.game.window_kind == WindowKind::Game
+                && label.bounds.y - area.y < 2 * label.bounds.height
+                && session.options.conventions.button(&label.text).is_none()
+        };
+        let bars = labels.iter().filter(may_be_menu_bar);
+        labels.extend(bars.flat_map(|bar| entries_of_bar(&window, bar.bounds)).collect_vec());
         labels.sort_by_key(|label| distance(label.bounds, board));
         tracing::debug!(
             "the window's text: {:?}",

@@ -179,7 +179,9 @@ impl<'a> GameSession<'_, 'a> {
         }
         if std::mem::take(&mut self.recovery.has_left_board) || found.window != self.game.window {
             self.window_at_start = None;
-            self.game.older_windows.extend(found.window_id());
+            // The messages of the last game may stay open behind the window of the next.
+            let windows = self.devices.windows.list()?.into_iter().map(|window| window.id);
+            self.game.older_windows.extend(windows.skip_while(|&id| Some(id) != found.window_id()));
         }
         let skin = found.skin.take().or_else(|| self.game.skin.take());
         self.game = LocatedGame {

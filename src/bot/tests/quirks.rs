@@ -80,6 +80,12 @@ fn a_round_arrow_a_click_on_the_board_and_a_menu_each_start_a_game() {
 }
 
 #[test]
+fn a_face_in_letters_starts_a_game() {
+    let desktop = desktop(1, &Restart::Button(":-)"), &Ending::Nothing, &[]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+}
+
+#[test]
 fn a_level_in_a_menu_starts_a_game() {
     let desktop = desktop(1, &Restart::LevelInMenu, &Ending::Nothing, &[]);
     let log = Log::new(&desktop).play(None, &games(2));
@@ -317,6 +323,13 @@ fn a_click_that_starts_a_game_is_seen_to_work_after_a_loss_on_the_very_first_cli
 fn a_game_is_followed_into_its_next_window_past_a_dialog_that_names_no_owner() {
     played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::NewWindows]);
     played(&Restart::Key(KeyStroke::named("Alt+G")), &Ending::Question, &[Quirk::NewWindows]);
+}
+
+#[test]
+fn a_message_that_stays_open_behind_the_next_window_is_no_dialog_of_that_game() {
+    let quirks = [Quirk::NewWindows, Quirk::MessageStays];
+    let desktop = desktop(1, &f2(), &Ending::Question, &quirks);
+    Log::new(&desktop).play(None, &games(3)).check().unwrap();
 }
 
 #[test]
