@@ -164,7 +164,9 @@ impl Clock for FakeDesktop {
     }
 
     fn sleep(&self, duration: Duration) {
-        // Oversleeping keeps long waits cheap.
-        self.game.borrow_mut().advance(duration.max(Duration::from_millis(45)));
+        let mut game = self.game.borrow_mut();
+        // Oversleeping keeps long waits cheap, but would hide a pointer that leaves too early.
+        let least = if game.has(Quirk::VeryLatePointer) { 5 } else { 45 };
+        game.advance(duration.max(Duration::from_millis(least)));
     }
 }

@@ -21,7 +21,8 @@ impl Game {
         let mut around = session.seen().size().neighbours(cell);
         // The three numbers around an empty corner may be too few for the rules to name them.
         let is_small_opening = session.seen().at(cell) == Cell::Open(0)
-            && around.all(|other| session.tracker.look(other).leans_to_digit());
+            && around.clone().all(|other| session.seen().at(other) != Cell::Covered)
+            && around.any(|other| session.tracker.look(other).leans_to_digit());
         session.tracker.learner.has_seen_real_game()
             || is_small_opening
             || (session.seen().at(cell) != Cell::Covered

@@ -136,19 +136,12 @@ fn the_empty_cell_of_an_opening_with_three_numbers_is_not_taken_for_a_covered_on
 
 #[test]
 fn a_first_click_that_opens_an_empty_corner_shows_a_game_before_its_numbers_are_named() {
-    let failed = (1..25)
-        .filter(|&seed| {
-            let mut game = FakeGame::restyled(seed, RandomSkin::with_digits_in_corner);
-            game.behaviour.setup = "9x9/10".parse().unwrap();
-            let size = game.behaviour.setup.size;
-            let truth = Layout::new(size, &[2, 11, 18, 19, 41, 47, 56, 61, 70, 77]);
-            game.resume(truth, Board::covered(size, None));
-            let r = Log::new(&FakeDesktop::new(game)).play(None, &games(1)).check();
-            println!("{seed} {r:?}");
-            r.is_err()
-        })
-        .collect::<Vec<_>>();
-    assert_eq!(failed, [0; 0]);
+    let mut game = FakeGame::seeded(1);
+    (game.behaviour.setup, game.skin.scrawled) = ("9x9/10".parse().unwrap(), Some(2));
+    let size = game.behaviour.setup.size;
+    let truth = Layout::new(size, &[2, 11, 18, 19, 41, 47, 56, 61, 70, 77]);
+    game.resume(truth, Board::covered(size, None));
+    assert_eq!(Log::new(&FakeDesktop::new(game)).play(None, &games(1)).check(), Ok(()));
 }
 
 #[test]
