@@ -24,6 +24,14 @@ impl Tracker<'_> {
             || (0..area).filter(has_changed).count() == area
     }
 
+    /// Whether the last frame has changed no more than a cursor would, in the cell that it has left
+    /// and the one that it has come to.
+    pub(crate) fn may_show_moved_cursor(&self) -> bool {
+        let pairs = self.believed().cells().iter().zip(self.seen().cells());
+        let mut changed = pairs.filter(|(was, is)| was != is);
+        changed.clone().count() <= 2 && changed.all(|(_, is)| *is == Cell::Unreadable)
+    }
+
     /// Whether the last frame has changed in several places that no opening joins to a click of
     /// `sent`. The mines of a lost game do that, whatever they look like.
     pub(crate) fn has_scattered_changes(&self, sent: &[Move]) -> bool {

@@ -63,6 +63,8 @@ pub(in crate::bot) enum Quirk {
     Tip,
     /// The cell under the pointer lights up.
     Hover,
+    /// The cell of the last click stays lit.
+    Cursor,
     /// It asks where the pointer is a frame after the click.
     LatePointer,
     /// The same at 25 frames a second.

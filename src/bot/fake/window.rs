@@ -152,6 +152,9 @@ impl FakeGame {
                 frame.paste_at(&self.shown.cropped(grid.cell(cell)), self.place_of(cell).corner());
             }
         }
+        if let Some(&(last, _)) = self.clicked.last().filter(|_| self.has(Quirk::Cursor)) {
+            mix(frame, grid.cell(last), |_, _| Some(Colour(0x00FF_A000)), 0.6);
+        }
         let focused = self.board.indices(|cell| cell == Cell::Covered).next();
         if let Some(cell) = focused.filter(|_| self.has(Quirk::FocusRing)) {
             let place = grid.cell(cell);

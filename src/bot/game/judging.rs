@@ -277,7 +277,11 @@ impl Game {
         sent: &[Move],
         obscured: &ObscuredPeriod,
     ) -> bool {
-        let is_sure_win = self.analysis.undecided() == 0 && !self.possible_results(sent).could_lose;
+        let could_lose = self.possible_results(sent).could_lose;
+        if could_lose && session.tracker.may_show_moved_cursor() {
+            return false;
+        }
+        let is_sure_win = self.analysis.undecided() == 0 && !could_lose;
         let is_changed = session.tracker.is_overlaid(&self.analysis.proven_mines())
             || session.tracker.has_scattered_changes(sent);
         self.report.clicks > 0

@@ -82,6 +82,23 @@ fn a_last_guess_that_the_game_ignores_is_no_win() {
 }
 
 #[test]
+fn a_guess_that_only_moves_a_cursor_is_no_loss() {
+    let mut game = FakeGame::seeded(1);
+    (game.behaviour.ending, game.behaviour.quirks) =
+        (Ending::Nothing, vec![Quirk::IgnoresMines, Quirk::Cursor]);
+    game.behaviour.setup = "9x9/10".parse().unwrap();
+    let size = game.behaviour.setup.size;
+    // Nearly every cell away from the first click is a mine, so the game ignores the next guess.
+    let mines: Vec<usize> = (2..size.area()).filter(|cell| ![9, 10, 80].contains(cell)).collect();
+    game.resume(Layout::new(size, &mines), Board::covered(size, None));
+    let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+    assert_eq!(
+        (log.desktop.game.borrow().state, log.reports[0].outcome),
+        (State::Playing, Outcome::Stuck)
+    );
+}
+
+#[test]
 fn a_win_on_a_strange_digit_is_not_learned_as_a_loss() {
     for win_shows_flags in [true, false] {
         let mut ends =
