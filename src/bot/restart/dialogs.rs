@@ -10,7 +10,7 @@ use super::step::{Effect, take_step, wait_for_late_message};
 use crate::bot::game::STEADY;
 use crate::bot::session::GameSession;
 use crate::bot::{Waiting, abandoned};
-use crate::conventions::ButtonKind;
+use crate::conventions::{ButtonKind, WindowKind};
 use crate::error::Result;
 use crate::input::KeyStroke;
 
@@ -33,15 +33,15 @@ pub(super) fn answers(
         .new_labels
         .iter()
         .any(|label| matches!(conventions.button(&label.text), Some((ButtonKind::Yes, ..))));
+    // In a browser such a menu is a list to choose from, and starts a game only at another level.
+    let has_game_menu = contents.menu.is_some() && session.game.window_kind == WindowKind::Game;
     let buttons = contents.new_labels.iter().filter_map(|label| {
         let (kind, rank, words) = conventions.button(&label.text)?;
         let is_wanted = match kind {
             // Beside a "Yes", such words are the question.
             ButtonKind::NewGame | ButtonKind::Start => wants_new_game && !has_yes,
             ButtonKind::Yes => wants_new_game && offers_game,
-            ButtonKind::Level => {
-                wants_new_game && (contents.menu.is_some() || is_board_gone(session))
-            }
+            ButtonKind::Level => wants_new_game && (has_game_menu || is_board_gone(session)),
             ButtonKind::Dismiss => true,
             ButtonKind::Menu | ButtonKind::Forbidden => false,
         };
