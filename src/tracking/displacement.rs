@@ -17,8 +17,18 @@ const LARGEST_STEP: f32 = 0.25;
 /// is worth 1. They only place the columns and rows in which every cell has changed.
 const STEP_COST: f32 = 0.004;
 const DISTANCE_COST: f32 = 0.0005;
+/// A line that differs in more than this share of its pixels is not the same tile, a little stretched.
+const OTHER_LINE: f32 = 0.25;
 /// A new displacement must put this many more cells back as they were. Fewer do so by chance.
 const TELLING_CELLS: usize = 3;
+
+/// How well a column or a row fits in one place.
+#[derive(Clone, Copy)]
+struct Match {
+    score: f32,
+    /// The share of the pixels that differ, in the line of the cell that fits best.
+    least_difference: f32,
+}
 
 /// How many pixels each column has gone to the right, and each row down.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,9 +95,16 @@ impl Displacement {
         grid.bounds().grown(self.reach() + (REACH * grid.pitch()) as i32)
     }
 
-    /// Moves the columns, for `direction` 0, or the rows to where `screen` best shows the line through
-    /// the middle of each cell of `before`. That line hardly depends on the other direction.
-    fn fit(&mut self, direction: usize, grid: &Grid, before: &Frame, screen: &Frame) {
+    /// For each column, for `direction` 0, or each row, and each move along that direction: how well
+    /// `screen` shows the line through the middle of each of its cells in `before`. That line hardly
+    /// depends on the other direction.
+    fn matches(
+        &self,
+        direction: usize,
+        grid: &Grid,
+        before: &Frame,
+        screen: &Frame,
+    ) -> Vec<Vec<Match>> {
         let reach = (REACH * grid.pitch()) as i32;
         let line = |frame: &Frame, place: Rect, beyond: i32| {
             let Pixel { x, y } = place.centre();
@@ -98,25 +115,51 @@ impl Displacement {
             };
             frame.cropped(strip)
         };
-        let costs = (-reach..=reach).map(|by| -DISTANCE_COST * by.abs() as f32).collect_vec();
-        let mut scores = vec![costs; self.0[direction].len()];
+        let unmatched = vec![Match { score: 0.0, least_difference: 1.0 }; 2 * reach as usize + 1];
+        let mut matches = vec![unmatched; self.0[direction].len()];
         for cell in 0..grid.size().area() {
             let was = line(before, grid.cell(cell), 0);
             // A plain line fits wherever its colour is.
             if was.pixels().iter().all_equal() {
                 continue;
             }
-            let (at, around) =
-                (grid.size().position(cell), line(screen, self.place(grid, cell), reach));
-            let scores = &mut scores[[at.column, at.row][direction]];
-            for (score, is) in scores.iter_mut().zip(around.pixels().windows(was.pixels().len())) {
+            let (at, length) = (grid.size().position(cell), was.pixels().len());
+            let around = line(screen, self.place(grid, cell), reach);
+            let own = &mut matches[[at.column, at.row][direction]];
+            for (one, is) in own.iter_mut().zip(around.pixels().windows(length)) {
                 let differences = is.iter().zip(was.pixels()).filter(|(a, b)| a != b).count();
-                *score += 1.0 / (1 + differences).pow(2) as f32;
+                one.score += 1.0 / (1 + differences).pow(2) as f32;
+                one.least_difference = one.least_difference.min(differences as f32 / length as f32);
             }
         }
-        let path = best_path(&scores, (LARGEST_STEP * grid.pitch()) as usize);
+        matches
+    }
+
+    /// Moves the columns, for `direction` 0, or the rows to where they match best.
+    fn fit(&mut self, direction: usize, grid: &Grid, before: &Frame, screen: &Frame) {
+        let matches = self.matches(direction, grid, before, screen);
+        let (middle, last) = (matches[0].len() / 2, matches.len() - 1);
+        let (pitch, largest_step) =
+            (grid.axis(direction).pitch().round() as usize, (LARGEST_STEP * grid.pitch()) as usize);
+        // Covered cells match a whole cell further on too, and a click would then hit a neighbour.
+        // So an end of the board may go far only to where it is seen, with no cell beyond it.
+        let is_possible = |nth: usize, place: usize| {
+            let beyond = if nth == 0 { place.checked_sub(pitch) } else { Some(place + pitch) };
+            let beyond = beyond.and_then(|beyond| matches[nth].get(beyond));
+            (nth != 0 && nth != last)
+                || place.abs_diff(middle) <= largest_step
+                || (matches[nth][place].least_difference == 0.0
+                    && beyond.is_none_or(|other| other.least_difference > OTHER_LINE))
+        };
+        let score = |nth: usize, place: usize| {
+            let cost = if is_possible(nth, place) { DISTANCE_COST } else { f32::INFINITY };
+            matches[nth][place].score - cost * place.abs_diff(middle) as f32
+        };
+        let scores =
+            (0..=last).map(|nth| (0..=2 * middle).map(|place| score(nth, place)).collect());
+        let path = best_path(&scores.collect_vec(), largest_step);
         for (by, place) in self.0[direction].iter_mut().zip(path) {
-            *by += place as i32 - reach;
+            *by += place as i32 - middle as i32;
         }
     }
 
@@ -182,6 +225,21 @@ mod tests {
     fn columns_that_have_gone_further_than_a_cell_are_followed_past_one_that_has_changed() {
         let moved = Displacement([vec![2, 6, 10, 14, 18, 22], vec![0, 0, 1, 3, 3]]);
         assert_eq!(found(&moved, &[2]), Some(moved));
+    }
+
+    #[test]
+    fn a_column_is_not_taken_for_its_neighbour_although_that_looks_more_as_it_did() {
+        let grid = Grid::even(Pixel { x: 60, y: 60 }, 20, SIZE);
+        let none = Displacement::none(&grid);
+        let (mut before, mut now) = (table(&none, &[]), table(&none, &[]));
+        // Every other tile is a pixel narrower, and now they are the other ones.
+        for cell in 0..SIZE.area() {
+            let frame = if cell % 2 == 0 { &mut before } else { &mut now };
+            frame.fill(Rect { width: 2, ..grid.cell(cell) }, Colour(0x00C0_C0C0));
+        }
+        let mut found = none.clone();
+        found.fit(0, &grid, &before, &now);
+        assert!(found.reach() <= 1, "{found:?}");
     }
 
     #[test]

@@ -19,8 +19,8 @@ impl Game {
     pub(super) fn shows_game(session: &mut GameSession, made: Move) -> bool {
         let cell = made.index(session.seen());
         let mut around = session.seen().size().neighbours(cell);
-        // The three numbers around an empty corner may be too few for the rules to name them.
-        let is_small_opening = session.seen().at(cell) == Cell::Open(0)
+        // An empty corner and its three numbers may be too few for the rules to name them.
+        let is_small_opening = session.seen().at(cell) != Cell::Covered
             && around.clone().all(|other| session.seen().at(other) != Cell::Covered)
             && around.any(|other| session.tracker.look(other).leans_to_digit());
         session.tracker.learner.has_seen_real_game()
