@@ -191,7 +191,9 @@ impl Displacement {
             rims.flat_map(|rim| one.kept_cells(grid, before, screen, rim)).filter(|&is| is).count()
         };
         let is_followed = self.reach() > 0 || !found.is_rigid();
-        (is_followed && fit(&found) >= fit(self) + TELLING_CELLS).then_some(found)
+        // Under an overlay a few cells fit somewhere by chance, so a quarter of them must.
+        let least_fit = (fit(self) + TELLING_CELLS).max(grid.size().area() / 2);
+        (is_followed && fit(&found) >= least_fit).then_some(found)
     }
 }
 
@@ -240,6 +242,12 @@ mod tests {
         let mut found = none.clone();
         found.fit(0, &grid, &before, &now);
         assert!(found.reach() <= 1, "{found:?}");
+    }
+
+    #[test]
+    fn a_few_cells_that_fit_are_no_reason_to_follow_them() {
+        let moved = Displacement([vec![0, 1, 2, 3, 4, 4], vec![0; 5]]);
+        assert_eq!(found(&moved, &[0, 1, 2, 3, 4]), None);
     }
 
     #[test]
