@@ -87,6 +87,8 @@ pub(in crate::bot) enum Quirk {
     NumberOnHit,
     /// The page moves the board down with the first click of each game.
     Shifts,
+    /// The same by a whole row.
+    ShiftsByRow,
     /// A column is four pixels wider once a cell in it has been opened.
     WideningColumns,
     /// The first covered cell has the ring of the focus.
@@ -103,6 +105,8 @@ pub(in crate::bot) enum Quirk {
     NewWindows,
     /// The window of the first game's message stays open behind those of later games.
     MessageStays,
+    /// The question of its dialog is in the title alone.
+    QuestionInTitle,
     /// A fresh board takes no click until "Easy" has been pressed.
     WaitsForLevel,
     /// An empty cell opens none of its neighbours.

@@ -146,8 +146,11 @@ impl Windows for FakeDesktop {
     }
 
     /// A game whose first click shows no number needs another sign that it is one.
-    fn title(&mut self, _: WindowId) -> Result<String> {
+    fn title(&mut self, window: WindowId) -> Result<String> {
         let game = self.game.borrow();
+        if window == DIALOG && game.has(Quirk::QuestionInTitle) {
+            return Ok("Restart?".into());
+        }
         let titled = [Quirk::NoOpenings, Quirk::WaitsForLevel, Quirk::FaintMines];
         let has_title = titled.into_iter().any(|quirk| game.has(quirk));
         Ok(if has_title { "Mines" } else { "" }.into())

@@ -45,9 +45,15 @@ impl FakeGame {
             area
         } else if self.has(Quirk::PageResizes) && self.page.is_some() {
             Rect { width: 200, height: 400, ..area }
-        } else if [Quirk::Grows, Quirk::FarStart, Quirk::EndingPushesBoard, Quirk::SettlesLate]
-            .iter()
-            .any(|&it| self.has(it))
+        } else if [
+            Quirk::Grows,
+            Quirk::FarStart,
+            Quirk::EndingPushesBoard,
+            Quirk::SettlesLate,
+            Quirk::ShiftsByRow,
+        ]
+        .iter()
+        .any(|&it| self.has(it))
         {
             Rect { width: 900, height: 950, ..area }
         } else {
@@ -248,6 +254,7 @@ impl FakeGame {
             }
             Ending::Alert if is_won => "Congratulations!",
             Ending::Alert => "Game over",
+            Ending::Question if self.has(Quirk::QuestionInTitle) => "",
             Ending::Question => "Play again?",
             Ending::Dialog(_) | Ending::Nothing => "",
         };

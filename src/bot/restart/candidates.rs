@@ -238,8 +238,9 @@ fn instructions(Context { session, contents, cache }: &mut Context) -> Result<Ve
     let (labels, conventions) =
         (contents.all_labels(session, cache)?, &session.options.conventions);
     let keys = labels.iter().filter_map(|label| conventions.key_for_new_game(&label.text));
+    // The reader often loses a capital at the start of a line.
     let says_click = |label: &&Label| {
-        label.text.contains("click") && conventions.offers_another_game(&label.text)
+        label.text.contains("lick") && conventions.offers_another_game(&label.text)
     };
     let clicks = contents.new_labels.iter().filter(says_click).map(|label| {
         let place = label.bounds.centre();

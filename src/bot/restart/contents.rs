@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::candidates::Candidate;
 use crate::bot::Waiting;
 use crate::bot::session::GameSession;
-use crate::conventions::{ButtonKind, WindowKind};
+use crate::conventions::{ButtonKind, Conventions, WindowKind};
 use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::{Frame, Pixel, Rect};
@@ -26,6 +26,8 @@ const DIALOG_PAINT_CHECK: Duration = Duration::from_millis(60);
 /// What the game shows between two games. Text is read only when a candidate needs it.
 pub(super) struct WindowContents {
     pub dialog: Option<Window>,
+    /// That of the dialog, which may hold all of its question.
+    title: String,
     pub menu: Option<Window>,
     /// The text that has appeared since the game began, which is that of the dialog or the menu
     /// if there is one.
@@ -78,7 +80,28 @@ impl WindowContents {
             .into_iter()
             .filter(|label| dialog.is_some() || label.bounds.y >= top)
             .collect();
-        Ok(Self { dialog, menu, new_labels, window: None, all_labels: None, offers: Vec::new() })
+        let title = match dialog.as_ref().filter(|_| session.is_unfamiliar()) {
+            Some(dialog) => session.devices.windows.title(dialog.id)?,
+            None => String::new(),
+        };
+        Ok(Self {
+            dialog,
+            title,
+            menu,
+            new_labels,
+            window: None,
+            all_labels: None,
+            offers: Vec::new(),
+        })
+    }
+
+    /// Whether the new text asks about another game. So may the title of a dialog that has nothing but
+    /// buttons in it.
+    pub(super) fn offers_another_game(&self, conventions: &Conventions) -> bool {
+        let mut lines = self.new_labels.iter().map(|label| &label.text);
+        let has_only_buttons = lines.clone().all(|line| conventions.button(line).is_some());
+        lines.any(|line| conventions.offers_another_game(line))
+            || (has_only_buttons && conventions.offers_another_game(&self.title))
     }
 
     pub(super) fn has_dialog_to_answer(&self, session: &GameSession) -> bool {

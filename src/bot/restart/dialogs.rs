@@ -27,8 +27,7 @@ pub(super) fn answers(
     wants_new_game: bool,
 ) -> Vec<Candidate> {
     let conventions = &session.options.conventions;
-    let offers_game =
-        contents.new_labels.iter().any(|label| conventions.offers_another_game(&label.text));
+    let offers_game = contents.offers_another_game(conventions);
     let has_yes = contents
         .new_labels
         .iter()
@@ -83,8 +82,8 @@ pub(super) fn closing_actions(session: &GameSession, contents: &WindowContents) 
         .any(|label| matches!(conventions.button(&label.text), Some((ButtonKind::Forbidden, ..))));
     // To "Play again?" Escape says no, which quits many games. Return presses the default button,
     // and that may be any.
-    let is_question = (has_refusal || contents.dialog.is_some())
-        && labels.iter().any(|label| conventions.offers_another_game(&label.text));
+    let is_question =
+        (has_refusal || contents.dialog.is_some()) && contents.offers_another_game(conventions);
     let keys = [("Escape", !is_question), ("Return", !has_refusal && contents.dialog.is_some())];
     let keys =
         keys.into_iter().filter(|key| key.1).map(|(name, _)| closing_key(KeyStroke::named(name)));

@@ -62,12 +62,8 @@ impl<'a> GameSession<'_, 'a> {
             return Ok(());
         }
         // The detector may miss a board with a single number, which its own pixels still find.
-        if !self.tracker.has_profile_tiles() && !self.has_window_changed()? {
-            let window = self.capture_window()?;
-            if let Some(grid) = self.tracker.shifted_grid(&window) {
-                self.recovery.searched_at = self.devices.now();
-                return self.move_to(LocatedGame { grid, skin: None, ..self.game.clone() });
-            }
+        if self.follow_push()? {
+            return Ok(());
         }
         let mut found = self.search_again()?;
         if self.has_user_hidden_board(found.as_ref(), trouble_began)? {
@@ -82,6 +78,17 @@ impl<'a> GameSession<'_, 'a> {
         found
             .filter(|game| game.grid.size() == self.game.grid.size())
             .map_or(Ok(()), |game| self.move_to(game))
+    }
+
+    /// Follows a board that the page has pushed along, by its pixels. Returns whether it has.
+    pub(in crate::bot) fn follow_push(&mut self) -> Result<bool> {
+        if self.tracker.has_profile_tiles() || self.has_window_changed()? {
+            return Ok(false);
+        }
+        let window = self.capture_window()?;
+        let Some(grid) = self.tracker.shifted_grid(&window) else { return Ok(false) };
+        self.recovery.searched_at = self.devices.now();
+        self.move_to(LocatedGame { grid, skin: None, ..self.game.clone() }).map(|()| true)
     }
 
     /// Follows columns and rows that have changed their size, and a window that has done so with

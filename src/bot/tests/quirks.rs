@@ -136,6 +136,12 @@ fn a_question_gets_yes_and_never_the_escape_that_would_quit() {
 }
 
 #[test]
+fn a_question_in_the_title_of_a_dialog_gets_yes() {
+    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::QuestionInTitle]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+}
+
+#[test]
 fn a_menu_on_the_right_button_is_closed_and_the_game_played_without_flags() {
     assert_eq!(
         played(&f2(), &Ending::Nothing, &[Quirk::ContextMenu, Quirk::Browser])[0].marks,
@@ -270,6 +276,13 @@ fn a_hit_that_shows_a_number_on_red_is_a_loss() {
 #[test]
 fn a_board_that_the_page_moves_is_followed() {
     played(&f2(), &Ending::Nothing, &[Quirk::Shifts]);
+}
+
+#[test]
+fn a_board_that_the_page_moves_by_a_whole_row_is_followed() {
+    let mut game = FakeGame::restyled(1, RandomSkin::on_bare_page);
+    (game.behaviour.quirks, game.behaviour.rule) = (vec![Quirk::ShiftsByRow], Rule::Modern);
+    assert_eq!(Log::new(&FakeDesktop::new(game)).play(None, &games(1)).check(), Ok(()));
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub(crate) struct DetectedGrid {
     /// The sides on which it may go on out of view.
     pub(crate) hidden_sides: Vec<Side>,
     /// The mean score of its cells, from 0 to 1.
-    quality: f32,
+    pub(crate) quality: f32,
 }
 
 impl DetectedGrid {

@@ -76,7 +76,11 @@ impl UnknownBoard {
                 break;
             }
             let rival = Self::new(frame, rival);
-            if rival.is_better_than(&best) {
+            // A fresh board has no numbers to obey the rules, but its cells are the more convincing.
+            let is_fresh_board = rival.is_uniform()
+                && !best.obeys_rules()
+                && rival.detected.quality > best.detected.quality;
+            if rival.is_better_than(&best) || is_fresh_board {
                 best = rival;
             }
         }
@@ -163,6 +167,22 @@ mod tests {
             write_in(&mut frame, grid.cell(cell), &sign.to_string(), Colour(0x00FF_FFFF));
         }
         UnknownBoard::likeliest(&frame, detect_grids(&frame, None)).unwrap().board().rows()
+    }
+
+    #[test]
+    fn a_fresh_board_is_preferred_to_a_finer_grid_that_takes_in_its_counters() {
+        let grid = Grid::even(Pixel { x: 60, y: 100 }, 40, Size { width: 8, height: 8 });
+        let mut frame = Frame::filled(Rect::new(0, 0, 440, 480), Colour(0x00EE_EEEE));
+        for cell in 0..grid.size().area() {
+            frame.fill(grid.cell(cell).grown(-1), Colour(0x0080_8080));
+        }
+        let finer = Grid::even(Pixel { x: 60, y: 60 }, 20, Size { width: 16, height: 18 });
+        for cell in [2, 3, 4, 11, 12, 13] {
+            write_in(&mut frame, finer.cell(cell), "0", Colour::BLACK);
+        }
+        let mut detected = DetectedGrid::given(finer);
+        (detected.quality, detected.rivals) = (0.7, vec![DetectedGrid::given(grid.clone())]);
+        assert_eq!(UnknownBoard::best_in_place(&frame, detected).detected.grid, grid);
     }
 
     #[test]
