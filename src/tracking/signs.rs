@@ -1,9 +1,10 @@
 //! What the cells of the last frame say about the end of a game.
 
 use super::ending::{ClickedCells, EndSigns};
-use super::{Tracker, frame_check, game_flagged_the_rest};
+use super::{Phase, Tracker, frame_check, game_flagged_the_rest};
 use crate::board::{Board, Cell};
 use crate::learning::{RevealedMines, are_scattered};
+use crate::profile::Side;
 use crate::solver::{Action, Move};
 
 /// A board looks cleared at a stroke if it has this many opened cells for each that is still closed or
@@ -48,6 +49,17 @@ impl Tracker<'_> {
     /// can be read.
     pub(crate) fn may_have_moved(&self) -> bool {
         self.unread().count() * 4 > self.seen().size().area() * 3
+    }
+
+    /// Whether the last frame could be the game in play, a row or a column further on. Most cells can
+    /// then be read, and those along one side show the page, which may pass for an opening.
+    pub(crate) fn may_have_moved_by_whole_cells(&self) -> bool {
+        let seen = self.seen();
+        let is_unread =
+            |side: Side| side.cells_of(seen.size()).all(|it| seen.at(it) == Cell::Unreadable);
+        self.phase == Phase::Playing
+            && !self.may_have_moved()
+            && Side::ALL.into_iter().any(is_unread)
     }
 
     /// Whether the last frame could be a fresh board whose cells are cut in the wrong places.

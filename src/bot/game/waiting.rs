@@ -66,10 +66,6 @@ impl Game {
                 && still.since_tile_change > STEADY
                 && session.is_unfamiliar();
             if has_stopped_short && !std::mem::replace(&mut checks.has_checked_empties, true) {
-                // A board that has moved by a whole cell leaves a row of the page, which looks empty.
-                if session.follow_push()? {
-                    return Ok(None);
-                }
                 let verdict = self.judge_contradiction(session)?;
                 if verdict.is_some() || session.tracker.make_odd_empties_unknown() {
                     return Ok(verdict.map(Progress::Over));

@@ -241,7 +241,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
                 && (has_unread || tracker.may_settle_unknown_digits());
             let is_ready =
                 !has_unread || now >= (pixels_at + STILL).min(learned_at + LONGEST_LEARNING_DELAY);
-            if awaits_learner && is_ready && !(has_unread && session.follow_displacement()?) {
+            if awaits_learner && is_ready && !(has_unread && session.follow_cells()?) {
                 is_new |= session.learn()?;
                 (learned_at, is_unlearned, awaits_learner) = (session.devices.now(), false, false);
             }

@@ -81,7 +81,7 @@ impl<'a> GameSession<'_, 'a> {
     }
 
     /// Follows a board that the page has pushed along, by its pixels. Returns whether it has.
-    pub(in crate::bot) fn follow_push(&mut self) -> Result<bool> {
+    fn follow_push(&mut self) -> Result<bool> {
         if self.tracker.has_profile_tiles() || self.has_window_changed()? {
             return Ok(false);
         }
@@ -91,11 +91,18 @@ impl<'a> GameSession<'_, 'a> {
         self.move_to(LocatedGame { grid, skin: None, ..self.game.clone() }).map(|()| true)
     }
 
+    /// Follows cells that have moved in a way which the learner would take for new tiles. Returns
+    /// whether there were any.
+    pub(super) fn follow_cells(&mut self) -> Result<bool> {
+        Ok(self.is_unfamiliar()
+            && (self.follow_displacement()?
+                || (self.tracker.may_have_moved_by_whole_cells() && self.follow_push()?)))
+    }
+
     /// Follows columns and rows that have changed their size, and a window that has done so with
     /// them. Returns whether there were any.
-    pub(super) fn follow_displacement(&mut self) -> Result<bool> {
-        let capture = |area| self.devices.screen.capture(area);
-        if !self.evidence.behaviour().overlays || !self.tracker.follow_displacement(capture)? {
+    fn follow_displacement(&mut self) -> Result<bool> {
+        if !self.tracker.follow_displacement(|area| self.devices.screen.capture(area))? {
             return Ok(false);
         }
         let windows = self.devices.windows.list()?;
