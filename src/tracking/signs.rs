@@ -51,15 +51,13 @@ impl Tracker<'_> {
         self.unread().count() * 4 > self.seen().size().area() * 3
     }
 
-    /// Whether the last frame could be the game in play, a row or a column further on. Most cells can
-    /// then be read, and those along one side show the page, which may pass for an opening.
-    pub(crate) fn may_have_moved_by_whole_cells(&self) -> bool {
+    /// Whether the last frame could be the game in play, pushed along. The cells of one side then show
+    /// the page, which passes for an opening if the push is about as long as a cell.
+    pub(crate) fn may_have_been_pushed(&self) -> bool {
         let seen = self.seen();
         let is_unread =
             |side: Side| side.cells_of(seen.size()).all(|it| seen.at(it) == Cell::Unreadable);
-        self.phase == Phase::Playing
-            && !self.may_have_moved()
-            && Side::ALL.into_iter().any(is_unread)
+        self.phase == Phase::Playing && Side::ALL.into_iter().any(is_unread)
     }
 
     /// Whether the last frame could be a fresh board whose cells are cut in the wrong places.

@@ -87,7 +87,7 @@ pub(in crate::bot) enum Quirk {
     NumberOnHit,
     /// The page moves the board down with the first click of each game.
     Shifts,
-    /// The same by a whole row.
+    /// The same by a pixel less than a row.
     ShiftsByRow,
     /// A column is four pixels wider once a cell in it has been opened.
     WideningColumns,

@@ -140,7 +140,7 @@ impl FakeGame {
             return self.skin.grid(self.board.size()).pitch() as i32 + 5;
         }
         if self.has(Quirk::ShiftsByRow) && !self.board.is_unopened() {
-            return self.skin.grid(self.board.size()).cell(0).height;
+            return self.skin.grid(self.board.size()).cell(0).height - 1;
         }
         let has_settled = self.has(Quirk::SettlesLate) && self.captures > 0 && self.restarts > 0;
         if has_settled || (self.has(Quirk::Preview) && self.restarts > 1) {

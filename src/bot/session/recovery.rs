@@ -96,7 +96,7 @@ impl<'a> GameSession<'_, 'a> {
     pub(super) fn follow_cells(&mut self) -> Result<bool> {
         Ok(self.is_unfamiliar()
             && (self.follow_displacement()?
-                || (self.tracker.may_have_moved_by_whole_cells() && self.follow_push()?)))
+                || (self.tracker.may_have_been_pushed() && self.follow_push()?)))
     }
 
     /// Follows columns and rows that have changed their size, and a window that has done so with

@@ -279,7 +279,7 @@ fn a_board_that_the_page_moves_is_followed() {
 }
 
 #[test]
-fn a_board_that_the_page_moves_by_a_whole_row_is_followed() {
+fn a_board_that_the_page_moves_by_about_a_row_is_followed() {
     let mut game = FakeGame::restyled(1, RandomSkin::on_bare_page);
     (game.behaviour.quirks, game.behaviour.rule) = (vec![Quirk::ShiftsByRow], Rule::Modern);
     assert_eq!(Log::new(&FakeDesktop::new(game)).play(None, &games(1)).check(), Ok(()));
