@@ -158,17 +158,7 @@ impl FakeGame {
                 frame.paste_at(&self.shown.cropped(grid.cell(cell)), self.place_of(cell).corner());
             }
         }
-        if let Some(&(last, _)) = self.clicked.last().filter(|_| self.has(Quirk::Cursor)) {
-            mix(frame, grid.cell(last), |_, _| Some(Colour(0x00FF_A000)), 0.6);
-        }
-        let focused = self.board.indices(|cell| cell == Cell::Covered).next();
-        if let Some(cell) = focused.filter(|_| self.has(Quirk::FocusRing)) {
-            let place = grid.cell(cell);
-            let ring = Rect { x: place.centre().x - 3, width: 7, ..place.grown(-place.width / 5) };
-            let inside = frame.cropped(ring.grown(-1));
-            mix(frame, ring, |_, _| Some(Colour(0x0080_8080)), 0.8);
-            frame.paste(&inside);
-        }
+        self.draw_cursors(frame);
         if self.has(Quirk::Confetti) && self.state == State::Won {
             let (area, step) = (grid.size().area(), self.now.as_millis() as usize / 100);
             for piece in 0..step % 4 {
@@ -242,6 +232,22 @@ impl FakeGame {
                 Rect::new(cell.x + 2 * cell.width, cell.bottom(), 2 * cell.width, cell.height),
                 PAPER,
             );
+        }
+    }
+
+    /// The light on the last click and the ring of the focus.
+    fn draw_cursors(&self, frame: &mut Frame) {
+        let grid = self.grid();
+        if let Some(&(last, _)) = self.clicked.last().filter(|_| self.has(Quirk::Cursor)) {
+            mix(frame, grid.cell(last), |_, _| Some(Colour(0x00FF_A000)), 0.6);
+        }
+        let focused = self.board.indices(|cell| cell == Cell::Covered).next();
+        if let Some(cell) = focused.filter(|_| self.has(Quirk::FocusRing)) {
+            let place = grid.cell(cell);
+            let ring = Rect { x: place.centre().x - 3, width: 7, ..place.grown(-place.width / 5) };
+            let inside = frame.cropped(ring.grown(-1));
+            mix(frame, ring, |_, _| Some(Colour(0x0080_8080)), 0.8);
+            frame.paste(&inside);
         }
     }
 
