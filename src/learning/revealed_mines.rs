@@ -193,14 +193,17 @@ impl RevealedMines<'_> {
             && !self.opened().any(has_ground)
     }
 
-    /// Whether `cell` has come to look just like a proven mine, and like no opened cell. That holds
-    /// however few the mines are, and whatever they look like.
+    /// Whether `cell` has come to look just like another that is a proven mine, and like no opened
+    /// cell. That holds however few the mines are, and whatever they look like.
     fn has_new_look_of_proven_mine(&self, cell: usize) -> bool {
         let has_new_look = |cell: usize| !self.is_unchanged(cell) && self.is_in_view(cell);
         let is_alike = |mine: usize| self.look(mine).rms_distance(self.look(cell)) < SAME_LOOK;
         !self.is_unchanged(cell)
             && !self.may_be_number(cell)
-            && self.proven_mines.iter().any(|&mine| has_new_look(mine) && is_alike(mine))
+            && self
+                .proven_mines
+                .iter()
+                .any(|&mine| mine != cell && has_new_look(mine) && is_alike(mine))
     }
 
     /// The clicked cell that shows a mine. One that was proven safe must look like other mines,
