@@ -64,13 +64,6 @@ impl Snapshot {
         around.all(|other| self.looks[cell].may_be_focused(&self.looks[other])).then_some(cell)
     }
 
-    /// Takes the cell that has the focus on a fresh board for covered, unless more is known of it.
-    pub(super) fn cover_focused_cell(&mut self) {
-        if let Some(cell) = self.focused_cell().filter(|&cell| self.hints[cell] == Hint::None) {
-            self.hints[cell] = Hint::Is(Cell::Covered);
-        }
-    }
-
     pub(crate) fn new(cache: &mut AppearanceCache, frame: &Frame, grid: &Grid) -> Self {
         let size = grid.size();
         Self { size, looks: cache.looks(frame, grid), hints: vec![Hint::None; size.area()] }

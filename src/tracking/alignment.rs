@@ -91,6 +91,10 @@ impl Tracker<'_> {
     /// The grid's place in `window`, if the page has pushed the board along one axis. Most cells
     /// must be there as they were believed, and no other place may fit as well.
     pub(crate) fn shifted_grid(&self, window: &Frame) -> Option<Grid> {
+        // Most columns of a displaced board may have gone equally far, and the others would be lost.
+        if self.is_displaced() {
+            return None;
+        }
         let (old, area) = (self.grid(), window.area());
         let (bounds, before) = (old.bounds(), &self.believed.picture);
         let across = (area.x - bounds.x..=area.right() - bounds.right()).map(|x| (x, 0));
@@ -154,6 +158,24 @@ mod tests {
         tracker.update(&plain, &Block::whole(grid.size()));
         tracker.believe();
         assert_eq!(tracker.align_with_old_grid(grid.moved(0, 1), &plain), grid);
+    }
+
+    #[test]
+    fn a_board_whose_first_columns_have_widened_has_not_been_pushed() {
+        let grid = Grid::even(Pixel { x: 60, y: 60 }, 20, Size { width: 8, height: 8 });
+        let window = |by: i32| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 300, 300), Colour::BLACK);
+            for cell in 0..grid.size().area() {
+                let place = grid.moved(0, if cell % 8 < 2 { 0 } else { by }).cell(cell);
+                frame.fill(place.grown(-1), Colour(0x00A0_A0A0));
+            }
+            frame
+        };
+        let mut tracker = Tracker::new(grid.clone(), None);
+        tracker.update(&window(0), &Block::whole(grid.size()));
+        tracker.believe();
+        assert_eq!(tracker.follow_displacement(|_| Ok::<_, ()>(window(4))), Ok(true));
+        assert_eq!(tracker.shifted_grid(&window(4)), None);
     }
 
     #[test]

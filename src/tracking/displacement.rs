@@ -163,19 +163,21 @@ impl Displacement {
         }
     }
 
-    /// Whether each cell of `screen` is as in `before`, leaving out a `rim` of this many pixels.
-    fn kept_cells(&self, grid: &Grid, before: &Frame, screen: &Frame, rim: i32) -> Vec<bool> {
+    /// The cells that `screen` shows as they are in `before`: the whole ones, and those whose inside
+    /// is. A cell's rim changes with its neighbours, and its inside alone may be too plain to tell.
+    fn kept_cells(&self, grid: &Grid, before: &Frame, screen: &Frame) -> [Vec<usize>; 2] {
         let now = self.undo(grid, screen, grid.bounds());
-        (0..grid.size().area())
-            .map(|cell| now.same_in(before, grid.cell(cell).grown(-rim)))
-            .collect()
+        [0, (grid.pitch() / 8.0) as i32].map(|rim| {
+            let is_kept = |&cell: &usize| now.same_in(before, grid.cell(cell).grown(-rim));
+            (0..grid.size().area()).filter(is_kept).collect()
+        })
     }
 
     /// The displacement at which `screen` shows the cells of `before`, if that is another. A board
     /// that has kept its shape is not followed in this way, since its buttons may have moved too.
     pub(super) fn updated(&self, grid: &Grid, before: &Frame, screen: &Frame) -> Option<Self> {
-        let kept = self.kept_cells(grid, before, screen, 0);
-        let kept = kept.iter().positions(|&is| is).map(|cell| grid.size().position(cell));
+        let [whole, insides] = self.kept_cells(grid, before, screen);
+        let kept = whole.iter().map(|&cell| grid.size().position(cell));
         let in_place =
             kept.clone().unique_by(|at| at.column).count() + kept.unique_by(|at| at.row).count();
         if in_place == grid.size().width + grid.size().height {
@@ -185,15 +187,11 @@ impl Displacement {
         for direction in [0, 1, 0] {
             found.fit(direction, grid, before, screen);
         }
-        // A cell's rim changes with its neighbours, and its inside alone may be too plain to tell.
-        let fit = |one: &Self| {
-            let rims = [0, (grid.pitch() / 8.0) as i32].into_iter();
-            rims.flat_map(|rim| one.kept_cells(grid, before, screen, rim)).filter(|&is| is).count()
-        };
         let is_followed = self.reach() > 0 || !found.is_rigid();
         // Under an overlay a few cells fit somewhere by chance, so a quarter of them must.
-        let least_fit = (fit(self) + TELLING_CELLS).max(grid.size().area() / 2);
-        (is_followed && fit(&found) >= least_fit).then_some(found)
+        let least_fit = (whole.len() + insides.len() + TELLING_CELLS).max(grid.size().area() / 2);
+        (is_followed && found.kept_cells(grid, before, screen).concat().len() >= least_fit)
+            .then_some(found)
     }
 }
 

@@ -17,17 +17,16 @@ pub(super) fn no_game(cause: &str) -> Error {
 impl Game {
     /// Whether the last frame shows a number where `made` has clicked, or numbers that obey the rules.
     pub(super) fn shows_game(session: &mut GameSession, made: Move) -> bool {
-        let cell = made.index(session.seen());
-        let mut around = session.seen().size().neighbours(cell);
-        // An empty corner and its three numbers may be too few for the rules to name them.
-        let is_small_opening = session.seen().at(cell) != Cell::Covered
-            && around.clone().all(|other| session.seen().at(other) != Cell::Covered)
-            && around.any(|other| session.tracker.look(other).leans_to_digit());
-        session.tracker.learner.has_seen_real_game()
-            || is_small_opening
-            || (session.seen().at(cell) != Cell::Covered
-                && (session.tracker.shows_safe_cell(cell)
-                    || session.tracker.look(cell).leans_to_digit()))
+        let (cell, tracker) = (made.index(session.seen()), &mut session.tracker);
+        if tracker.learner.has_seen_real_game() || tracker.seen().at(cell) == Cell::Covered {
+            return tracker.learner.has_seen_real_game();
+        }
+        let mut around = tracker.seen().size().neighbours(cell);
+        tracker.shows_safe_cell(cell)
+            || tracker.look(cell).leans_to_digit()
+            // An empty corner and its three numbers may be too few for the rules to name them.
+            || (around.clone().all(|other| tracker.seen().at(other) != Cell::Covered)
+                && around.any(|other| tracker.look(other).leans_to_digit()))
     }
 
     /// A grid that may be anything gets one click. Unless that shows a number, an opening whose

@@ -75,15 +75,25 @@ impl GameSession<'_, '_> {
         Ok(clear?.is_some())
     }
 
+    /// Waits until what `cell` shows `is_painted`, for no longer than `patience`.
+    fn wait_for_cell(
+        &mut self,
+        cell: usize,
+        patience: Duration,
+        is_painted: impl Fn(Cell) -> bool,
+    ) -> Result<()> {
+        let painted = self.poll_until(patience, GENTLE_POLL, |session| {
+            session.look_near(cell)?;
+            Ok(is_painted(session.seen().at(cell)).then_some(()))
+        });
+        painted.map(drop)
+    }
+
     /// Gives the game a few frames to paint the click on `cell`.
     pub(in crate::bot) fn wait_for_paint(&mut self, cell: usize) -> Result<()> {
         let (least, most) = OPENING_PATIENCE_MS;
         let patience = (2 * u64::from(self.behaviour().paint_ms)).clamp(least, most);
-        let painted = self.poll_until(Duration::from_millis(patience), GENTLE_POLL, |session| {
-            session.look_near(cell)?;
-            Ok((session.seen().at(cell) != Cell::Covered).then_some(()))
-        });
-        painted.map(drop)
+        self.wait_for_cell(cell, Duration::from_millis(patience), |is| is != Cell::Covered)
     }
 
     /// After a click at `pace`, leaves the pointer on `cell` until that shows a number or a flag, or
@@ -94,12 +104,10 @@ impl GameSession<'_, '_> {
         if pace.is_zero() || saved.is_zero() || !self.is_unfamiliar() {
             return Ok(());
         }
-        let painted = self.poll_until(saved, GENTLE_POLL, |session| {
-            session.look_near(cell)?;
-            let (was, is) = (session.tracker.believed().at(cell), session.seen().at(cell));
-            Ok((was != is && matches!(is, Cell::Open(1..) | Cell::Flag)).then_some(()))
-        });
-        painted.map(drop)
+        let was = self.tracker.believed().at(cell);
+        self.wait_for_cell(cell, saved, |is| {
+            is != was && matches!(is, Cell::Open(1..) | Cell::Flag)
+        })
     }
 
     /// Makes a move. Call [`GameSession::is_safe_to_click`] just before.

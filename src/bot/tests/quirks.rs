@@ -8,16 +8,21 @@ use crate::board::{Cell, Position, Rule, State};
 use crate::bot::fake::{Ending, FakeDesktop, FakeGame, Quirk, RandomSkin, Restart};
 use crate::bot::{PlayOptions, StuckReason};
 use crate::input::KeyStroke;
-use crate::profile::{Behaviour, FirstClick, RestartStep};
+use crate::profile::{Behaviour, FirstClick};
 use crate::solver::Style;
 
-const WORDS: [&str; 3] = ["You win!", "You lose", "Close"];
+pub(super) const WORDS: [&str; 3] = ["You win!", "You lose", "Close"];
 
-fn f2() -> Restart {
+pub(super) fn f2() -> Restart {
     Restart::Key(KeyStroke::named("F2"))
 }
 
-fn desktop(seed: u64, restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> FakeDesktop {
+pub(super) fn desktop(
+    seed: u64,
+    restart: &Restart,
+    ending: &Ending,
+    quirks: &[Quirk],
+) -> FakeDesktop {
     let mut game = FakeGame::seeded(seed);
     let behaviour = &mut game.behaviour;
     (behaviour.restart, behaviour.ending, behaviour.quirks) =
@@ -31,7 +36,7 @@ fn desktop(seed: u64, restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> F
 }
 
 /// Plays such a game in three skins, and returns what was found of its behaviour in each.
-fn played(restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> Vec<Behaviour> {
+pub(super) fn played(restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> Vec<Behaviour> {
     let play = |seed| {
         let (desktop, context) = (
             desktop(seed, restart, ending, quirks),
@@ -51,51 +56,12 @@ fn played(restart: &Restart, ending: &Ending, quirks: &[Quirk]) -> Vec<Behaviour
 }
 
 /// Plays `count` such games in each of three skins, with no second run.
-fn played_without_profile(quirks: &[Quirk], count: usize) {
+pub(super) fn played_without_profile(quirks: &[Quirk], count: usize) {
     (1..4).into_par_iter().for_each(|seed| {
         let log =
             Log::new(&desktop(seed, &f2(), &Ending::Nothing, quirks)).play(None, &games(count));
         assert_eq!(log.check(), Ok(()), "seed {seed}, {quirks:?}");
     });
-}
-
-fn button(words: &str) -> RestartStep {
-    RestartStep::Button(words.into())
-}
-
-#[test]
-fn a_labelled_button_is_pressed_and_its_neighbours_are_not() {
-    for found in played(&Restart::Button("New Game"), &Ending::Nothing, &[]) {
-        assert_eq!(found.restart_steps(), [button("new game")]);
-    }
-}
-
-#[test]
-fn a_round_arrow_a_click_on_the_board_and_a_menu_each_start_a_game() {
-    played(&Restart::RoundArrow, &Ending::Nothing, &[]);
-    played(&Restart::ClickOnBoard, &Ending::Nothing, &[]);
-    for found in played(&Restart::Menu, &Ending::Nothing, &[]) {
-        assert_eq!(found.restart_steps(), [button("game"), button("new")]);
-    }
-}
-
-#[test]
-fn a_face_in_letters_starts_a_game() {
-    let desktop = desktop(1, &Restart::Button(":-)"), &Ending::Nothing, &[]);
-    Log::new(&desktop).play(None, &games(2)).check().unwrap();
-}
-
-#[test]
-fn a_level_in_a_menu_starts_a_game() {
-    let desktop = desktop(1, &Restart::LevelInMenu, &Ending::Nothing, &[]);
-    let log = Log::new(&desktop).play(None, &games(2));
-    log.check().unwrap();
-    assert_eq!(log.calibration().behaviour.restart_steps(), [button("game"), button("easy")]);
-}
-
-#[test]
-fn an_overlay_is_read_and_closed_before_the_button_under_it() {
-    played(&Restart::Button("Restart"), &Ending::Overlay(WORDS), &[Quirk::Browser]);
 }
 
 #[test]
@@ -126,19 +92,6 @@ fn an_overlay_with_unknown_words_is_judged_by_the_rules() {
 fn an_alert_that_comes_before_the_board_is_painted_ends_the_game() {
     played(&Restart::Face, &Ending::Alert, &[Quirk::Browser, Quirk::Unprotected]);
     played(&f2(), &Ending::Alert, &[Quirk::Browser, Quirk::Unprotected, Quirk::SlowPaint]);
-}
-
-#[test]
-fn a_question_gets_yes_and_never_the_escape_that_would_quit() {
-    for found in played(&Restart::Key(KeyStroke::named("Alt+G")), &Ending::Question, &[]) {
-        assert_eq!(found.dialog_keys, []);
-    }
-}
-
-#[test]
-fn a_question_in_the_title_of_a_dialog_gets_yes() {
-    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::QuestionInTitle]);
-    Log::new(&desktop).play(None, &games(2)).check().unwrap();
 }
 
 #[test]
@@ -234,13 +187,6 @@ fn the_pointer_stays_on_a_cell_until_a_slow_game_has_asked_for_it() {
 }
 
 #[test]
-fn a_button_gets_a_slow_click_although_the_cells_take_quick_ones() {
-    let desktop =
-        desktop(1, &Restart::Button("Restart"), &Ending::Nothing, &[Quirk::PolledButtons]);
-    Log::new(&desktop).play(None, &games(2)).check().unwrap();
-}
-
-#[test]
 fn a_game_that_misses_quick_clicks_gets_slower_ones() {
     for found in played(&f2(), &Ending::Nothing, &[Quirk::MissesQuickClicks]) {
         assert!(found.click_ms > 0);
@@ -296,61 +242,6 @@ fn the_ring_of_the_focus_is_no_number_wherever_it_goes() {
 }
 
 #[test]
-fn a_new_board_that_is_pushed_away_before_its_first_click_is_not_read_in_its_old_place() {
-    for seed in 1..7 {
-        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::SettlesLate]);
-        assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "seed {seed}");
-    }
-}
-
-#[test]
-fn a_page_that_moves_after_a_game_needs_one_press_of_its_button() {
-    let restart = Restart::Button("New game");
-    let desktop = desktop(1, &restart, &Ending::Nothing, &[Quirk::ScoresMovePage]);
-    Log::new(&desktop).play(None, &games(4)).check().unwrap();
-    assert_eq!(desktop.game.borrow().restarts, 3);
-}
-
-#[test]
-fn a_click_that_starts_a_game_may_open_its_cell_too() {
-    played(&Restart::ClickOnBoard, &Ending::Nothing, &[Quirk::OpensOnRestart]);
-}
-
-#[test]
-fn a_click_that_starts_a_game_is_seen_to_work_after_a_loss_on_the_very_first_click() {
-    for seed in 1..7 {
-        let quirks = [Quirk::OpensOnRestart, Quirk::Unprotected];
-        let desktop = desktop(seed, &Restart::ClickOnBoard, &Ending::Nothing, &quirks);
-        // On a crowded board the click that starts the game opens no other cell.
-        let mut game = desktop.game.borrow_mut();
-        (game.behaviour.rule, game.behaviour.setup.mines) = (Rule::Classic, 30);
-        drop(game);
-        Log::new(&desktop)
-            .play(None, &PlayOptions { mines: Some(30), ..games(2) })
-            .check()
-            .unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
-    }
-}
-
-#[test]
-fn a_game_is_followed_into_its_next_window_past_a_dialog_that_names_no_owner() {
-    played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::NewWindows]);
-    played(&Restart::Key(KeyStroke::named("Alt+G")), &Ending::Question, &[Quirk::NewWindows]);
-}
-
-#[test]
-fn a_message_that_stays_open_behind_the_next_window_is_no_dialog_of_that_game() {
-    let quirks = [Quirk::NewWindows, Quirk::MessageStays];
-    let desktop = desktop(1, &f2(), &Ending::Question, &quirks);
-    Log::new(&desktop).play(None, &games(3)).check().unwrap();
-}
-
-#[test]
-fn a_fresh_board_that_takes_no_click_is_started_by_the_button_of_a_level() {
-    played(&f2(), &Ending::Nothing, &[Quirk::WaitsForLevel]);
-}
-
-#[test]
 fn a_game_whose_empty_cells_open_no_others_is_played_cell_by_cell() {
     played(&f2(), &Ending::Nothing, &[Quirk::NoOpenings]);
 }
@@ -374,11 +265,6 @@ fn a_board_is_read_under_a_light_that_never_stops() {
 fn a_game_that_is_won_with_a_safe_cell_left_is_reported_as_won() {
     played(&f2(), &Ending::Overlay(WORDS), &[Quirk::WinsEarly]);
     played(&f2(), &Ending::Nothing, &[Quirk::WinsEarly]);
-}
-
-#[test]
-fn a_face_that_changes_with_its_first_click_gets_a_second() {
-    played(&Restart::Face, &Ending::Nothing, &[Quirk::TwoClickFace]);
 }
 
 #[test]
@@ -436,13 +322,6 @@ fn a_board_that_each_ending_pushes_away_is_followed_back() {
 }
 
 #[test]
-fn each_game_may_have_another_theme() {
-    played_without_profile(&[Quirk::NewThemes], 4);
-    let log = Log::new(&desktop(1, &f2(), &Ending::Nothing, &[Quirk::NewThemes])).probe(&games(1));
-    assert!(log.result.is_ok() && log.calibration().is_sure);
-}
-
-#[test]
 fn mines_that_a_win_has_turned_green_are_not_the_covered_tile() {
     played(&Restart::ClickOnBoard, &Ending::Nothing, &[Quirk::GreenWin]);
 }
@@ -450,74 +329,6 @@ fn mines_that_a_win_has_turned_green_are_not_the_covered_tile() {
 #[test]
 fn a_banner_that_passes_for_empty_cells_is_no_breach_of_the_rules() {
     played_without_profile(&[Quirk::BannerOverLastRow], 4);
-}
-
-#[test]
-fn a_start_page_gets_a_level_when_play_alone_does_not_do() {
-    played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::StartPage]);
-}
-
-#[test]
-fn a_window_that_takes_another_size_for_its_start_page_is_followed() {
-    played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::StartPage, Quirk::PageResizes]);
-}
-
-#[test]
-fn a_button_that_takes_the_board_away_is_followed_by_start_wherever_that_is() {
-    for found in played(&Restart::Button("Reset"), &Ending::Nothing, &[Quirk::FarStart]) {
-        let steps = ["reset", "start"].map(|words| RestartStep::Button(words.into()));
-        assert_eq!(found.restart_steps(), steps);
-    }
-}
-
-#[test]
-fn a_larger_board_in_the_place_of_the_last_is_played_whole() {
-    let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::Grows]);
-    let log = Log::new(&desktop).play(None, &games(3));
-    log.check().unwrap();
-    assert_eq!(log.reports[2].columns, log.reports[0].columns + 4);
-}
-
-#[test]
-fn a_click_on_the_picture_of_a_level_is_no_lost_game() {
-    let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::Grows, Quirk::Preview]);
-    Log::new(&desktop).play(None, &games(2)).check().unwrap();
-}
-
-#[test]
-fn a_browser_is_reloaded_only_with_the_users_word() {
-    for has_consent in [false, true] {
-        let desktop = desktop(
-            1,
-            &Restart::Key(KeyStroke::named("Ctrl+N")),
-            &Ending::Nothing,
-            &[Quirk::Browser],
-        );
-        let log = Log::new(&desktop).play(None, &PlayOptions { has_consent, ..games(2) });
-        let game = desktop.game.borrow();
-        assert_eq!(
-            (log.check().is_ok(), game.input.keys.contains(&KeyStroke::named("F5"))),
-            (has_consent, has_consent)
-        );
-        assert_eq!(game.input.harm, [""; 0]);
-    }
-}
-
-#[test]
-fn a_button_with_unknown_words_is_pressed_only_after_the_user_has_shown_it() {
-    let restart = Restart::Button("Zagraj");
-    let alone = Log::new(&desktop(1, &restart, &Ending::Nothing, &[])).play(None, &games(4));
-    assert!(alone.failure().contains("no way to start a new game"));
-    let log = Log {
-        shown_button: Some("Zagraj"),
-        ..Log::new(&desktop(1, &restart, &Ending::Nothing, &[]))
-    }
-    .play(None, &games(4));
-    log.check().unwrap();
-    assert_eq!(
-        (log.requests, log.calibration().behaviour.restart_steps()),
-        (1, vec![button("zagraj")])
-    );
 }
 
 #[test]

@@ -91,15 +91,11 @@ impl TileLearner {
         } else {
             named(Cell::Covered)
         };
-        for (hint, _) in snapshot
-            .hints
-            .iter_mut()
-            .zip(is_covered)
-            .filter(|(hint, is)| *is && **hint == Hint::None)
-        {
-            *hint = Hint::Is(Cell::Covered);
+        for cell in is_covered.into_iter().positions(|is| is).chain(snapshot.focused_cell()) {
+            if snapshot.hints[cell] == Hint::None {
+                snapshot.hints[cell] = Hint::Is(Cell::Covered);
+            }
         }
-        snapshot.cover_focused_cell();
         let labelling = self.label(&[&snapshot], skin);
         let naming = naming_of(&labelling, &snapshot, true)?;
         self.keep(snapshot, &labelling, &naming);

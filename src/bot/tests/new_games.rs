@@ -1,0 +1,203 @@
+//! The ways in which games start anew, and what a new board may be like.
+
+use super::quirks::{WORDS, desktop, f2, played, played_without_profile};
+use super::{Log, games};
+use crate::board::Rule;
+use crate::bot::PlayOptions;
+use crate::bot::fake::{Ending, Quirk, Restart};
+use crate::input::KeyStroke;
+use crate::profile::RestartStep;
+
+fn button(words: &str) -> RestartStep {
+    RestartStep::Button(words.into())
+}
+
+#[test]
+fn a_labelled_button_is_pressed_and_its_neighbours_are_not() {
+    for found in played(&Restart::Button("New Game"), &Ending::Nothing, &[]) {
+        assert_eq!(found.restart_steps(), [button("new game")]);
+    }
+}
+
+#[test]
+fn a_round_arrow_a_click_on_the_board_and_a_menu_each_start_a_game() {
+    played(&Restart::RoundArrow, &Ending::Nothing, &[]);
+    played(&Restart::ClickOnBoard, &Ending::Nothing, &[]);
+    for found in played(&Restart::Menu, &Ending::Nothing, &[]) {
+        assert_eq!(found.restart_steps(), [button("game"), button("new")]);
+    }
+}
+
+#[test]
+fn a_face_in_letters_starts_a_game() {
+    let desktop = desktop(1, &Restart::Button(":-)"), &Ending::Nothing, &[]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+}
+
+#[test]
+fn a_level_in_a_menu_starts_a_game() {
+    let desktop = desktop(1, &Restart::LevelInMenu, &Ending::Nothing, &[]);
+    let log = Log::new(&desktop).play(None, &games(2));
+    log.check().unwrap();
+    assert_eq!(log.calibration().behaviour.restart_steps(), [button("game"), button("easy")]);
+}
+
+#[test]
+fn an_overlay_is_read_and_closed_before_the_button_under_it() {
+    played(&Restart::Button("Restart"), &Ending::Overlay(WORDS), &[Quirk::Browser]);
+}
+
+#[test]
+fn a_question_gets_yes_and_never_the_escape_that_would_quit() {
+    for found in played(&Restart::Key(KeyStroke::named("Alt+G")), &Ending::Question, &[]) {
+        assert_eq!(found.dialog_keys, []);
+    }
+}
+
+#[test]
+fn a_question_in_the_title_of_a_dialog_gets_yes() {
+    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::QuestionInTitle]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+}
+
+#[test]
+fn a_button_gets_a_slow_click_although_the_cells_take_quick_ones() {
+    let desktop =
+        desktop(1, &Restart::Button("Restart"), &Ending::Nothing, &[Quirk::PolledButtons]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+}
+
+#[test]
+fn a_new_board_that_is_pushed_away_before_its_first_click_is_not_read_in_its_old_place() {
+    for seed in 1..7 {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::SettlesLate]);
+        assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_page_that_moves_after_a_game_needs_one_press_of_its_button() {
+    let restart = Restart::Button("New game");
+    let desktop = desktop(1, &restart, &Ending::Nothing, &[Quirk::ScoresMovePage]);
+    Log::new(&desktop).play(None, &games(4)).check().unwrap();
+    assert_eq!(desktop.game.borrow().restarts, 3);
+}
+
+#[test]
+fn a_click_that_starts_a_game_may_open_its_cell_too() {
+    played(&Restart::ClickOnBoard, &Ending::Nothing, &[Quirk::OpensOnRestart]);
+}
+
+#[test]
+fn a_click_that_starts_a_game_is_seen_to_work_after_a_loss_on_the_very_first_click() {
+    for seed in 1..7 {
+        let quirks = [Quirk::OpensOnRestart, Quirk::Unprotected];
+        let desktop = desktop(seed, &Restart::ClickOnBoard, &Ending::Nothing, &quirks);
+        // On a crowded board the click that starts the game opens no other cell.
+        let mut game = desktop.game.borrow_mut();
+        (game.behaviour.rule, game.behaviour.setup.mines) = (Rule::Classic, 30);
+        drop(game);
+        Log::new(&desktop)
+            .play(None, &PlayOptions { mines: Some(30), ..games(2) })
+            .check()
+            .unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
+    }
+}
+
+#[test]
+fn a_game_is_followed_into_its_next_window_past_a_dialog_that_names_no_owner() {
+    played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::NewWindows]);
+    played(&Restart::Key(KeyStroke::named("Alt+G")), &Ending::Question, &[Quirk::NewWindows]);
+}
+
+#[test]
+fn a_message_that_stays_open_behind_the_next_window_is_no_dialog_of_that_game() {
+    let quirks = [Quirk::NewWindows, Quirk::MessageStays];
+    let desktop = desktop(1, &f2(), &Ending::Question, &quirks);
+    Log::new(&desktop).play(None, &games(3)).check().unwrap();
+}
+
+#[test]
+fn a_fresh_board_that_takes_no_click_is_started_by_the_button_of_a_level() {
+    played(&f2(), &Ending::Nothing, &[Quirk::WaitsForLevel]);
+}
+
+#[test]
+fn a_face_that_changes_with_its_first_click_gets_a_second() {
+    played(&Restart::Face, &Ending::Nothing, &[Quirk::TwoClickFace]);
+}
+
+#[test]
+fn each_game_may_have_another_theme() {
+    played_without_profile(&[Quirk::NewThemes], 4);
+    let log = Log::new(&desktop(1, &f2(), &Ending::Nothing, &[Quirk::NewThemes])).probe(&games(1));
+    assert!(log.result.is_ok() && log.calibration().is_sure);
+}
+
+#[test]
+fn a_start_page_gets_a_level_when_play_alone_does_not_do() {
+    played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::StartPage]);
+}
+
+#[test]
+fn a_window_that_takes_another_size_for_its_start_page_is_followed() {
+    played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::StartPage, Quirk::PageResizes]);
+}
+
+#[test]
+fn a_button_that_takes_the_board_away_is_followed_by_start_wherever_that_is() {
+    for found in played(&Restart::Button("Reset"), &Ending::Nothing, &[Quirk::FarStart]) {
+        let steps = ["reset", "start"].map(|words| RestartStep::Button(words.into()));
+        assert_eq!(found.restart_steps(), steps);
+    }
+}
+
+#[test]
+fn a_larger_board_in_the_place_of_the_last_is_played_whole() {
+    let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::Grows]);
+    let log = Log::new(&desktop).play(None, &games(3));
+    log.check().unwrap();
+    assert_eq!(log.reports[2].columns, log.reports[0].columns + 4);
+}
+
+#[test]
+fn a_click_on_the_picture_of_a_level_is_no_lost_game() {
+    let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::Grows, Quirk::Preview]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+}
+
+#[test]
+fn a_browser_is_reloaded_only_with_the_users_word() {
+    for has_consent in [false, true] {
+        let desktop = desktop(
+            1,
+            &Restart::Key(KeyStroke::named("Ctrl+N")),
+            &Ending::Nothing,
+            &[Quirk::Browser],
+        );
+        let log = Log::new(&desktop).play(None, &PlayOptions { has_consent, ..games(2) });
+        let game = desktop.game.borrow();
+        assert_eq!(
+            (log.check().is_ok(), game.input.keys.contains(&KeyStroke::named("F5"))),
+            (has_consent, has_consent)
+        );
+        assert_eq!(game.input.harm, [""; 0]);
+    }
+}
+
+#[test]
+fn a_button_with_unknown_words_is_pressed_only_after_the_user_has_shown_it() {
+    let restart = Restart::Button("Zagraj");
+    let alone = Log::new(&desktop(1, &restart, &Ending::Nothing, &[])).play(None, &games(4));
+    assert!(alone.failure().contains("no way to start a new game"));
+    let log = Log {
+        shown_button: Some("Zagraj"),
+        ..Log::new(&desktop(1, &restart, &Ending::Nothing, &[]))
+    }
+    .play(None, &games(4));
+    log.check().unwrap();
+    assert_eq!(
+        (log.requests, log.calibration().behaviour.restart_steps()),
+        (1, vec![button("zagraj")])
+    );
+}
