@@ -27,6 +27,10 @@ static LEVEL_DETAILS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\d+ *x *\d.*|\d+ *(mines|bombs).*").expect("the pattern is valid")
 });
 
+/// The size that names a level, as in "9 x 9" or "16x16, 40 mines".
+static SIZE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(\d+) *x *(\d+)\b").expect("the pattern is valid"));
+
 /// What pressing a button would do, to judge by its label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ButtonKind {
@@ -128,14 +132,20 @@ impl Default for Conventions {
     }
 }
 
-/// The letters of `text` in lower case and without accents, which is how words are compared.
-pub(crate) fn letters(text: &str) -> String {
-    text.nfkd().filter(|sign| sign.is_alphabetic()).flat_map(char::to_lowercase).collect()
+/// The letters and digits of `text` as the text reader gives them: in lower case, without accents,
+/// and with a Latin letter for each Cyrillic one that looks like it.
+fn plain(text: &str) -> String {
+    let as_read = |sign: char| {
+        let mut pairs = "авекмнорстухі".chars().zip("abekmhopctyxi".chars());
+        pairs.find(|pair| pair.0 == sign).map_or(sign, |pair| pair.1)
+    };
+    let signs = text.nfkd().filter(|sign| sign.is_alphanumeric());
+    signs.flat_map(char::to_lowercase).map(as_read).collect()
 }
 
-/// Like [`letters`], with the digits too, which the name of a key may have.
-fn plain(text: &str) -> String {
-    text.nfkd().filter(|sign| sign.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+/// [`plain`] without the digits, which is how words are compared.
+pub(crate) fn letters(text: &str) -> String {
+    plain(text).replace(char::is_numeric, "")
 }
 
 /// Like [`letters`], for what the text reader gave. It takes an O for a 0 and an l for a 1, and in
@@ -154,7 +164,7 @@ fn contains(text: &str, phrase: &str) -> bool {
 
 /// Whether `phrase` has so few letters that many other words contain it, as "script" does "rip".
 pub(crate) fn is_short(phrase: &str) -> bool {
-    (1..=3).contains(&phrase.len())
+    (1..=3).contains(&phrase.chars().count())
 }
 
 /// Whether `label` is `phrase`, but for a slip of the reader or an icon beside a long phrase.
@@ -167,8 +177,15 @@ fn is_label_of(label: &str, phrase: &str) -> bool {
 /// Whether `label` is `phrase` cut short. A narrow button puts an ellipsis in place of the rest, and
 /// the reader loses a last letter that touches the button's edge.
 fn is_start_of(label: &str, phrase: &str, has_ellipsis: bool) -> bool {
-    let rest = phrase.strip_prefix(label).filter(|_| label.len() >= 4);
+    let rest = phrase.strip_prefix(label).filter(|_| label.chars().count() >= 4);
     rest.is_some_and(|rest| has_ellipsis || rest.chars().count() == 1)
+}
+
+/// The cells of the board whose size `label` begins with, if a board of that size can be found.
+fn cells_named_by(label: &str) -> Option<usize> {
+    let sides = SIZE.captures(label)?.extract::<2>().1.map(str::parse::<u8>);
+    let [Ok(width @ 5..), Ok(height @ 5..)] = sides else { return None };
+    Some(usize::from(width) * usize::from(height))
 }
 
 impl Conventions {
@@ -233,7 +250,18 @@ impl Conventions {
         })
     }
 
-    /// The same for a label that is one phrase and no more.
+    /// Like [`Conventions::button`], where a size counts as a level. Sizes rank after the names of
+    /// levels, the smallest first.
+    pub(crate) fn button_or_size<'a>(
+        &'a self,
+        label: &'a str,
+    ) -> Option<(ButtonKind, usize, &'a str)> {
+        let names = || self.all(|file| &file.buttons.level).count();
+        self.button(label)
+            .or_else(|| Some((ButtonKind::Level, names() + cells_named_by(label)?, label)))
+    }
+
+    /// Like [`Conventions::button`], for a label that is one phrase and no more.
     fn button_of_phrase(&self, label: &str) -> Option<(ButtonKind, usize, &str)> {
         type List = fn(&File) -> &Vec<String>;
         let lists: [(ButtonKind, List); 7] = [
@@ -266,6 +294,9 @@ impl Conventions {
 
     /// Whether `label` is that of the button which a profile calls `words`.
     pub(crate) fn is_labelled(&self, label: &str, words: &str) -> bool {
+        if let Some(cells) = cells_named_by(words) {
+            return cells_named_by(label) == Some(cells);
+        }
         is_label_of(&read_letters(label), &read_letters(words))
             || self.button(label).is_some_and(|(.., phrase)| phrase == words)
     }
@@ -298,6 +329,12 @@ impl Conventions {
 
     pub(crate) fn offers_another_game(&self, line: &str) -> bool {
         self.mentions(line, |file| &file.messages.another_game)
+    }
+
+    /// Whether `line` speaks of what no button may be pressed for, such as quitting or saving.
+    pub(crate) fn speaks_of_forbidden(&self, line: &str) -> bool {
+        let (text, phrases) = (read_letters(line), self.all(|file| &file.buttons.forbidden));
+        phrases.map(|phrase| letters(phrase)).any(|it| !is_short(&it) && contains(&text, &it))
     }
 
     /// What may be left of `text` once a word of `list` has been taken from its start.
@@ -407,6 +444,16 @@ mod tests {
             assert_eq!(kind(label), None, "{label}");
         }
         assert!(Conventions::default().is_labelled("start sweeping!", "start"));
+    }
+
+    #[test]
+    fn a_size_is_a_level_unless_its_board_is_too_small_and_no_other_size_has_its_label() {
+        let conventions = Conventions::default();
+        let rank = |label| conventions.button_or_size(label).map(|found| found.1);
+        let ranks = ["4x4", "medium", "9 x 9", "16x16 40 mines"].map(rank);
+        assert!(ranks[0].is_none() && ranks.is_sorted_by(|a, b| a < b), "{ranks:?}");
+        let labels = ["9x9", "8x8", "x"].map(|label| conventions.is_labelled(label, "9 x 9"));
+        assert_eq!(labels, [true, false, false]);
     }
 
     #[test]

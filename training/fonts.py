@@ -39,6 +39,15 @@ RARE = [
     "truetype/terminus/*.ttf",
     "truetype/tuffy/*.ttf",
 ]
+WITH_CYRILLIC = [
+    *(pattern for pattern in COMMON if not pattern.startswith("pc/")),
+    "opentype/cantarell/*.otf",
+    "opentype/play/*.otf",
+    "truetype/comfortaa/*.ttf",
+    "truetype/crosextra/Carlito*.ttf",
+    "truetype/dejavu/DejaVuSerif*.ttf",
+    "truetype/terminus/*.ttf",
+]
 SEGMENTS = "truetype/dseg/DSEG7[CM]*.ttf"
 EMOJI = "truetype/noto/NotoColorEmoji.ttf"
 SYMBOLA = "truetype/ancient-scripts/Symbola*.ttf"

@@ -10,9 +10,13 @@ from PIL import Image, ImageFilter
 import fonts
 import shapes
 
-# The order of the network's outputs after the blank of CTC. src/classifier/text/mod.rs has the
-# same list. The last three stand for any icon of a flag, a mine or a clock.
-ALPHABET = string.digits + string.ascii_lowercase + " /:-.!?⚑✹⏱"
+# The order of the network's outputs after the blank of CTC. src/classifier/text/decoding.rs has
+# the same list. The three signs after the punctuation stand for any flag, mine or clock.
+ALPHABET = string.digits + string.ascii_lowercase + " /:-.!?⚑✹⏱" + "бгджзилпфцчшщъыьэюяє"
+CYRILLIC = "абвгдеёжзийклмнопрстуфхцчшщъыьэюяіїє"
+# A Cyrillic letter that looks like a Latin one is read as that, and accents are left out.
+# src/conventions.rs compares words in the same way.
+AS_READ = str.maketrans("авеёкмнорстухіїй", "abeekmhopctyxiiи")
 ICONS = {"⚑": "flag", "✹": "mine", "⏱": "clock"}
 HEIGHT = 16
 # Lines are widened, so that narrow letters still get two of the network's steps.
@@ -100,6 +104,12 @@ WORDS = [
     "size",
     "name",
 ]
+CYRILLIC_WORDS = (
+    "новая игра заново начать играть снова ещё раз перезапуск рестарт сброс старт да нет отмена "
+    "выход выйти закрыть продолжить вы выиграли проиграли победа поражение поздравляем конец игры "
+    "окончена мины флаги время счёт меню файл помощь настройки новичок легко средний сложный "
+    "сапёр попробовать хотите сыграть нова гра почати знову так ні перемога"
+).split()
 LABELS = [
     "mines",
     "bombs",
@@ -139,6 +149,19 @@ def phrase() -> str:
     else:
         words = ["".join(choices(string.ascii_lowercase, k=randint(2, 6))) for _ in range(2)]
         text = " ".join(words[: randint(1, 2)])
+    return in_any_case(text)
+
+
+def cyrillic_phrase() -> str:
+    count = choice([1, 1, 2, 2])
+    if random() < 0.6:
+        words = choices(CYRILLIC_WORDS, k=count)
+    else:
+        words = ["".join(choices(CYRILLIC, k=randint(3, 6))) for _ in range(count)]
+    return in_any_case(" ".join(words) + choice(["", "", "", "!", "?", ": " + number()]))
+
+
+def in_any_case(text: str) -> str:
     return choice([text, text.upper(), text.title(), text.title(), text.capitalize()])
 
 
@@ -201,10 +224,13 @@ def written() -> tuple[Image.Image, str]:
             return beside(parts[::-1], gap), text + sign
         return beside(parts, gap), sign + text
     text = phrase()
+    if random() < 0.2:
+        text = cyrillic_phrase()
+        face = fonts.font(choice(fonts.files(choice(fonts.WITH_CYRILLIC))), size)
     ink = fonts.lettering(text, face, smooth)
     if size > 16 and random() < 0.15:
         ink = ink.crop((-1, -1, ink.width + 1, ink.height + 1)).filter(ImageFilter.MaxFilter(3))
-    return ink, text.lower()
+    return ink, text.lower().translate(AS_READ)
 
 
 def draw() -> tuple[NDArray[np.uint8], str]:

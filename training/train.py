@@ -195,7 +195,7 @@ def main() -> None:
     if arguments.network == "glyph":
         layers, inputs, batches, steps, path = GLYPH, 3, glyph_batches(), 11_000, "glyph.weights"
     else:
-        layers, inputs, batches, steps, path = TEXT, 1, text_batches(), 16_000, "text/text.weights"
+        layers, inputs, batches, steps, path = TEXT, 1, text_batches(), 22_000, "text/text.weights"
     model = network(layers, inputs)
     out = arguments.out or CLASSIFIER / path
     train(model, batches, arguments.steps or steps, lambda: save(model, layers, out))

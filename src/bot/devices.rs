@@ -238,7 +238,7 @@ impl Devices {
     }
 
     /// Clicks, unless `window` has moved or is not on top at `pixel`. The pointer rests for `pace`
-    /// before, during and after the click.
+    /// before and during the click.
     pub(super) fn click_in(
         &mut self,
         window: Option<&Window>,
@@ -264,9 +264,6 @@ impl Devices {
             return Err(Error::new(ErrorKind::Stopped, "stopped, because the game lost the focus"));
         }
         let delivery = self.send(|mouse| mouse.click(buttons, pace))?;
-        if !pace.is_zero() {
-            self.clock.sleep(pace);
-        }
         if window.is_none() {
             self.focused_by_click = self.windows.focused()?;
         }
@@ -284,6 +281,7 @@ impl Devices {
         &mut self,
         window: Option<WindowId>,
         stroke: &KeyStroke,
+        hold: Duration,
     ) -> Result<Delivery> {
         let has_focus = match window {
             Some(window) => self.focus(window)?,
@@ -293,7 +291,7 @@ impl Devices {
             return Ok(Delivery::Withheld);
         }
         self.check_stop()?;
-        self.send(|mouse| mouse.type_key(stroke))
+        self.send(|mouse| mouse.type_key(stroke, hold))
     }
 
     /// Where the user is pressing the left button, if they are.
@@ -309,9 +307,15 @@ impl Devices {
     }
 
     /// The menu or other pop-up at `pixel`. Those are the windows that the system's list leaves out.
-    pub(super) fn popup_at(&mut self, pixel: Pixel) -> Result<Option<Window>> {
+    /// The list is not asked for if the `game` is on top there.
+    pub(super) fn popup_at(
+        &mut self,
+        pixel: Pixel,
+        game: Option<WindowId>,
+    ) -> Result<Option<Window>> {
         let Some((id, client)) = self.windows.top_at(pixel)? else { return Ok(None) };
-        let is_listed = self.windows.list()?.iter().any(|window| window.id == id);
+        let is_listed =
+            Some(id) == game || self.windows.list()?.iter().any(|window| window.id == id);
         Ok((!is_listed).then(|| Window {
             id,
             client,

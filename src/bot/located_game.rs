@@ -10,6 +10,9 @@ use crate::error::Result;
 use crate::frame::{Grid, Rect};
 use crate::profile::Profile;
 
+/// A pop-up of fewer pixels holds one line, and is a tip.
+pub(super) const LEAST_POPUP_HEIGHT: i32 = 45;
+
 /// How sure it is that a grid is a game of Minesweeper, before any click.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Certainty {
@@ -119,7 +122,29 @@ impl<'a> LocatedGame<'a> {
                     && self.is_new_window(window)
                     && devices.windows.are_of_one_program(window, game))
         };
-        Ok(windows.into_iter().find(|window| window.visible && is_dialog(window)))
+        let listed = windows.into_iter().find(|window| window.visible && is_dialog(window));
+        if listed.is_some() || !is_unfamiliar {
+            return Ok(listed);
+        }
+        self.frameless_dialog(devices)
+    }
+
+    /// A pop-up of the game's in the middle of its window or its board. The system lists it no more
+    /// than a menu, but a menu stands at its button or at the pointer.
+    pub(super) fn frameless_dialog(&self, devices: &mut Devices) -> Result<Option<Window>> {
+        let Some(game) = self.own_window() else { return Ok(None) };
+        let Some(popup) = devices.popup_at(game.client.centre(), Some(game.id))? else {
+            return Ok(None);
+        };
+        let Rect { width, height, .. } = popup.client;
+        let is_centred_on = |area: Rect| {
+            let (own, middle) = (popup.client.centre(), area.centre());
+            (own.x - middle.x).abs() * 4 < width && (own.y - middle.y).abs() * 4 < height
+        };
+        let is_dialog = height >= LEAST_POPUP_HEIGHT
+            && [game.client, self.grid.bounds()].into_iter().any(is_centred_on)
+            && devices.windows.are_of_one_program(&popup, game);
+        Ok(is_dialog.then_some(popup))
     }
 
     /// The total by the counter that the profile describes, while the cells show `board`.

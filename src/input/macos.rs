@@ -98,14 +98,14 @@ impl Mouse for QuartzMouse {
         Ok(Some(PointerPoint { x: x.floor() as i32, y: y.floor() as i32 }))
     }
 
-    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
+    fn type_key(&mut self, stroke: &KeyStroke, hold: Duration) -> Result<()> {
         // Only the main thread may ask for the keyboard's layout.
         let codes: Result<Vec<CGKeyCode>, ()> = dispatch2::run_on_main(|_| {
             stroke.0.iter().map(|&key| enigo_key(key).try_into()).collect()
         });
         let codes = codes.map_err(|()| refused(format!("the keyboard has no {stroke}")))?;
         self.stop.expect(stroke);
-        hold_and_release(&codes, Duration::ZERO, |code, is_press| {
+        hold_and_release(&codes, hold, |code, is_press| {
             self.keyboard.raw(code, direction(is_press)).map_err(refused)
         })
     }

@@ -56,7 +56,8 @@ pub(crate) trait Mouse {
     /// Where the pointer is, if the system tells.
     fn position(&mut self) -> Result<Option<PointerPoint>>;
 
-    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()>;
+    /// Keeps the keys of `stroke` down for `hold`.
+    fn type_key(&mut self, stroke: &KeyStroke, hold: Duration) -> Result<()>;
 
     /// Says that the pointer is the user's until the next move.
     fn hand_over(&mut self) {}

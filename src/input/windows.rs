@@ -126,9 +126,9 @@ impl Mouse for Win32Mouse {
         Ok(Some(PointerPoint { x, y }))
     }
 
-    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
+    fn type_key(&mut self, stroke: &KeyStroke, hold: Duration) -> Result<()> {
         self.stop.expect(stroke);
-        hold_and_release(&stroke.0, Duration::ZERO, |key, is_press| {
+        hold_and_release(&stroke.0, hold, |key, is_press| {
             // A letter's virtual key is its capital, even on a layout that has no such letter.
             let key = match key {
                 Key::Character(letter) => enigo::Key::Other(letter.to_ascii_uppercase().into()),

@@ -82,7 +82,7 @@ impl<M: Mouse> input::Mouse for OwnMouse<M> {
         Ok(Some(self.position))
     }
 
-    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
+    fn type_key(&mut self, stroke: &KeyStroke, _hold: Duration) -> Result<()> {
         self.mouse.type_key(&stroke.to_string())
     }
 }

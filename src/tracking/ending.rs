@@ -37,6 +37,8 @@ pub(crate) struct EndSigns {
     /// Other cells show their mines, as many games do after a loss and some after a win.
     pub shows_mines: bool,
     pub has_flagged_the_rest: bool,
+    /// Every proven mine has changed, and some covered cells have not. Those are safe, then.
+    pub leaves_safe_cells: bool,
     /// The numbers prove that every safe cell is open.
     pub is_cleared: bool,
     /// The game itself has covered its board, cleared it, or stopped taking clicks.
@@ -94,7 +96,7 @@ pub(crate) fn verdict(
         _ if !shows_ending && !signs.is_interrupted && !signs.takes_no_clicks => None,
         (false, true) => Some(Verdict::Won),
         (true, true) if is_safe => Some(Verdict::Won),
-        (true, true) if shows_ending => Some(Verdict::Lost),
+        (true, true) if shows_ending || signs.leaves_safe_cells => Some(Verdict::Lost),
         (true, true) => Some(Verdict::Unclear),
         _ if says_won => None,
         (true, false) if shows_ending || !is_safe => Some(Verdict::Lost),
@@ -113,7 +115,12 @@ pub(crate) fn state_of(board: &Board, planned: &[Move]) -> State {
 
 /// Whether `sent` can have opened every safe cell that was left on `board`. The board's total is
 /// used if it has one. With nothing sent, this asks whether the board is won as it stands.
-pub(crate) fn could_win(board: &Board, proven_mines: &[usize], sent: &[Move]) -> bool {
+pub(crate) fn could_win(
+    board: &Board,
+    proven_mines: &[usize],
+    sent: &[Move],
+    makes_openings: bool,
+) -> bool {
     let size = board.size();
     let is_left = |cell: &usize| board.at(*cell).is_closed() && !proven_mines.contains(cell);
     let mut reached: Vec<usize> = Vec::new();
@@ -132,7 +139,7 @@ pub(crate) fn could_win(board: &Board, proven_mines: &[usize], sent: &[Move]) ->
     let clicked = reached.len();
     // A cell with no proven mine beside it may be empty, and would then open its neighbours.
     let mut next = 0;
-    while let Some(&cell) = reached.get(next) {
+    while let Some(&cell) = reached.get(next).filter(|_| makes_openings) {
         next += 1;
         if size.neighbours(cell).all(|other| !proven_mines.contains(&other)) {
             for other in size.neighbours(cell).filter(is_left) {
@@ -184,6 +191,14 @@ mod tests {
     }
 
     #[test]
+    fn a_guess_after_which_safe_cells_stay_covered_has_not_won() {
+        let signs = EndSigns { leaves_safe_cells: true, ..EndSigns::default() };
+        assert_eq!(verdicts(signs), [None; 4]);
+        let signs = EndSigns { is_interrupted: true, ..signs };
+        assert_eq!(verdict(signs, GUESS_LAST), Some(Verdict::Lost));
+    }
+
+    #[test]
     fn a_message_that_the_clicks_cannot_have_caused_is_not_believed() {
         let saying = |message| verdicts(EndSigns { message: Some(message), ..EndSigns::default() });
         assert_eq!(saying(Message::Lost)[1..], [None, Some(Verdict::Lost), Some(Verdict::Lost)]);
@@ -210,10 +225,18 @@ mod tests {
     }
 
     #[test]
+    fn a_click_could_not_win_by_an_opening_in_a_game_that_makes_none() {
+        let mut board: Board = "#1....\n11....\n....##\n....##".parse().unwrap();
+        let sent = [Move::new(Action::Open, Position::new(5, 3))];
+        board.set_mines(Some(1));
+        assert_eq!([true, false].map(|opens| could_win(&board, &[0], &sent, opens)), [true, false]);
+    }
+
+    #[test]
     fn a_click_could_win_only_if_all_other_closed_cells_can_be_mines() {
         let wins = |board: &str, mines: &[usize], column| {
             let sent = [Move { action: Action::Guess, cell: Position::new(column, 0) }];
-            could_win(&board.parse().unwrap(), mines, &sent)
+            could_win(&board.parse().unwrap(), mines, &sent, true)
         };
         assert!(wins("##\n11\n..", &[], 0));
         assert!(wins("#1#1..", &[2], 0));

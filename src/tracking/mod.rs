@@ -10,6 +10,7 @@ mod alignment;
 mod displacement;
 mod doubts;
 pub(crate) mod ending;
+mod finished_picture;
 mod frame_check;
 pub(crate) mod icons;
 mod learning;
@@ -29,6 +30,7 @@ use crate::frame::{Frame, Grid};
 use crate::learning::{Appearance, TileLearner};
 use crate::solver::{Action, Move};
 use displacement::Displacement;
+use finished_picture::FinishedPicture;
 
 /// The last board that was found sound, and the pixels that it was read from.
 struct Believed {
@@ -64,8 +66,7 @@ pub(crate) struct Tracker<'a> {
     right_clicks: Vec<Move>,
     /// The cells that the game which has ended had opened, or showed a mine in.
     opened_at_end: Vec<usize>,
-    /// The cells as they were when they were known to show no new game, however fresh they look.
-    finished_picture: Option<Frame>,
+    finished_picture: Option<FinishedPicture>,
     looks_without_profile: Vec<Rc<Appearance>>,
     /// Whether the grid has been found anew since the believed frame, and may be cut differently.
     has_moved: bool,
@@ -279,17 +280,19 @@ impl<'a> Tracker<'a> {
                 || (may_open_itself && seen.is_one_opening() && self.shows_other_game()))
     }
 
-    /// Notes that the last frame shows a game that is over. Mines with no drawing may pass for
-    /// covered cells, so a new game has begun only once some cell has changed.
+    /// Notes that the last frame shows a game that is over, however fresh it looks.
     pub(crate) fn note_finished_picture(&mut self) {
-        self.finished_picture = Some(self.reader.picture().cropped(self.grid().bounds()));
+        let (before, now) = (&self.believed.picture, self.reader.picture());
+        self.finished_picture = Some(FinishedPicture::new(self.grid(), before, now));
+    }
+
+    pub(crate) fn forget_finished_picture(&mut self) {
+        self.finished_picture = None;
     }
 
     fn shows_finished_picture(&self) -> bool {
-        let bounds = self.grid().bounds();
-        self.finished_picture.as_ref().is_some_and(|finished| {
-            finished.area() == bounds && finished.same_in(self.reader.picture(), bounds)
-        })
+        let (grid, now) = (self.grid(), self.reader.picture());
+        self.finished_picture.as_ref().is_some_and(|finished| finished.is_still_in(grid, now))
     }
 
     /// Whether the last frame shows a game in play that is not the one which has ended. It may have

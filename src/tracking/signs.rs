@@ -1,5 +1,7 @@
 //! What the cells of the last frame say about the end of a game.
 
+use itertools::Itertools;
+
 use super::ending::{ClickedCells, EndSigns};
 use super::{Phase, Tracker, frame_check, game_flagged_the_rest};
 use crate::board::{Board, Cell};
@@ -10,6 +12,19 @@ use crate::solver::{Action, Move};
 /// A board looks cleared at a stroke if it has this many opened cells for each that is still closed or
 /// was open before.
 const OPENED_PER_OTHER: usize = 6;
+
+/// Whether `seen` has redrawn all the `proven_mines` that were covered, and has left another covered
+/// cell alone. A message that hides mines would hide numbers too.
+fn leaves_safe_cells(believed: &Board, seen: &Board, proven_mines: &[usize]) -> bool {
+    let is_kept = |cell: usize| believed.at(cell) == seen.at(cell);
+    let (mines, others): (Vec<usize>, Vec<usize>) = believed
+        .indices(|cell| cell == Cell::Covered)
+        .partition(|cell| proven_mines.contains(cell));
+    mines.len() > 1
+        && !mines.into_iter().any(is_kept)
+        && others.into_iter().any(is_kept)
+        && believed.indices(Cell::is_open).all(is_kept)
+}
 
 impl Tracker<'_> {
     /// Whether the last frame has changed a cell that no click could have changed: an opened one,
@@ -100,11 +115,16 @@ impl Tracker<'_> {
         }
     }
 
-    /// Whether `cell` has turned red, and shows nothing that the rules would allow there.
+    /// Whether `cell` has turned red, and shows nothing that the rules would allow there. If the
+    /// ending has redrawn other cells too, it must be the only red one and have no digit.
     fn is_strange_red(&mut self, cell: usize) -> bool {
-        self.unread().eq([cell])
-            && self.look(cell).has_red_ground()
-            && self.is_alone_on_new_ground(cell, &self.believed().clone())
+        if self.unread().eq([cell]) {
+            return self.look(cell).has_red_ground()
+                && self.is_alone_on_new_ground(cell, &self.believed().clone());
+        }
+        let looks = self.snapshot().looks;
+        looks.iter().positions(|look| look.has_red_ground()).eq([cell])
+            && !looks[cell].leans_to_digit()
     }
 
     /// Whether a cell of the last frame is drawn pixel for pixel as one that is open on `earlier`.
@@ -166,6 +186,7 @@ impl Tracker<'_> {
             shows_mines: seen.is_lost() && is_same_game,
             has_flagged_the_rest: !sent.is_empty()
                 && game_flagged_the_rest(believed, seen, self.right_clicks()),
+            leaves_safe_cells: leaves_safe_cells(believed, seen, proven_mines),
             looks_cleared: is_same_game
                 && seen.count(Cell::is_open)
                     > OPENED_PER_OTHER
@@ -215,5 +236,19 @@ impl Tracker<'_> {
         }
         self.note_looks_without_profile(&after);
         self.reader.set_names(self.seen().clone(), self.learner.samples());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_covered_cell_is_safe_only_if_all_proven_mines_have_changed_and_no_number_has() {
+        let leaves = |seen: &str| {
+            leaves_safe_cells(&"#2#1###".parse().unwrap(), &seen.parse().unwrap(), &[0, 2])
+        };
+        assert!(leaves("~2~1~~#"));
+        assert_eq!(["~2~1~~~", "#2~1~~#", "~~~1~~#"].map(leaves), [false; 3]);
     }
 }

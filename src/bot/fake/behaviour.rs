@@ -17,8 +17,8 @@ pub(in crate::bot) enum Restart {
     ClickOnBoard,
     /// "New" in the menu "Game".
     Menu,
-    /// "Easy" in the menu "Game".
-    LevelInMenu,
+    /// A level with these words in the menu "Game".
+    LevelInMenu(&'static str),
 }
 
 /// What a game shows when it ends.
@@ -69,7 +69,7 @@ pub(in crate::bot) enum Quirk {
     LatePointer,
     /// The same at 25 frames a second.
     VeryLatePointer,
-    /// Its buttons miss a click that is over at once, although its cells take those.
+    /// It misses a key or a click on a button that is over at once, although its cells take those.
     PolledButtons,
     /// Opened cells fade in.
     Fades,
@@ -107,10 +107,22 @@ pub(in crate::bot) enum Quirk {
     MessageStays,
     /// The question of its dialog is in the title alone.
     QuestionInTitle,
+    /// Its dialog asks in words that the bot does not know.
+    ForeignQuestion,
+    /// Its dialog asks "Quit now?". "Yes" does that, and Escape closes the dialog.
+    AsksToQuit,
+    /// Its dialog has no frame, so the system lists it no more than it does a menu.
+    FramelessDialog,
+    /// Its first board takes no click. Only a new game does.
+    DeadFirstBoard,
+    /// After a game, no board takes a click until the page has been loaded again.
+    NeedsReload,
     /// A fresh board takes no click until "Easy" has been pressed.
     WaitsForLevel,
     /// An empty cell opens none of its neighbours.
     NoOpenings,
+    /// Now and then a number comes 0.4 s late, and its cell is blank and teal until then.
+    LateNumbers,
     /// An opening goes on at the opposite edge.
     OpeningsWrap,
     /// It paints two frames late, and a left click on an opened cell opens all around it.
@@ -152,6 +164,8 @@ pub(in crate::bot) enum Quirk {
     MottledMines,
     /// Its mines are plain red cells.
     RedMines,
+    /// A loss darkens the whole board.
+    DarkLoss,
     /// A win puts a banner under the board, which makes the mines of the last row look empty.
     BannerOverLastRow,
     /// A win turns the mines plain green.
@@ -160,6 +174,10 @@ pub(in crate::bot) enum Quirk {
     NewThemes,
     /// Its mines look like covered cells, but for their outline.
     FaintMines,
+    /// It closes its window at the first click.
+    Crashes,
+    /// Its window ends a few pixels before its board does.
+    TightWindow,
     /// Its mines look like empty cells, as they do when their picture is missing.
     EmptyMines,
 }

@@ -256,7 +256,7 @@ impl Mouse for ClassicDesktop {
         Ok(self.monitors[0].to_pointer(self.world.borrow().pointer))
     }
 
-    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
+    fn type_key(&mut self, stroke: &KeyStroke, _hold: Duration) -> Result<()> {
         assert_eq!(Ok(stroke), KeyStroke::try_from("F2".to_owned()).as_ref());
         self.world.borrow_mut().enqueue(Duration::from_millis(1), Happening::NewGame);
         Ok(())

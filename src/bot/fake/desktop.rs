@@ -106,13 +106,20 @@ impl Mouse for FakeDesktop {
         Ok(Some(PointerPoint { x, y }))
     }
 
-    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
-        self.game.borrow_mut().type_key(stroke);
+    fn type_key(&mut self, stroke: &KeyStroke, hold: Duration) -> Result<()> {
+        let mut game = self.game.borrow_mut();
+        if !(game.has(Quirk::PolledButtons) && hold.is_zero()) {
+            game.type_key(stroke);
+        }
         Ok(())
     }
 }
 
 impl Windows for FakeDesktop {
+    fn are_of_one_program(&self, _: &Window, _: &Window) -> bool {
+        true
+    }
+
     fn list(&mut self) -> Result<Vec<Window>> {
         let game = self.game.borrow();
         let class = if game.has(Quirk::Browser) { "firefox" } else { "invented" };
@@ -127,7 +134,8 @@ impl Windows for FakeDesktop {
         let has_new_windows = game.has(Quirk::NewWindows);
         let id = WindowId(FIRST_GAME + if has_new_windows { game.restarts } else { 0 });
         let owner = (!has_new_windows).then_some(id);
-        let dialog = game.dialog_window().map(|client| window(DIALOG, client, owner));
+        let dialog = game.dialog_window().filter(|_| !game.has(Quirk::FramelessDialog));
+        let dialog = dialog.map(|client| window(DIALOG, client, owner));
         let has_old_message = game.has(Quirk::MessageStays) && game.restarts > 0;
         Ok(dialog
             .into_iter()
@@ -141,6 +149,9 @@ impl Windows for FakeDesktop {
         if let Some(menu) = self.game.borrow().menu.filter(|menu| menu.contains(pixel)) {
             return Ok(Some((MENU, menu)));
         }
+        if let Some(dialog) = self.game.borrow().dialog_window().filter(|it| it.contains(pixel)) {
+            return Ok(Some((DIALOG, dialog)));
+        }
         let top = self.list()?.into_iter().find(|window| window.client.contains(pixel));
         Ok(top.map(|window| (window.id, window.client)))
     }
@@ -151,7 +162,13 @@ impl Windows for FakeDesktop {
         if window == DIALOG && game.has(Quirk::QuestionInTitle) {
             return Ok("Restart?".into());
         }
-        let titled = [Quirk::NoOpenings, Quirk::WaitsForLevel, Quirk::FaintMines];
+        let titled = [
+            Quirk::NoOpenings,
+            Quirk::WaitsForLevel,
+            Quirk::FaintMines,
+            Quirk::Crashes,
+            Quirk::DeadFirstBoard,
+        ];
         let has_title = titled.into_iter().any(|quirk| game.has(quirk));
         Ok(if has_title { "Mines" } else { "" }.into())
     }

@@ -47,6 +47,7 @@ pub(in crate::bot) struct FakeGame {
     pub restarts: u64,
     /// How often the screen has been captured since the last of those.
     pub captures: usize,
+    reloads: usize,
     has_level: bool,
     /// The cells that have taken a click in this game, and when.
     pub clicked: Vec<(usize, Duration)>,
@@ -65,8 +66,8 @@ pub(in crate::bot) struct FakeGame {
     late_click: Option<(Vec<Button>, Duration)>,
     /// A menu that has been asked for, and when it opens.
     late_menu: Option<(Rect, Duration)>,
-    /// A cell whose mark has not been drawn yet, and when it will be.
-    late_mark: Option<(usize, Duration)>,
+    /// The cells whose mark or number has not been drawn yet, and when it will be.
+    late_marks: Vec<(usize, Duration)>,
     tiles: Tiles,
     pub shown: Frame,
     /// The window before its last change, and when that was.
@@ -106,6 +107,7 @@ impl FakeGame {
             has_quit: false,
             restarts: 0,
             captures: 0,
+            reloads: 0,
             has_level: false,
             clicked: Vec::new(),
             has_given_up: false,
@@ -120,7 +122,7 @@ impl FakeGame {
             pointer: Pixel::default(),
             late_click: None,
             late_menu: None,
-            late_mark: None,
+            late_marks: Vec::new(),
             tiles,
         }
     }
@@ -183,7 +185,18 @@ impl FakeGame {
                 }
                 Cell::Question if self.has(Quirk::LateQuestionMark) => {
                     drawn.set(cell, Cell::Covered);
-                    self.late_mark = Some((cell, self.now + Duration::from_millis(150)));
+                    self.late_marks.push((cell, self.now + Duration::from_millis(150)));
+                }
+                Cell::Open(1..)
+                    if self.has(Quirk::LateNumbers)
+                        && self.clicked.len() % 10 == 9
+                        && self.clicked.len() > 30 =>
+                {
+                    let teal = self.skin.opened_on([0.0, 120.0, 130.0]);
+                    drawn.set(cell, Cell::Open(0));
+                    teal.draw_cell(&mut self.shown, &mut Tiles::default(), &drawn, cell);
+                    self.late_marks.push((cell, self.now + Duration::from_millis(400)));
+                    continue;
                 }
                 Cell::Flag if self.has(Quirk::FlagLikeDigit) => {
                     let teal = self.skin.opened_on([0.0, 120.0, 130.0]);
@@ -338,7 +351,7 @@ impl FakeGame {
         if let Some((menu, _)) = self.late_menu.take_if(|(_, due)| *due <= self.now) {
             self.menu = Some(menu);
         }
-        if let Some((cell, _)) = self.late_mark.take_if(|(_, due)| *due <= self.now) {
+        for (cell, _) in self.late_marks.extract_if(.., |(_, due)| *due <= self.now) {
             self.skin.draw_cell(&mut self.shown, &mut self.tiles, &self.board, cell);
         }
         if let Some((buttons, _)) = self.late_click.take_if(|(_, due)| *due <= self.now) {
@@ -368,6 +381,7 @@ impl FakeGame {
             "Play" if !self.has_level => self.page = Some(Page::NoLevelChosen),
             "Reset" if self.has(Quirk::FarStart) => self.page = Some(Page::NoBoard),
             "Start" if self.has(Quirk::FarStart) && self.page.is_none() => {}
+            "Yes" if self.has(Quirk::AsksToQuit) => self.press("Quit"),
             "Close" => self.ended_at = None,
             "Easy" if self.menu.is_none() => self.has_level = true,
             // A game that paints slowly begins to do so only now.
@@ -424,6 +438,9 @@ impl FakeGame {
                     self.act(cell, buttons);
                 }
             }
+            Some(_) if self.has(Quirk::DeadFirstBoard) && self.restarts == 0 => {}
+            Some(_) if self.has(Quirk::NeedsReload) && self.reloads < self.results.len() => {}
+            Some(_) if self.has(Quirk::Crashes) => self.has_quit = true,
             Some(_) if self.has(Quirk::Preview) && self.restarts == 1 => self.start_anew(None),
             Some(_) if self.has(Quirk::WaitsForLevel) && !self.has_level => {}
             Some(_) if self.has(Quirk::LatePointer) || self.has(Quirk::VeryLatePointer) => {
@@ -451,12 +468,16 @@ impl FakeGame {
             self.menu.take_if(|_| is_escape);
             self.input.harm.extend((!is_escape).then(|| format!("{stroke} went to a menu")));
         } else if self.has(Quirk::Browser) && *stroke == KeyStroke::named("F5") {
+            self.reloads += 1;
             self.start_anew(None);
         } else if self.has(Quirk::Browser) && !stroke.is_left_to_page() {
             self.input.harm.push(format!("{stroke} went to the browser"));
         } else if self.message_box().is_some() {
             match &self.behaviour.ending {
                 Ending::Dialog(key) if key == stroke => self.ended_at = None,
+                Ending::Question if self.has(Quirk::AsksToQuit) => {
+                    self.ended_at.take_if(|_| is_escape);
+                }
                 Ending::Question if is_escape => self.press("No"),
                 _ => {}
             }

@@ -43,6 +43,8 @@ impl FakeGame {
         let top = if self.has(Quirk::Browser) { area.y - 90 } else { area.y };
         if is_plain {
             area
+        } else if self.has(Quirk::TightWindow) {
+            Rect { width: self.grid().bounds().right() - 2 - area.x, ..area }
         } else if self.has(Quirk::PageResizes) && self.page.is_some() {
             Rect { width: 200, height: 400, ..area }
         } else if [
@@ -97,7 +99,7 @@ impl FakeGame {
                 (Rect::new(left + 84, top, 130, 26), label),
                 (Rect::new(left + 234, top, 70, 26), "Share"),
             ],
-            Restart::Menu | Restart::LevelInMenu => vec![(Rect::new(left, top, 64, 26), "Game")],
+            Restart::Menu | Restart::LevelInMenu(_) => vec![(Rect::new(left, top, 64, 26), "Game")],
             _ if self.has(Quirk::WaitsForLevel) => vec![(Rect::new(left, top, 64, 26), "Easy")],
             Restart::Key(_) | Restart::ClickOnBoard => Vec::new(),
         }
@@ -118,8 +120,12 @@ impl FakeGame {
             return if self.has(Quirk::ContextMenu) {
                 Vec::new()
             } else {
-                let has_level = self.behaviour.restart == Restart::LevelInMenu;
-                vec![entry(0, if has_level { "Easy" } else { "New" }), entry(1, "Exit")]
+                let first = if let Restart::LevelInMenu(level) = self.behaviour.restart {
+                    level
+                } else {
+                    "New"
+                };
+                vec![entry(0, first), entry(1, "Exit")]
             };
         }
         let Some(area) = self.message_box() else { return self.toolbar() };
@@ -175,20 +181,7 @@ impl FakeGame {
             frame.fill(place, Colour::of(self.skin.opened.map(|value| value as u8)));
             write_in(frame, place, "✈", Colour(0x00FF_8000));
         }
-        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::MottledMines)) {
-            let (place, shade) = (grid.cell(mine), (mine as u32).wrapping_mul(2_654_435_761) >> 8);
-            frame.fill(place, Colour(shade));
-        }
-        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::RedMines)) {
-            frame.fill(grid.cell(mine).grown(-1), Colour(0x00FF_0000));
-        }
-        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::FaintMines)) {
-            let (place, fresh) = (grid.cell(mine), Board::covered(grid.size(), None));
-            self.skin.draw_cell(frame, &mut Tiles::default(), &fresh, mine);
-            let inner = frame.cropped(place.grown(-3));
-            frame.fill(place, Colour::BLACK);
-            frame.paste(&inner);
-        }
+        self.draw_loss(frame);
         if self.has(Quirk::BannerOverLastRow) && self.state == State::Won {
             let (size, bounds) = (grid.size(), grid.bounds());
             let empty = Board::from_cells(size, vec![Cell::Open(0); size.area()], None);
@@ -235,6 +228,28 @@ impl FakeGame {
         }
     }
 
+    /// The mines of a lost game, where a quirk draws them otherwise than the skin.
+    fn draw_loss(&self, frame: &mut Frame) {
+        let grid = self.grid();
+        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::MottledMines)) {
+            let (place, shade) = (grid.cell(mine), (mine as u32).wrapping_mul(2_654_435_761) >> 8);
+            frame.fill(place, Colour(shade));
+        }
+        if self.has(Quirk::DarkLoss) && self.state == State::Lost {
+            mix(frame, grid.bounds(), |_, _| Some(Colour::BLACK), 0.4);
+        }
+        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::RedMines)) {
+            frame.fill(grid.cell(mine).grown(-1), Colour(0x00FF_0000));
+        }
+        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::FaintMines)) {
+            let (place, fresh) = (grid.cell(mine), Board::covered(grid.size(), None));
+            self.skin.draw_cell(frame, &mut Tiles::default(), &fresh, mine);
+            let inner = frame.cropped(place.grown(-3));
+            frame.fill(place, Colour::BLACK);
+            frame.paste(&inner);
+        }
+    }
+
     /// The light on the last click and the ring of the focus.
     fn draw_cursors(&self, frame: &mut Frame) {
         let grid = self.grid();
@@ -261,6 +276,8 @@ impl FakeGame {
             Ending::Alert if is_won => "Congratulations!",
             Ending::Alert => "Game over",
             Ending::Question if self.has(Quirk::QuestionInTitle) => "",
+            Ending::Question if self.has(Quirk::ForeignQuestion) => "Vel vienu speli?",
+            Ending::Question if self.has(Quirk::AsksToQuit) => "Quit now?",
             Ending::Question => "Play again?",
             Ending::Dialog(_) | Ending::Nothing => "",
         };

@@ -58,17 +58,17 @@ impl Game {
     ) -> Error {
         let grid = session.tracker.grid();
         let room = grid.bounds().room_in(session.window_area());
-        let is_at_edge = |side: Side| {
-            session.game.window_kind == WindowKind::Browser
-                && (room[side as usize] as f32) < grid.pitch()
+        // Most games fit their own window to the board, so there a side must have been cut.
+        let (least_room, help) = match session.game.window_kind {
+            WindowKind::Browser => (grid.pitch(), "zoom out until the whole board is in view"),
+            _ => (0.0, "enlarge the window until the whole board is in view"),
         };
+        let is_at_edge = |side: Side| (room[side as usize] as f32) < least_room;
         match Side::ALL.into_iter().find(|&side| is_at_edge(side) && clashes_only_at(board, side)) {
             Some(side) => {
                 let message =
                     format!("by its numbers, the board goes on beyond its {} side", side.name());
-                let error =
-                    abandoned(message).with_help("zoom out until the whole board is in view");
-                self.stuck(StuckReason::Unreadable, error)
+                self.stuck(StuckReason::Unreadable, abandoned(message).with_help(help))
             }
             None => {
                 self.rules_broken(session, &solver::with_culprits(clash, board, false).to_string())

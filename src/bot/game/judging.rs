@@ -71,7 +71,12 @@ impl Game {
                 || sent.iter().any(is_risky),
             could_win: is_users_move
                 || self.analysis.is_cleared()
-                || could_win(&board, &mines, sent),
+                || could_win(
+                    &board,
+                    &mines,
+                    sent,
+                    self.makes_openings || self.is_nearly_cleared(sent),
+                ),
         }
     }
 

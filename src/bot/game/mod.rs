@@ -106,6 +106,8 @@ pub(super) struct Game {
     risk: Risk,
     pending: Pending,
     is_from_start: bool,
+    /// What [`GameSession::makes_openings`] said when the board was last believed.
+    makes_openings: bool,
     /// The safe cell on which a right click has been tried.
     trial_flag: Option<Position>,
 }
@@ -140,6 +142,7 @@ impl Game {
             risk: Risk::default(),
             pending: Pending::default(),
             is_from_start: true,
+            makes_openings: session.makes_openings(),
             trial_flag: None,
         })
     }

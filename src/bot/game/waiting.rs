@@ -71,6 +71,13 @@ impl Game {
                     return Ok(verdict.map(Progress::Over));
                 }
             }
+            // Where no opening shows that a cell is empty, a half-drawn one must not pass for that.
+            if check == FrameCheck::Unfinished
+                && !session.makes_openings()
+                && session.tracker.make_odd_empties_unknown()
+            {
+                return Ok(None);
+            }
             if matches!(check, FrameCheck::Lost | FrameCheck::Obscured) {
                 let obscured =
                     obscured.get_or_insert_with(|| ObscuredPeriod::since(session.devices.now()));
@@ -88,8 +95,9 @@ impl Game {
         progress.ok_or_else(|| self.give_up(session))
     }
 
-    fn give_up(&mut self, session: &GameSession) -> Error {
-        let error = self.timeout_error(session);
+    fn give_up(&mut self, session: &mut GameSession) -> Error {
+        let error = session.check_window_is_open().err();
+        let error = error.unwrap_or_else(|| self.timeout_error(session));
         self.stuck(StuckReason::Unreadable, error)
     }
 
@@ -182,7 +190,7 @@ impl Game {
     }
 
     fn adopt(&mut self, session: &mut GameSession, analysis: Analysis) -> Result<Option<Progress>> {
-        self.analysis = analysis;
+        (self.analysis, self.makes_openings) = (analysis, session.makes_openings());
         session.believe()?;
         Ok(Some(Progress::GoesOn))
     }

@@ -102,7 +102,7 @@ pub(super) fn next(
     session: &mut GameSession,
     contents: &mut WindowContents,
     cache: &mut ButtonCache,
-    same_mines_steps: &[RestartStep],
+    poor_steps: &[RestartStep],
     attempt: &Attempt,
 ) -> Result<Option<Candidate>> {
     let has_grid = !session.has_left_board();
@@ -129,7 +129,7 @@ pub(super) fn next(
         // A step that has not led to a game may need another first, as "Play" needs a level.
         let offer = context.contents.offers[nth].clone().into_iter().filter(allows);
         for candidate in offer.sorted_by_key(|candidate| attempt.tries_of(candidate)) {
-            if same_mines_steps.contains(&candidate.step) {
+            if poor_steps.contains(&candidate.step) {
                 last_resort.get_or_insert(candidate);
             } else if !matches!(&candidate.input, Input::Key(stroke) if !context.session.allows_key(stroke))
             {
@@ -304,18 +304,18 @@ fn click_on_board(Context { session, contents, .. }: &mut Context) -> Result<Vec
 /// A menu such as "Game", near the board. Its entries are answered as a dialog's buttons are.
 fn menus(Context { session, contents, cache }: &mut Context) -> Result<Vec<Candidate>> {
     let labels = contents.all_labels(session, cache)?;
-    let button = |label: &Label| session.options.conventions.button(&label.text);
+    let conventions = &session.options.conventions;
     // Levels stand in a line, and the easiest may be the furthest. A harder one may not fit the screen.
     let is_among_levels = |label: &Label| {
         labels.iter().any(|other| {
             let (a, b) = (label.bounds.centre(), other.bounds.centre());
             (a.x - b.x).abs().min((a.y - b.y).abs()) < label.bounds.height
-                && matches!(button(other), Some((ButtonKind::Level, ..)))
+                && matches!(conventions.button_or_size(&other.text), Some((ButtonKind::Level, ..)))
                 && is_in_reach(session, other)
         })
     };
     let menus = labels.iter().filter_map(|label| {
-        let (kind, rank, words) = button(label)?;
+        let (kind, rank, words) = conventions.button_or_size(&label.text)?;
         // In many games the button of a level starts a game of that level.
         let (role, order) = match kind {
             ButtonKind::Menu if is_in_reach(session, label) => (Role::Menu, None),

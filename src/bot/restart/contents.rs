@@ -95,23 +95,30 @@ impl WindowContents {
         })
     }
 
+    pub(super) fn has_new_button(&self, conventions: &Conventions, kind: ButtonKind) -> bool {
+        let mut buttons =
+            self.new_labels.iter().filter_map(|label| conventions.button(&label.text));
+        buttons.any(|found| found.0 == kind)
+    }
+
     /// Whether the new text asks about another game. So may the title of a dialog that has nothing but
-    /// buttons in it.
+    /// buttons in it. A dialog with a "Yes" is taken to ask that in any words, unless it speaks of
+    /// something forbidden. Hardly a game asks anything else at its end, and a "No" quits most.
     pub(super) fn offers_another_game(&self, conventions: &Conventions) -> bool {
         let mut lines = self.new_labels.iter().map(|label| &label.text);
         let has_only_buttons = lines.clone().all(|line| conventions.button(line).is_some());
-        lines.any(|line| conventions.offers_another_game(line))
+        let is_question =
+            self.dialog.is_some() && self.has_new_button(conventions, ButtonKind::Yes);
+        let mut words =
+            lines.clone().filter(|line| conventions.button(line).is_none()).chain([&self.title]);
+        (is_question && !words.any(|line| conventions.speaks_of_forbidden(line)))
+            || lines.any(|line| conventions.offers_another_game(line))
             || (has_only_buttons && conventions.offers_another_game(&self.title))
     }
 
     pub(super) fn has_dialog_to_answer(&self, session: &GameSession) -> bool {
-        let is_answer = |label: &Label| {
-            matches!(
-                session.options.conventions.button(&label.text),
-                Some((ButtonKind::Dismiss, ..))
-            )
-        };
-        session.is_unfamiliar() && (self.dialog.is_some() || self.new_labels.iter().any(is_answer))
+        let has_answer = || self.has_new_button(&session.options.conventions, ButtonKind::Dismiss);
+        session.is_unfamiliar() && (self.dialog.is_some() || has_answer())
     }
 
     pub(super) fn window(&mut self, session: &mut GameSession) -> Result<&Frame> {
@@ -178,7 +185,8 @@ impl WindowContents {
     pub(super) fn is_free_of_overlay_at(&self, place: Pixel) -> bool {
         // A changed face or counter is read as a stray letter or two.
         let is_wordy = |label: &&Label| {
-            label.text.chars().filter(char::is_ascii_alphabetic).count() >= 3 || label.text == "no"
+            label.text.chars().filter(|sign| sign.is_alphabetic()).count() >= 3
+                || label.text == "no"
         };
         self.new_labels
             .iter()

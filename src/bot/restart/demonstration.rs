@@ -42,7 +42,7 @@ pub(super) fn watch_user_start_game(session: &mut GameSession) -> Result<bool> {
             // A click on the terminal, or on another program, is no step of the game's.
             let is_in_game = session.is_on_top_at(place)?
                 || session.dialog()?.is_some()
-                || session.devices.popup_at(place)?.is_some();
+                || session.devices.popup_at(place, None)?.is_some();
             if is_in_game {
                 presses.push((place, session.devices.screen.capture(around)?));
             }

@@ -28,14 +28,11 @@ pub(super) fn answers(
 ) -> Vec<Candidate> {
     let conventions = &session.options.conventions;
     let offers_game = contents.offers_another_game(conventions);
-    let has_yes = contents
-        .new_labels
-        .iter()
-        .any(|label| matches!(conventions.button(&label.text), Some((ButtonKind::Yes, ..))));
+    let has_yes = contents.has_new_button(conventions, ButtonKind::Yes);
     // In a browser such a menu is a list to choose from, and starts a game only at another level.
     let has_game_menu = contents.menu.is_some() && session.game.window_kind == WindowKind::Game;
     let buttons = contents.new_labels.iter().filter_map(|label| {
-        let (kind, rank, words) = conventions.button(&label.text)?;
+        let (kind, rank, words) = conventions.button_or_size(&label.text)?;
         let is_wanted = match kind {
             // Beside a "Yes", such words are the question.
             ButtonKind::NewGame | ButtonKind::Start => wants_new_game && !has_yes,
@@ -77,9 +74,7 @@ pub(super) fn closing_actions(session: &GameSession, contents: &WindowContents) 
         return Vec::new();
     }
     let (conventions, labels) = (&session.options.conventions, &contents.new_labels);
-    let has_refusal = labels
-        .iter()
-        .any(|label| matches!(conventions.button(&label.text), Some((ButtonKind::Forbidden, ..))));
+    let has_refusal = contents.has_new_button(conventions, ButtonKind::Forbidden);
     // To "Play again?" Escape says no, which quits many games. Return presses the default button,
     // and that may be any.
     let is_question =

@@ -91,11 +91,14 @@ pub(super) struct Restarter {
     last_step: Option<RestartStep>,
     deals_by_clock: bool,
     has_dealt_other_mines: bool,
-    /// Steps that deal the same mines again. They are taken only if nothing else works.
-    same_mines_steps: Vec<RestartStep>,
+    /// Steps that deal the same mines again, or a board that takes no click. They are taken only if
+    /// nothing else works.
+    poor_steps: Vec<RestartStep>,
     buttons: ButtonCache,
     /// The button without which this game's fresh board takes no click.
     start_step: Option<RestartStep>,
+    /// Whether the board on the screen has taken no first click.
+    was_ignored: bool,
 }
 
 /// Whether two games had the same mines, to judge by the cells that were opened in both.
@@ -109,7 +112,15 @@ fn is_same_layout(one: &Board, other: &Board) -> bool {
 /// What the button of `step` says, if it is one.
 fn kind_of(session: &GameSession, step: &RestartStep) -> Option<ButtonKind> {
     let RestartStep::Button(words) = step else { return None };
-    session.options.conventions.button(words).map(|found| found.0)
+    session.options.conventions.button_or_size(words).map(|found| found.0)
+}
+
+/// Whether `taken` has started a game, even if the board looks as it did.
+fn must_have_dealt(session: &GameSession, taken: &Candidate, effect: Effect) -> bool {
+    use ButtonKind::{Level, NewGame, Start};
+    let is_start = matches!(kind_of(session, &taken.step), Some(NewGame | Start | Level));
+    taken.role == Role::Reload
+        || (is_start && taken.role == Role::Answer && effect == Effect::Changed)
 }
 
 impl Restarter {
@@ -120,8 +131,13 @@ impl Restarter {
 
     /// Returns once the screen shows a new game. `last` is what came of the game before it.
     pub(super) fn start_new_game(&mut self, session: &mut GameSession, last: Played) -> Result<()> {
-        if last == Played::IgnoredFirstClick {
-            if let Some(button) = candidates::start_button(session, &mut self.buttons)? {
+        let was_ignored_before = self.was_ignored;
+        self.was_ignored = last == Played::IgnoredFirstClick;
+        if self.was_ignored {
+            if was_ignored_before {
+                self.start_step = None;
+                self.pass_over_last_step(session);
+            } else if let Some(button) = candidates::start_button(session, &mut self.buttons)? {
                 return self.press_start(session, button);
             }
             // The board only looked fresh, as one may that was lost with its first click.
@@ -240,15 +256,19 @@ impl Restarter {
                 .reporter
                 .note("the game dealt the same mines twice, so games now start a second apart");
         }
+        self.pass_over_last_step(session);
+        Ok(())
+    }
+
+    fn pass_over_last_step(&mut self, session: &mut GameSession) {
         let may_replace = session.is_unfamiliar() && session.options.new_game.is_none();
         if let Some(step) = self.last_step.take().filter(|_| may_replace) {
-            tracing::debug!("{step} deals the same mines again");
+            tracing::debug!("{step} leads to no good game, and is passed over");
             let mut steps = session.behaviour().restart_steps();
             steps.retain(|known| *known != step);
             session.evidence.note_restart_steps(steps);
-            self.same_mines_steps.push(step);
+            self.poor_steps.push(step);
         }
-        Ok(())
     }
 
     /// Returns whether a new game has started.
@@ -276,7 +296,7 @@ impl Restarter {
                 session,
                 &mut contents,
                 &mut self.buttons,
-                &self.same_mines_steps,
+                &self.poor_steps,
                 attempt,
             )?
             else {
@@ -317,6 +337,10 @@ impl Restarter {
             // On a page that has moved, every button looks like that of a new dialog.
             let is_only_dismissed = is_dialog_gone
                 && matches!(kind_of(session, &candidate.step), None | Some(ButtonKind::Dismiss));
+            // A board that has never taken a click looks just like the one that replaces it.
+            if self.was_ignored && must_have_dealt(session, &candidate, effect) {
+                session.tracker.forget_finished_picture();
+            }
             attempt.0.push((candidate, effect));
             if effect == Effect::NewGame {
                 session.follow_window()?;
@@ -355,9 +379,7 @@ impl Restarter {
     fn remember(&mut self, session: &mut GameSession, attempt: &Attempt) {
         let (needed_steps, known) = (attempt.needed_steps(), session.behaviour().restart_steps());
         self.last_step = needed_steps.last().cloned();
-        if needed_steps
-            .iter()
-            .all(|step| known.contains(step) || self.same_mines_steps.contains(step))
+        if needed_steps.iter().all(|step| known.contains(step) || self.poor_steps.contains(step))
             || !session.is_unfamiliar()
         {
             return;

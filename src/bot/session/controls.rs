@@ -97,15 +97,17 @@ impl GameSession<'_, '_> {
     }
 
     /// After a click at `pace`, leaves the pointer on `cell` until that shows a number or a flag, or
-    /// for as long as a slow click would have. A game that asks for the pointer late must not find
+    /// for as long as a slow click would take. A game that asks for the pointer late must not find
     /// it on the next cell, which may be a mine that is to be flagged.
     pub(in crate::bot) fn rest_after_click(&mut self, cell: usize, pace: Duration) -> Result<()> {
-        let saved = 2 * Duration::from_millis(SLOW_CLICK_MS.into()).saturating_sub(pace);
-        if pace.is_zero() || saved.is_zero() || !self.is_unfamiliar() {
+        if pace.is_zero() {
             return Ok(());
         }
+        let slow = Duration::from_millis(SLOW_CLICK_MS.into());
+        let saved =
+            if self.is_unfamiliar() { 2 * slow.saturating_sub(pace) } else { Duration::ZERO };
         let was = self.tracker.believed().at(cell);
-        self.wait_for_cell(cell, saved, |is| {
+        self.wait_for_cell(cell, pace + saved, |is| {
             is != was && matches!(is, Cell::Open(1..) | Cell::Flag)
         })
     }
@@ -156,6 +158,7 @@ impl GameSession<'_, '_> {
             self.recovery.note_click_sent();
         }
         if self.devices.screen.shows_pointer() {
+            self.devices.pause(pace)?;
             self.park_pointer()?;
         }
         Ok(delivery)
@@ -169,18 +172,22 @@ impl GameSession<'_, '_> {
         target: Option<&Window>,
     ) -> Result<Delivery> {
         let window = target.or(self.game.window.as_ref()).cloned();
+        // A game that takes quick clicks on its board may poll for its buttons and its keys.
+        let least = if self.is_unfamiliar() { SLOW_CLICK_MS } else { 0 };
+        let pace = Duration::from_millis(self.behaviour().click_ms.max(least).into());
         let delivery = match *input {
             Input::Click(pixel) => {
-                // A game that takes quick clicks on its board may poll the mouse for its buttons.
-                let least = if self.is_unfamiliar() { SLOW_CLICK_MS } else { 0 };
-                let pace = Duration::from_millis(self.behaviour().click_ms.max(least).into());
-                self.click(window.as_ref(), pixel, &[Button::Left], pace)?
+                let delivery = self.click(window.as_ref(), pixel, &[Button::Left], pace)?;
+                self.devices.pause(pace).map(|()| delivery)?
             }
             Input::Key(ref stroke) if self.allows_key(stroke) && self.open_menu()?.is_none() => {
                 if window.is_none() && self.devices.needs_click_for_focus()? {
                     self.click_for_focus()?;
                 }
-                self.devices.type_into(window.map(|window| window.id), stroke)?
+                // Where Escape is polled for as the stop key, a held one would count twice.
+                let is_held = self.is_unfamiliar() && *stroke != KeyStroke::named("Escape");
+                let hold = if is_held { pace } else { Duration::ZERO };
+                self.devices.type_into(window.map(|window| window.id), stroke, hold)?
             }
             Input::Key(_) => Delivery::Withheld,
         };
@@ -190,7 +197,7 @@ impl GameSession<'_, '_> {
 
     /// Sends Escape, the one key that an open menu may get.
     pub(super) fn send_escape_to_menu(&mut self) -> Result<Delivery> {
-        self.devices.type_into(self.game.window_id(), &KeyStroke::named("Escape"))
+        self.devices.type_into(self.game.window_id(), &KeyStroke::named("Escape"), Duration::ZERO)
     }
 
     /// Clicks the open cell with the lowest number, where a click is least likely to do anything.

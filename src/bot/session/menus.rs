@@ -8,6 +8,7 @@ use itertools::{Itertools, iproduct};
 use super::GameSession;
 use crate::bot::Waiting;
 use crate::bot::devices::POLL;
+use crate::bot::located_game::LEAST_POPUP_HEIGHT;
 use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::Pixel;
@@ -16,8 +17,6 @@ use crate::frame::Pixel;
 const MENU_PATIENCE: Duration = Duration::from_millis(900);
 /// A menu opens with its corner at the pointer, and covers a point that is this far from it.
 const INSIDE_MENU: i32 = 20;
-/// A pop-up of fewer pixels holds one line, and is a tip.
-const LEAST_MENU_HEIGHT: i32 = 45;
 /// A busy browser opens its menu after further clicks have been sent. So this many right clicks are
 /// remembered, for this long.
 const RECENT: (usize, Duration) = (12, Duration::from_secs(5));
@@ -49,11 +48,9 @@ impl GameSession<'_, '_> {
         }
         for (Pixel { x, y }, down, right) in iproduct!(clicks, [1, -1], [1, -1]) {
             let inside = Pixel { x: x + right * INSIDE_MENU, y: y + down * INSIDE_MENU };
-            let top = self.devices.windows.top_at(inside)?.map(|(id, _)| id);
-            if top != self.game.window_id()
-                && let Some(menu) = self.devices.popup_at(inside)?
-            {
-                return Ok(Some(menu));
+            if let Some(popup) = self.devices.popup_at(inside, self.game.window_id())? {
+                let dialog = self.game.frameless_dialog(self.devices)?;
+                return Ok(Some(popup).filter(|popup| Some(popup) != dialog.as_ref()));
             }
         }
         Ok(None)
@@ -86,7 +83,7 @@ impl GameSession<'_, '_> {
     /// whether there was one.
     pub(in crate::bot) fn close_context_menu(&mut self) -> Result<bool> {
         let menu = self.menu_beside(&self.recent_right_clicks())?;
-        if menu.is_none_or(|menu| menu.client.height < LEAST_MENU_HEIGHT) {
+        if menu.is_none_or(|menu| menu.client.height < LEAST_POPUP_HEIGHT) {
             return Ok(false);
         }
         self.evidence.note_no_marks();

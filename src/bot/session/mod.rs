@@ -266,8 +266,10 @@ impl<'s, 'a> GameSession<'s, 'a> {
     /// Returns whether the learner has named the cells that could not be read.
     fn learn(&mut self) -> Result<bool> {
         let unread: Vec<usize> = self.tracker.unread().collect();
-        // The corners of the grid may touch the frame of its window, so the very rim is left out.
+        // The grid may touch the frame of its window, or lose a strip of its last cells under it.
+        let inside = self.window_area().grown(-1);
         let places = unread.iter().map(|&cell| self.tracker.place_of(cell).grown(-1));
+        let places = places.map(|place| place.intersection(inside).unwrap_or(place));
         for pixel in places.flat_map(Rect::corners).collect::<Vec<_>>() {
             if !self.is_on_top_at(pixel)? {
                 return Ok(false);

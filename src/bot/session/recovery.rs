@@ -22,6 +22,10 @@ const DIALOG_CHANGE: Duration = Duration::from_millis(400);
 /// How long a game that has closed its window gets to open another.
 const NEW_WINDOW: Duration = Duration::from_secs(4);
 
+fn window_closed() -> Error {
+    abandoned("the game's window has been closed")
+}
+
 /// What is needed to look for the board again, and when that was last done.
 pub(super) struct Recovery<'s, 'a> {
     pub search: &'s Search<'a>,
@@ -246,6 +250,13 @@ impl<'a> GameSession<'_, 'a> {
         windows.iter().find(|window| Some(window.id) == self.game.window_id())
     }
 
+    /// Fails if the game's window is known and has gone, as it has when the game has crashed.
+    pub(in crate::bot) fn check_window_is_open(&mut self) -> Result<()> {
+        let windows = self.devices.windows.list()?;
+        let is_open = self.game.window.is_none() || self.own_window_among(&windows).is_some();
+        is_open.then_some(()).ok_or_else(window_closed)
+    }
+
     /// Whether the game's window has another place or size than when the board was found.
     pub(in crate::bot) fn has_window_changed(&mut self) -> Result<bool> {
         let area = |window: &Window| window.client;
@@ -294,7 +305,7 @@ impl<'a> GameSession<'_, 'a> {
                 session.own_window_among(&windows).is_some() || session.dialog()?.is_some();
             Ok(is_there.then_some(()))
         })?;
-        followed.ok_or_else(|| abandoned("the game's window has been closed"))?;
+        followed.ok_or_else(window_closed)?;
         if self.is_unfamiliar() { self.follow_resize() } else { Ok(()) }
     }
 }

@@ -66,6 +66,20 @@ fn last_guess(
 }
 
 #[test]
+fn a_last_guess_that_turns_plain_red_has_lost_although_every_other_cell_has_changed_too() {
+    let outcomes = ['a', 'b'].map(|mine| {
+        let mut game = FakeGame::seeded(1);
+        (game.behaviour.ending, game.behaviour.quirks) =
+            (Ending::Nothing, vec![Quirk::DarkLoss, Quirk::OneMine, Quirk::RedMines]);
+        resume_on(&mut game, FIELD, mine, &[36]);
+        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+        log.check().unwrap();
+        log.reports[0].outcome
+    });
+    assert!(outcomes.contains(&Outcome::Lost));
+}
+
+#[test]
 fn a_last_guess_that_the_game_ignores_is_no_win() {
     let outcomes = ['a', 'b'].map(|mine| {
         let mut game = FakeGame::seeded(1);

@@ -29,6 +29,14 @@ fn a_round_arrow_a_click_on_the_board_and_a_menu_each_start_a_game() {
 }
 
 #[test]
+fn a_button_in_cyrillic_letters_starts_a_game() {
+    for label in ["Новая игра", "ЗАНОВО"] {
+        let desktop = desktop(1, &Restart::Button(label), &Ending::Nothing, &[]);
+        assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "{label}");
+    }
+}
+
+#[test]
 fn a_face_in_letters_starts_a_game() {
     let desktop = desktop(1, &Restart::Button(":-)"), &Ending::Nothing, &[]);
     Log::new(&desktop).play(None, &games(2)).check().unwrap();
@@ -36,10 +44,42 @@ fn a_face_in_letters_starts_a_game() {
 
 #[test]
 fn a_level_in_a_menu_starts_a_game() {
-    let desktop = desktop(1, &Restart::LevelInMenu, &Ending::Nothing, &[]);
-    let log = Log::new(&desktop).play(None, &games(2));
+    for level in ["easy", "9x9"] {
+        let desktop = desktop(1, &Restart::LevelInMenu(level), &Ending::Nothing, &[]);
+        let log = Log::new(&desktop).play(None, &games(2));
+        log.check().unwrap();
+        assert_eq!(log.calibration().behaviour.restart_steps(), [button("game"), button(level)]);
+    }
+}
+
+#[test]
+fn a_dialog_gets_yes_whatever_it_asks_unless_that_is_forbidden() {
+    for quirk in [Quirk::ForeignQuestion, Quirk::AsksToQuit] {
+        let desktop = desktop(1, &f2(), &Ending::Question, &[quirk]);
+        assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "{quirk:?}");
+    }
+}
+
+#[test]
+fn a_button_whose_boards_take_no_click_gives_way_to_a_reload() {
+    let quirks = [Quirk::Browser, Quirk::NeedsReload];
+    let desktop = desktop(1, &Restart::Button("Restart"), &Ending::Nothing, &quirks);
+    let log = Log::new(&desktop).play(None, &PlayOptions { has_consent: true, ..games(3) });
     log.check().unwrap();
-    assert_eq!(log.calibration().behaviour.restart_steps(), [button("game"), button("easy")]);
+    let reload = RestartStep::Key(KeyStroke::reload());
+    assert_eq!(log.calibration().behaviour.restart_steps(), [reload]);
+}
+
+#[test]
+fn a_dialog_with_no_frame_is_no_menu() {
+    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::FramelessDialog]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+}
+
+#[test]
+fn a_first_board_that_takes_no_click_gives_way_to_one_that_looks_just_like_it() {
+    let desktop = desktop(1, &Restart::Menu, &Ending::Nothing, &[Quirk::DeadFirstBoard]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
 }
 
 #[test]
@@ -61,10 +101,11 @@ fn a_question_in_the_title_of_a_dialog_gets_yes() {
 }
 
 #[test]
-fn a_button_gets_a_slow_click_although_the_cells_take_quick_ones() {
-    let desktop =
-        desktop(1, &Restart::Button("Restart"), &Ending::Nothing, &[Quirk::PolledButtons]);
-    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+fn a_button_and_a_key_are_held_down_although_the_cells_take_quick_clicks() {
+    for restart in [Restart::Button("Restart"), f2()] {
+        let desktop = desktop(1, &restart, &Ending::Nothing, &[Quirk::PolledButtons]);
+        Log::new(&desktop).play(None, &games(2)).check().unwrap();
+    }
 }
 
 #[test]

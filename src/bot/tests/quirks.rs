@@ -247,6 +247,11 @@ fn a_game_whose_empty_cells_open_no_others_is_played_cell_by_cell() {
 }
 
 #[test]
+fn a_cell_whose_number_comes_late_is_not_empty_although_the_game_makes_no_openings() {
+    played_without_profile(&[Quirk::NoOpenings, Quirk::LateNumbers], 2);
+}
+
+#[test]
 fn an_opening_that_goes_on_at_the_opposite_edge_is_no_loss() {
     played(&f2(), &Ending::Nothing, &[Quirk::OpeningsWrap]);
 }
@@ -343,6 +348,18 @@ fn a_game_that_miscounts_is_said_to_break_the_rules() {
         );
         assert_eq!(log.reports.last().unwrap().reason, Some(StuckReason::RulesBroken));
     }
+}
+
+#[test]
+fn a_board_whose_last_column_reaches_under_the_frame_of_its_window_is_played() {
+    played_without_profile(&[Quirk::TightWindow], 1);
+}
+
+#[test]
+fn a_game_that_crashes_is_said_to_have_closed_its_window() {
+    let log =
+        Log::new(&desktop(1, &f2(), &Ending::Nothing, &[Quirk::Crashes])).play(None, &games(1));
+    assert_eq!(log.failure(), "the game's window has been closed");
 }
 
 #[test]

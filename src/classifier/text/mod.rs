@@ -1,8 +1,9 @@
-//! Reads short lines of Latin letters and digits, such as counters and the words on buttons.
+//! Reads short lines in Latin or Cyrillic letters, such as counters and the words on buttons.
 //!
 //! [`lines`] finds where text may be, in any colour. Each find is scaled to one height and read by
 //! a small network that was trained with CTC, and the surest of those that overlap is kept.
 
+mod decoding;
 mod lines;
 
 use std::sync::LazyLock;
@@ -14,8 +15,6 @@ use crate::conventions::{Conventions, Message, is_short};
 use crate::frame::{Colour, Frame, Rect, apart};
 use lines::Candidate;
 
-/// The network's outputs after the blank of CTC. `training/lines.py` sets the order.
-const ALPHABET: &str = "0123456789abcdefghijklmnopqrstuvwxyz /:-.!?⚑✹⏱";
 /// The network sees lines this many samples high, widened by this much, with a margin at each end.
 const HEIGHT: usize = 16;
 const STRETCH: f32 = 1.25;
@@ -34,7 +33,7 @@ static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::new(include_bytes!
 pub(crate) struct TextLine {
     pub bounds: Rect,
     /// In lower case, and not always with the right spaces. `⚑`, `✹` and `⏱` stand for any icon of
-    /// a flag, a mine or a clock.
+    /// a flag, a mine or a clock. A Cyrillic letter that looks like a Latin one is given as that.
     pub text: String,
     /// The geometric mean of the probabilities of its signs.
     pub certainty: f32,
@@ -78,17 +77,7 @@ impl TextLine {
         });
         let input =
             Planes { rows: HEIGHT, columns: width + 2 * MARGIN + 2, values: padded.collect() };
-        let steps = NETWORK.classify(input);
-        let likeliest =
-            |step: &Vec<f32>| step.iter().copied().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-        // A sign may last for several steps, and is as likely as at the best of them.
-        let runs = steps
-            .iter()
-            .filter_map(likeliest)
-            .coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) });
-        let signs = runs.filter_map(|(class, chance)| {
-            Some((ALPHABET.chars().nth(class.checked_sub(1)?)?, chance))
-        });
+        let signs = decoding::signs(&NETWORK.classify(input)).into_iter();
         let mut signs = signs.skip_while(|sign| sign.0 == ' ').collect_vec();
         signs.pop_if(|sign| sign.0 == ' ');
         let logs = signs.iter().filter(|sign| sign.0 != ' ').map(|sign| sign.1.ln()).collect_vec();

@@ -74,8 +74,8 @@ impl Mouse for NestedMouse {
         self.mouse.position()
     }
 
-    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
-        self.mouse.type_key(stroke)
+    fn type_key(&mut self, stroke: &KeyStroke, hold: Duration) -> Result<()> {
+        self.mouse.type_key(stroke, hold)
     }
 
     fn hand_over(&mut self) {

@@ -122,9 +122,9 @@ impl Mouse for VirtualMouse {
         Ok(None)
     }
 
-    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
+    fn type_key(&mut self, stroke: &KeyStroke, hold: Duration) -> Result<()> {
         let (keyboard, mut modifiers) = (self.keyboard.clone()?, 0);
-        hold_and_release(&stroke.0, Duration::ZERO, |key, is_press| {
+        hold_and_release(&stroke.0, hold, |key, is_press| {
             let (code, bit) = code_of(key);
             modifiers = if is_press { modifiers | bit } else { modifiers & !bit };
             keyboard.key(self.time(), code, is_press.into());

@@ -121,9 +121,9 @@ impl Mouse for X11Mouse {
         }))
     }
 
-    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
+    fn type_key(&mut self, stroke: &KeyStroke, hold: Duration) -> Result<()> {
         self.stop.expect(stroke);
-        hold_and_release(&stroke.0, Duration::ZERO, |key, is_press| {
+        hold_and_release(&stroke.0, hold, |key, is_press| {
             self.enigo.key(enigo_key(key), direction(is_press)).map_err(|cause| self.failure(cause))
         })
     }

@@ -6,6 +6,7 @@ mod pips;
 mod plane;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -40,6 +41,21 @@ const SMALL_GLYPH: (f32, f32) = (0.42, 0.6);
 /// A glyph that is further from the middle of its cell, as a share of the side, is moved there. The
 /// network has been trained on smaller shifts, and the bounds of a faint glyph are less sure.
 const OFF_CENTRE: f32 = 0.14;
+
+/// The rows and the columns of a patch that are its middle.
+const MIDDLE: Range<usize> = PATCH_SIDE / 4..PATCH_SIDE - PATCH_SIDE / 4;
+
+/// Between the brightnesses of two patches in some `rows` and `columns`, as a root mean square.
+fn rms_distance_at(
+    one: &Features,
+    other: &Features,
+    rows: Range<usize>,
+    columns: impl Iterator<Item = usize> + Clone,
+) -> f32 {
+    let places = itertools::iproduct!(rows, columns).map(|(y, x)| y * PATCH_SIDE + x);
+    let squares = places.clone().map(|at| (one[at] - other[at]).powi(2));
+    (squares.sum::<f32>() / places.count() as f32).sqrt()
+}
 
 /// A drawing, centred and scaled by its own weight, so that a pixel's shift changes nothing.
 struct Ink {
@@ -78,9 +94,13 @@ impl Ink {
     /// `None` if the drawing is only the tile's own gloss, grain or outline.
     fn new(cell: &Frame, drawing: Drawing) -> Option<Self> {
         let window = Self::window(cell, &drawing)?;
-        let dots = pips::pips(&drawing.opacity).filter(|_| !drawing.is_faint);
-        let symbol_chances =
-            dots.map_or_else(|| SymbolChances::new(cell, window), SymbolChances::of_dots);
+        let by_shape = SymbolChances::new(cell, window);
+        // A large cell is scaled down, which makes a dot of a small digit. The network sees it whole.
+        let is_scaled_digit = cell.width() as usize > drawing.opacity.width
+            && matches!(by_shape.symbol(SURELY), Some(Symbol::Digit(_)));
+        let dots = pips::pips(&drawing.opacity)
+            .filter(|&count| !drawing.is_faint && (count > 1 || !is_scaled_digit));
+        let symbol_chances = dots.map_or(by_shape, SymbolChances::of_dots);
         let is_glyph = match symbol_chances.symbol(SURELY) {
             Some(Symbol::Blank) => false,
             Some(Symbol::Digit(_) | Symbol::Flag | Symbol::Question) => true,
@@ -230,23 +250,21 @@ impl Appearance {
 
     /// Like [`Appearance::rms_distance`], without the lines, gaps and bevels around the middle.
     pub(super) fn middle_rms_distance(&self, other: &Self) -> f32 {
-        let middle = PATCH_SIDE / 4..PATCH_SIDE - PATCH_SIDE / 4;
-        let places =
-            itertools::iproduct!(middle.clone(), middle.clone()).map(|(y, x)| y * PATCH_SIDE + x);
-        let squares = places.map(|at| (self.features[at] - other.features[at]).powi(2));
-        (squares.sum::<f32>() / middle.len().pow(2) as f32)
-            .sqrt()
+        rms_distance_at(&self.features, &other.features, MIDDLE, MIDDLE)
             .max(apart(self.ground, other.ground))
+    }
+
+    /// Whether both have the same pixels in their middle, whatever is taken for their ground.
+    pub(super) fn has_middle_of(&self, other: &Self) -> bool {
+        rms_distance_at(&self.features, &other.features, MIDDLE, MIDDLE) < BLANK_LEVELS
     }
 
     /// Whether both are drawn on the same tile, to judge by the ground and by their sides, which
     /// a digit seldom reaches.
     pub(super) fn has_tile_of(&self, other: &Self) -> bool {
-        let sides = [0, 1, PATCH_SIDE - 2, PATCH_SIDE - 1];
-        let places = itertools::iproduct!(0..PATCH_SIDE, sides).map(|(y, x)| y * PATCH_SIDE + x);
-        let squares = places.map(|at| (self.soft[at] - other.soft[at]).powi(2));
+        let sides = [0, 1, PATCH_SIDE - 2, PATCH_SIDE - 1].into_iter();
         self.has_ground_of(other)
-            && (squares.sum::<f32>() / (4 * PATCH_SIDE) as f32).sqrt() < BLANK_LEVELS
+            && rms_distance_at(&self.soft, &other.soft, 0..PATCH_SIDE, sides) < BLANK_LEVELS
     }
 
     /// The largest difference between pixels inside the rim, unless one is beyond `limit`.
@@ -347,5 +365,24 @@ impl AppearanceCache {
 
     pub(crate) fn looks(&mut self, frame: &Frame, grid: &Grid) -> Vec<Rc<Appearance>> {
         (0..grid.size().area()).map(|cell| self.look(frame, grid, cell)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::frame::Pixel;
+
+    #[test]
+    fn a_small_digit_in_a_large_cell_is_no_dot() {
+        let grid = Grid::even(Pixel { x: 0, y: 0 }, 90, Size { width: 4, height: 1 });
+        let mut frame = Frame::filled(grid.bounds(), Colour(0x00EE_EEEE));
+        for (cell, digit) in ["0", "2", "3", "5"].into_iter().enumerate() {
+            crate::testing::write_in(&mut frame, grid.cell(cell), digit, Colour(0x0060_6060));
+        }
+        let looks = AppearanceCache::default().looks(&frame, &grid);
+        let digits: Vec<_> = looks.iter().map(|look| look.sure_digit()).collect();
+        assert_eq!(digits, [0, 2, 3, 5].map(Some));
     }
 }

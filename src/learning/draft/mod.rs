@@ -5,6 +5,7 @@ mod counter;
 mod document;
 mod scanlines;
 mod tolerance;
+mod trial;
 
 use std::env::consts::OS;
 use std::path::Path;
@@ -24,8 +25,6 @@ use document::{list, set_if_absent, set_items, table};
 
 /// The looks of one tile that are measured.
 const MAX_LOOKS: usize = 60;
-/// With more patches than this, a profile is no longer short, and its tolerance is too tight.
-const MAX_PATCHES: usize = 64;
 /// Looks that differ by fewer levels cannot be two tiles.
 const TWINS: f32 = 1.0;
 /// A patch that a look misses by less than this share of its tolerance was made from that look.
@@ -106,17 +105,6 @@ pub(crate) fn locate_in_shot<'a>(
 ) -> Option<LocatedBoard<'a>> {
     let found = locate_boards(frame, Some(grid.bounds()), std::slice::from_ref(profile));
     found.into_iter().find(|seen| seen.grid.size() == grid.size() && seen.hidden_side.is_none())
-}
-
-/// The cells of a shot that have the pixels of a sample, and that `profile` does not read so.
-fn misses(profile: &Profile, shot @ (frame, grid): FrameWithGrid, samples: &[Sample]) -> usize {
-    let Some(located) = locate_in_shot(profile, shot) else { return 2 * grid.size().area() };
-    let is_missed = |&cell: &usize| {
-        let pixels = frame.cropped(grid.cell(cell));
-        let same = samples.iter().find(|sample| sample.look.pixels.pixels() == pixels.pixels());
-        same.is_some_and(|sample| sample.cell != located.board.at(cell))
-    };
-    (0..grid.size().area()).filter(is_missed).count()
 }
 
 impl<'a> Draft<'a> {
@@ -257,25 +245,14 @@ impl<'a> Draft<'a> {
         }
         let blank = self.profile()?.skin;
         let signatures = signatures.filter(|exact| exact.cell == blank.cell);
-        let (mut drafts, mut can_part_blanks) = (Vec::new(), false);
-        for skin in tolerance::choices(&blank, samples) {
+        let drafts = tolerance::choices(&blank, samples).into_iter().map(|skin| {
             let mut draft = self.clone();
             draft.write_tolerances(&skin);
             draft.write_palette(signatures.as_ref(), samples);
             draft.write_patches(&draft.profile()?.skin, samples);
-            let profile = draft.profile()?;
-            let missed = shots.iter().map(|&shot| misses(&profile, shot, samples)).sum::<usize>();
-            // A long profile is better than one that takes an empty cell for a covered one.
-            let tells_covered_from_empty = tolerance::tells_covered_from_empty(&skin, samples);
-            let is_rash = can_part_blanks && !tells_covered_from_empty;
-            can_part_blanks |= tells_covered_from_empty && missed == 0;
-            let faults = (missed, is_rash, profile.skin.patches.len().max(MAX_PATCHES));
-            drafts.push((faults, draft));
-            if faults == (0, false, MAX_PATCHES) {
-                break;
-            }
-        }
-        if let Some((_, best)) = drafts.into_iter().min_by_key(|entry| entry.0) {
+            Ok(draft)
+        });
+        if let Some(best) = trial::best_draft(drafts, samples, shots)? {
             *self = best;
         }
         Ok(())

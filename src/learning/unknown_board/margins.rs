@@ -31,10 +31,12 @@ fn has_coordinates(snapshot: &Snapshot, side: Side) -> bool {
 }
 
 /// Whether no cell along `side` looks like the one in the middle of the grid, and some have a drawing.
+/// The outer tiles of a board may take in a strip of the page, but keep their own middle.
 fn has_counters(snapshot: &Snapshot, side: Side) -> bool {
     let (size, looks) = (snapshot.size, looks_along(snapshot, side));
     let middle = &snapshot.looks[size.height / 2 * size.width + size.width / 2];
-    looks.iter().all(|look| !look.is_like(middle)) && looks.iter().any(|look| !look.is_blank())
+    let has_drawing = |look: &&Appearance| !look.is_blank() && !look.has_middle_of(middle);
+    looks.iter().all(|look| !look.is_like(middle)) && looks.iter().any(has_drawing)
 }
 
 /// Whether `side` has no digit, and is mostly plain in the colour that the digits stand on, although

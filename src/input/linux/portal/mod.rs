@@ -161,8 +161,8 @@ impl Mouse for PortalMouse {
         Ok(Some(self.reports.position()))
     }
 
-    fn type_key(&mut self, stroke: &KeyStroke) -> Result<()> {
-        hold_and_release(&stroke.0, Duration::ZERO, |key, is_press| {
+    fn type_key(&mut self, stroke: &KeyStroke, hold: Duration) -> Result<()> {
+        hold_and_release(&stroke.0, hold, |key, is_press| {
             self.input.send(InputEvent::Key(keysym(key), is_press))
         })
     }
