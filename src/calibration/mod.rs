@@ -22,7 +22,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 pub(crate) use annotation::{annotate, annotate_refusal, label, magnified_for};
-pub(crate) use detector::{DetectedGrid, detect_grids};
+pub(crate) use detector::{DetectedGrid, detect_grids, detect_small_grids};
 pub(crate) use measure::{add_patches_for, measure};
 pub use reading::{Reading, read};
 pub(crate) use reading::{read_in, read_on};

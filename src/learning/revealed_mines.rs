@@ -193,6 +193,17 @@ impl RevealedMines<'_> {
             && !self.opened().any(has_ground)
     }
 
+    /// Whether `cell` has turned red, and so have plain cells all over the board. Whatever is drawn on
+    /// it then is no digit.
+    fn is_among_red_mines(&self, cell: usize) -> bool {
+        let has_turned_red = |cell: usize| {
+            self.look(cell).has_red_ground() && !self.before.looks[cell].has_red_ground()
+        };
+        let is_plain_red = |&other: &usize| has_turned_red(other) && self.look(other).is_blank();
+        has_turned_red(cell)
+            && self.is_scattered(&(0..self.before.size.area()).filter(is_plain_red).collect_vec())
+    }
+
     /// Whether `cell` has come to look just like another that is a proven mine, and like no opened
     /// cell. That holds however few the mines are, and whatever they look like.
     fn has_new_look_of_proven_mine(&self, cell: usize) -> bool {
@@ -222,7 +233,8 @@ impl RevealedMines<'_> {
                 || (is_guess
                     && self.has_new_drawing(cell)
                     && (self.look(cell).resembles_mine() || self.has_ground_of_mines(cell)))
-                || (is_guess && self.has_new_look_of_proven_mine(cell))
+                || (is_guess
+                    && (self.has_new_look_of_proven_mine(cell) || self.is_among_red_mines(cell)))
         })
     }
 

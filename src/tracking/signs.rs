@@ -219,6 +219,17 @@ impl Tracker<'_> {
         signs
     }
 
+    /// Whether covered cells in several places have other pixels, even if they still read as covered,
+    /// and the game has not been dealt anew.
+    fn has_redrawn_scattered_cells(&self) -> bool {
+        let (believed, seen, now) = (self.believed(), self.seen(), self.reader.picture());
+        let is_redrawn =
+            |&cell: &usize| !now.same_in(self.believed_picture(), self.grid().cell(cell));
+        let redrawn = believed.indices(|cell| cell == Cell::Covered).filter(is_redrawn);
+        believed.indices(Cell::is_open).all(|cell| seen.at(cell) != Cell::Covered)
+            && are_scattered(seen.size(), redrawn, |_| false)
+    }
+
     /// Learns how the last frame shows the mines, now that the click on `fatal` is known to have
     /// lost. `wrong_flag` is a flagged cell that is proven safe.
     pub(crate) fn learn_loss(
@@ -231,7 +242,7 @@ impl Tracker<'_> {
         let revealed =
             RevealedMines { before: &before, after: &after, clicked: &[fatal], proven_mines };
         self.learner.observe_loss(&revealed, wrong_flag);
-        if self.has_scattered_changes(&[]) {
+        if self.has_scattered_changes(&[]) || self.has_redrawn_scattered_cells() {
             self.note_finished_picture();
         }
         self.note_looks_without_profile(&after);

@@ -99,11 +99,16 @@ pub(crate) fn entries_of_bar(frame: &Frame, line: Rect) -> Vec<Label> {
 /// The parts of a line between the sides of boxes, which reach above and below its letters. The
 /// labels of buttons that stand close together are read as one line.
 fn parts_between_borders(frame: &Frame, line: Rect) -> Vec<Rect> {
-    let rows = [line.y - 1, line.centre().y, line.bottom()];
     let Some(ground) = ground_of(frame, line) else { return vec![line] };
-    let is_border = |x: &i32| {
-        rows.iter().all(|&y| frame.get(*x, y).is_some_and(|at| at.distance(ground) > BORDER_LEVELS))
-    };
+    let is_off = |x, y| frame.get(x, y).is_some_and(|at| at.distance(ground) > BORDER_LEVELS);
+    // The line may take in the tops and the bottoms of the boxes too, and is then taller than its text.
+    let is_ruled =
+        |y| (line.x..line.right()).filter(|&x| is_off(x, y)).count() * 5 > line.width as usize * 4;
+    let has_boxes = is_ruled(line.y) && is_ruled(line.bottom() - 1);
+    let line =
+        if has_boxes { Rect { y: line.y + 3, height: line.height - 6, ..line } } else { line };
+    let rows = [line.y - 1, line.centre().y, line.bottom()];
+    let is_border = |x: &i32| rows.iter().all(|&y| is_off(*x, y));
     let runs = (line.x..line.right()).chunk_by(is_border);
     let parts =
         runs.into_iter().filter(|(is_border, _)| !is_border).map(|(_, run)| run.collect_vec());
@@ -167,6 +172,18 @@ mod tests {
         frame.fill(Rect::new(99, 4, 2, 22), Colour(0x0070_7070));
         let parts = parts_between_borders(&frame, Rect::new(10, 10, 180, 10));
         assert_eq!(parts, [Rect::new(10, 10, 89, 10), Rect::new(101, 10, 89, 10)]);
+    }
+
+    #[test]
+    fn a_line_that_takes_in_whole_buttons_is_parted_between_them() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 200, 40), Colour(0x0090_EE70));
+        for x in [10, 60, 110] {
+            frame.fill(Rect::new(x, 10, 46, 20), Colour(0x0070_7070));
+            frame.fill(Rect::new(x, 10, 46, 20).grown(-1), Colour(0x00EE_EEEE));
+            frame.fill(Rect::new(x + 20, 15, 2, 10), Colour::BLACK);
+        }
+        let parts = parts_between_borders(&frame, Rect::new(10, 10, 146, 20));
+        assert_eq!(parts, [11, 61, 111].map(|x| Rect::new(x, 13, 44, 14)));
     }
 
     #[test]

@@ -148,6 +148,8 @@ pub(in crate::bot) enum Quirk {
     StartMarker,
     /// A click on a safe cell opens the safe cells around it, and no others.
     OpensNeighbours,
+    /// Such a click also opens the next cell but one.
+    OpensFurther,
     /// Each new game has two more columns and rows.
     Grows,
     /// The second board is only a picture, and a click on it brings the next in another place.
@@ -164,6 +166,8 @@ pub(in crate::bot) enum Quirk {
     MottledMines,
     /// Its mines are plain red cells.
     RedMines,
+    /// The mine that was hit shows an 8, as the box does that stands for a missing letter.
+    BoxOnHit,
     /// A loss darkens the whole board.
     DarkLoss,
     /// A win puts a banner under the board, which makes the mines of the last row look empty.
@@ -174,6 +178,8 @@ pub(in crate::bot) enum Quirk {
     NewThemes,
     /// Its mines look like covered cells, but for their outline.
     FaintMines,
+    /// The title of its window names the game.
+    Titled,
     /// It closes its window at the first click.
     Crashes,
     /// Its window ends a few pixels before its board does.

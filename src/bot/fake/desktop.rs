@@ -167,6 +167,7 @@ impl Windows for FakeDesktop {
             Quirk::WaitsForLevel,
             Quirk::FaintMines,
             Quirk::Crashes,
+            Quirk::Titled,
             Quirk::DeadFirstBoard,
         ];
         let has_title = titled.into_iter().any(|quirk| game.has(quirk));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::behaviour::{Ending, FakeBehaviour, Quirk, Restart};
 use super::skin::{RandomSkin, Tiles};
-use crate::board::{Board, Cell, State};
+use crate::board::{Board, Cell, Setup, State};
 use crate::frame::{Frame, Grid, Pixel, Rect};
 use crate::game::{Dealer, Layout};
 use crate::input::{Button, KeyStroke};
@@ -223,10 +223,9 @@ impl FakeGame {
         self.clicked.clear();
         self.captures = 0;
         if self.has(Quirk::Grows) {
-            let size = &mut self.behaviour.setup.size;
-            (size.width, size.height) = (size.width + 2, size.height + 2);
-            self.board = Board::covered(*size, None);
-            self.shown = self.skin.draw(&mut self.tiles, &self.board);
+            let mut setup = self.behaviour.setup;
+            (setup.size.width, setup.size.height) = (setup.size.width + 2, setup.size.height + 2);
+            self.resize(setup);
         }
         if self.has(Quirk::NewThemes) {
             self.skin.covered[self.restarts as usize % 3] = 255.0 * (self.restarts % 2) as f32;
@@ -234,6 +233,11 @@ impl FakeGame {
             self.shown = self.skin.draw(&mut self.tiles, &self.board);
         }
         self.show(Board::covered(self.board.size(), None));
+    }
+
+    pub(in crate::bot) fn resize(&mut self, setup: Setup) {
+        (self.behaviour.setup, self.board) = (setup, Board::covered(setup.size, None));
+        self.shown = self.skin.draw(&mut self.tiles, &self.board);
     }
 
     /// Shows a game in progress, on a board of any size.
@@ -300,6 +304,10 @@ impl FakeGame {
         }
         if self.has(Quirk::OpensNeighbours) && hit.is_none() && opened == [cell] {
             opened.extend(setup.size.neighbours(cell));
+            let has_room = setup.size.position(cell).column + 2 < setup.size.width;
+            let goes_on =
+                self.has(Quirk::OpensFurther) && has_room && truth.count(cell + 1).is_some();
+            opened.extend(goes_on.then_some(cell + 2));
         }
         let floods = !self.has(Quirk::NoOpenings) && !self.has(Quirk::OpensNeighbours);
         for &cell in &opened {

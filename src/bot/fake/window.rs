@@ -240,6 +240,9 @@ impl FakeGame {
         }
         for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::RedMines)) {
             frame.fill(grid.cell(mine).grown(-1), Colour(0x00FF_0000));
+            if self.has(Quirk::BoxOnHit) && self.board.at(mine) == Cell::MineHit {
+                write(frame, grid.cell(mine), "8");
+            }
         }
         for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::FaintMines)) {
             let (place, fresh) = (grid.cell(mine), Board::covered(grid.size(), None));

@@ -82,8 +82,13 @@ impl Game {
 
     /// What an unfamiliar game has said of its result.
     fn message(session: &mut GameSession) -> Result<Option<Message>> {
-        let labels = if session.is_unfamiliar() { session.new_labels()? } else { Vec::new() };
-        Ok(session.options.conventions.message(labels.iter().map(|label| label.text.as_str())))
+        if !session.is_unfamiliar() {
+            return Ok(None);
+        }
+        let (labels, dialog) = (session.new_labels()?, session.dialog()?);
+        let title = dialog.map(|dialog| session.devices.windows.title(dialog.id)).transpose()?;
+        let lines = labels.iter().map(|label| label.text.as_str()).chain(title.as_deref());
+        Ok(session.options.conventions.message(lines))
     }
 
     /// The signs in the cells and, if `is_thorough`, in their shapes and in the game's words.

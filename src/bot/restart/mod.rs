@@ -71,7 +71,10 @@ impl Attempt {
         let opener = earlier.iter().rfind(|(step, _)| step.role != Role::Answer);
         let opener = opener.filter(|(step, effect)| {
             let are_two_buttons = is_button(step) && is_button(last) && step.step != last.step;
-            *effect == Effect::Changed && (last.role == Role::Answer || are_two_buttons)
+            // A short menu changes too few pixels to be noticed before it is read.
+            let has_opened = *effect == Effect::Changed || step.role == Role::Menu;
+            (has_opened && last.role == Role::Answer)
+                || (*effect == Effect::Changed && are_two_buttons)
         });
         opener
             .map(|(step, _)| step)
@@ -390,5 +393,23 @@ impl Restarter {
             .into_iter()
             .filter(|step| matches!(step, RestartStep::Button(_)) && !needed_steps.contains(step));
         session.evidence.note_restart_steps(buttons.chain(needed_steps.iter().cloned()).collect());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Rect;
+    use crate::tracking::surroundings::Label;
+
+    #[test]
+    fn a_menu_is_kept_with_its_entry_although_it_seemed_to_do_nothing() {
+        let label = Label { text: String::new(), bounds: Rect::new(0, 0, 9, 9), is_new: false };
+        let needed = |role| {
+            let steps = [("game", role, Effect::Nothing), ("new", Role::Answer, Effect::NewGame)];
+            let taken = |(words, role, effect)| (Candidate::button(words, &label, role), effect);
+            Attempt(steps.map(taken).into()).needed_steps().len()
+        };
+        assert_eq!([Role::Menu, Role::Guess].map(needed), [2, 1]);
     }
 }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use super::located_game::SkinMatch;
 use super::{Certainty, Devices, LocatedGame};
 use crate::board::Cell;
-use crate::calibration::{self, LocatedBoard, detect_grids};
+use crate::calibration::{self, DetectedGrid, LocatedBoard, detect_grids, detect_small_grids};
 use crate::classifier::{TextLine, text_around};
 use crate::conventions::{Conventions, WindowKind, letters};
 use crate::desktop::{Extent, Window, WindowId};
@@ -27,6 +27,8 @@ pub(crate) struct Search<'a> {
     pub is_profile_named: bool,
     /// Whether a grid that no profile knows counts too.
     pub any_skin: bool,
+    /// Whether one of only four columns or rows does, in a window whose title names the game.
+    pub any_size: bool,
     /// Only a grid inside this counts.
     pub region: Option<Rect>,
     /// The cells as the user has stated them. No other grid is looked for then.
@@ -71,6 +73,7 @@ impl<'a> Search<'a> {
             profiles,
             is_profile_named: false,
             any_skin: false,
+            any_size: true,
             region: None,
             stated: None,
             process: None,
@@ -244,6 +247,26 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The grids in `frame`. Only if there are none does it look for small ones.
+    fn detect(&self, devices: &mut Devices, frame: &Frame) -> Result<Vec<DetectedGrid>> {
+        let mut grids = detect_grids(frame, self.region);
+        if !grids.is_empty() || !self.any_size {
+            return Ok(grids);
+        }
+        for window in devices.windows.list()?.into_iter().filter(|window| window.visible) {
+            let region = window.client.intersection(self.region.unwrap_or(frame.area()));
+            if region.is_some()
+                && self.conventions.is_title_of_game(&devices.windows.title(window.id)?)
+            {
+                for small in detect_small_grids(frame, region) {
+                    let top = devices.windows.top_at(small.grid.bounds().centre())?;
+                    grids.extend(top.is_some_and(|(id, _)| id == window.id).then_some(small));
+                }
+            }
+        }
+        Ok(grids)
+    }
+
     /// The likeliest grid that is none of those in `known_places`.
     fn best_unknown(
         &self,
@@ -252,7 +275,7 @@ impl<'a> Search<'a> {
         known_places: &[Rect],
     ) -> Result<Option<LocatedGame<'a>>> {
         let mut candidates = Vec::new();
-        for detected in detect_grids(frame, self.region) {
+        for detected in self.detect(devices, frame)? {
             let bounds = detected.grid.bounds();
             let mut shared = known_places.iter().filter_map(|known| known.intersection(bounds));
             let window = devices.window_at(bounds.centre())?;

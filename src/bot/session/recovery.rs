@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{BOARD_PATIENCE, GameSession};
 use crate::bot::devices::POLL;
 use crate::bot::{Event, LocatedGame, Search, Waiting, abandoned};
+use crate::calibration::DetectedGrid;
 use crate::desktop::Window;
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Colour, Frame, Rect};
@@ -167,6 +168,8 @@ impl<'a> GameSession<'_, 'a> {
                 .and_then(|window| window.process)
                 .filter(|_| is_open),
             any_skin: !has_profile_tiles,
+            // What a message leaves in view of a larger board is no new one.
+            any_size: DetectedGrid::is_small(self.game.grid.size()),
             profiles: if has_profile_tiles { self.recovery.search.profiles } else { &[] },
             ..self.recovery.search.clone()
         };

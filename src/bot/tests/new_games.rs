@@ -228,17 +228,17 @@ fn a_browser_is_reloaded_only_with_the_users_word() {
 
 #[test]
 fn a_button_with_unknown_words_is_pressed_only_after_the_user_has_shown_it() {
-    let restart = Restart::Button("Zagraj");
+    let restart = Restart::Button("Sakt");
     let alone = Log::new(&desktop(1, &restart, &Ending::Nothing, &[])).play(None, &games(4));
     assert!(alone.failure().contains("no way to start a new game"));
     let log = Log {
-        shown_button: Some("Zagraj"),
+        shown_button: Some("Sakt"),
         ..Log::new(&desktop(1, &restart, &Ending::Nothing, &[]))
     }
     .play(None, &games(4));
     log.check().unwrap();
     assert_eq!(
         (log.requests, log.calibration().behaviour.restart_steps()),
-        (1, vec![button("zagraj")])
+        (1, vec![button("sakt")])
     );
 }

@@ -220,6 +220,14 @@ fn a_hit_that_shows_a_number_on_red_is_a_loss() {
 }
 
 #[test]
+fn a_hit_that_resembles_a_digit_among_plain_red_mines_is_a_loss() {
+    let quirks =
+        [Quirk::Titled, Quirk::Unprotected, Quirk::DarkLoss, Quirk::RedMines, Quirk::BoxOnHit];
+    let desktop = desktop(1, &f2(), &Ending::Nothing, &quirks);
+    assert_eq!(Log::new(&desktop).play(None, &games(1)).check(), Ok(()));
+}
+
+#[test]
 fn a_board_that_the_page_moves_is_followed() {
     played(&f2(), &Ending::Nothing, &[Quirk::Shifts]);
 }
@@ -296,6 +304,7 @@ fn a_picture_that_shows_between_the_tiles_is_no_part_of_them() {
 #[test]
 fn a_game_whose_clicks_open_the_safe_cells_around_them_is_followed() {
     played(&f2(), &Ending::Nothing, &[Quirk::OpensNeighbours]);
+    played_without_profile(&[Quirk::OpensNeighbours, Quirk::OpensFurther], 1);
 }
 
 #[test]
@@ -360,6 +369,17 @@ fn a_game_that_crashes_is_said_to_have_closed_its_window() {
     let log =
         Log::new(&desktop(1, &f2(), &Ending::Nothing, &[Quirk::Crashes])).play(None, &games(1));
     assert_eq!(log.failure(), "the game's window has been closed");
+}
+
+#[test]
+fn a_board_of_four_by_four_is_played_only_in_a_window_whose_title_names_the_game() {
+    let logs = [&[Quirk::Titled][..], &[]].map(|quirks| {
+        let desktop = desktop(1, &f2(), &Ending::Nothing, quirks);
+        desktop.game.borrow_mut().resize("4x4/2".parse().unwrap());
+        Log::new(&desktop).play(None, &games(3))
+    });
+    assert_eq!(logs[0].check(), Ok(()));
+    assert_eq!(logs[1].failure(), "no Minesweeper board was found");
 }
 
 #[test]

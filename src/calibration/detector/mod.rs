@@ -19,6 +19,7 @@ use itertools::Itertools;
 use super::annotation::draw_grids;
 use super::seeds::{CLEAR_SEED, Seed, seeds};
 use super::surround::{cut_off, cut_sides, side_at_picture_edge};
+use crate::board::Size;
 use crate::error::Result;
 use crate::frame::{Frame, Grid, Pixel, Rect};
 use crate::profile::Side;
@@ -26,7 +27,8 @@ use cells::CellSample;
 use cues::Proposal;
 use extent::GrowingGrid;
 use thresholds::{
-    GOOD_QUALITY, LEAST_QUALITY, LEAST_SIDE, MAX_TRIES, MAX_TRIES_NEARBY, MOST_OBLONG,
+    GOOD_QUALITY, LEAST_QUALITY, LEAST_SIDE, LEAST_SIDE_IN_GAME, MAX_TRIES, MAX_TRIES_NEARBY,
+    MOST_OBLONG,
 };
 
 /// The cells that are looked at to score a grid.
@@ -50,6 +52,11 @@ impl DetectedGrid {
     /// A grid that the user has stated to be the whole board.
     pub(crate) fn given(grid: Grid) -> Self {
         Self { grid, rivals: Vec::new(), hidden_sides: Vec::new(), quality: 1.0 }
+    }
+
+    /// Whether [`detect_grids`] leaves a grid of this size out.
+    pub(crate) fn is_small(size: Size) -> bool {
+        size.width.min(size.height) < LEAST_SIDE
     }
 
     /// Fails if the grid may be larger than what is seen of it.
@@ -88,11 +95,15 @@ impl DetectedGrid {
     }
 
     /// The grid that `proposal` grows to, or the reason why that is no board.
-    fn grown(frame: &Frame, proposal: Proposal) -> Result<Self, (Grid, &'static str)> {
+    fn grown(
+        frame: &Frame,
+        proposal: Proposal,
+        least_side: usize,
+    ) -> Result<Self, (Grid, &'static str)> {
         let extent = GrowingGrid::grow(frame, proposal);
         let rough = extent.grid();
         let pitches = [rough.columns.pitch(), rough.rows.pitch()];
-        if rough.size().width.min(rough.size().height) < LEAST_SIDE {
+        if rough.size().width.min(rough.size().height) < least_side {
             return Err((rough, "it has too few cells"));
         } else if pitches[0].max(pitches[1]) > MOST_OBLONG * pitches[0].min(pitches[1]) {
             return Err((rough, "its cells are too oblong"));
@@ -182,6 +193,7 @@ impl DetectedGrid {
 /// The grids that have been tried in one frame.
 struct Detection<'a> {
     frame: &'a Frame,
+    least_side: usize,
     found: Vec<DetectedGrid>,
     refused: Vec<Grid>,
 }
@@ -193,7 +205,7 @@ impl Detection<'_> {
         if self.found.iter().any(|detected| detected.explains(proposal)) {
             return false;
         }
-        match DetectedGrid::grown(self.frame, proposal) {
+        match DetectedGrid::grown(self.frame, proposal, self.least_side) {
             Ok(detected) => {
                 let DetectedGrid { grid, quality, hidden_sides, .. } = &detected;
                 tracing::debug!(
@@ -243,10 +255,19 @@ impl Detection<'_> {
 
 /// Every grid in `frame`, or in `region` of it. Those with the highest score come first.
 pub(crate) fn detect_grids(frame: &Frame, region: Option<Rect>) -> Vec<DetectedGrid> {
+    detect(frame, region, LEAST_SIDE)
+}
+
+/// Like [`detect_grids`], with those too that only a window's title can show to be a board.
+pub(crate) fn detect_small_grids(frame: &Frame, region: Option<Rect>) -> Vec<DetectedGrid> {
+    detect(frame, region, LEAST_SIDE_IN_GAME)
+}
+
+fn detect(frame: &Frame, region: Option<Rect>, least_side: usize) -> Vec<DetectedGrid> {
     let searched =
         region.and_then(|region| region.intersection(frame.area())).map(|area| frame.cropped(area));
     let searched = searched.as_ref().unwrap_or(frame);
-    let mut detection = Detection { frame, found: Vec::new(), refused: Vec::new() };
+    let mut detection = Detection { frame, least_side, found: Vec::new(), refused: Vec::new() };
     cues::like_shapes(searched)
         .into_iter()
         .filter(|&one| detection.try_out(one))

@@ -1,7 +1,6 @@
 use itertools::iproduct;
 
 use super::*;
-use crate::board::Size;
 use crate::frame::Colour;
 
 const PAGE: Colour = Colour(0x00DD_DDDD);

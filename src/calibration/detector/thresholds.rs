@@ -7,6 +7,8 @@ use std::ops::RangeInclusive;
 
 /// Cells each way. Fewer could be a keypad or a few buttons.
 pub(super) const LEAST_SIDE: usize = 5;
+/// The same in a window whose title names the game. Some offer 4x4 as their easiest level.
+pub(super) const LEAST_SIDE_IN_GAME: usize = 4;
 /// Pixels from cell to cell. Below this no digit is legible, and above it a grid is a page layout.
 pub(super) const PITCHES: RangeInclusive<f32> = 8.0..=240.0;
 /// How much longer one side of a cell may be than the other. A terminal's cells are about 1 to 2.

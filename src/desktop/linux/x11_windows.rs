@@ -204,7 +204,9 @@ impl Windows for X11Windows {
                 self.display.connection.res_query_client_ids(&[wanted]).ok()?.reply().ok()?;
             reply.ids.first()?.value.first().copied()
         };
-        process(one).is_some_and(|one| Some(one) == process(other))
+        // The server has forgotten a window that is closed, but that may have named its process.
+        let [one, other] = [one, other].map(|window| process(window).or(window.process));
+        one.is_some() && one == other
     }
 
     fn list(&mut self) -> Result<Vec<Window>> {

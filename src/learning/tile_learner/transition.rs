@@ -156,7 +156,10 @@ impl Transition<'_> {
         let mut is_reached = self.before.hints.iter().map(|hint| hint.is_opened()).collect_vec();
         for (cell, action) in actions.iter().enumerate().filter(|(_, action)| action.is_some()) {
             is_reached[cell] = true;
-            // In some games a click on any safe cell opens the safe ones around it too.
+            for other in size.neighbours(cell).filter(|_| *action == Some(Action::Chord)) {
+                is_reached[other] = true;
+            }
+            // In some games a click on a safe cell opens safe ones around it, by rules of their own.
             let is_plainly_open = |other: usize| {
                 let look = &self.after.looks[other];
                 let has_ground = look.has_ground_of(&self.after.looks[cell]);
@@ -164,9 +167,12 @@ impl Transition<'_> {
                 let digit = digit.or((look.is_blank() && has_ground).then_some(0));
                 digit.map(Cell::Open) == Some(naming.board.at(other))
             };
-            for other in size.neighbours(cell) {
-                is_reached[other] |= *action == Some(Action::Chord)
-                    || (naming.board.at(cell).is_open() && is_plainly_open(other));
+            let is_new = |cell: usize| !self.before.hints[cell].is_opened();
+            if naming.board.at(cell).is_open() && is_new(cell) {
+                let opened = (0..size.area())
+                    .filter(|&at| at == cell || (is_new(at) && is_plainly_open(at)));
+                let patch = size.patches(opened).into_iter().find(|patch| patch.contains(&cell));
+                patch.into_iter().flatten().for_each(|other| is_reached[other] = true);
             }
         }
         let may_be_empty = |cell: &usize| {
