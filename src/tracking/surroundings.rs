@@ -101,10 +101,10 @@ pub(crate) fn entries_of_bar(frame: &Frame, line: Rect) -> Vec<Label> {
 fn parts_between_borders(frame: &Frame, line: Rect) -> Vec<Rect> {
     let Some(ground) = ground_of(frame, line) else { return vec![line] };
     let is_off = |x, y| frame.get(x, y).is_some_and(|at| at.distance(ground) > BORDER_LEVELS);
-    // The line may take in the tops and the bottoms of the boxes too, and is then taller than its text.
+    // The line may reach to the tops and the bottoms of the boxes, and is then taller than its text.
     let is_ruled =
         |y| (line.x..line.right()).filter(|&x| is_off(x, y)).count() * 5 > line.width as usize * 4;
-    let has_boxes = is_ruled(line.y) && is_ruled(line.bottom() - 1);
+    let has_boxes = [line.y, line.bottom()].into_iter().all(|y| is_ruled(y - 1) || is_ruled(y));
     let line =
         if has_boxes { Rect { y: line.y + 3, height: line.height - 6, ..line } } else { line };
     let rows = [line.y - 1, line.centre().y, line.bottom()];
@@ -182,8 +182,10 @@ mod tests {
             frame.fill(Rect::new(x, 10, 46, 20).grown(-1), Colour(0x00EE_EEEE));
             frame.fill(Rect::new(x + 20, 15, 2, 10), Colour::BLACK);
         }
-        let parts = parts_between_borders(&frame, Rect::new(10, 10, 146, 20));
-        assert_eq!(parts, [11, 61, 111].map(|x| Rect::new(x, 13, 44, 14)));
+        for line in [Rect::new(10, 10, 146, 20), Rect::new(11, 11, 144, 18)] {
+            let parts = parts_between_borders(&frame, line).into_iter().map(|it| (it.x, it.width));
+            assert_eq!(parts.collect_vec(), [(11, 44), (61, 44), (111, 44)]);
+        }
     }
 
     #[test]

@@ -180,6 +180,8 @@ pub(in crate::bot) enum Quirk {
     FaintMines,
     /// The title of its window names the game.
     Titled,
+    /// Only its title tells of a win, and a right click then starts the next game.
+    WinInTitle,
     /// It closes its window at the first click.
     Crashes,
     /// Its window ends a few pixels before its board does.

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::behaviour::Quirk;
 use super::game::FakeGame;
+use crate::board::State;
 use crate::bot::Devices;
 use crate::bot::clock::Clock;
 use crate::capture::Screen;
@@ -161,6 +162,9 @@ impl Windows for FakeDesktop {
         let game = self.game.borrow();
         if window == DIALOG && game.has(Quirk::QuestionInTitle) {
             return Ok("Restart?".into());
+        }
+        if game.has(Quirk::WinInTitle) && game.state == State::Won {
+            return Ok("You win!".into());
         }
         let titled = [
             Quirk::NoOpenings,

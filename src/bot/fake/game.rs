@@ -439,7 +439,8 @@ impl FakeGame {
                 self.show(board);
             }
             Some(cell) if self.state != State::Playing => {
-                if self.behaviour.restart == Restart::ClickOnBoard {
+                let is_right_click = self.has(Quirk::WinInTitle) && buttons == [Button::Right];
+                if self.behaviour.restart == Restart::ClickOnBoard || is_right_click {
                     self.start_anew(None);
                 }
                 if self.has(Quirk::OpensOnRestart) {

@@ -85,8 +85,7 @@ impl Game {
         if !session.is_unfamiliar() {
             return Ok(None);
         }
-        let (labels, dialog) = (session.new_labels()?, session.dialog()?);
-        let title = dialog.map(|dialog| session.devices.windows.title(dialog.id)).transpose()?;
+        let (labels, title) = (session.new_labels()?, session.new_title()?);
         let lines = labels.iter().map(|label| label.text.as_str()).chain(title.as_deref());
         Ok(session.options.conventions.message(lines))
     }

@@ -67,6 +67,7 @@ pub(super) struct GameSession<'s, 'a> {
     animation: AnimationFilter,
     /// The game's window as this game began, if it may show messages.
     pub window_at_start: Option<Frame>,
+    title_at_start: Option<String>,
     pub has_won_last_game: bool,
     /// How often an empty cell has left its neighbours covered.
     pub incomplete_openings: usize,
@@ -102,6 +103,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
             looked_at: Duration::ZERO,
             animation: AnimationFilter::default(),
             window_at_start: None,
+            title_at_start: None,
             has_won_last_game: false,
             incomplete_openings: 0,
             is_board_untried: false,
@@ -319,6 +321,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
         let is_start = self.window_at_start.is_none();
         if is_start {
             self.window_at_start = Some(self.capture_window()?);
+            self.title_at_start = self.title()?;
         }
         if let Some(window) = &self.window_at_start {
             self.pictures.offer(&self.tracker, window);

@@ -101,6 +101,18 @@ impl GameSession<'_, '_> {
         Ok(labels)
     }
 
+    pub(super) fn title(&mut self) -> Result<Option<String>> {
+        self.game.window_id().map(|id| self.devices.windows.title(id)).transpose()
+    }
+
+    /// The title of the game's dialog, or else that of its window if it has changed since the game began.
+    pub(in crate::bot) fn new_title(&mut self) -> Result<Option<String>> {
+        if let Some(dialog) = self.dialog()? {
+            return self.devices.windows.title(dialog.id).map(Some);
+        }
+        Ok(self.title()?.filter(|now| self.title_at_start.as_ref().is_some_and(|old| old != now)))
+    }
+
     /// Keeps a picture of the window for `--debug-dir` and `--record`. `what` is a file's name.
     pub(in crate::bot) fn keep_picture(&mut self, what: &str) -> Result<()> {
         if !self.reporter.wants_pictures() && !crate::debug::is_on() {

@@ -80,6 +80,22 @@ fn a_last_guess_that_turns_plain_red_has_lost_although_every_other_cell_has_chan
 }
 
 #[test]
+fn a_game_whose_title_tells_of_its_win_gets_no_further_click() {
+    let mut game = FakeGame::seeded(1);
+    (game.behaviour.ending, game.behaviour.quirks) = (Ending::Nothing, vec![Quirk::WinInTitle]);
+    // Without the pair, no guess is left.
+    resume_on(
+        &mut game,
+        FIELD.map(|row| if row.contains('a') { "..**.*..." } else { row }),
+        'a',
+        &[36],
+    );
+    let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+    log.check().unwrap();
+    assert_eq!((log.reports[0].outcome, log.desktop.game.borrow().restarts), (Outcome::Won, 0));
+}
+
+#[test]
 fn a_last_guess_that_the_game_ignores_is_no_win() {
     let outcomes = ['a', 'b'].map(|mine| {
         let mut game = FakeGame::seeded(1);

@@ -125,7 +125,8 @@ impl Clues<'_> {
                 && (other.bounds.y - number.bounds.y).abs() <= number.bounds.height / 2
         };
         let others = self.numbers.iter().filter(is_beside).collect_vec();
-        let is_counter = number.label.len() < 4
+        // An icon may be read as a letter or two. A word shows that the number is something else.
+        let is_counter = number.label.chars().count() <= 2
             && !others.is_empty()
             && others.iter().all(|other| self.is_timer(other))
             && self.left_or_all(shown) == Some(with_flags);
@@ -214,6 +215,8 @@ mod tests {
             (9, 0, "time: 10"),
             (9, 3, "010|000"),
             (12, 0, "10 mines|20 mines"),
+            (12, 0, "sat 23 may 16:36"),
+            (9, 3, "010 ✹ 003"),
         ] {
             assert_eq!(total(side, flags, texts), None, "{texts}");
         }

@@ -100,7 +100,15 @@ fn label_near(bounds: Rect, lines: &[TextLine]) -> Option<&TextLine> {
 pub(super) fn numbers(lines: &[TextLine]) -> Vec<Number> {
     let mut numbers = Vec::new();
     for line in lines {
-        let pieces = pieces(line);
+        let mut pieces = pieces(line);
+        // What stands alone between two numbers is the face, whatever icon it is read as.
+        if let [before, _, between, _, after] = &mut pieces[..]
+            && !is_label(&before.0)
+            && !is_label(&after.0)
+            && between.0.trim().chars().count() == 1
+        {
+            between.0.clear();
+        }
         // In "10 mines 3 flags" each label follows its number.
         let labels_follow = !is_label(&pieces[0].0);
         for at in (1..pieces.len()).step_by(2) {

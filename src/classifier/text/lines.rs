@@ -19,6 +19,8 @@ const FAINTEST: f32 = 28.0;
 const HEIGHTS: RangeInclusive<i32> = 7..=90;
 /// A gap of more than this many heights ends a line. A space of a monospaced font is about 1.
 const WIDEST_GAP: f32 = 1.1;
+/// A glyph that is more times as high as wide is the side of a box, which would be read as a 1.
+const THINNEST_LETTER: i32 = 16;
 /// A longer line, in heights, is running text or a row of tiles.
 const LONGEST: i32 = 45;
 
@@ -134,7 +136,8 @@ fn chained(glyphs: &[Rect]) -> Vec<Rect> {
             .copied()
             .fold(word, Rect::union)
     };
-    let letters = glyphs.iter().copied().filter(|glyph| glyph.height >= 5).collect_vec();
+    let is_letter = |glyph: &Rect| (5..=glyph.width * THINNEST_LETTER).contains(&glyph.height);
+    let letters = glyphs.iter().copied().filter(is_letter).collect_vec();
     let words = chain(&letters, WIDEST_GAP / 2.0).into_iter().map(with_marks).collect_vec();
     [chain(&words, WIDEST_GAP), words].concat()
 }

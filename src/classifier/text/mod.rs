@@ -12,7 +12,7 @@ use itertools::Itertools;
 
 use super::network::{Network, Planes};
 use crate::conventions::{Conventions, Message, is_short};
-use crate::frame::{Colour, Frame, Rect, apart};
+use crate::frame::{Colour, Frame, Rect, Rgb, apart};
 use lines::Candidate;
 
 /// The network sees lines this many samples high, widened by this much, with a margin at each end.
@@ -62,10 +62,29 @@ pub(crate) fn message_in(lines: &[TextLine]) -> Option<Message> {
     message.or_else(|| conventions.message_by(is_said))
 }
 
+/// The pixels of `line`, without the uprights that run on above or below it. Those are the sides of
+/// boxes, and would be read as a 1 or an l.
+fn without_box_sides(frame: &Frame, line: Rect, ground: Rgb) -> Frame {
+    let contrast = |colour: Colour| apart(colour.channels().map(f32::from), ground);
+    let mut pixels = frame.cropped(line);
+    let peak = pixels.pixels().iter().copied().map(contrast).fold(0.0, f32::max);
+    let beyond = (line.height / 4).max(3);
+    for x in line.x..line.right() {
+        let is_ink = |y| frame.get(x, y).is_some_and(|colour| contrast(colour) > peak / 3.0);
+        let mut reaches =
+            [line.y - beyond..line.bottom(), line.y..line.bottom() + beyond].into_iter();
+        if reaches.any(|mut rows| rows.all(is_ink)) {
+            pixels.fill(Rect { x, width: 1, ..line }, Colour::of(ground.map(|level| level as u8)));
+        }
+    }
+    pixels
+}
+
 impl TextLine {
     fn read(frame: &Frame, Candidate { bounds, ground }: &Candidate) -> Self {
         let width =
             (bounds.width as f32 / bounds.height as f32 * HEIGHT as f32 * STRETCH).ceil() as usize;
+        let frame = without_box_sides(frame, *bounds, *ground);
         let ink = frame.resample(bounds.spans(), width, HEIGHT).into_iter();
         let ink = ink.map(|colour| apart(colour, *ground)).collect_vec();
         let peak = ink.iter().copied().fold(1.0, f32::max);
@@ -203,6 +222,21 @@ mod tests {
         for neighbour in [Rect::new(124, 24, 40, 17), Rect::new(60, 39, 66, 17)] {
             assert!(!label.shares_ink_with(&line(neighbour)));
         }
+    }
+
+    #[test]
+    fn the_side_of_a_field_between_a_colon_and_a_number_is_no_digit() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 220, 40), Colour(0x00DD_DDDD));
+        crate::testing::write_in(
+            &mut frame,
+            Rect::new(10, 8, 84, 24),
+            "Mines left:",
+            Colour::BLACK,
+        );
+        frame.fill(Rect::new(94, 11, 1, 20), Colour(0x0060_6060));
+        crate::testing::write_in(&mut frame, Rect::new(98, 8, 20, 24), "30", Colour::BLACK);
+        let text = read_lines(&frame, frame.area()).into_iter().map(|line| line.text).join("");
+        assert_eq!(text.replace(' ', ""), "minesleft:30");
     }
 
     #[test]
