@@ -243,7 +243,9 @@ impl RevealedMines<'_> {
         let is_alike = |&mine: &usize| {
             self.has_new_drawing(mine) && self.look(mine).drawing_distance(self.look(cell)) < 2.0
         };
-        self.look(cell).resembles_digit() && !self.proven_mines.iter().any(is_alike)
+        let look = self.look(cell);
+        (look.resembles_digit() || look.sure_digit() == Some(0))
+            && !self.proven_mines.iter().any(is_alike)
     }
 
     /// Whether no message can lie over `cell`, since the opened cells around it are as they were.

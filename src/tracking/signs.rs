@@ -122,6 +122,11 @@ impl Tracker<'_> {
             return self.look(cell).has_red_ground()
                 && self.is_alone_on_new_ground(cell, &self.believed().clone());
         }
+        self.is_only_red_cell(cell)
+    }
+
+    /// Whether `cell` is red and shows no digit, and no other cell of the last frame is red.
+    pub(crate) fn is_only_red_cell(&mut self, cell: usize) -> bool {
         let looks = self.snapshot().looks;
         looks.iter().positions(|look| look.has_red_ground()).eq([cell])
             && !looks[cell].leans_to_digit()

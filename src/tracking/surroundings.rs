@@ -102,8 +102,11 @@ fn parts_between_borders(frame: &Frame, line: Rect) -> Vec<Rect> {
     let Some(ground) = ground_of(frame, line) else { return vec![line] };
     let is_off = |x, y| frame.get(x, y).is_some_and(|at| at.distance(ground) > BORDER_LEVELS);
     // The line may reach to the tops and the bottoms of the boxes, and is then taller than its text.
-    let is_ruled =
-        |y| (line.x..line.right()).filter(|&x| is_off(x, y)).count() * 5 > line.width as usize * 4;
+    // Bold letters fill most of a row too, but with gaps between them.
+    let is_ruled = |y| {
+        let row = (line.x..line.right()).map(|x| is_off(x, y));
+        row.dedup_with_count().any(|(run, is_off)| is_off && run > 2 * line.height as usize)
+    };
     let has_boxes = [line.y, line.bottom()].into_iter().all(|y| is_ruled(y - 1) || is_ruled(y));
     let line =
         if has_boxes { Rect { y: line.y + 3, height: line.height - 6, ..line } } else { line };
@@ -172,6 +175,17 @@ mod tests {
         frame.fill(Rect::new(99, 4, 2, 22), Colour(0x0070_7070));
         let parts = parts_between_borders(&frame, Rect::new(10, 10, 180, 10));
         assert_eq!(parts, [Rect::new(10, 10, 89, 10), Rect::new(101, 10, 89, 10)]);
+    }
+
+    #[test]
+    fn bold_letters_are_no_boxes() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 120, 30), Colour(0x00EE_EEEE));
+        for x in (10..100).step_by(9) {
+            frame.fill(Rect::new(x, 10, 8, 9), Colour::BLACK);
+            frame.fill(Rect::new(x + 1, 11, 6, 7), Colour(0x00EE_EEEE));
+        }
+        let line = Rect::new(10, 10, 89, 9);
+        assert_eq!(parts_between_borders(&frame, line), [line]);
     }
 
     #[test]

@@ -168,6 +168,10 @@ pub(in crate::bot) enum Quirk {
     RedMines,
     /// The mine that was hit shows an 8, as the box does that stands for a missing letter.
     BoxOnHit,
+    /// It takes further clicks after a loss.
+    GoesOnAfterLoss,
+    /// A win or a loss puts its message in place of the words on its button.
+    ResultOnButton,
     /// A loss darkens the whole board.
     DarkLoss,
     /// A win puts a banner under the board, which makes the mines of the last row look empty.

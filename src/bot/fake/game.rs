@@ -438,6 +438,11 @@ impl FakeGame {
                 board.set(cell, mark);
                 self.show(board);
             }
+            Some(cell) if self.state == State::Lost && self.has(Quirk::GoesOnAfterLoss) => {
+                let mut board = self.board.clone();
+                self.truth.iter().for_each(|truth| flood(&mut board, truth, cell));
+                self.show(board);
+            }
             Some(cell) if self.state != State::Playing => {
                 let is_right_click = self.has(Quirk::WinInTitle) && buttons == [Button::Right];
                 if self.behaviour.restart == Restart::ClickOnBoard || is_right_click {

@@ -94,6 +94,12 @@ impl FakeGame {
             Restart::Button(label) if self.has(Quirk::FarStart) => {
                 vec![(Rect::new(left, top, 70, 26), label), (Rect::new(820, 900, 70, 26), "Start")]
             }
+            Restart::Button(_)
+                if self.has(Quirk::ResultOnButton) && self.state != State::Playing =>
+            {
+                let result = if self.state == State::Won { "You won!" } else { "You lost!" };
+                vec![(Rect::new(left + 84, top, 130, 26), result)]
+            }
             Restart::Button(label) => vec![
                 (Rect::new(left, top, 64, 26), "Quit"),
                 (Rect::new(left + 84, top, 130, 26), label),

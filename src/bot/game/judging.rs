@@ -345,6 +345,10 @@ impl Game {
                 self.believed().size().position(cell)
             );
         }
+        // Some games go on after a mine, so a further click would prove nothing here.
+        if self.risk.unconfirmed.is_some_and(|cell| session.tracker.is_only_red_cell(cell)) {
+            signs.clicked = ClickedCells::Mine;
+        }
         signs.is_interrupted |=
             is_cleared && is_unconfirmed && !session.behaviour().win_needs_flags;
         Ok(self.verdict_on(signs, &[]).map(Progress::Over))

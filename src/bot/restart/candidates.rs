@@ -11,10 +11,11 @@ use crate::bot::session::GameSession;
 use crate::conventions::{ButtonKind, WindowKind};
 use crate::desktop::Window;
 use crate::error::Result;
+use crate::frame::Pixel;
 use crate::input::KeyStroke;
 use crate::profile::RestartStep;
 use crate::tracking::icons;
-use crate::tracking::surroundings::Label;
+use crate::tracking::surroundings::{Label, labels_in};
 
 /// A short word such as "New" or "Play" counts within this many pixels of the board.
 const NEAR_BOARD: i32 = 250;
@@ -66,6 +67,10 @@ impl Candidate {
         Self::new(RestartStep::Button(words.to_owned()), Input::Click(label.bounds.centre()), role)
     }
 
+    fn click(session: &GameSession, place: Pixel) -> Self {
+        Self::new(session.step_at(place), Input::Click(place), Role::Guess)
+    }
+
     /// A title and a button may have the same words, so their places tell them apart.
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         let is_same_input = match (&self.input, &other.input) {
@@ -89,6 +94,7 @@ type Source = fn(&mut Context) -> Result<Vec<Candidate>>;
 const WAYS_TO_TRY: &[Source] = &[
     labelled_buttons,
     instructions,
+    buttons_with_result,
     icons_near_board,
     overlay_exits,
     usual_keys,
@@ -242,11 +248,30 @@ fn instructions(Context { session, contents, cache }: &mut Context) -> Result<Ve
     let says_click = |label: &&Label| {
         label.text.contains("lick") && conventions.offers_another_game(&label.text)
     };
-    let clicks = contents.new_labels.iter().filter(says_click).map(|label| {
-        let place = label.bounds.centre();
-        Candidate::new(session.step_at(place), Input::Click(place), Role::Guess)
-    });
+    let clicks = contents
+        .new_labels
+        .iter()
+        .filter(says_click)
+        .map(|label| Candidate::click(session, label.bounds.centre()));
     Ok(keys.map(|stroke| Candidate::key(stroke, Role::Guess)).chain(clicks).collect())
+}
+
+/// A result such as "You won!", where a button for a new game stood when the game began.
+fn buttons_with_result(Context { session, contents, .. }: &mut Context) -> Result<Vec<Candidate>> {
+    let (conventions, at_start) = (&session.options.conventions, &session.window_at_start);
+    let was_button = |label: &&Label| {
+        let earlier = at_start
+            .iter()
+            .flat_map(|old| labels_in(old, label.bounds.grown(label.bounds.height), None));
+        let mut kinds =
+            earlier.filter_map(|old| conventions.button(&old.text).map(|found| found.0));
+        conventions.message([label.text.as_str()].into_iter()).is_some()
+            && kinds.any(|kind| kind == ButtonKind::NewGame)
+    };
+    // A message of an overlay may lie over such a button, and is not pressed.
+    let is_clear = !session.tracker.may_have_moved();
+    let places = contents.new_labels.iter().filter(|_| is_clear).filter(was_button);
+    Ok(places.map(|label| Candidate::click(session, label.bounds.centre())).collect())
 }
 
 /// A face, and a round arrow.
@@ -262,9 +287,7 @@ fn icons_near_board(Context { session, contents, cache }: &mut Context) -> Resul
         .chain(icons::round_arrow(grid, window))
         .chain(written_faces.map(|label| label.bounds.centre()))
         .filter(|&place| place.y >= page_top(session) && contents.is_free_of_overlay_at(place));
-    Ok(places
-        .map(|place| Candidate::new(session.step_at(place), Input::Click(place), Role::Guess))
-        .collect())
+    Ok(places.map(|place| Candidate::click(session, place)).collect())
 }
 
 /// The ways out of an overlay that has no button with known words.
@@ -296,9 +319,7 @@ fn click_on_board(Context { session, contents, .. }: &mut Context) -> Result<Vec
         .map(|cell| grid.cell(cell).centre())
         .into_iter()
         .find(|&place| contents.is_free_of_overlay_at(place));
-    Ok(Vec::from_iter(
-        place.map(|place| Candidate::new(session.step_at(place), Input::Click(place), Role::Guess)),
-    ))
+    Ok(Vec::from_iter(place.map(|place| Candidate::click(session, place))))
 }
 
 /// A menu such as "Game", near the board. Its entries are answered as a dialog's buttons are.

@@ -37,6 +37,16 @@ fn a_button_in_cyrillic_letters_starts_a_game() {
 }
 
 #[test]
+fn a_button_that_shows_the_result_is_pressed_if_it_has_started_games_before_that() {
+    let results = ["Reset", "Hint"].map(|label| {
+        let desktop =
+            desktop(1, &Restart::Button(label), &Ending::Nothing, &[Quirk::ResultOnButton]);
+        Log::new(&desktop).play(None, &games(2)).check().is_ok()
+    });
+    assert_eq!(results, [true, false]);
+}
+
+#[test]
 fn a_face_in_letters_starts_a_game() {
     let desktop = desktop(1, &Restart::Button(":-)"), &Ending::Nothing, &[]);
     Log::new(&desktop).play(None, &games(2)).check().unwrap();

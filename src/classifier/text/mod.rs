@@ -41,13 +41,13 @@ pub(crate) struct TextLine {
     pub chances: Vec<f32>,
 }
 
-/// `text` with a 0 for each o in a word that has digits and no other letter. The two look alike.
-fn with_zeros(text: &str) -> String {
+/// `text` with a 0 for each o and a 1 for each l in a word that has digits and no other letter.
+fn with_digits(text: &str) -> String {
     let words = text.split_inclusive(|sign: char| !sign.is_ascii_alphanumeric());
     let mend = |word: &str| {
         let is_number = word.contains(|sign: char| sign.is_ascii_digit())
-            && !word.contains(|sign: char| sign.is_ascii_alphabetic() && sign != 'o');
-        if is_number { word.replace('o', "0") } else { word.to_owned() }
+            && !word.contains(|sign: char| sign.is_ascii_alphabetic() && !"ol".contains(sign));
+        if is_number { word.replace('o', "0").replace('l', "1") } else { word.to_owned() }
     };
     words.map(mend).collect()
 }
@@ -103,7 +103,7 @@ impl TextLine {
 
         Self {
             bounds: *bounds,
-            text: with_zeros(&signs.iter().map(|sign| sign.0).collect::<String>()),
+            text: with_digits(&signs.iter().map(|sign| sign.0).collect::<String>()),
             certainty: (logs.iter().sum::<f32>() / logs.len().max(1) as f32).exp(),
             chances: signs.iter().map(|sign| sign.1).collect(),
         }
@@ -240,8 +240,8 @@ mod tests {
     }
 
     #[test]
-    fn an_o_among_digits_is_a_zero_and_one_among_letters_is_not() {
-        assert_eq!(with_zeros("mines: 0/1o time: 00:0o"), "mines: 0/10 time: 00:00");
-        assert_eq!(with_zeros("b0om 1 of 3 o"), "b0om 1 of 3 o");
+    fn an_o_or_an_l_among_digits_is_a_digit_and_one_among_letters_is_not() {
+        assert_eq!(with_digits("mines: l5/2o time: 00:0o"), "mines: 15/20 time: 00:00");
+        assert_eq!(with_digits("b0om 1 of 3 o"), "b0om 1 of 3 o");
     }
 }
