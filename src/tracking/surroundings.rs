@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use crate::classifier::{TextLine, read_lines};
-use crate::frame::{Colour, Frame, Rect, luma};
+use crate::frame::{Colour, Frame, Rect, luma, median};
 
 /// Frames are compared in squares of this many pixels.
 const BLOCK: i32 = 16;
@@ -78,9 +78,12 @@ fn correlation(before: &Frame, after: &Frame, area: Rect) -> f32 {
     dot(&old, &new) / (old_contrast.max(TRACE * new_contrast) * new_contrast).max(1.0)
 }
 
+/// The median colour in and just around `line`. On a gradient the commonest one is that of the text.
 fn ground_of(frame: &Frame, line: Rect) -> Option<Colour> {
-    let colours = frame.cropped(line).pixels().iter().copied().counts();
-    colours.into_iter().max_by_key(|&(colour, count)| (count, colour.0)).map(|found| found.0)
+    let pixels = frame.cropped(line.grown(1));
+    let channel =
+        |nth: usize| median(pixels.pixels().iter().map(|it| f32::from(it.channels()[nth])));
+    Some(Colour::of([channel(0)?, channel(1)?, channel(2)?].map(|level| level as u8)))
 }
 
 /// The entries of a menu bar that has been read as one `line`. More than a space lies between them.
@@ -178,11 +181,13 @@ mod tests {
     }
 
     #[test]
-    fn bold_letters_are_no_boxes() {
-        let mut frame = Frame::filled(Rect::new(0, 0, 120, 30), Colour(0x00EE_EEEE));
+    fn bold_letters_on_a_gradient_are_no_boxes() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 120, 30), Colour::BLACK);
+        let shade = |y: i32| Colour::of([240 - 2 * y as u8; 3]);
+        (0..30).for_each(|y| frame.fill(Rect::new(0, y, 120, 1), shade(y)));
         for x in (10..100).step_by(9) {
             frame.fill(Rect::new(x, 10, 8, 9), Colour::BLACK);
-            frame.fill(Rect::new(x + 1, 11, 6, 7), Colour(0x00EE_EEEE));
+            (11..18).for_each(|y| frame.fill(Rect::new(x + 1, y, 6, 1), shade(y)));
         }
         let line = Rect::new(10, 10, 89, 9);
         assert_eq!(parts_between_borders(&frame, line), [line]);

@@ -259,18 +259,19 @@ fn instructions(Context { session, contents, cache }: &mut Context) -> Result<Ve
 /// A result such as "You won!", where a button for a new game stood when the game began.
 fn buttons_with_result(Context { session, contents, .. }: &mut Context) -> Result<Vec<Candidate>> {
     let (conventions, at_start) = (&session.options.conventions, &session.window_at_start);
-    let was_button = |label: &&Label| {
-        let earlier = at_start
-            .iter()
-            .flat_map(|old| labels_in(old, label.bounds.grown(label.bounds.height), None));
-        let mut kinds =
-            earlier.filter_map(|old| conventions.button(&old.text).map(|found| found.0));
-        conventions.message([label.text.as_str()].into_iter()).is_some()
-            && kinds.any(|kind| kind == ButtonKind::NewGame)
+    let is_result =
+        |label: &&Label| conventions.message([label.text.as_str()].into_iter()).is_some();
+    let was_button = |&&Label { bounds, .. }: &&Label| {
+        let earlier =
+            at_start.iter().flat_map(|old| labels_in(old, bounds.grown(bounds.width), None));
+        earlier
+            .filter(|old| old.bounds.intersection(bounds).is_some())
+            .any(|old| matches!(conventions.button(&old.text), Some((ButtonKind::NewGame, ..))))
     };
     // A message of an overlay may lie over such a button, and is not pressed.
     let is_clear = !session.tracker.may_have_moved();
-    let places = contents.new_labels.iter().filter(|_| is_clear).filter(was_button);
+    let places =
+        contents.new_labels.iter().filter(|_| is_clear).filter(is_result).filter(was_button);
     Ok(places.map(|label| Candidate::click(session, label.bounds.centre())).collect())
 }
 

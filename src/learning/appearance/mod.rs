@@ -1,6 +1,7 @@
 //! How a cell looks, told without a profile, and how far two looks are apart.
 
 mod backdrop;
+mod focus_ring;
 mod ink;
 mod pips;
 mod plane;
@@ -151,6 +152,9 @@ impl Appearance {
             let inner = Rect::new(area.x + across, area.y + down, width, height);
             soft = features_at(frame, backdrop::inner_spans(spans, backdrop_depth), Tint::NONE);
             inner_pixels = Cow::Owned(pixels.cropped(inner));
+        }
+        if let Some(cleaned) = focus_ring::without_ring(&inner_pixels) {
+            inner_pixels = Cow::Owned(cleaned);
         }
         soften::<PATCH_SIDE>(&mut soft[..LUMA_LENGTH]);
         let (ground, drawing) = ink::split_off_ground(&inner_pixels);
@@ -373,6 +377,21 @@ mod tests {
     use super::*;
     use crate::board::Size;
     use crate::frame::Pixel;
+
+    #[test]
+    fn a_digit_in_the_ring_of_the_focus_is_that_digit_and_an_empty_ring_stays() {
+        let grid = Grid::even(Pixel { x: 0, y: 0 }, 40, Size { width: 3, height: 1 });
+        let mut frame = Frame::filled(grid.bounds(), Colour::BLACK);
+        for (cell, digit) in ["1", "2", ""].into_iter().enumerate() {
+            let ring = Rect::new(40 * cell as i32 + 14, 11, 12, 18);
+            frame.fill(ring, Colour(0x00A3_B8CC));
+            frame.fill(ring.grown(-1), Colour::BLACK);
+            crate::testing::write_in(&mut frame, ring, digit, Colour(0x00FF_FFFF));
+        }
+        let looks = AppearanceCache::default().looks(&frame, &grid);
+        assert_eq!([0, 1].map(|cell| looks[cell].sure_digit()), [Some(1), Some(2)]);
+        assert!(!looks[2].is_blank());
+    }
 
     #[test]
     fn a_small_digit_in_a_large_cell_is_no_dot() {
