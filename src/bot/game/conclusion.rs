@@ -19,6 +19,11 @@ impl Game {
         session: &mut GameSession,
         verdict: Verdict,
     ) -> Result<Outcome> {
+        let verdict = match verdict {
+            _ if !self.risk.has_hit_mine => verdict,
+            Verdict::Won if Self::announces_win(session)? => Verdict::Won,
+            _ => Verdict::Lost,
+        };
         session.has_won_last_game = verdict == Verdict::Won;
         let seen = session.seen().clone();
         if seen.is_lost() && session.tracker.unread().next().is_none() {
@@ -96,7 +101,8 @@ impl Game {
         };
         let last = self.risk.guess.filter(|_| self.risk.unconfirmed.is_some()).filter(is_hit);
         let guessed = last.or(self.risk.unconfirmed).or(self.risk.guess);
-        self.report.lost_on_guess = guessed.is_some() || self.risk.is_unproven;
+        self.report.lost_on_guess =
+            guessed.is_some() || self.risk.is_unproven || self.risk.has_hit_mine;
         if let Some(fatal) = guessed.filter(|_| session.options.learns) {
             let is_flagged = |&cell: &usize| self.believed().at(cell) == Cell::Flag;
             let wrong_flag = self.analysis.proven_safe().into_iter().find(is_flagged);

@@ -103,6 +103,9 @@ impl Game {
             session.evidence.note_win(false);
             return Ok(Some(Progress::Over(won)));
         }
+        if self.risk.has_hit_mine {
+            return Ok(Some(Progress::Over(Verdict::Lost)));
+        }
         let error = abandoned(format!("the game did not react to {TRIES} tries of `{ignored}`"))
             .with_help("check that the game takes clicks, and that the profile fits it");
         Err(self.stuck(StuckReason::NoEffect, error))

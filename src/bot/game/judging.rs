@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Game, Progress};
 use crate::board::Cell;
 use crate::bot::session::{GameSession, Stillness};
-use crate::bot::{Certainty, restart};
+use crate::bot::{Certainty, Waiting, restart};
 use crate::conventions::Message;
 use crate::error::Result;
 use crate::profile::Tile;
@@ -88,6 +88,14 @@ impl Game {
         let (labels, title) = (session.new_labels()?, session.new_title()?);
         let lines = labels.iter().map(|label| label.text.as_str()).chain(title.as_deref());
         Ok(session.options.conventions.message(lines))
+    }
+
+    /// Whether the game says that it is won, or does so within a moment.
+    pub(super) fn announces_win(session: &mut GameSession) -> Result<bool> {
+        let said = session.poll_until(WIN_MESSAGE_PATIENCE, JUDGEMENT_INTERVAL, |session| {
+            Ok(Self::message(session)?.filter(|&said| said == Message::Won))
+        });
+        Ok(said?.is_some())
     }
 
     /// The signs in the cells and, if `is_thorough`, in their shapes and in the game's words.
@@ -345,10 +353,8 @@ impl Game {
                 self.believed().size().position(cell)
             );
         }
-        // Some games go on after a mine, so a further click would prove nothing here.
-        if self.risk.unconfirmed.is_some_and(|cell| session.tracker.is_only_red_cell(cell)) {
-            signs.clicked = ClickedCells::Mine;
-        }
+        self.risk.has_hit_mine |=
+            self.risk.unconfirmed.is_some_and(|cell| session.tracker.is_only_red_cell(cell));
         signs.is_interrupted |=
             is_cleared && is_unconfirmed && !session.behaviour().win_needs_flags;
         Ok(self.verdict_on(signs, &[]).map(Progress::Over))

@@ -78,6 +78,9 @@ struct Risk {
     /// A guessed cell that shows something new, other than a plain digit on a usual ground. It may
     /// be a mine in a game that shows no other, until the game takes a further click.
     unconfirmed: Option<usize>,
+    /// Whether any guess of this game has turned its cell red. Some games go on after a mine, because
+    /// they give several lives or have no ending.
+    has_hit_mine: bool,
 }
 
 /// The clicks of one game that have not shown their effect yet.
