@@ -167,7 +167,7 @@ mod tests {
             let mut frame = Frame::filled(Rect::new(0, 0, 300, 300), Colour::BLACK);
             for cell in 0..grid.size().area() {
                 let place = grid.moved(0, if cell % 8 < 2 { 0 } else { by }).cell(cell);
-                frame.fill(place.grown(-1), Colour(0x00A0_A0A0));
+                frame.fill(place.grown(-1), Colour::of([100 + 2 * cell as u8; 3]));
             }
             frame
         };

@@ -168,7 +168,7 @@ pub(in crate::bot) enum Quirk {
     RedMines,
     /// The mine that was hit shows an 8, as the box does that stands for a missing letter.
     BoxOnHit,
-    /// It takes further clicks after a loss.
+    /// It takes further clicks after a loss, and a red mine has a drawing that is like no other.
     GoesOnAfterLoss,
     /// A win or a loss puts its message in place of the words on its button.
     ResultOnButton,

@@ -248,6 +248,8 @@ impl FakeGame {
             frame.fill(grid.cell(mine).grown(-1), Colour(0x00FF_0000));
             if self.has(Quirk::BoxOnHit) && self.board.at(mine) == Cell::MineHit {
                 write(frame, grid.cell(mine), "8");
+            } else if self.has(Quirk::GoesOnAfterLoss) {
+                write(frame, grid.cell(mine), "✈");
             }
         }
         for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::FaintMines)) {

@@ -86,7 +86,8 @@ impl Game {
     }
 
     fn conclude_loss(&mut self, session: &mut GameSession) -> Result<Outcome> {
-        if self.risk.is_untested_flag && self.risk.unconfirmed.is_none() {
+        if self.risk.is_untested_flag && self.risk.unconfirmed.is_none() && !self.risk.has_hit_mine
+        {
             session
                 .reporter
                 .note("a right click opens a cell in this game, so it is played without flags")?;

@@ -66,17 +66,19 @@ fn last_guess(
 }
 
 #[test]
-fn a_last_guess_that_turns_plain_red_has_lost_although_every_other_cell_has_changed_too() {
-    let outcomes = ['a', 'b'].map(|mine| {
-        let mut game = FakeGame::seeded(1);
-        (game.behaviour.ending, game.behaviour.quirks) =
-            (Ending::Nothing, vec![Quirk::DarkLoss, Quirk::OneMine, Quirk::RedMines]);
-        resume_on(&mut game, FIELD, mine, &[36]);
-        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
-        log.check().unwrap();
-        log.reports[0].outcome
-    });
-    assert!(outcomes.contains(&Outcome::Lost));
+fn a_last_guess_that_turns_plain_red_has_lost_although_the_board_darkens_or_the_game_goes_on() {
+    for quirk in [Quirk::DarkLoss, Quirk::GoesOnAfterLoss] {
+        let outcomes = ['a', 'b'].map(|mine| {
+            let mut game = FakeGame::seeded(1);
+            (game.behaviour.ending, game.behaviour.quirks) =
+                (Ending::Nothing, vec![quirk, Quirk::OneMine, Quirk::RedMines]);
+            resume_on(&mut game, FIELD, mine, &[36]);
+            let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+            assert_eq!(log.check(), Ok(()), "{quirk:?}");
+            log.reports[0].outcome
+        });
+        assert!(outcomes.contains(&Outcome::Lost));
+    }
 }
 
 #[test]

@@ -228,14 +228,6 @@ fn a_hit_that_resembles_a_digit_among_plain_red_mines_is_a_loss() {
 }
 
 #[test]
-fn a_red_hit_is_a_loss_although_the_game_goes_on() {
-    let quirks = [Quirk::Titled, Quirk::OneMine, Quirk::RedMines, Quirk::GoesOnAfterLoss];
-    let desktop = desktop(3, &f2(), &Ending::Nothing, &quirks);
-    assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()));
-    assert!(desktop.game.borrow().results.contains(&State::Lost));
-}
-
-#[test]
 fn a_board_that_the_page_moves_is_followed() {
     played(&f2(), &Ending::Nothing, &[Quirk::Shifts]);
 }

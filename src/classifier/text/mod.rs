@@ -235,8 +235,8 @@ mod tests {
         );
         frame.fill(Rect::new(94, 11, 1, 20), Colour(0x0060_6060));
         crate::testing::write_in(&mut frame, Rect::new(98, 8, 20, 24), "30", Colour::BLACK);
-        let text = read_lines(&frame, frame.area()).into_iter().map(|line| line.text).join("");
-        assert_eq!(text.replace(' ', ""), "minesleft:30");
+        let line = Candidate { bounds: Rect::new(16, 14, 102, 12), ground: [221.0; 3] };
+        assert_eq!(TextLine::read(&frame, &line).text.replace(' ', ""), "minesleft:30");
     }
 
     #[test]

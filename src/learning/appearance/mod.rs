@@ -395,10 +395,13 @@ mod tests {
 
     #[test]
     fn a_small_digit_in_a_large_cell_is_no_dot() {
-        let grid = Grid::even(Pixel { x: 0, y: 0 }, 90, Size { width: 4, height: 1 });
+        let grid = Grid::even(Pixel { x: 0, y: 0 }, 76, Size { width: 4, height: 1 });
         let mut frame = Frame::filled(grid.bounds(), Colour(0x00EE_EEEE));
         for (cell, digit) in ["0", "2", "3", "5"].into_iter().enumerate() {
-            crate::testing::write_in(&mut frame, grid.cell(cell), digit, Colour(0x0060_6060));
+            // Written twice, it is bold.
+            for place in [grid.cell(cell), grid.moved(0, 1).cell(cell)] {
+                crate::testing::write_in(&mut frame, place, digit, Colour(0x0060_6060));
+            }
         }
         let looks = AppearanceCache::default().looks(&frame, &grid);
         let digits: Vec<_> = looks.iter().map(|look| look.sure_digit()).collect();

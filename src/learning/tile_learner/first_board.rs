@@ -167,8 +167,14 @@ impl TileLearner {
             }
             others += usize::from(*hint != Hint::Is(Cell::Covered));
         }
+        // The empty cells of an opening may have the covered colour, and be most of the board.
+        let is_empty = |(look, hint): &(&Rc<Appearance>, &Hint)| {
+            **hint == Hint::Is(Cell::Covered) && self.is_known_empty(look)
+        };
+        let empties = snapshot.looks.iter().zip(&snapshot.hints).filter(is_empty).count();
+        let opened = if others > 0 { others + empties } else { 0 };
         // A page that is still loading is as blank as a fresh board, but has no lines.
-        if exact * 2 < self.covered.iter().flatten().count().saturating_sub(others) {
+        if exact * 2 < self.covered.iter().flatten().count().saturating_sub(opened) {
             return Err(Unexplained::NotFresh);
         }
         if others > 0 {
@@ -222,6 +228,30 @@ mod tests {
     use super::*;
     use crate::board::Size;
     use crate::frame::{Colour, Frame, Grid, Pixel, Rect};
+
+    #[test]
+    fn a_new_game_may_begin_with_a_large_opening_in_the_colour_of_the_covered_cells() {
+        let grid = Grid::even(Pixel { x: 4, y: 4 }, 24, Size { width: 7, height: 7 });
+        let mut learner = TileLearner::default();
+        let opening = ".......|.......|.......|....111|111.1##|##212##|#######".replace('|', "");
+        let boards = ["#".repeat(49), opening.chars().rev().collect(), opening];
+        let [fresh, first, second] = boards.map(|cells| {
+            let mut frame = Frame::filled(grid.bounds().grown(4), Colour(0x0060_6060));
+            for (place, sign) in (0..49).map(|cell| grid.cell(cell)).zip(cells.chars()) {
+                frame.fill(place, Colour(if sign == '#' { 0x00FF_FFFF } else { 0x0080_8080 }));
+                frame.fill(place.grown(-2), Colour(0x00C0_C0C0));
+                if sign.is_ascii_digit() {
+                    crate::testing::write_in(&mut frame, place, &sign.to_string(), Colour::BLACK);
+                }
+            }
+            learner.snapshot(&frame, &grid)
+        });
+        learner.observe_first(fresh, None).unwrap();
+        learner.observe_first(first, None).unwrap();
+        learner.end_game();
+        let naming = learner.observe_new_game(second, &[48], None).unwrap();
+        assert_eq!(naming.board.rows()[4], "111.1##");
+    }
 
     #[test]
     fn glossy_tiles_on_a_gradient_all_count_as_alike() {
