@@ -36,7 +36,9 @@ mod tests {
         let grid = Grid::even(Pixel { x: 0, y: 0 }, 10, Size { width: 5, height: 5 });
         let with = |cells: &[usize]| {
             let mut frame = Frame::filled(grid.bounds(), Colour::BLACK);
-            cells.iter().for_each(|&cell| frame.fill(grid.cell(cell), Colour(0x0020_2020)));
+            for &cell in cells {
+                frame.fill(grid.cell(cell), Colour(0x0020_2020));
+            }
             frame
         };
         let finished = FinishedPicture::new(&grid, &with(&[]), &with(&[0, 12, 24]));
