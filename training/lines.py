@@ -109,7 +109,7 @@ CYRILLIC_WORDS = (
     "выход выйти закрыть продолжить вы выиграли проиграли победа поражение поздравляем конец игры "
     "окончена мины флаги время счёт меню файл помощь настройки новичок легко средний сложный "
     "сапёр попробовать хотите сыграть нова гра почати знову так ні перемога"
-).split()
+)
 LABELS = [
     "mines",
     "bombs",
@@ -155,7 +155,7 @@ def phrase() -> str:
 def cyrillic_phrase() -> str:
     count = choice([1, 1, 2, 2])
     if random() < 0.6:
-        words = choices(CYRILLIC_WORDS, k=count)
+        words = choices(CYRILLIC_WORDS.split(), k=count)
     else:
         words = ["".join(choices(CYRILLIC, k=randint(3, 6))) for _ in range(count)]
     return in_any_case(" ".join(words) + choice(["", "", "", "!", "?", ": " + number()]))
