@@ -148,10 +148,11 @@ pub(crate) fn letters(text: &str) -> String {
     plain(text).replace(char::is_numeric, "")
 }
 
-/// Like [`letters`], for what the text reader gave. It takes an O for a 0 and an l for a 1, and in
-/// a square font also a Y for a 4 and an S for a 5.
+/// Like [`letters`], for what the text reader gave. It takes an O for a 0, an l for a 1 and a З for
+/// a 3, and in a square font also a Y for a 4 and an S for a 5.
 fn read_letters(text: &str) -> String {
-    letters(&text.replace('0', "o").replace('1', "l").replace('4', "y").replace('5', "s"))
+    let pairs = [('0', "o"), ('1', "l"), ('3', "з"), ('4', "y"), ('5', "s")].into_iter();
+    letters(&pairs.fold(text.to_owned(), |text, (digit, letter)| text.replace(digit, letter)))
 }
 
 /// Whether `phrase` is in `text`, but for a slip of the reader. Both are plain letters.
@@ -404,7 +405,7 @@ mod tests {
 
     #[test]
     fn a_label_counts_only_as_a_whole_and_despite_a_slip() {
-        for label in ["New Game", "new gane", "c restart", "p1ay again?"] {
+        for label in ["New Game", "new gane", "c restart", "p1ay again?", "3ah0b0"] {
             assert_eq!(kind(label), Some(ButtonKind::NewGame), "{label}");
         }
         for label in ["save game", "Quit", "no", "reset scores", "view game"] {
