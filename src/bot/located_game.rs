@@ -116,10 +116,10 @@ impl<'a> LocatedGame<'a> {
     pub(super) fn dialog(
         &self,
         devices: &mut Devices,
+        windows: &[Window],
         is_unfamiliar: bool,
     ) -> Result<Option<Window>> {
         let Some(game) = &self.window else { return Ok(None) };
-        let windows = devices.windows.list()?;
         let is_dialog = |window: &Window| {
             window.owner == Some(game.id)
                 || (is_unfamiliar
@@ -129,8 +129,8 @@ impl<'a> LocatedGame<'a> {
         let behind = windows.iter().map(|window| window.id).skip_while(|&id| id != game.id);
         let left: Vec<WindowId> = behind.filter(|id| self.left_dialogs.contains(id)).collect();
         let mut shown =
-            windows.into_iter().filter(|window| window.visible && !left.contains(&window.id));
-        let listed = shown.find(is_dialog);
+            windows.iter().filter(|window| window.visible && !left.contains(&window.id));
+        let listed = shown.find(|window| is_dialog(window)).cloned();
         if listed.is_some() || !is_unfamiliar {
             return Ok(listed);
         }
@@ -139,16 +139,12 @@ impl<'a> LocatedGame<'a> {
 
     /// The window that the game was started from, once that of its board has closed. It is the one
     /// that the program has left, and no larger. Any other may hold the user's work.
-    pub(super) fn launcher(&self, devices: &mut Devices) -> Result<Option<Window>> {
-        let Some(game) = self.own_window() else { return Ok(None) };
-        let windows = devices.windows.list()?;
-        if windows.iter().any(|window| window.id == game.id) {
-            return Ok(None);
-        }
+    pub(super) fn launcher(&self, devices: &Devices, windows: &[Window]) -> Option<Window> {
+        let game = self.own_window().filter(|game| windows.iter().all(|it| it.id != game.id))?;
         let is_own =
-            |window: &Window| window.visible && devices.windows.are_of_one_program(window, game);
-        let only = windows.into_iter().filter(is_own).exactly_one().ok();
-        Ok(only.filter(|window| window.client.area() <= game.client.area()))
+            |window: &&Window| window.visible && devices.windows.are_of_one_program(window, game);
+        let only = windows.iter().filter(is_own).exactly_one().ok();
+        only.filter(|window| window.client.area() <= game.client.area()).cloned()
     }
 
     /// A pop-up of the game's in the middle of its window or its board. The system lists it no more

@@ -92,6 +92,7 @@ struct Messages {
     won: Vec<String>,
     lost: Vec<String>,
     over: Vec<String>,
+    failure: Vec<String>,
     another_game: Vec<String>,
 }
 
@@ -296,6 +297,12 @@ impl Conventions {
         }
     }
 
+    /// Whether `line` says that a program has hung or crashed.
+    pub(crate) fn reports_failure(&self, line: &str) -> bool {
+        let text = read_letters(line);
+        self.all(|file| &file.messages.failure).any(|phrase| contains(&text, &letters(phrase)))
+    }
+
     pub(crate) fn offers_another_game(&self, line: &str) -> bool {
         let text = read_letters(line);
         self.all(|file| &file.messages.another_game).any(|phrase| contains(&text, &letters(phrase)))
@@ -316,13 +323,9 @@ impl Conventions {
             (Setting::Mines, |file| &file.prompts.mines),
             (Setting::Side, |file| &file.prompts.side),
         ];
-        let is_in = |line: &str, phrase: &str| {
-            let rest = without_first_letter(phrase);
-            begins_word_of(line, phrase)
-                || (!is_short(&rest) && read_letters(line).starts_with(&rest))
-        };
         let has = |list: List| {
-            iproduct!(self.all(list), lines).any(|(phrase, line)| is_in(line, &letters(phrase)))
+            iproduct!(self.all(list), lines)
+                .any(|(phrase, line)| begins_word_of(line, &letters(phrase)))
         };
         let is_prompt =
             has(|file| &file.prompts.cancel) && self.message(lines.iter().copied()).is_none();

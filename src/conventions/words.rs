@@ -42,13 +42,16 @@ pub(super) fn contains(text: &str, phrase: &str) -> bool {
 }
 
 /// Whether `phrase` stands in `line` at the start of a word, as "rows" does not in "browser". The line
-/// is as the reader gave it, and the phrase is plain letters.
+/// is as the reader gave it, perhaps without its first letter, and the phrase is plain letters.
 pub(super) fn begins_word_of(line: &str, phrase: &str) -> bool {
     let (words, length) = (line.split_whitespace().collect::<Vec<_>>(), phrase.chars().count());
-    (0..words.len()).any(|first| {
+    let begins_at = |first: usize| {
         let rest = read_letters(&words[first..].concat());
         contains(&rest.chars().take(length + length / LETTERS_PER_SLIP).collect::<String>(), phrase)
-    })
+    };
+    let shortened = without_first_letter(phrase);
+    (0..words.len()).any(begins_at)
+        || (!is_short(&shortened) && read_letters(line).starts_with(&shortened))
 }
 
 /// `phrase` as the reader gives it when it has lost the first letter, which it often does to a

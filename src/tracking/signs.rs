@@ -78,14 +78,17 @@ impl Tracker<'_> {
 
     /// Whether most cells cannot be read, although many of those have kept the colour of their cover.
     /// A dimming would have changed that, and a message would have left the others as they were.
-    pub(crate) fn may_be_miscut(&mut self) -> bool {
+    pub(crate) fn has_unread_covered_cells(&mut self) -> bool {
+        let area = self.seen().size().area();
+        if self.unread().count() * 2 <= area {
+            return false;
+        }
         let (before, after) = (self.believed_snapshot().looks, self.snapshot().looks);
         let has_kept_colour = |&cell: &usize| {
             self.believed().at(cell) == Cell::Covered && before[cell].has_ground_of(&after[cell])
         };
-        let (kept, area) = (self.unread().filter(has_kept_colour).count(), after.len());
-        self.unread().count() * 2 > area
-            && kept > self.seen().count(|cell| cell == Cell::Covered).max(area / 8)
+        let kept = self.unread().filter(has_kept_colour).count();
+        kept > self.seen().count(|cell| cell == Cell::Covered).max(area / 8)
     }
 
     /// Whether the last frame could be the game in play, pushed along. The cells of one side then show

@@ -45,7 +45,7 @@ impl WindowChanges {
         now: Duration,
         animated: &mut AnimatedBlocks,
     ) -> bool {
-        let moving = changed_blocks(&self.previous, &frame);
+        let (moving, was_animated) = (changed_blocks(&self.previous, &frame), animated.0.len());
         self.previous = frame;
         if moving.iter().any(|block| animated.contains(block)) {
             self.animated_at = now;
@@ -56,6 +56,9 @@ impl WindowChanges {
         if self.run.is_some_and(|(first, _)| now > first + LONGEST_TRANSITION) {
             animated.0.extend(moving.iter().map(|block| (block.x, block.y)));
             self.animated_at = now;
+        }
+        if moving.is_empty() && animated.0.len() == was_animated {
+            return false;
         }
         let changed = changed_blocks(&self.last_notable, &self.previous).into_iter();
         let pixels: usize = changed.filter(|block| !animated.contains(block)).map(Rect::area).sum();

@@ -345,7 +345,8 @@ impl<'a> BoardView<'a> {
     }
 
     pub(super) fn dialog(&self, devices: &mut Devices) -> Result<Option<Window>> {
-        self.game.dialog(devices, !self.has_full_profile())
+        let windows = devices.windows.list()?;
+        self.game.dialog(devices, &windows, !self.has_full_profile())
     }
 
     /// The game's window, as far as it is on the screen.

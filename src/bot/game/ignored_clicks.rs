@@ -27,6 +27,20 @@ impl Game {
             .then_some(Move { action: Action::Open, ..made })
     }
 
+    /// Gives the cell of `unmark` a left click, since some games open a cell whatever mark it has.
+    /// `None` if that has no effect either.
+    pub(super) fn try_left_click(
+        &mut self,
+        session: &mut GameSession,
+        unmark: Move,
+    ) -> Result<Option<Progress>> {
+        let Some(open) = self.open_despite_mark(unmark) else { return Ok(None) };
+        self.pending.tries.clear();
+        let progress = self.make_moves(session, &[open])?;
+        self.opens_marked_cells = self.tries_of(open) == 0;
+        Ok((self.opens_marked_cells || matches!(progress, Progress::Over(_))).then_some(progress))
+    }
+
     /// Plays on around the cell of `ignored`, as one whose number is not known.
     pub(super) fn take_for_unknown_digit(
         &mut self,
@@ -59,13 +73,8 @@ impl Game {
             return self.take_for_unknown_digit(session, ignored).map(Some);
         }
         // The drawing on a covered cell may pass for a mark, and a left click opens it all the same.
-        if is_unknown_game && let Some(open) = self.open_despite_mark(ignored) {
-            self.pending.tries.clear();
-            let progress = self.make_moves(session, &[open])?;
-            self.opens_marked_cells = self.tries_of(open) == 0;
-            if self.opens_marked_cells || matches!(progress, Progress::Over(_)) {
-                return Ok(Some(progress));
-            }
+        if is_unknown_game && let Some(progress) = self.try_left_click(session, ignored)? {
+            return Ok(Some(progress));
         }
         // The cell may have been open all along.
         if is_unknown_game && self.read_anew(session) {

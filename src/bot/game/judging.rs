@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::{Game, Progress};
 use crate::board::Cell;
-use crate::bot::session::{GameSession, Stillness};
-use crate::bot::{Certainty, Waiting, restart};
+use crate::bot::session::GameSession;
+use crate::bot::{Waiting, abandoned};
 use crate::conventions::Message;
 use crate::error::Result;
 use crate::profile::Tile;
@@ -15,41 +15,16 @@ use crate::solver::{Action, Move};
 use crate::tracking::ending::{
     ClickedCells, EndSigns, PossibleResults, Verdict, could_win, verdict,
 };
+use crate::tracking::game_flagged_the_rest;
 use crate::tracking::surroundings::Label;
-use crate::tracking::{FrameCheck, game_flagged_the_rest};
 
-/// A board that cannot be read is first judged after this long, by the cells that can. Until then
-/// it may be half painted.
-const FIRST_JUDGEMENT: Duration = Duration::from_millis(80);
-/// It is then judged this often by shapes and words too, which takes longer.
-const JUDGEMENT_INTERVAL: Duration = Duration::from_millis(220);
-/// An overlay that has kept still this long is no step of an animation.
-const OVERLAY_AT_REST: Duration = Duration::from_millis(400);
-/// One that never keeps still, such as confetti, counts after this long.
-const MOVING_OVERLAY_PATIENCE: Duration = Duration::from_secs(3);
-/// After this long, an overlay that tells nothing is closed, to see the board under it.
-const LOOK_UNDERNEATH: Duration = Duration::from_millis(1800);
-/// After this long, an ending that is still unclear is reported as that, and a message is believed
-/// although the clicks do not explain it.
-const GIVE_UP_ON_ENDING: Duration = Duration::from_secs(5);
 /// How long a game that may be won gets to say so, before the bot clicks again.
 const WIN_MESSAGE_PATIENCE: Duration = Duration::from_millis(600);
+/// A game's shapes and words are judged this often, since that takes longer than a look at its cells.
+pub(super) const JUDGEMENT_INTERVAL: Duration = Duration::from_millis(220);
 
 /// A game may count as won while one cell in this many is neither opened nor a proven mine.
 const LAST_CELLS: usize = 10;
-
-/// A spell in which the board does not show the game.
-pub(super) struct ObscuredPeriod {
-    began: Duration,
-    judge_at: Duration,
-    has_looked_underneath: bool,
-}
-
-impl ObscuredPeriod {
-    pub(super) fn since(now: Duration) -> Self {
-        Self { began: now, judge_at: now + FIRST_JUDGEMENT, has_looked_underneath: false }
-    }
-}
 
 impl Game {
     /// What the clicks of `sent` could have done to the believed board.
@@ -81,12 +56,17 @@ impl Game {
         }
     }
 
-    /// What an unfamiliar game has said of its result.
+    /// What an unfamiliar game has said of its result. Fails if it is said to have hung or crashed.
     fn message(session: &mut GameSession) -> Result<Option<Message>> {
         if !session.is_unfamiliar() {
             return Ok(None);
         }
         let lines = session.new_lines()?;
+        if lines.iter().any(|line| session.options.conventions.reports_failure(line)) {
+            return Err(abandoned(
+                "a message on the screen says that the game has hung or crashed",
+            ));
+        }
         Ok(session.options.conventions.message(lines.iter().map(String::as_str)))
     }
 
@@ -99,7 +79,7 @@ impl Game {
     }
 
     /// The signs in the cells and, if `is_thorough`, in their shapes and in the game's words.
-    fn signs(
+    pub(super) fn signs(
         &self,
         session: &mut GameSession,
         sent: &[Move],
@@ -193,120 +173,10 @@ impl Game {
         Ok(self.verdict_on(EndSigns { is_cleared, ..signs }, &sent))
     }
 
-    /// Called after each look at a board that shows mines, or cannot be read, or is another board.
-    pub(super) fn judge_obscured(
-        &mut self,
-        session: &mut GameSession,
-        sent: &[Move],
-        check: FrameCheck,
-        still: &Stillness,
-        obscured: &mut ObscuredPeriod,
-    ) -> Result<Option<Verdict>> {
-        let (now, lasted) = (session.devices.now(), session.devices.since(obscured.began));
-        if check == FrameCheck::Lost {
-            let signs = EndSigns { shows_mines: true, ..self.signs(session, sent, false)? };
-            // Some games show the mines after a win too, and the last safe cell may be painted later.
-            let is_plain =
-                signs.clicked == ClickedCells::Mine || !self.possible_results(sent).could_win;
-            if is_plain || self.report.clicks == 0 || still.since_tile_change > JUDGEMENT_INTERVAL {
-                return Ok(self.verdict_on(signs, sent));
-            }
-            return Ok(None);
-        }
-        if restart::answer_known_dialog(session)? {
-            return Ok(None);
-        }
-        if now >= obscured.judge_at && (!still.awaits_learner || lasted > MOVING_OVERLAY_PATIENCE) {
-            let is_thorough = lasted > JUDGEMENT_INTERVAL;
-            if session.close_context_menu()? {
-                return Ok(None);
-            }
-            let mut signs = self.signs(session, sent, is_thorough)?;
-            // Cells that are cut in the wrong place have all sorts of shapes.
-            let shows_mines_without_risk =
-                signs.shows_mines && !self.possible_results(sent).could_lose;
-            if (session.tracker.may_have_moved() && !session.has_searched_since(obscured.began))
-                || (shows_mines_without_risk && session.is_miscut()?)
-            {
-                signs = EndSigns {
-                    message: signs.message,
-                    is_interrupted: signs.is_interrupted,
-                    ..EndSigns::default()
-                };
-            }
-            let is_at_rest =
-                still.since_pixel_change > OVERLAY_AT_REST || lasted > MOVING_OVERLAY_PATIENCE;
-            if is_thorough && is_at_rest && session.is_unfamiliar() && session.is_in_front()? {
-                if self.is_taken_over_too_late(session, obscured) {
-                    return Ok(Some(Verdict::Unclear));
-                }
-                let has_no_sign = !(signs.shows_mines || signs.is_interrupted)
-                    && signs.message.is_none()
-                    && signs.clicked != ClickedCells::Mine;
-                // A board that has moved may obey the rules in its old grid too.
-                let is_in_place = session.has_searched_since(obscured.began);
-                if has_no_sign && is_in_place && self.read_anew(session) {
-                    return Ok(None);
-                }
-                signs.is_interrupted |= self.is_interrupted(session, sent, obscured)?;
-                // A game that has ended may draw anything in its cells.
-                let may_have_ended = signs.shows_mines
-                    || signs.message.is_some()
-                    || signs.clicked == ClickedCells::Mine
-                    || (signs.is_interrupted && self.possible_results(sent).could_win);
-                if !may_have_ended {
-                    self.check_glyphs_obey_rules(session)?;
-                }
-            }
-            signs.has_stayed = lasted >= GIVE_UP_ON_ENDING && self.report.clicks > 0;
-            match self.verdict_on(signs, sent) {
-                Some(Verdict::Unclear) if lasted < GIVE_UP_ON_ENDING => {}
-                Some(verdict) => return Ok(Some(verdict)),
-                None => {}
-            }
-            let may_look = session.is_unfamiliar() && session.game.certainty != Certainty::Unproven;
-            if may_look
-                && lasted > LOOK_UNDERNEATH
-                && !std::mem::replace(&mut obscured.has_looked_underneath, true)
-            {
-                restart::close_dialog(session)?;
-            }
-            obscured.judge_at = session.devices.now() + JUDGEMENT_INTERVAL;
-        }
-        session.recover(obscured.began)?;
-        Ok(None)
-    }
-
     /// Returns whether the board has been given other names, by which the game goes on.
     pub(super) fn read_anew(&self, session: &mut GameSession) -> bool {
         let guessed = self.risk.guess.into_iter().chain(self.risk.unconfirmed).collect_vec();
         session.options.learns && session.tracker.read_anew(&guessed)
-    }
-
-    /// Whether the bot has found the game under the overlay that it ended with.
-    fn is_taken_over_too_late(&self, session: &GameSession, obscured: &ObscuredPeriod) -> bool {
-        self.report.clicks == 0
-            && session.window_at_start.is_none()
-            && session.game.certainty == Certainty::Certain
-            && session.has_searched_since(obscured.began)
-    }
-
-    /// Whether the game itself has drawn over its board, or has put a fresh one in its place. A
-    /// board that has merely moved looks the same at first, so it must have been searched for.
-    fn is_interrupted(
-        &self,
-        session: &mut GameSession,
-        sent: &[Move],
-        obscured: &ObscuredPeriod,
-    ) -> Result<bool> {
-        let could_lose = self.possible_results(sent).could_lose;
-        let is_sure_win = self.analysis.undecided() == 0 && !could_lose;
-        let is_changed = session.tracker.is_overlaid(&self.analysis.proven_mines())
-            || session.tracker.has_scattered_changes(sent);
-        Ok(self.report.clicks > 0
-            && is_changed
-            && (is_sure_win || session.has_searched_since(obscured.began))
-            && !(could_lose && (session.tracker.may_show_moved_cursor() || session.is_miscut()?)))
     }
 
     /// Before a click that a finished game must not get, gives the game time to say that it is

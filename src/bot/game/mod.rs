@@ -5,6 +5,7 @@ mod conclusion;
 mod first_click;
 mod ignored_clicks;
 mod judging;
+mod obscured;
 mod sending;
 mod total;
 mod trial_flag;

@@ -43,8 +43,8 @@ impl Game {
     pub(super) fn open_in_place_of(&self, session: &GameSession, unmark: Move) -> Option<Move> {
         let earlier = session.tracker.right_clicks().iter().filter(|&&made| made == unmark).count();
         let is_due = earlier >= 2 && self.pending.last_batch.contains(&unmark);
-        (is_due && self.tries_of(unmark) == 0 && self.takes_off_trial_flag(unmark))
-            .then_some(Move { action: Action::Open, ..unmark })
+        self.open_despite_mark(unmark)
+            .filter(|_| is_due && self.tries_of(unmark) == 0 && self.takes_off_trial_flag(unmark))
     }
 
     /// Goes on after `unmark` has had no effect on the trial flag.
@@ -53,11 +53,7 @@ impl Game {
         session: &mut GameSession,
         unmark: Move,
     ) -> Result<Progress> {
-        // Some games never take a flag off, and open its cell all the same.
-        self.pending.tries.clear();
-        let open = Move { action: Action::Open, ..unmark };
-        let progress = self.make_moves(session, &[open])?;
-        if self.tries_of(open) == 0 || matches!(progress, Progress::Over(_)) {
+        if let Some(progress) = self.try_left_click(session, unmark)? {
             return Ok(progress);
         }
         if !session.tracker.look(unmark.index(self.believed())).leans_to_digit() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::judging::ObscuredPeriod;
+use super::obscured::ObscuredPeriod;
 use super::sending::has_worked;
 use super::{Game, Progress};
 use crate::board::{Board, Cell, Position};
@@ -79,8 +79,11 @@ impl Game {
             if matches!(check, FrameCheck::Lost | FrameCheck::Obscured) {
                 let obscured =
                     obscured.get_or_insert_with(|| ObscuredPeriod::since(session.devices.now()));
-                let verdict =
-                    self.judge_obscured(session, &unpainted_clicks, check, still, obscured)?;
+                let verdict = if check == FrameCheck::Lost {
+                    self.judge_mines(session, &unpainted_clicks, still)?
+                } else {
+                    self.judge_obscured(session, &unpainted_clicks, still, obscured)?
+                };
                 return Ok(verdict.map(Progress::Over));
             }
             // Confetti lets the board show through now and then, and is one overlay all the same.

@@ -76,7 +76,7 @@ impl<'a> GameSession<'_, 'a> {
     pub(in crate::bot) fn is_miscut(&mut self) -> Result<bool> {
         Ok(self.is_unfamiliar()
             && !self.is_board_untried
-            && self.tracker.may_be_miscut()
+            && self.tracker.has_unread_covered_cells()
             && !self.is_grid_in_place()?)
     }
 

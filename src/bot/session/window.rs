@@ -37,13 +37,13 @@ impl GameSession<'_, '_> {
         if !self.behaviour().may_interrupt() {
             return Ok(None);
         }
-        let is_unfamiliar = self.is_unfamiliar();
-        match self.game.dialog(self.devices, is_unfamiliar)? {
+        let (is_unfamiliar, windows) = (self.is_unfamiliar(), self.devices.windows.list()?);
+        Ok(match self.game.dialog(self.devices, &windows, is_unfamiliar)? {
             None if is_unfamiliar && self.tracker.is_between_games() => {
-                self.game.launcher(self.devices)
+                self.game.launcher(self.devices, &windows)
             }
-            dialog => Ok(dialog),
-        }
+            dialog => dialog,
+        })
     }
 
     /// Raises the game over `dialog`, and returns whether that has put the dialog out of the way. One

@@ -451,3 +451,12 @@ fn a_game_whose_rows_cannot_be_followed_is_not_called_lost() {
     let desktop = desktop(1, &f2(), &Ending::Nothing, &[Quirk::SqueezedRows, Quirk::Titled]);
     assert_eq!(Log::new(&desktop).play(None, &games(1)).reports[0].outcome, Outcome::Stuck);
 }
+
+#[test]
+fn a_page_that_is_said_to_hang_after_a_guess_is_not_called_lost() {
+    let ending = Ending::Overlay(["You win!", "Page unresponsive", "Wait"]);
+    let desktop = desktop(1, &f2(), &ending, &[Quirk::Unprotected, Quirk::OneMine, Quirk::Titled]);
+    let log = Log::new(&desktop).play(None, &games(1));
+    assert!(log.failure().contains("hung or crashed"), "{}", log.failure());
+    assert_eq!(log.reports[0].outcome, Outcome::Stuck);
+}
