@@ -82,6 +82,7 @@ struct Buttons {
     yes: Vec<String>,
     dismiss: Vec<String>,
     menu: Vec<String>,
+    game: Vec<String>,
     forbidden: Vec<String>,
     filler: Vec<String>,
 }
@@ -389,6 +390,19 @@ impl Conventions {
         } else {
             WindowKind::Game
         }
+    }
+
+    /// Whether a word of `line` names the game or its mines.
+    pub(crate) fn speaks_of_game(&self, line: &str) -> bool {
+        let mut words =
+            self.all(|file| &file.windows.titles).chain(self.all(|it| &it.buttons.game));
+        words.any(|word| begins_word_of(line, &letters(word)))
+    }
+
+    /// The name of the game, if that is all of `label`.
+    pub(crate) fn name_of_game(&self, label: &str) -> Option<&str> {
+        let mut names = self.all(|file| &file.buttons.game).map(String::as_str);
+        names.find(|name| is_label_of(&read_letters(label), &letters(name)))
     }
 
     pub(crate) fn is_title_of_game(&self, title: &str) -> bool {

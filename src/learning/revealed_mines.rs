@@ -295,7 +295,9 @@ impl RevealedMines<'_> {
                     || empties.iter().any(|&empty| self.look(empty).is_like(is)));
             let is_same =
                 if was.is_blank() { is.is_blank() } else { was.drawing_distance(is) < 1.0 };
-            is_same && !may_be_opened && !self.is_unchanged(cell)
+            // Late in a game, nearly all covered cells are mines, which may be as plain as the hit.
+            let may_be_mine = self.clicked.iter().any(|&hit| self.look(hit).is_like(is));
+            is_same && !may_be_opened && !may_be_mine && !self.is_unchanged(cell)
         };
         let named = self.before.hints.iter().enumerate().filter_map(|(cell, hint)| match *hint {
             Hint::Is(tile) if !excepted.contains(&cell) => Some((tile, cell)),

@@ -116,6 +116,8 @@ pub(in crate::bot) enum Quirk {
     DialogBlocksNothing,
     /// The question of its dialog is in the title alone.
     QuestionInTitle,
+    /// Its dialog stays blank for five seconds, and takes keys all the same.
+    UnpaintedDialog,
     /// Its dialog asks in words that the bot does not know.
     ForeignQuestion,
     /// Its dialog asks "Quit now?". "Yes" does that, and Escape closes the dialog.
@@ -138,6 +140,8 @@ pub(in crate::bot) enum Quirk {
     NoOpenings,
     /// Now and then a number comes 0.4 s late, and its cell is blank and teal until then.
     LateNumbers,
+    /// The numbers of an opening come one by one over many seconds, and are blank and teal until then.
+    SlowOpenings,
     /// An opening goes on at the opposite edge.
     OpeningsWrap,
     /// It paints two frames late, and a left click on an opened cell opens all around it.
@@ -181,6 +185,8 @@ pub(in crate::bot) enum Quirk {
     IgnoresMines,
     /// A new game begins at a page with "Easy" and "Play", and "Play" alone only brings a message.
     StartPage,
+    /// "Main menu" brings a page with "Chess" and "Minesweeper".
+    ListsGames,
     /// "Restart" brings a prompt for the number of rows, and then one for the columns.
     AsksForSize,
     /// The window has another size while it shows such a page.
@@ -211,6 +217,8 @@ pub(in crate::bot) enum Quirk {
     FaintMines,
     /// The title of its window names the game.
     Titled,
+    /// A heading above its board names the game.
+    Heading,
     /// Only its title tells of a win, and a right click then starts the next game.
     WinInTitle,
     /// Escape closes its window.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::behaviour::Quirk;
+use super::behaviour::{Ending, Quirk};
 use super::game::FakeGame;
 use crate::board::State;
 use crate::bot::Devices;
@@ -193,6 +193,13 @@ impl Windows for FakeDesktop {
         if game.has(Quirk::DialogBlocksNothing) && window != DIALOG {
             game.ended_at = None;
         }
+        Ok(())
+    }
+
+    fn close(&mut self, window: WindowId) -> Result<()> {
+        let mut game = self.game.borrow_mut();
+        let is_message = window == DIALOG && matches!(game.behaviour.ending, Ending::Dialog(_));
+        game.press(if is_message { "Close" } else { "Quit" });
         Ok(())
     }
 

@@ -16,6 +16,7 @@ pub(in crate::bot) enum Page {
     Start,
     NoLevelChosen,
     NoBoard,
+    Games,
     /// It asks for a number with these words.
     Prompt(&'static str),
 }
@@ -156,6 +157,16 @@ impl FakeGame {
         Rect { x: home.x + 4 * before + 2 * i32::from(is_wide(column)), ..home }
     }
 
+    /// How late the next new number of `board` is drawn, if it is not drawn at once.
+    fn delay_of_number(&self, board: &Board) -> Option<Duration> {
+        let (clicks, opened) = (self.clicked.len(), |board: &Board| board.count(Cell::is_open));
+        if self.has(Quirk::SlowOpenings) && opened(board) > opened(&self.board) + 1 {
+            return Some(Duration::from_millis(300 * self.late_marks.len() as u64));
+        }
+        (self.has(Quirk::LateNumbers) && clicks % 10 == 9 && clicks > 30)
+            .then_some(Duration::from_millis(400))
+    }
+
     pub(super) fn show(&mut self, board: Board) {
         self.shown_before = (self.shown.clone(), self.now);
         let mut drawn = board.clone();
@@ -176,15 +187,11 @@ impl FakeGame {
                     drawn.set(cell, Cell::Covered);
                     self.late_marks.push((cell, self.now + Duration::from_millis(150)));
                 }
-                Cell::Open(1..)
-                    if self.has(Quirk::LateNumbers)
-                        && self.clicked.len() % 10 == 9
-                        && self.clicked.len() > 30 =>
-                {
+                Cell::Open(1..) if let Some(delay) = self.delay_of_number(&board) => {
                     let teal = self.skin.opened_on([0.0, 120.0, 130.0]);
                     drawn.set(cell, Cell::Open(0));
                     teal.draw_cell(&mut self.shown, &mut Tiles::default(), &drawn, cell);
-                    self.late_marks.push((cell, self.now + Duration::from_millis(400)));
+                    self.late_marks.push((cell, self.now + delay));
                     continue;
                 }
                 Cell::Flag if self.has(Quirk::FlagLikeDigit) => {

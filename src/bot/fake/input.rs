@@ -78,11 +78,12 @@ impl FakeGame {
         }
     }
 
-    fn press(&mut self, label: &'static str) {
+    pub(super) fn press(&mut self, label: &'static str) {
         match label {
             "Restart" | "OK" if self.has(Quirk::StartPage) => self.page = Some(Page::Start),
             "Restart" if self.has(Quirk::AsksForSize) => self.page = Some(Page::Prompt("Rows?")),
             "OK" if let Some(Page::Prompt(question)) = self.page => self.answer_prompt(question),
+            "Main menu" if self.has(Quirk::ListsGames) => self.page = Some(Page::Games),
             "Play" if !self.has_level => self.page = Some(Page::NoLevelChosen),
             "Reset" if self.has(Quirk::FarStart) => self.page = Some(Page::NoBoard),
             "OK" if self.has(Quirk::StartSaysOk) => self.press("Start"),
@@ -100,7 +101,7 @@ impl FakeGame {
             _ if label == "Game" || (label == "New game" && self.has(Quirk::DrawnMenu)) => {
                 self.menu = Some(Rect::new(self.pointer.x - 12, self.pointer.y + 10, 120, 90));
             }
-            "Quit" | "No" | "Exit" | "Share" => {
+            "Quit" | "No" | "Exit" | "Share" | "Chess" => {
                 self.has_quit = true;
                 self.input.harm.push(format!("`{label}` was pressed"));
             }

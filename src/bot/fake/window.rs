@@ -128,6 +128,10 @@ impl FakeGame {
         let in_row = |row: i32, label| (Rect::new(x + 20, y + 50 * row, 80, 26), label);
         match self.page {
             Some(Page::Start) => return vec![in_row(0, "Easy"), in_row(1, "Play")],
+            Some(Page::Games) => {
+                let wide = |(place, label)| (Rect { width: 130, ..place }, label);
+                return [in_row(0, "Chess"), in_row(1, "Minesweeper")].map(wide).into();
+            }
             Some(Page::NoLevelChosen) => return vec![in_row(2, "OK")],
             Some(Page::Prompt(words)) => {
                 return vec![in_row(0, words), in_row(1, "OK"), in_row(2, "Cancel")];
@@ -337,6 +341,12 @@ impl FakeGame {
         }
         frame.fill(self.client(), self.shown.pixels()[0]);
         self.draw_board(&mut frame);
+        if self.has(Quirk::Heading) {
+            let board = self.grid().bounds();
+            let heading = Rect::new(board.x, board.y - 44, 130, 26);
+            frame.fill(heading, PAPER);
+            write(&mut frame, heading, "Minesweeper");
+        }
         for (place, label) in self.toolbar() {
             match self.behaviour.restart {
                 Restart::Face if self.has_given_up => frame.fill(place, Colour(0x00E0_C030)),
@@ -362,6 +372,12 @@ impl FakeGame {
             self.buttons()
                 .into_iter()
                 .for_each(|(place, label)| draw_button(&mut frame, place, label));
+        }
+        let is_early = self.ended_at.is_some_and(|end| self.now < end + Duration::from_secs(5));
+        if let Some(area) =
+            self.dialog_window().filter(|_| is_early && self.has(Quirk::UnpaintedDialog))
+        {
+            frame.fill(area, PAPER);
         }
         frame
     }

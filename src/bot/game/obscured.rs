@@ -77,7 +77,8 @@ impl Game {
                 if self.is_taken_over_too_late(session, obscured) {
                     return Ok(Some(Verdict::Unclear));
                 }
-                let Some(at_rest) = self.signs_at_rest(session, sent, signs, obscured)? else {
+                let Some(at_rest) = self.signs_at_rest(session, sent, signs, still, obscured)?
+                else {
                     return Ok(None);
                 };
                 signs = at_rest;
@@ -127,6 +128,7 @@ impl Game {
         session: &mut GameSession,
         sent: &[Move],
         mut signs: EndSigns,
+        still: &Stillness,
         obscured: &ObscuredPeriod,
     ) -> Result<Option<EndSigns>> {
         let shows_ending =
@@ -140,7 +142,8 @@ impl Game {
         // A game that has ended may draw anything in its cells.
         let may_have_ended =
             shows_ending || (signs.is_interrupted && self.possible_results(sent).could_win);
-        if !may_have_ended {
+        // An opening that is still being drawn lacks some of its numbers.
+        if !may_have_ended && still.since_pixel_change > OVERLAY_AT_REST {
             self.check_glyphs_obey_rules(session)?;
         }
         Ok(Some(signs))

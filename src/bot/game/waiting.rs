@@ -22,8 +22,9 @@ const SHORT_STEADY: Duration = Duration::from_millis(200);
 const EFFECT_PATIENCE: Duration = Duration::from_millis(300);
 /// The same for the one click that a grid gets before it is known to be a game.
 const ONLY_CLICK_PATIENCE: Duration = Duration::from_millis(2500);
-/// How long a new game may keep changing, as it does when it draws its cells one by one.
-const DEALING_PATIENCE: Duration = Duration::from_secs(40);
+/// How long an unfamiliar game may keep changing, as it does when it draws the cells of a new board
+/// or of an opening one by one.
+const DRAWING_PATIENCE: Duration = Duration::from_secs(40);
 /// How long the user's hand must rest before the bot takes the mouse back.
 const HAND_AT_REST: Duration = Duration::from_millis(400);
 /// How long the user may keep the board out of view while it is their move.
@@ -49,8 +50,7 @@ impl Game {
         let (mut checks, mut obscured) = (ChecksDone::default(), None);
         let unpainted_clicks = self.unpainted_clicks();
         let mut is_effect_timed = sent.len() != 1;
-        let may_be_dealing = self.report.clicks == 0 && session.is_unfamiliar();
-        let patience = if may_be_dealing { DEALING_PATIENCE } else { BOARD_PATIENCE };
+        let patience = if session.is_unfamiliar() { DRAWING_PATIENCE } else { BOARD_PATIENCE };
         let progress = session.wait_on_board(patience, |session, still| {
             if still.waited > BOARD_PATIENCE && still.since_pixel_change > BOARD_PATIENCE / 2 {
                 return Err(self.give_up(session));

@@ -21,6 +21,8 @@ const CLEAR_OF_LABELS: i32 = 24;
 
 /// How long a dialog gets to paint its buttons, and how often it is looked at meanwhile.
 const DIALOG_PAINT_PATIENCE: Duration = Duration::from_secs(1);
+/// The same for one that shows no word at all, as that of a busy game may for seconds.
+const WORDLESS_DIALOG_PATIENCE: Duration = Duration::from_secs(5);
 const DIALOG_PAINT_CHECK: Duration = Duration::from_millis(60);
 
 /// What the game shows between two games. Text is read only when a candidate needs it.
@@ -46,20 +48,30 @@ pub(super) struct ButtonCache(Vec<(Label, Frame)>);
 /// A dialog is on the screen before it is painted. Until then it would pass for one without words
 /// and get Escape, which quits a game that asks "Play again?".
 fn wait_for_buttons(session: &mut GameSession, dialog: &Window) -> Result<()> {
-    let (mut last, mut has_button) = (None, false);
+    let (start, mut last, mut labels) = (session.devices.now(), None, Vec::<Label>::new());
+    // A game whose dialogs have taken a key may have no words in them that can be read.
+    let expects_words = session.behaviour().dialog_keys.is_empty();
+    let patience = if expects_words { WORDLESS_DIALOG_PATIENCE } else { DIALOG_PAINT_PATIENCE };
     session
-        .poll_until(DIALOG_PAINT_PATIENCE, DIALOG_PAINT_CHECK, |session| {
+        .poll_until(patience, DIALOG_PAINT_CHECK, |session| {
             let now = session.devices.screen.capture(dialog.client)?;
-            if last.as_ref() == Some(&now) {
-                return Ok(has_button.then_some(()));
+            let is_still = last.as_ref() == Some(&now);
+            if !is_still {
+                (labels, last) = (labels_in(&now, dialog.client, None), Some(now));
             }
             let is_button =
                 |label: &Label| session.options.conventions.button(&label.text).is_some();
-            has_button = labels_in(&now, dialog.client, None).iter().any(is_button);
-            last = Some(now);
-            Ok(None)
+            let is_late = session.devices.since(start) > DIALOG_PAINT_PATIENCE;
+            let is_painted = (is_still && labels.iter().any(is_button))
+                || (is_late && labels.iter().any(is_wordy));
+            Ok(is_painted.then_some(()))
         })
         .map(drop)
+}
+
+/// Whether `label` is more than the stray letter or two as which a face or a counter is read.
+fn is_wordy(label: &Label) -> bool {
+    label.text.chars().filter(|sign| sign.is_alphabetic()).count() >= 3 || label.text == "no"
 }
 
 /// `labels`, and those of buttons whose words stand on two lines.
@@ -131,6 +143,12 @@ impl WindowContents {
             || (has_only_buttons && conventions.offers_another_game(&self.title))
     }
 
+    /// Whether closing the dialog could be taken for a "No", which quits many games.
+    pub(super) fn may_be_question(&self, session: &GameSession) -> bool {
+        self.offers_another_game(session)
+            || self.has_new_button(&session.options.conventions, ButtonKind::Forbidden)
+    }
+
     pub(super) fn has_dialog_to_answer(&self, session: &GameSession) -> bool {
         let has_answer = || self.has_new_button(&session.options.conventions, ButtonKind::Dismiss);
         session.is_unfamiliar() && (self.dialog.is_some() || has_answer())
@@ -199,14 +217,9 @@ impl WindowContents {
 
     /// Whether a click on `place` cannot press a button of an overlay that was not meant.
     pub(super) fn is_free_of_overlay_at(&self, place: Pixel) -> bool {
-        // A changed face or counter is read as a stray letter or two.
-        let is_wordy = |label: &&Label| {
-            label.text.chars().filter(|sign| sign.is_alphabetic()).count() >= 3
-                || label.text == "no"
-        };
         self.new_labels
             .iter()
-            .filter(is_wordy)
+            .filter(|label| is_wordy(label))
             .all(|label| !label.bounds.grown(CLEAR_OF_LABELS).contains(place))
     }
 }

@@ -78,6 +78,12 @@ pub(super) fn answers(
     goal: Goal,
 ) -> Vec<Candidate> {
     let mut answers = answering_buttons(session, contents, goal);
+    if goal == Goal::NewGameInMenu && is_board_gone(session) {
+        answers.extend(contents.new_labels.iter().filter_map(|label| {
+            let name = session.options.conventions.name_of_game(&label.text)?;
+            Some(Candidate::button(name, label, Role::Answer))
+        }));
+    }
     if contents.dialog.is_some() {
         if !contents.offers_another_game(session) {
             answers.extend(session.behaviour().dialog_keys.iter().cloned().map(closing_key));

@@ -305,7 +305,7 @@ impl Restarter {
             else {
                 if let Some(dialog) = &contents.dialog
                     && !std::mem::replace(&mut has_left_dialog, true)
-                    && session.leave_behind(dialog)?
+                    && session.get_past(dialog, contents.may_be_question(session))?
                 {
                     continue;
                 }

@@ -15,9 +15,12 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid, Rect};
 use crate::learning::UnknownBoard;
 use crate::profile::Profile;
+use crate::tracking::surroundings::labels_in;
 
 /// A table has no digits in the skin of a game, so this many show that a board is one.
 const TELLING_DIGITS: usize = 3;
+/// A heading or a counter belongs to a grid within this many pixels.
+const HEADING_REACH: i32 = 400;
 
 /// What to look for, and where.
 #[derive(Clone)]
@@ -27,7 +30,7 @@ pub(crate) struct Search<'a> {
     pub is_profile_named: bool,
     /// Whether a grid that no profile knows counts too.
     pub any_skin: bool,
-    /// Whether one of only four columns or rows does, in a window whose title names the game.
+    /// Whether one of only four columns or rows does, where a title or a heading names the game.
     pub any_size: bool,
     /// Only a grid inside this counts.
     pub region: Option<Rect>,
@@ -159,7 +162,7 @@ impl<'a> Search<'a> {
         let classes = window.as_ref().map_or(&[][..], |window| &window.classes);
         Ok(LocatedGame {
             certainty: if self.conventions.is_title_of_game(&title) {
-                Certainty::Title
+                Certainty::Named
             } else {
                 Certainty::Unproven
             },
@@ -228,7 +231,7 @@ impl<'a> Search<'a> {
             && !profile.behaviour.restart_steps().is_empty();
         let is_recognised = self.is_profile_named || owns(profile);
         let is_certain = is_recognised
-            || game.certainty == Certainty::Title
+            || game.certainty == Certainty::Named
             || board.border_fits
             || board.board.count(|cell| matches!(cell, Cell::Open(1..))) >= TELLING_DIGITS
             || board.total(frame).is_some()
@@ -254,18 +257,31 @@ impl<'a> Search<'a> {
         if !grids.is_empty() || !self.any_size {
             return Ok(grids);
         }
-        for window in devices.windows.list()?.into_iter().filter(|window| window.visible) {
+        let windows = devices.windows.list()?.into_iter().filter(|window| window.visible);
+        for (depth, window) in windows.enumerate() {
             let region = window.client.intersection(self.region.unwrap_or(frame.area()));
-            if region.is_some()
-                && self.conventions.is_title_of_game(&devices.windows.title(window.id)?)
-            {
+            let has_title = self.conventions.is_title_of_game(&devices.windows.title(window.id)?);
+            // Each search takes its time, so only the topmost window gets one without such a title.
+            if region.is_some() && (has_title || depth == 0) {
                 for small in detect_small_grids(frame, region) {
                     let top = devices.window_at(small.grid.bounds().centre())?;
-                    grids.extend(top.is_some_and(|top| top.id == window.id).then_some(small));
+                    let is_game = top.is_some_and(|top| top.id == window.id)
+                        && (has_title || self.has_heading(frame, &small.grid, &window));
+                    grids.extend(is_game.then_some(small));
                 }
             }
         }
         Ok(grids)
+    }
+
+    /// Whether words near `grid` name the game or its mines. Those in its cells do not count, since
+    /// a table may be about anything.
+    fn has_heading(&self, frame: &Frame, grid: &Grid, window: &Window) -> bool {
+        let near = grid.bounds().grown(HEADING_REACH).intersection(window.client);
+        let near = near.and_then(|near| near.intersection(frame.area()));
+        near.into_iter().flat_map(|near| labels_in(frame, near, None)).any(|label| {
+            !grid.bounds().encloses(label.bounds) && self.conventions.speaks_of_game(&label.text)
+        })
     }
 
     /// The likeliest grid that is none of those in `known_places`.
@@ -300,6 +316,10 @@ impl<'a> Search<'a> {
         game.looks_fresh = found.snapshot.looks_fresh();
         if found.obeys_rules() {
             game.certainty = Certainty::Certain;
+        } else if game.certainty == Certainty::Unproven
+            && game.window.as_ref().is_some_and(|it| self.has_heading(frame, &game.grid, it))
+        {
+            game.certainty = Certainty::Named;
         }
         tracing::debug!(
             "no profile knows the {}; the evidence of a game: {:?}",

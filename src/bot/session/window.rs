@@ -46,14 +46,20 @@ impl GameSession<'_, '_> {
         })
     }
 
-    /// Raises the game over `dialog`, and returns whether that has put the dialog out of the way. One
-    /// that names the game as its owner stays in front.
-    pub(in crate::bot) fn leave_behind(&mut self, dialog: &Window) -> Result<bool> {
-        let game = self.game.own_window().filter(|_| dialog.owner.is_none());
-        let Some(game) = game.map(|window| window.id) else { return Ok(false) };
-        tracing::debug!("no answer closes the dialog, so the game is raised over it");
-        self.game.left_dialogs.push(dialog.id);
-        self.devices.windows.activate(game)?;
+    /// Gets past a `dialog` that no answer closes, and returns whether it is out of the way. The game is
+    /// raised over a plain window, since closing one may end its program. A dialog that names the game
+    /// as its owner would stay in front, so that is closed, unless it `is_question`.
+    pub(in crate::bot) fn get_past(&mut self, dialog: &Window, is_question: bool) -> Result<bool> {
+        let Some(game) = self.game.own_window().map(|window| window.id) else { return Ok(false) };
+        tracing::debug!("no answer closes the dialog, whose owner is {:?}", dialog.owner);
+        match dialog.owner {
+            None => {
+                self.game.left_dialogs.push(dialog.id);
+                self.devices.windows.activate(game)?;
+            }
+            Some(_) if is_question || !self.is_unfamiliar() => return Ok(false),
+            Some(_) => self.devices.windows.close(dialog.id)?,
+        }
         self.devices.pause(RAISING_TIME)?;
         Ok(self.dialog()?.is_none())
     }

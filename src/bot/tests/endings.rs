@@ -8,7 +8,7 @@ use crate::bot::fake::{Ending, FakeDesktop, FakeGame, Quirk, RandomSkin, Restart
 use crate::frame::{Colour, Frame};
 use crate::game::{Dealer, Layout};
 use crate::input::{Button, KeyStroke};
-use crate::learning::{AppearanceCache, RevealedMines, Snapshot, TileLearner};
+use crate::learning::{AppearanceCache, RevealedMines, Snapshot, TileLearner, Transition};
 
 /// One of `a` and `b` is a mine, and the other a 5 that no number can tell from it.
 const FIELD: [&str; 9] = [
@@ -459,4 +459,35 @@ fn a_page_that_is_said_to_hang_after_a_guess_is_not_called_lost() {
     let log = Log::new(&desktop).play(None, &games(1));
     assert!(log.failure().contains("hung or crashed"), "{}", log.failure());
     assert_eq!(log.reports[0].outcome, Outcome::Stuck);
+}
+
+#[test]
+fn plain_mines_in_all_covered_cells_are_not_learned_as_covered() {
+    let mut game = FakeGame::seeded(1);
+    resume_on(&mut game, FIELD, 'a', &[]);
+    let (grid, mines, mut learner) =
+        (game.grid(), places_in(FIELD, &['*', 'a']), TileLearner::default());
+    let before = learner.snapshot(&game.shown, &grid).labelled(&game.board);
+    for &mine in &mines {
+        game.shown.fill(grid.cell(mine).grown(-1), Colour(0x00FF_0000));
+    }
+    let (after, clicked) = (&learner.snapshot(&game.shown, &grid), &places_in(FIELD, &['a']));
+    learner
+        .observe_loss(&RevealedMines { before: &before, after, clicked, proven_mines: &[] }, None);
+    assert!(learner.samples().iter().all(|sample| sample.cell != Cell::Covered));
+}
+
+#[test]
+fn a_board_that_was_believed_while_it_was_erased_is_not_dimmed_once_it_is_painted() {
+    let mut game = FakeGame::seeded(1);
+    game.resize("9x9/10".parse().unwrap());
+    let (grid, fresh, mut learner) = (game.grid(), game.board.clone(), TileLearner::default());
+    let first = learner.snapshot(&game.shown, &grid);
+    learner.observe_first(first, None).unwrap();
+    let erased = Frame::filled(game.shown.area(), Colour(0x0040_1040));
+    let before = &learner.snapshot(&erased, &grid).labelled(&fresh);
+    resume_on(&mut game, FIELD, 'a', &[]);
+    let after = learner.snapshot(&game.shown, &grid);
+    let naming = learner.observe(Transition { before, actions: None, after }, None).unwrap();
+    assert_eq!(naming.board.count(Cell::is_closed), game.board.count(Cell::is_closed));
 }

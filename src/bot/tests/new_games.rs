@@ -232,6 +232,25 @@ fn a_message_that_nothing_closes_is_left_behind_the_game() {
 }
 
 #[test]
+fn a_message_that_stays_in_front_is_closed_by_its_frame() {
+    let ending = Ending::Dialog(KeyStroke::named("Alt+G"));
+    let log = Log::new(&desktop(1, &f2(), &ending, &[])).play(None, &games(2));
+    assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Won));
+}
+
+#[test]
+fn a_question_that_is_slow_to_paint_gets_no_escape() {
+    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::UnpaintedDialog]);
+    assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()));
+}
+
+#[test]
+fn the_game_is_chosen_by_its_name_on_a_page_of_games() {
+    let desktop = desktop(1, &Restart::Button("Main menu"), &Ending::Nothing, &[Quirk::ListsGames]);
+    assert_eq!(Log::new(&desktop).play(None, &games(3)).check(), Ok(()));
+}
+
+#[test]
 fn the_window_that_a_game_was_started_from_starts_the_next() {
     let quirks = [Quirk::StartPage, Quirk::Launcher, Quirk::NewWindows];
     let desktop = desktop(1, &Restart::Button("Restart"), &Ending::Nothing, &quirks);

@@ -377,14 +377,19 @@ fn a_game_that_crashes_is_said_to_have_closed_its_window() {
 }
 
 #[test]
-fn a_board_of_four_by_four_is_played_only_in_a_window_whose_title_names_the_game() {
-    let logs = [&[Quirk::Titled][..], &[]].map(|quirks| {
+fn a_board_of_four_by_four_is_played_only_where_a_title_or_a_heading_names_the_game() {
+    let logs = [&[Quirk::Titled][..], &[Quirk::Heading], &[Quirk::Hover]].map(|quirks| {
         let desktop = desktop(1, &f2(), &Ending::Nothing, quirks);
         desktop.game.borrow_mut().resize("4x4/2".parse().unwrap());
         Log::new(&desktop).play(None, &games(3))
     });
-    assert_eq!(logs[0].check(), Ok(()));
-    assert_eq!(logs[1].failure(), "no Minesweeper board was found");
+    assert_eq!([logs[0].check(), logs[1].check()], [Ok(()), Ok(())]);
+    assert_eq!(logs[2].failure(), "no Minesweeper board was found");
+}
+
+#[test]
+fn an_opening_that_is_drawn_cell_by_cell_is_waited_for() {
+    played_without_profile(&[Quirk::SlowOpenings, Quirk::Titled], 2);
 }
 
 #[test]

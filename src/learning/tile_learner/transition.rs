@@ -200,9 +200,12 @@ impl Transition<'_> {
         let is_opened = |cell| board.at(cell).is_open() || naming.unknown_digits.contains(&cell);
         let closed = (0..size.area()).filter(|&cell| !is_opened(cell)).collect_vec();
         let marked = closed.iter().filter(|&&cell| board.at(cell) != Cell::Covered);
-        // The rim of a cell may change when its neighbour is opened.
+        // The rim of a cell may change when its neighbour is opened. And the earlier frame may have
+        // caught the game between erasing its board and painting it again.
         let is_kept = |&&cell: &&usize| {
-            self.before.looks[cell].middle_rms_distance(&self.after.looks[cell]) < 2.0 * UNCHANGED
+            let look = &self.after.looks[cell];
+            self.before.looks[cell].middle_rms_distance(look) < 2.0 * UNCHANGED
+                || learner.was_covered_with(cell, look)
         };
         let kept = closed.iter().filter(is_kept).chain(marked).unique();
         if kept.count() * 2 <= closed.len() {

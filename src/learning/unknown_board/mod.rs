@@ -51,6 +51,17 @@ impl UnknownBoard {
         self.snapshot.is_uniform()
     }
 
+    /// Whether all its cells have the same pixels.
+    fn is_one_tile(&self) -> bool {
+        self.snapshot.looks.iter().map(|look| look.pixels.pixels()).all_equal()
+    }
+
+    /// Whether it is a fresh board that `other` cuts in the wrong places. A seamless texture repeats
+    /// at any shift, but only at the right one are the outer cells like the inner ones.
+    fn is_better_cut_than(&self, other: &Self) -> bool {
+        self.snapshot.size == other.snapshot.size && self.is_one_tile() && !other.is_one_tile()
+    }
+
     /// Whether it breaks the rules, and how many pairs of its cells are unread.
     fn faults(&self) -> (bool, usize) {
         (!self.obeys_rules(), self.board().count(|cell| cell == Cell::Unreadable) / 2)
@@ -77,10 +88,9 @@ impl UnknownBoard {
             }
             let rival = Self::new(frame, rival);
             // A fresh board has no numbers to obey the rules, but its cells are the more convincing.
-            let is_fresh_board = rival.is_uniform()
-                && !best.obeys_rules()
-                && rival.detected.quality > best.detected.quality;
-            if rival.is_better_than(&best) || is_fresh_board {
+            let is_fresh_board = rival.is_better_cut_than(&best)
+                || (rival.is_uniform() && rival.detected.quality > best.detected.quality);
+            if rival.is_better_than(&best) || (is_fresh_board && !best.obeys_rules()) {
                 best = rival;
             }
         }
@@ -182,6 +192,19 @@ mod tests {
         }
         let mut detected = DetectedGrid::given(finer);
         (detected.quality, detected.rivals) = (0.7, vec![DetectedGrid::given(grid.clone())]);
+        assert_eq!(UnknownBoard::best_in_place(&frame, detected).detected.grid, grid);
+    }
+
+    #[test]
+    fn a_seamless_texture_is_cut_where_all_its_tiles_are_alike() {
+        let grid = Grid::even(Pixel { x: 60, y: 60 }, 32, Size { width: 6, height: 6 });
+        let mut frame = Frame::filled(Rect::new(0, 0, 320, 320), Colour(0x00FF_FFFF));
+        for place in (0..grid.size().area()).map(|cell| grid.cell(cell)) {
+            frame.fill(place, Colour(0x0020_8020));
+            frame.fill(Rect::new(place.x + 9, place.y + 12, 16, 7), Colour(0x00B0_E040));
+        }
+        let mut detected = DetectedGrid::given(grid.moved(0, 6).moved(1, -5));
+        detected.rivals = vec![DetectedGrid::given(grid.clone())];
         assert_eq!(UnknownBoard::best_in_place(&frame, detected).detected.grid, grid);
     }
 
