@@ -49,7 +49,7 @@ use restart::Restarter;
 use session::GameSession;
 
 /// How often a game that seemed new may turn out to be the old one, before the bot gives up.
-const FALSE_STARTS: usize = 3;
+const FALSE_STARTS: usize = 4;
 
 fn abandoned(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Abandoned, message)

@@ -30,6 +30,12 @@ static LEVEL_DETAILS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\d+ *x *\d.*|\d+ *(mines|bombs).*").expect("the pattern is valid")
 });
 
+/// The shortcut that follows an entry of a menu or a button's label, as in "New game Ctrl+N".
+static SHORTCUT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r" \(?((alt|ctrl|strg|cmd|shift)\W*\w{1,2}|f\d{1,2})\)?$")
+        .expect("the pattern is valid")
+});
+
 /// The size that names a level, as in "9 x 9" or "16x16, 40 mines".
 static SIZE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(\d+) *x *(\d+)\b").expect("the pattern is valid"));
@@ -218,6 +224,7 @@ impl Conventions {
             use ButtonKind::{Level, Menu, NewGame, Start};
             matches!(kind, NewGame | Start | Level | Menu)
         };
+        let label = &*SHORTCUT.replace(label, "");
         self.button_of_phrase(label).or_else(|| {
             let cores = self.cores(label);
             cores.iter().find_map(|core| self.button_of_phrase(core)).filter(may_have_filler)

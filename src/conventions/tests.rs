@@ -29,6 +29,15 @@ fn a_label_may_be_cut_short_by_a_letter_at_its_ends_or_by_an_ellipsis() {
 }
 
 #[test]
+fn a_label_may_be_followed_by_its_shortcut() {
+    for label in ["new game alt-1", "restart ctrl+r", "neues spiel strg n", "new game (f12)"] {
+        assert_eq!(kind(label), Some(ButtonKind::NewGame), "{label}");
+    }
+    assert_eq!(kind("quit ctrl+q"), Some(ButtonKind::Forbidden));
+    assert_eq!(kind("new game alternatives"), None);
+}
+
+#[test]
 fn filler_words_may_stand_around_a_phrase_that_leads_to_a_game_and_other_words_may_not() {
     assert_eq!(kind("create new game!"), Some(ButtonKind::NewGame));
     assert_eq!(kind("menu jogo"), Some(ButtonKind::Menu));

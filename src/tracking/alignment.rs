@@ -29,11 +29,12 @@ impl Tracker<'_> {
         area: Rect,
         capture: impl FnOnce(Rect) -> Result<Frame, E>,
     ) -> Result<Frame, E> {
-        if !self.is_displaced() {
-            return capture(area);
+        let mut frame = capture(area.grown(self.displacement.reach()))?;
+        if self.is_displaced() {
+            frame = self.displacement.undo(self.grid(), &frame, area);
         }
-        let screen = capture(area.grown(self.displacement.reach()))?;
-        Ok(self.displacement.undo(self.grid(), &screen, area))
+        self.shade_empties(&mut frame);
+        Ok(frame)
     }
 
     /// Follows the columns and rows of a game, or of a fresh board, to where `capture` shows them.

@@ -18,6 +18,7 @@ mod reader;
 mod rereading;
 mod signs;
 pub(crate) mod surroundings;
+mod unpainted_empties;
 mod window_changes;
 
 pub(crate) use frame_check::{FrameCheck, game_flagged_the_rest, may_be_held, without_held_cells};
@@ -33,6 +34,7 @@ use crate::learning::{Appearance, TileLearner};
 use crate::solver::{Action, Move};
 use displacement::Displacement;
 use finished_picture::FinishedPicture;
+use unpainted_empties::UnpaintedEmpties;
 
 /// The last board that was found sound, and the pixels that it was read from.
 struct Believed {
@@ -73,6 +75,7 @@ pub(crate) struct Tracker<'a> {
     /// Whether the grid has been found anew since the believed frame, and may be cut differently.
     has_moved: bool,
     displacement: Displacement,
+    unpainted_empties: UnpaintedEmpties,
 }
 
 impl<'a> Tracker<'a> {
@@ -97,6 +100,7 @@ impl<'a> Tracker<'a> {
             finished_picture: None,
             looks_without_profile: Vec::new(),
             has_moved: false,
+            unpainted_empties: UnpaintedEmpties::default(),
         }
     }
 
@@ -263,9 +267,12 @@ impl<'a> Tracker<'a> {
                     || matches!(is, Cell::Open(1..))
                     || (action == Some(Action::Guess) && is != Cell::Covered)
             };
-            self.opened_at_end = (0..self.seen().size().area()).filter(is_opened).collect();
+            let painted = (0..self.seen().size().area())
+                .filter(|&cell| !self.unpainted_empties.contains(cell));
+            self.opened_at_end = painted.filter(is_opened).collect();
         }
         self.learner.end_game();
+        self.unpainted_empties.clear();
         (self.phase, self.displacement) = (Phase::BetweenGames, Displacement::none(self.grid()));
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::board::{Board, Cell, Position, Size};
@@ -17,6 +18,9 @@ const COMPARED_IN_FULL: (usize, usize) = (3, 3);
 /// The pixels that are kept around the grid. At a fractional pitch the outer cells take in a part
 /// of the next pixel, and a grid that was found on a fresh board may still move by three.
 pub(super) const MARGIN: i32 = 4;
+
+/// A drawing that this many cells have, pixel for pixel, is a tile. No message repeats itself so.
+const REPEATED: usize = 3;
 
 /// A rectangle of cells.
 pub(crate) struct Block {
@@ -110,6 +114,23 @@ impl<'a> BoardReader<'a> {
         &self.picture
     }
 
+    /// The cells that are open, or have a drawing in their middle that is a tile, as mines do.
+    pub(crate) fn cells_with_tiles(&self) -> Vec<usize> {
+        let has_drawing = |&cell: &usize| {
+            let middle = self.grid.cell(cell).grown(-(self.grid.pitch() / 4.0) as i32);
+            let middle = self.picture.cropped(middle);
+            // The edge of a message is the same in each of its rows, or in each of its columns.
+            let rows = middle.pixels().chunks((middle.width() as usize).max(1));
+            !rows.clone().all_equal() && !rows.into_iter().all(|row| row.iter().all_equal())
+        };
+        let closed = self.board.indices(|cell| !cell.is_open()).filter(has_drawing);
+        let alike = closed.into_group_map_by(|&cell| {
+            self.picture.cropped(self.grid.cell(cell)).pixels().to_vec()
+        });
+        let repeated = alike.into_values().filter(|cells| cells.len() >= REPEATED).flatten();
+        self.board.indices(Cell::is_open).chain(repeated).collect()
+    }
+
     /// The area that [`BoardReader::update`] needs for `block`.
     pub(crate) fn area_of(&self, block: &Block) -> Rect {
         block.pixels(&self.grid, block.rows.clone()).grown(MARGIN)
@@ -197,5 +218,27 @@ impl<'a> BoardReader<'a> {
     pub(super) fn forget(&mut self) {
         self.learned.clear();
         self.is_read.fill(false);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Pixel;
+    use crate::testing::write_in;
+
+    #[test]
+    fn a_drawing_that_repeats_is_a_tile_and_the_words_and_the_edges_of_a_message_are_not() {
+        let grid = Grid::even(Pixel { x: 8, y: 8 }, 24, Size { width: 6, height: 4 });
+        let mut frame = Frame::filled(grid.bounds().grown(8), Colour(0x00C0_C0C0));
+        for cell in [0, 2, 5] {
+            write_in(&mut frame, grid.cell(cell), "s", Colour::BLACK);
+        }
+        let message = Rect::new(0, 44, 160, 48);
+        frame.fill(message, Colour(0x00FF_FFFF));
+        write_in(&mut frame, message, "You win", Colour::BLACK);
+        let mut reader = BoardReader::new(grid.clone(), None);
+        reader.update(&frame, &Block::whole(grid.size()));
+        assert_eq!(reader.cells_with_tiles(), [0, 2, 5]);
     }
 }

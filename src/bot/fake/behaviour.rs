@@ -51,6 +51,8 @@ pub(in crate::bot) enum Quirk {
     FlagLikeDigit,
     /// A flag cannot be taken off, and a left click opens its cell.
     FlagsStay,
+    /// Its right click only ever sets or clears a question mark.
+    OnlyQuestionMarks,
     /// A flagged cell takes no click at all.
     FlagsBlock,
     /// A right click sets its flag, and the browser's menu opens a moment later.
@@ -136,12 +138,16 @@ pub(in crate::bot) enum Quirk {
     NeedsReload,
     /// A fresh board takes no click until "Easy" has been pressed.
     WaitsForLevel,
+    /// A fresh board takes no click until "Start" has been pressed, and "Easy" beside that does nothing.
+    WaitsForStart,
     /// An empty cell opens none of its neighbours.
     NoOpenings,
     /// Now and then a number comes 0.4 s late, and its cell is blank and teal until then.
     LateNumbers,
     /// The numbers of an opening come one by one over many seconds, and are blank and teal until then.
     SlowOpenings,
+    /// An empty cell keeps the pixels of a covered one.
+    UnpaintedEmpties,
     /// An opening goes on at the opposite edge.
     OpeningsWrap,
     /// It paints two frames late, and a left click on an opened cell opens all around it.

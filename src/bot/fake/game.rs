@@ -183,6 +183,9 @@ impl FakeGame {
                 Cell::Mine | Cell::MineHit if self.has(Quirk::EmptyMines) => {
                     drawn.set(cell, Cell::Open(0));
                 }
+                Cell::Open(0) if self.has(Quirk::UnpaintedEmpties) => {
+                    drawn.set(cell, Cell::Covered)
+                }
                 Cell::Question if self.has(Quirk::LateQuestionMark) => {
                     drawn.set(cell, Cell::Covered);
                     self.late_marks.push((cell, self.now + Duration::from_millis(150)));
@@ -274,6 +277,9 @@ impl FakeGame {
                 opened.push(cell);
             }
             (Cell::Flag, _) if self.has(Quirk::FlagsStay) || self.has(Quirk::FlagsBlock) => {}
+            (Cell::Covered, [Button::Right]) if self.has(Quirk::OnlyQuestionMarks) => {
+                board.set(cell, Cell::Question);
+            }
             (Cell::Covered, [Button::Right]) => board.set(cell, Cell::Flag),
             (Cell::Flag, [Button::Right]) if self.behaviour.has_question_marks => {
                 board.set(cell, Cell::Question);

@@ -92,6 +92,9 @@ impl FakeGame {
             _ if self.behaviour.restart == Restart::Submenu(label) => {
                 self.submenu = self.menu.map(|menu| Rect { x: menu.right(), ..menu });
             }
+            "Easy" | "Start" if self.has(Quirk::WaitsForStart) => {
+                self.has_level |= label == "Start"
+            }
             "Close" => self.ended_at = None,
             "Easy" if self.has(Quirk::WaitsForLevel) || self.has(Quirk::StartPage) => {
                 self.has_level = true;
@@ -169,6 +172,7 @@ impl FakeGame {
             Some(_) if self.has(Quirk::Crashes) => self.has_quit = true,
             Some(_) if self.has(Quirk::Preview) && self.restarts == 1 => self.start_anew(None),
             Some(_) if self.has(Quirk::WaitsForLevel) && !self.has_level => {}
+            Some(_) if self.has(Quirk::WaitsForStart) && !self.has_level => {}
             Some(_) if self.has(Quirk::LatePointer) || self.has(Quirk::VeryLatePointer) => {
                 let frame = if self.has(Quirk::LatePointer) { 16 } else { 40 };
                 self.late_click = Some((buttons.to_vec(), self.now + Duration::from_millis(frame)));

@@ -117,6 +117,10 @@ impl FakeGame {
             Restart::Menu | Restart::LevelInMenu(_) | Restart::Submenu(_) => {
                 vec![(Rect::new(left, top, 64, 26), "Game")]
             }
+            _ if self.has(Quirk::WaitsForStart) => vec![
+                (Rect::new(left, top, 64, 26), "Easy"),
+                (Rect::new(left + 84, top, 64, 26), "Start"),
+            ],
             _ if self.has(Quirk::WaitsForLevel) => vec![(Rect::new(left, top, 64, 26), "Easy")],
             Restart::Key(_) | Restart::ClickOnBoard => Vec::new(),
         }

@@ -89,8 +89,9 @@ struct Risk {
 struct Pending {
     /// By cell, the clicks sent since the board last changed.
     tries: HashMap<usize, u32>,
-    /// Batches of clicks since the board last gained an opened cell.
+    /// Batches of clicks since the board last gained an opened cell, or more flags than it ever had.
     idle_batches: usize,
+    most_flags: usize,
     /// Safe cells that were clicked, and not waited for because there were more to click.
     in_flight: Vec<Move>,
     /// The batch that was last waited for, after the earlier clicks that have still not shown.
@@ -408,9 +409,12 @@ impl Game {
             });
         }
         let has_opened = after.count(Cell::is_open) > before.count(Cell::is_open);
+        let flags = after.count(|cell| cell == Cell::Flag).max(self.pending.most_flags);
+        let has_flagged = std::mem::replace(&mut self.pending.most_flags, flags) < flags;
         let idle = &mut self.pending.idle_batches;
-        *idle = if has_opened { 0 } else { *idle + usize::from(!awaited.is_empty()) };
-        if *idle > MAX_IDLE_BATCHES && !self.analysis.is_cleared() {
+        *idle =
+            if has_opened || has_flagged { 0 } else { *idle + usize::from(!awaited.is_empty()) };
+        if *idle > MAX_IDLE_BATCHES {
             // The cells of a game that has ended may still light up under each click.
             if let Some(verdict) = self.judge_by_message(session, &[])? {
                 return Ok(Progress::Over(verdict));

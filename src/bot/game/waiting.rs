@@ -18,6 +18,8 @@ use crate::tracking::{FrameCheck, may_be_held};
 pub(in crate::bot) const STEADY: Duration = Duration::from_millis(700);
 /// The same for an opening that has stopped short, in a game that makes no whole ones.
 const SHORT_STEADY: Duration = Duration::from_millis(200);
+/// How long a clicked cell must keep its pixels before it may be an empty one that is not painted.
+const UNPAINTED_STEADY: Duration = Duration::from_millis(200);
 /// How long a click gets to show its effect, at least. It doubles with each try.
 const EFFECT_PATIENCE: Duration = Duration::from_millis(300);
 /// The same for the one click that a grid gets before it is known to be a game.
@@ -36,6 +38,7 @@ struct ChecksDone {
     contradiction: Option<Error>,
     has_looked_ahead: bool,
     has_checked_empties: bool,
+    has_sought_unpainted_empties: bool,
 }
 
 impl Game {
@@ -60,6 +63,14 @@ impl Game {
                 if !std::mem::replace(&mut is_effect_timed, true) {
                     session.evidence.note_paint_delay(still.waited);
                 }
+            }
+            if still.since_pixel_change > UNPAINTED_STEADY
+                && !std::mem::replace(&mut checks.has_sought_unpainted_empties, true)
+                && session.is_unfamiliar()
+                && session.options.learns
+                && session.tracker.find_unpainted_empties()
+            {
+                return Ok(None);
             }
             let check = session.tracker.check(self.risk.guess.filter(|_| !sent.is_empty()));
             let has_stopped_short = check == FrameCheck::Unfinished

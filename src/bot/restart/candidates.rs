@@ -255,11 +255,12 @@ fn labelled_buttons(
     Ok(ranked.sorted_by_key(|ranked| ranked.0).map(|ranked| ranked.1).collect())
 }
 
-/// The button that starts a board which is shown already, such as "Start" or a level.
-pub(super) fn start_button(
+/// The buttons that may start a board which is shown already, such as "Start" or a level. The
+/// likeliest is first.
+pub(super) fn start_buttons(
     session: &mut GameSession,
     cache: &mut ButtonCache,
-) -> Result<Option<Candidate>> {
+) -> Result<Vec<Candidate>> {
     let labels = WindowContents::new(session)?.all_labels(session, cache)?;
     let ranked = labels.iter().filter_map(|label| {
         let (kind, rank, words) = session.options.conventions.button(&label.text)?;
@@ -268,7 +269,7 @@ pub(super) fn start_button(
         let rank = (kinds.iter().position(|&wanted| wanted == kind)?, rank);
         Some((rank, Candidate::button(words, label, Role::Guess)))
     });
-    Ok(ranked.min_by_key(|ranked| ranked.0).map(|ranked| ranked.1))
+    Ok(ranked.sorted_by_key(|ranked| ranked.0).map(|ranked| ranked.1).collect())
 }
 
 /// What a line such as "Press R to restart" or "Click to play again" says.

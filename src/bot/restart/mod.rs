@@ -137,11 +137,12 @@ impl Restarter {
         let was_ignored_before = self.was_ignored;
         self.was_ignored = last == Played::IgnoredFirstClick;
         if self.was_ignored {
+            if let Some(button) = self.next_start_button(session, was_ignored_before)? {
+                return self.press_start(session, button);
+            }
             if was_ignored_before {
                 self.start_step = None;
                 self.pass_over_last_step(session);
-            } else if let Some(button) = candidates::start_button(session, &mut self.buttons)? {
-                return self.press_start(session, button);
             }
             // The board only looked fresh, as one may that was lost with its first click.
             session.tracker.note_finished_picture();
@@ -154,10 +155,26 @@ impl Restarter {
             Self::ask_user_for_new_game(session)?;
         }
         let Some(step) = self.start_step.clone() else { return Ok(()) };
-        let button = candidates::start_button(session, &mut self.buttons)?;
-        button
-            .filter(|button| button.step == step)
-            .map_or(Ok(()), |same| self.press_start(session, same))
+        let mut buttons = candidates::start_buttons(session, &mut self.buttons)?.into_iter();
+        let button = buttons.find(|button| button.step == step);
+        button.map_or(Ok(()), |same| self.press_start(session, same))
+    }
+
+    /// The button to try on a fresh board that has taken no click. If it `is_second_try`, that is only
+    /// a "Start" after a level, which may have been no more than a choice.
+    fn next_start_button(
+        &mut self,
+        session: &mut GameSession,
+        is_second_try: bool,
+    ) -> Result<Option<Candidate>> {
+        let is_level = |session: &_, step: &_| kind_of(session, step) == Some(ButtonKind::Level);
+        if is_second_try && !self.start_step.as_ref().is_some_and(|step| is_level(session, step)) {
+            return Ok(None);
+        }
+        let mut buttons = candidates::start_buttons(session, &mut self.buttons)?.into_iter();
+        Ok(buttons.find(|Candidate { step, .. }| {
+            !is_second_try || !(is_level(session, step) || self.last_step.as_ref() == Some(step))
+        }))
     }
 
     /// Presses the button that starts a board which is shown already.

@@ -220,6 +220,8 @@ impl<'a> GameSession<'_, 'a> {
         let name = |game: &LocatedGame<'a>| game.profile().map(|profile| &profile.name);
         let has_moved = found.grid.bounds() != self.game.grid.bounds();
         let has_other_skin = found.skin.is_some() && name(&found) != name(&self.game);
+        // The board may come back to this place, and must then be found at the other again.
+        self.recovery.searched.take_if(|_| has_moved);
         self.is_board_untried |= found.grid.size() != self.game.grid.size();
         if has_moved || found.skin.is_some() {
             self.tracker.move_to(found.grid.clone(), found.classifier());

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::GameSession;
-use crate::board::Cell;
 use crate::bot::Event;
 use crate::desktop::Window;
 use crate::error::Result;
@@ -102,11 +101,11 @@ impl GameSession<'_, '_> {
         Ok(false)
     }
 
-    /// Paints over the cells that show a tile. No message lies on those, and their digits would
-    /// take most of the time of reading a window.
+    /// Paints over the cells that show a tile. No message lies on those, their digits would take
+    /// most of the time of reading a window, and a mine may be read as a short word.
     pub(in crate::bot) fn erase_read_cells(&self, frames: &mut [&mut Frame]) {
         let (grid, picture) = (self.tracker.grid(), self.tracker.reader.picture());
-        for cell in self.seen().indices(Cell::is_open).map(|cell| grid.cell(cell)) {
+        for cell in self.tracker.reader.cells_with_tiles().into_iter().map(|cell| grid.cell(cell)) {
             // The screen may have changed since the board was read.
             let is_as_read =
                 |frame: &&mut Frame| frame.area().encloses(cell) && frame.same_in(picture, cell);

@@ -491,3 +491,18 @@ fn a_board_that_was_believed_while_it_was_erased_is_not_dimmed_once_it_is_painte
     let naming = learner.observe(Transition { before, actions: None, after }, None).unwrap();
     assert_eq!(naming.board.count(Cell::is_closed), game.board.count(Cell::is_closed));
 }
+
+#[test]
+fn a_flag_that_follows_what_was_taken_for_one_is_no_question_mark() {
+    let mut game = FakeGame::seeded(1);
+    resume_on(&mut game, FIELD, 'a', &[]);
+    let (grid, mut learner, mine) = (game.grid(), TileLearner::default(), 2);
+    let mut flagged = game.board.clone();
+    flagged.set(mine, Cell::Flag);
+    let before = &learner.snapshot(&game.shown, &grid).labelled(&flagged);
+    let after = learner.snapshot(&game.skin.draw(&mut Tiles::default(), &flagged), &grid);
+    let mut actions = vec![None; grid.size().area()];
+    actions[mine] = Some(crate::solver::Action::Unmark);
+    let naming = learner.observe(Transition { before, actions: Some(&actions), after }, None);
+    assert_eq!(naming.unwrap().board.at(mine), Cell::Flag);
+}

@@ -245,6 +245,12 @@ fn a_question_that_is_slow_to_paint_gets_no_escape() {
 }
 
 #[test]
+fn a_board_that_a_level_does_not_start_gets_its_start_button() {
+    let desktop = desktop(1, &f2(), &Ending::Nothing, &[Quirk::WaitsForStart, Quirk::Titled]);
+    assert_eq!(Log::new(&desktop).play(None, &games(3)).check(), Ok(()));
+}
+
+#[test]
 fn the_game_is_chosen_by_its_name_on_a_page_of_games() {
     let desktop = desktop(1, &Restart::Button("Main menu"), &Ending::Nothing, &[Quirk::ListsGames]);
     assert_eq!(Log::new(&desktop).play(None, &games(3)).check(), Ok(()));

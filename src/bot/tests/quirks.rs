@@ -388,6 +388,19 @@ fn a_board_of_four_by_four_is_played_only_where_a_title_or_a_heading_names_the_g
 }
 
 #[test]
+fn empty_cells_that_look_covered_are_found_by_the_numbers_around_them() {
+    played(&f2(), &Ending::Nothing, &[Quirk::UnpaintedEmpties, Quirk::Titled]);
+}
+
+#[test]
+fn marks_that_never_become_flags_are_not_clicked_without_end() {
+    let desktop = desktop(1, &f2(), &Ending::Nothing, &[Quirk::OnlyQuestionMarks]);
+    desktop.game.borrow_mut().behaviour.win_needs_flags = true;
+    let log = Log::new(&desktop).play(None, &games(1));
+    assert!(log.reports[0].clicks < 1000, "{:?}", log.reports);
+}
+
+#[test]
 fn an_opening_that_is_drawn_cell_by_cell_is_waited_for() {
     played_without_profile(&[Quirk::SlowOpenings, Quirk::Titled], 2);
 }

@@ -99,7 +99,9 @@ impl Transition<'_> {
             Some(Action::Flag) if covered.is_like(look) => Hint::Is(Cell::Covered),
             Some(Action::Unmark) if is_nearly(covered, look) => Hint::Is(Cell::Covered),
             Some(Action::Flag | Action::Unmark) if !is_number => {
-                let is_second = was == Hint::Is(Cell::Flag) || look.resembles_question();
+                // What was taken for a flag before may have been no more than a lit cell.
+                let is_second = (was == Hint::Is(Cell::Flag) && !look.resembles_flag())
+                    || look.resembles_question();
                 Hint::Is(if is_second { Cell::Question } else { Cell::Flag })
             }
             Some(_) => Hint::Opened,

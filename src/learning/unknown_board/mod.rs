@@ -118,8 +118,14 @@ impl UnknownBoard {
             }
             others.push(studied);
         }
+        // A patterned background runs off the screen or behind the game. A board that is cut off is
+        // uniform or obeys the rules, and stays first so that the user is told of it.
+        let is_background = |studied: &Self| {
+            (!studied.detected.hidden_sides.is_empty() && !studied.is_uniform())
+                || studied.is_patchwork()
+        };
         let has_choice = others.len() > 1;
-        others.into_iter().find_or_first(|studied| has_choice && !studied.is_patchwork())
+        others.into_iter().find_or_first(|studied| has_choice && !is_background(studied))
     }
 
     /// The error for a grid that cannot be taken for a board.
@@ -206,6 +212,24 @@ mod tests {
         let mut detected = DetectedGrid::given(grid.moved(0, 6).moved(1, -5));
         detected.rivals = vec![DetectedGrid::given(grid.clone())];
         assert_eq!(UnknownBoard::best_in_place(&frame, detected).detected.grid, grid);
+    }
+
+    #[test]
+    fn a_pattern_that_runs_off_the_screen_gives_way_to_a_board_and_a_plain_grid_does_not() {
+        let [cut, whole] =
+            [0, 200].map(|x| Grid::even(Pixel { x, y: 20 }, 24, Size { width: 6, height: 6 }));
+        let chosen = ["^", " "].map(|pattern| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 400, 200), Colour::BLACK);
+            for cell in 0..cut.size().area() {
+                frame.fill(whole.cell(cell).grown(-1), Colour(0x0000_F000));
+                frame.fill(cut.cell(cell).grown(-1), Colour(0x00C0_8040));
+                write_in(&mut frame, cut.cell(cell), &pattern.repeat(2), Colour::BLACK);
+            }
+            let mut grids = [&cut, &whole].map(|grid| DetectedGrid::given(grid.clone()));
+            grids[0].hidden_sides = vec![Side::Left];
+            UnknownBoard::likeliest(&frame, grids.into()).unwrap().detected.grid
+        });
+        assert_eq!(chosen, [whole, cut]);
     }
 
     #[test]
