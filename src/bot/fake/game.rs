@@ -184,7 +184,7 @@ impl FakeGame {
                     drawn.set(cell, Cell::Open(0));
                 }
                 Cell::Open(0) if self.has(Quirk::UnpaintedEmpties) => {
-                    drawn.set(cell, Cell::Covered)
+                    drawn.set(cell, Cell::Covered);
                 }
                 Cell::Question if self.has(Quirk::LateQuestionMark) => {
                     drawn.set(cell, Cell::Covered);
@@ -329,6 +329,12 @@ impl FakeGame {
                 around.for_each(|other| flood(&mut board, truth, other));
             }
         }
+        self.show_outcome(board, hit);
+    }
+
+    /// Shows `board`, with the ending if it has been cleared or a mine has been `hit`.
+    fn show_outcome(&mut self, mut board: Board, hit: Option<usize>) {
+        let setup = self.behaviour.setup;
         let is_done =
             |cell: Cell| cell.is_open() || cell == Cell::Flag || !self.behaviour.win_needs_flags;
         let closed_at_win = if self.has(Quirk::WinsAtHalf) {
@@ -345,12 +351,12 @@ impl FakeGame {
         }
         let has_dialog = matches!(self.behaviour.ending, Ending::Dialog(_));
         for cell in (0..setup.size.area()).filter(|_| self.state != State::Playing) {
-            match (self.state, truth.count(cell), board.at(cell)) {
+            match (self.state, self.is_mine(cell), board.at(cell)) {
                 _ if hit == Some(cell) => board.set(cell, Cell::MineHit),
-                (State::Won, None, _) if has_dialog => board.set(cell, Cell::Flag),
+                (State::Won, true, _) if has_dialog => board.set(cell, Cell::Flag),
                 _ if self.has(Quirk::OneMine) => {}
-                (State::Lost, None, Cell::Covered) => board.set(cell, Cell::Mine),
-                (State::Lost, Some(_), Cell::Flag) => board.set(cell, Cell::WrongFlag),
+                (State::Lost, true, Cell::Covered) => board.set(cell, Cell::Mine),
+                (State::Lost, false, Cell::Flag) => board.set(cell, Cell::WrongFlag),
                 _ => {}
             }
         }

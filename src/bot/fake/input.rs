@@ -93,7 +93,7 @@ impl FakeGame {
                 self.submenu = self.menu.map(|menu| Rect { x: menu.right(), ..menu });
             }
             "Easy" | "Start" if self.has(Quirk::WaitsForStart) => {
-                self.has_level |= label == "Start"
+                self.has_level |= label == "Start";
             }
             "Close" => self.ended_at = None,
             "Easy" if self.has(Quirk::WaitsForLevel) || self.has(Quirk::StartPage) => {
