@@ -91,6 +91,13 @@ pub(crate) fn faces(grid: &Grid, at_start: Option<&Frame>, now: &Frame) -> Vec<P
     earlier.into_iter().chain(yellow_face(grid, now).filter(is_elsewhere)).collect()
 }
 
+/// Where the yellow face of `at_start` is now, if it is still in view in its row. The text beside it
+/// may have changed, and have pushed it along.
+pub(crate) fn face_in_its_row(grid: &Grid, at_start: &Frame, now: &Frame) -> Option<Pixel> {
+    let (was, is) = (yellow_face(grid, at_start)?, yellow_face(grid, now)?);
+    ((was.y - is.y).abs() <= 2).then_some(is)
+}
+
 /// Whether `text` is a face such as `:-)`. The reader knows no brackets, and gives some letter.
 pub(crate) fn is_written_face(text: &str) -> bool {
     text.strip_prefix(":-").is_some_and(|mouth| mouth.len() <= 1 && mouth.parse::<u8>().is_err())
@@ -220,6 +227,15 @@ pub(crate) mod tests {
             faces(&grid, None, &frame)
         });
         assert_eq!(found, [vec![Pixel { x: 90, y: 60 }], vec![]]);
+    }
+
+    #[test]
+    fn a_face_is_followed_along_its_row_and_is_not_one_in_a_message_further_down() {
+        let (grid, at_start) = with_disc(2, true);
+        let pushed = at_start.clone().placed_at(Pixel { x: 23, y: 0 });
+        let found =
+            [pushed, with_disc(48, true).1].map(|now| face_in_its_row(&grid, &at_start, &now));
+        assert_eq!(found, [Some(Pixel { x: 113, y: 14 }), None]);
     }
 
     #[test]

@@ -49,6 +49,8 @@ pub(in crate::bot) enum Quirk {
     RightClickOpens,
     /// Its flag looks like a 4, on a colour of its own.
     FlagLikeDigit,
+    /// Its flag looks like an empty cell, as it does when its picture is missing.
+    EmptyFlags,
     /// A flag cannot be taken off, and a left click opens its cell.
     FlagsStay,
     /// Its right click only ever sets or clears a question mark.

@@ -197,6 +197,7 @@ impl FakeGame {
                     self.late_marks.push((cell, self.now + delay));
                     continue;
                 }
+                Cell::Flag if self.has(Quirk::EmptyFlags) => drawn.set(cell, Cell::Open(0)),
                 Cell::Flag if self.has(Quirk::FlagLikeDigit) => {
                     let teal = self.skin.opened_on([0.0, 120.0, 130.0]);
                     drawn.set(cell, Cell::Open(4));

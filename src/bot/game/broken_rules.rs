@@ -49,13 +49,16 @@ impl Game {
     }
 
     /// The error for a `board` whose numbers `clash`. That is not the game's fault if it comes only
-    /// from a side at which the window may have cut the board off.
+    /// from the trial flag, or from a side at which the window may have cut the board off.
     pub(super) fn numbers_clash(
         &mut self,
         session: &GameSession,
         clash: Error,
         board: &Board,
     ) -> Error {
+        if let Some(error) = self.trial_flag_taken_for_number(board) {
+            return error;
+        }
         let grid = session.tracker.grid();
         let room = grid.bounds().room_in(session.window_area());
         // Most games fit their own window to the board, so there a side must have been cut.

@@ -65,6 +65,16 @@ impl Game {
         self.take_for_unknown_digit(session, unmark)
     }
 
+    /// The error for a `board` that breaks the rules, if the trial flag has just been set and reads as
+    /// an opened cell on it. A flag whose picture is missing looks like an empty one.
+    pub(super) fn trial_flag_taken_for_number(&mut self, board: &Board) -> Option<Error> {
+        let flag = Move::new(Action::Flag, self.trial_flag?);
+        (self.pending.last_batch == [flag] && board.at(flag.index(board)).is_open()).then(|| {
+            let error = abandoned(format!("the flag at {} looks like an opened cell", flag.cell));
+            self.stuck(StuckReason::NoEffect, error)
+        })
+    }
+
     /// Whether the game is stuck with `error` at the trial flag, and at no other place. A game that
     /// the user has begun is not the bot's to give up.
     pub(super) fn is_spoiled_by_trial(&self, session: &GameSession, error: &Error) -> bool {

@@ -401,6 +401,18 @@ fn marks_that_never_become_flags_are_not_clicked_without_end() {
 }
 
 #[test]
+fn a_game_whose_flag_looks_like_an_empty_cell_has_not_broken_the_rules() {
+    let marks = [1, 2, 4, 5].map(|seed| {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::EmptyFlags]);
+        desktop.game.borrow_mut().behaviour.win_needs_flags = false;
+        let log = Log::new(&desktop).play(None, &games(2));
+        assert_eq!(log.check(), Ok(()), "seed {seed}");
+        log.calibration().behaviour.marks
+    });
+    assert!(marks.contains(&Some(false)), "{marks:?}");
+}
+
+#[test]
 fn an_opening_that_is_drawn_cell_by_cell_is_waited_for() {
     played_without_profile(&[Quirk::SlowOpenings, Quirk::Titled], 2);
 }
