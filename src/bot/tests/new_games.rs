@@ -251,6 +251,14 @@ fn a_board_that_a_level_does_not_start_gets_its_start_button() {
 }
 
 #[test]
+fn a_fresh_board_that_goes_back_to_its_place_is_found_there_each_time() {
+    let restart = Restart::Button("Restart");
+    let desktop = desktop(1, &restart, &Ending::Overlay(WORDS), &[Quirk::Shifts]);
+    assert_eq!(Log::new(&desktop).play(None, &games(5)).check(), Ok(()));
+    assert_eq!(desktop.game.borrow().restarts, 4);
+}
+
+#[test]
 fn the_game_is_chosen_by_its_name_on_a_page_of_games() {
     let desktop = desktop(1, &Restart::Button("Main menu"), &Ending::Nothing, &[Quirk::ListsGames]);
     assert_eq!(Log::new(&desktop).play(None, &games(3)).check(), Ok(()));
