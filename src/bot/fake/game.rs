@@ -161,7 +161,7 @@ impl FakeGame {
     fn delay_of_number(&self, board: &Board) -> Option<Duration> {
         let (clicks, opened) = (self.clicked.len(), |board: &Board| board.count(Cell::is_open));
         if self.has(Quirk::SlowOpenings) && opened(board) > opened(&self.board) + 1 {
-            return Some(Duration::from_millis(300 * self.late_marks.len() as u64));
+            return Some(Duration::from_millis(350 * self.late_marks.len() as u64));
         }
         (self.has(Quirk::LateNumbers) && clicks % 10 == 9 && clicks > 30)
             .then_some(Duration::from_millis(400))

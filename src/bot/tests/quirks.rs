@@ -4,9 +4,10 @@
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::{Log, games, profile_of};
-use crate::board::{Cell, Position, Rule, State};
+use crate::board::{Board, Cell, Position, Rule, Setup, State};
 use crate::bot::fake::{Ending, FakeDesktop, FakeGame, Quirk, RandomSkin, Restart};
 use crate::bot::{PlayOptions, StuckReason};
+use crate::game::Layout;
 use crate::input::KeyStroke;
 use crate::profile::{Behaviour, FirstClick};
 use crate::solver::Style;
@@ -414,7 +415,15 @@ fn a_game_whose_flag_looks_like_an_empty_cell_has_not_broken_the_rules() {
 
 #[test]
 fn an_opening_that_is_drawn_cell_by_cell_is_waited_for() {
-    played_without_profile(&[Quirk::SlowOpenings, Quirk::Titled], 2);
+    let desktop = desktop(1, &f2(), &Ending::Nothing, &[Quirk::SlowOpenings, Quirk::Titled]);
+    {
+        let (mut game, setup) = (desktop.game.borrow_mut(), "12x12/10".parse::<Setup>().unwrap());
+        game.resize(setup);
+        let truth = Layout::new(setup.size, &[20, 28, 47, 61, 66, 93, 100, 109, 127, 142]);
+        game.resume(truth, Board::covered(setup.size, None));
+    }
+    let log = Log::new(&desktop).play(None, &games(1));
+    assert_eq!(log.check(), Ok(()));
 }
 
 #[test]
