@@ -20,7 +20,7 @@ pub(super) const LEAST_POPUP_HEIGHT: i32 = 45;
 pub(crate) enum Certainty {
     /// It may as well be an empty table.
     Unproven,
-    /// Its window's title names the game, or words near it do.
+    /// Its window's title names the game, or words near it on a web page do.
     Named,
     /// Its program is known, or it has a game's border, counter or numbers.
     Certain,

@@ -317,6 +317,8 @@ impl<'a> Search<'a> {
         if found.obeys_rules() {
             game.certainty = Certainty::Certain;
         } else if game.certainty == Certainty::Unproven
+            // Other windows may get any usual key, which would do harm in a document about mines.
+            && game.window_kind == WindowKind::Browser
             && game.window.as_ref().is_some_and(|it| self.has_heading(frame, &game.grid, it))
         {
             game.certainty = Certainty::Named;

@@ -6,7 +6,7 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use super::{Log, games, profile_of};
 use crate::board::{Board, Cell, Position, Rule, Setup, State};
 use crate::bot::fake::{Ending, FakeDesktop, FakeGame, Quirk, RandomSkin, Restart};
-use crate::bot::{PlayOptions, StuckReason};
+use crate::bot::{Certainty, PlayOptions, Search, StuckReason};
 use crate::game::Layout;
 use crate::input::KeyStroke;
 use crate::profile::{Behaviour, FirstClick};
@@ -411,6 +411,15 @@ fn a_game_whose_flag_looks_like_an_empty_cell_has_not_broken_the_rules() {
         log.calibration().behaviour.marks
     });
     assert!(marks.contains(&Some(false)), "{marks:?}");
+}
+
+#[test]
+fn a_heading_vouches_for_a_grid_on_a_web_page_and_not_in_another_window() {
+    let certainties = [&[Quirk::Heading, Quirk::Browser][..], &[Quirk::Heading]].map(|quirks| {
+        let mut devices = desktop(1, &f2(), &Ending::Nothing, quirks).devices();
+        Search { any_skin: true, ..Search::among(&[]) }.look(&mut devices).unwrap().certainty
+    });
+    assert_eq!(certainties, [Certainty::Named, Certainty::Unproven]);
 }
 
 #[test]
