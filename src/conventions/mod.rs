@@ -305,15 +305,18 @@ impl Conventions {
         }
     }
 
+    fn has_phrase(&self, line: &str, list: List) -> bool {
+        let text = read_letters(line);
+        self.all(list).any(|phrase| contains(&text, &letters(phrase)))
+    }
+
     /// Whether `line` says that a program has hung or crashed.
     pub(crate) fn reports_failure(&self, line: &str) -> bool {
-        let text = read_letters(line);
-        self.all(|file| &file.messages.failure).any(|phrase| contains(&text, &letters(phrase)))
+        self.has_phrase(line, |file| &file.messages.failure)
     }
 
     pub(crate) fn offers_another_game(&self, line: &str) -> bool {
-        let text = read_letters(line);
-        self.all(|file| &file.messages.another_game).any(|phrase| contains(&text, &letters(phrase)))
+        self.has_phrase(line, |file| &file.messages.another_game)
     }
 
     /// Whether `line` speaks of what no button may be pressed for, such as quitting or saving.
@@ -399,11 +402,15 @@ impl Conventions {
         }
     }
 
+    /// The names of the game, and the other words that are a sign of it, as plain letters.
+    fn words_for_game(&self) -> impl Iterator<Item = String> {
+        let words = self.all(|file| &file.buttons.game).chain(self.all(|it| &it.windows.titles));
+        words.map(|word| letters(word))
+    }
+
     /// Whether a word of `line` names the game or its mines.
     pub(crate) fn speaks_of_game(&self, line: &str) -> bool {
-        let mut words =
-            self.all(|file| &file.windows.titles).chain(self.all(|it| &it.buttons.game));
-        words.any(|word| begins_word_of(line, &letters(word)))
+        self.words_for_game().any(|word| begins_word_of(line, &word))
     }
 
     /// The name of the game, if that is all of `label`.
@@ -414,6 +421,6 @@ impl Conventions {
 
     pub(crate) fn is_title_of_game(&self, title: &str) -> bool {
         let title = letters(title);
-        self.all(|file| &file.windows.titles).any(|word| title.contains(&letters(word)))
+        self.words_for_game().any(|word| title.contains(&word))
     }
 }

@@ -81,21 +81,26 @@ fn yellow_face(grid: &Grid, frame: &Frame) -> Option<Pixel> {
     Some(if (place.x - middle).abs() <= 2 { Pixel { x: middle, ..place } } else { place })
 }
 
-/// Where a face may be, the likeliest place first. It is sought in both pictures, since an overlay
-/// may have dimmed it by now, or a message may have pushed it away.
-pub(crate) fn faces(grid: &Grid, at_start: Option<&Frame>, now: &Frame) -> Vec<Pixel> {
-    let earlier =
-        at_start.and_then(|old| changed_face(grid, old, now).or_else(|| yellow_face(grid, old)));
-    let is_elsewhere =
-        |&place: &Pixel| earlier.is_none_or(|old| old.distance(place) > *SIDES.start());
-    earlier.into_iter().chain(yellow_face(grid, now).filter(is_elsewhere)).collect()
+/// Where the face of a game may be.
+pub(crate) struct Faces {
+    /// The likeliest is first.
+    pub places: Vec<Pixel>,
+    /// The yellow face of the game's start, if it is still in view in its row. The text beside it may
+    /// have changed, and have pushed it along.
+    pub in_view: Option<Pixel>,
 }
 
-/// Where the yellow face of `at_start` is now, if it is still in view in its row. The text beside it
-/// may have changed, and have pushed it along.
-pub(crate) fn face_in_its_row(grid: &Grid, at_start: &Frame, now: &Frame) -> Option<Pixel> {
-    let (was, is) = (yellow_face(grid, at_start)?, yellow_face(grid, now)?);
-    ((was.y - is.y).abs() <= 2).then_some(is)
+/// A face is sought in both pictures, since an overlay may have dimmed it by now, or a message may
+/// have pushed it away.
+pub(crate) fn faces(grid: &Grid, at_start: Option<&Frame>, now: &Frame) -> Faces {
+    let (was, is) = (at_start.and_then(|old| yellow_face(grid, old)), yellow_face(grid, now));
+    let earlier = at_start.and_then(|old| changed_face(grid, old, now)).or(was);
+    let is_elsewhere =
+        |&place: &Pixel| earlier.is_none_or(|old| old.distance(place) > *SIDES.start());
+    Faces {
+        places: earlier.into_iter().chain(is.filter(is_elsewhere)).collect(),
+        in_view: is.filter(|is| was.is_some_and(|was| (was.y - is.y).abs() <= 2)),
+    }
 }
 
 /// Whether `text` is a face such as `:-)`. The reader knows no brackets, and gives some letter.
@@ -224,7 +229,7 @@ pub(crate) mod tests {
     fn a_yellow_disc_is_a_face_only_with_features() {
         let found = [true, false].map(|has_features| {
             let (grid, frame) = with_disc(48, has_features);
-            faces(&grid, None, &frame)
+            faces(&grid, None, &frame).places
         });
         assert_eq!(found, [vec![Pixel { x: 90, y: 60 }], vec![]]);
     }
@@ -234,13 +239,16 @@ pub(crate) mod tests {
         let (grid, at_start) = with_disc(2, true);
         let pushed = at_start.clone().placed_at(Pixel { x: 23, y: 0 });
         let found =
-            [pushed, with_disc(48, true).1].map(|now| face_in_its_row(&grid, &at_start, &now));
+            [pushed, with_disc(48, true).1].map(|now| faces(&grid, Some(&at_start), &now).in_view);
         assert_eq!(found, [Some(Pixel { x: 113, y: 14 }), None]);
     }
 
     #[test]
     fn a_face_that_a_message_has_pushed_away_is_found_where_it_is_now() {
         let ((grid, at_start), (_, now)) = (with_disc(2, true), with_disc(48, true));
-        assert_eq!(faces(&grid, Some(&at_start), &now).last(), Some(&Pixel { x: 90, y: 60 }));
+        assert_eq!(
+            faces(&grid, Some(&at_start), &now).places.last(),
+            Some(&Pixel { x: 90, y: 60 })
+        );
     }
 }

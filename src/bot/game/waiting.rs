@@ -56,7 +56,7 @@ impl Game {
         let patience = if session.is_unfamiliar() { DRAWING_PATIENCE } else { BOARD_PATIENCE };
         let progress = session.wait_on_board(patience, |session, still| {
             if still.waited > BOARD_PATIENCE && still.since_pixel_change > BOARD_PATIENCE / 2 {
-                return Err(self.give_up(session));
+                return Err(self.give_up(session, still.waited));
             }
             if still.is_new {
                 checks = ChecksDone::default();
@@ -104,12 +104,12 @@ impl Game {
             }
             self.believe(session, sent, check, still, &mut checks)
         })?;
-        progress.ok_or_else(|| self.give_up(session))
+        progress.ok_or_else(|| self.give_up(session, patience))
     }
 
-    fn give_up(&mut self, session: &mut GameSession) -> Error {
+    fn give_up(&mut self, session: &mut GameSession, waited: Duration) -> Error {
         let error = session.check_window_is_open().err();
-        let error = error.unwrap_or_else(|| self.timeout_error(session));
+        let error = error.unwrap_or_else(|| self.timeout_error(session, waited));
         self.stuck(StuckReason::Unreadable, error)
     }
 
@@ -295,8 +295,8 @@ impl Game {
             .then_some(analysis)
     }
 
-    fn timeout_error(&self, session: &GameSession) -> Error {
-        let seconds = BOARD_PATIENCE.as_secs();
+    fn timeout_error(&self, session: &GameSession, waited: Duration) -> Error {
+        let seconds = waited.as_secs();
         match (solver::unreadable_cells(session.seen()), session.tracker.check(None)) {
             (Some(error), _) => abandoned(format!("for {seconds} s, {error}"))
                 .with_help("keep the whole board in view; `minesight read` shows what is seen"),

@@ -314,15 +314,14 @@ fn icons_near_board(
     let written_faces = labels.iter().filter(|label| {
         icons::is_written_face(&label.text) && distance(label.bounds, grid.bounds()) <= NEAR_BOARD
     });
-    let at_start = session.window_at_start.as_ref();
-    // A face that is in view lies under no overlay, whatever new text stands beside it.
-    let in_view = at_start.and_then(|at_start| icons::face_in_its_row(grid, at_start, window));
-    let places = icons::faces(grid, at_start, window)
+    let faces = icons::faces(grid, session.window_at_start.as_ref(), window);
+    let places = (faces.places)
         .into_iter()
         .chain(icons::round_arrow(grid, window))
         .chain(written_faces.map(|label| label.bounds.centre()))
         .filter(|&place| contents.is_free_of_overlay_at(place))
-        .chain(in_view)
+        // A face that is in view lies under no overlay, whatever new text stands beside it.
+        .chain(faces.in_view)
         .filter(|place| place.y >= page_top(session));
     Ok(places.map(|place| Candidate::click(session, place)).collect())
 }

@@ -1,6 +1,7 @@
 //! The bot on desktops in memory, and the steps that its tests on fake games share.
 
 mod endings;
+mod learner;
 mod new_games;
 pub(super) mod playing;
 mod probing;

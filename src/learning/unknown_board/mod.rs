@@ -118,8 +118,8 @@ impl UnknownBoard {
             }
             others.push(studied);
         }
-        // A patterned background runs off the screen or behind the game. A board that is cut off is
-        // uniform or obeys the rules, and stays first so that the user is told of it.
+        // A patterned background runs off the screen or behind the game. A cut-off board that is
+        // uniform stays first, so that the user is told of it. One with a few numbers gives way.
         let is_background = |studied: &Self| {
             (!studied.detected.hidden_sides.is_empty() && !studied.is_uniform())
                 || studied.is_patchwork()
