@@ -90,6 +90,7 @@ struct Buttons {
     menu: Vec<String>,
     game: Vec<String>,
     forbidden: Vec<String>,
+    forbidden_in_menu: Vec<String>,
     filler: Vec<String>,
 }
 
@@ -202,7 +203,7 @@ impl Conventions {
         let words: Vec<&str> = label.split_whitespace().collect();
         let is_filler = |word: &&&str| {
             self.all(|file| &file.buttons.filler)
-                .any(|filler| letters(filler) == read_letters(word))
+                .any(|filler| is_label_of(&read_letters(word), &letters(filler)))
         };
         let (before, after) = (
             words.iter().take_while(is_filler).count(),
@@ -413,10 +414,24 @@ impl Conventions {
         self.words_for_game().any(|word| begins_word_of(line, &word))
     }
 
+    /// The phrase of `list` that is all of `label`.
+    fn whole_phrase(&self, label: &str, list: List) -> Option<&str> {
+        let mut phrases = self.all(list).map(String::as_str);
+        phrases.find(|phrase| is_label_of(&read_letters(label), &letters(phrase)))
+    }
+
     /// The name of the game, if that is all of `label`.
     pub(crate) fn name_of_game(&self, label: &str) -> Option<&str> {
-        let mut names = self.all(|file| &file.buttons.game).map(String::as_str);
-        names.find(|name| is_label_of(&read_letters(label), &letters(name)))
+        self.whole_phrase(label, |file| &file.buttons.game)
+    }
+
+    /// The word for cancelling, if that is all of `label`.
+    pub(crate) fn cancel_button(&self, label: &str) -> Option<&str> {
+        self.whole_phrase(label, |file| &file.prompts.cancel)
+    }
+
+    pub(crate) fn is_forbidden_in_menu(&self, words: &str) -> bool {
+        self.whole_phrase(words, |file| &file.buttons.forbidden_in_menu).is_some()
     }
 
     pub(crate) fn is_title_of_game(&self, title: &str) -> bool {

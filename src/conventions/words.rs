@@ -31,10 +31,14 @@ pub(super) fn read_letters(text: &str) -> String {
     letters(&pairs.fold(text.to_owned(), |text, (digit, letter)| text.replace(digit, letter)))
 }
 
-/// Whether `phrase` is in `text`, but for a slip of the reader. Both are plain letters. Many
-/// fonts draw an I as they do an l, so those two count as one.
+/// Many fonts draw an I as they do an l, so those two count as one.
+fn with_i_for_l(letters: &str) -> String {
+    letters.replace('l', "i")
+}
+
+/// Whether `phrase` is in `text`, but for a slip of the reader. Both are plain letters.
 pub(super) fn contains(text: &str, phrase: &str) -> bool {
-    let [text, phrase] = [text, phrase].map(|words| words.replace('l', "i"));
+    let [text, phrase] = [text, phrase].map(with_i_for_l);
     let (text, length) = (text.chars().collect::<Vec<_>>(), phrase.chars().count());
     let slips = length / LETTERS_PER_SLIP;
     let is_phrase = |part: &[char]| strsim::levenshtein(&String::from_iter(part), &phrase) <= slips;
@@ -65,11 +69,15 @@ pub(crate) fn is_short(phrase: &str) -> bool {
     (1..=3).contains(&phrase.chars().count())
 }
 
-/// Whether `label` is `phrase`, but for a slip of the reader or an icon beside a long phrase.
+/// Whether `label` is `phrase`, but for a slip of the reader or an icon beside a long phrase. With
+/// all of both, "safe start" would pass for "restart".
 pub(super) fn is_label_of(label: &str, phrase: &str) -> bool {
     let (found, wanted) = (label.chars().count(), phrase.chars().count());
     let room = if wanted >= 5 { ICON_LETTERS } else { 0 };
-    found <= wanted + room && contains(label, phrase)
+    let [label, phrase] = [label, phrase].map(with_i_for_l);
+    found <= wanted + room
+        && contains(&label, &phrase)
+        && strsim::levenshtein(&label, &phrase) <= room.max(wanted / LETTERS_PER_SLIP + 1)
 }
 
 /// Whether `label` is `phrase` cut short. A narrow button puts an ellipsis in place of the rest, and

@@ -111,6 +111,11 @@ impl BehaviourEvidence {
         self.open.contains(&question)
     }
 
+    /// Whether a win is known to need flags, and is not merely assumed to.
+    pub(crate) fn has_seen_win_wait_for_flags(&self) -> bool {
+        self.behaviour.win_needs_flags && !self.is_open(Question::WinNeedsFlags)
+    }
+
     /// Returns whether the question was open.
     fn close(&mut self, question: Question) -> bool {
         self.open.extract_if(.., |open| *open == question).count() > 0

@@ -120,12 +120,10 @@ impl RevealedMines<'_> {
                 || self.look(cell).resembles_mine()
                 || (self.clicked.contains(&cell) && !self.may_be_number(cell))
         };
-        let is_stray_digit =
-            |cell: usize| out_of_reach.contains(&cell) && self.look(cell).resembles_digit();
         // A loss may open the whole board, whose numbers are then out of reach too.
         let mut mines = largest_with(&is_plain);
         if mines.len() < SCATTERED {
-            mines = largest_with(&|cell| is_plain(cell) || is_stray_digit(cell));
+            mines = largest_with(&|cell| is_plain(cell) || out_of_reach.contains(&cell));
         }
         // A drawing that the glyph reader takes for a digit on most of its cells is one, unless it
         // stands where no number can.

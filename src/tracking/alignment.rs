@@ -65,10 +65,11 @@ impl Tracker<'_> {
     /// A grid that is found anew may be cut a pixel or two differently, and no tile would match.
     pub(crate) fn align_with_old_grid(&self, found: Grid, frame: &Frame) -> Grid {
         let (old, reach) = (self.grid(), reader::MARGIN);
-        if found.size() != old.size() || (found.pitch() - old.pitch()).abs() > 0.5 {
+        let (from, to) = (old.bounds(), found.bounds());
+        let growth = (to.width - from.width).abs().max((to.height - from.height).abs());
+        if found.size() != old.size() || growth > reach {
             return found;
         }
-        let (from, to) = (old.bounds(), found.bounds());
         let sample = old
             .size()
             .scattered(24)
@@ -171,6 +172,14 @@ mod tests {
         tracker.update(&plain, &Block::whole(grid.size()));
         tracker.believe();
         assert_eq!(tracker.align_with_old_grid(grid.moved(0, 1), &plain), grid);
+    }
+
+    #[test]
+    fn a_grid_whose_rows_have_each_grown_by_under_a_pixel_is_not_cut_as_before() {
+        let grid = Grid::even(Pixel { x: 40, y: 60 }, 20, Size { width: 8, height: 8 });
+        let taller = Grid::filling(Rect { height: 167, ..grid.bounds() }, grid.size());
+        let plain = Frame::filled(Rect::new(0, 0, 300, 400), Colour(0x00FF_FFFF));
+        assert_eq!(Tracker::new(grid, None).align_with_old_grid(taller.clone(), &plain), taller);
     }
 
     #[test]

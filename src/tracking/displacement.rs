@@ -21,6 +21,8 @@ const DISTANCE_COST: f32 = 0.0005;
 const OTHER_LINE: f32 = 0.25;
 /// A new displacement must put this many more cells back as they were. Fewer do so by chance.
 const TELLING_CELLS: usize = 3;
+/// The shading of a tile that has been stretched by a pixel differs by up to this many levels (0 to 255).
+const STRETCHED_SHADING: u8 = 16;
 
 /// A column stands apart from this many pixels on. Less comes of rounding the size of the cells.
 const LEAST_APART: i32 = 3;
@@ -167,11 +169,14 @@ impl Displacement {
     }
 
     /// The cells that `screen` shows as they are in `before`: the whole ones, and those whose inside
-    /// is. A cell's rim changes with its neighbours, and its inside alone may be too plain to tell.
+    /// nearly is. A cell's rim changes with its neighbours, and its inside alone may be too plain to tell.
     fn kept_cells(&self, grid: &Grid, before: &Frame, screen: &Frame) -> [Vec<usize>; 2] {
         let now = self.undo(grid, screen, grid.bounds());
-        [0, (grid.pitch() / 8.0) as i32].map(|rim| {
-            let is_kept = |&cell: &usize| now.same_in(before, grid.cell(cell).grown(-rim));
+        [(0, 0), ((grid.pitch() / 8.0) as i32, STRETCHED_SHADING)].map(|(rim, levels)| {
+            let is_kept = |&cell: &usize| {
+                let [was, is] = [before, &now].map(|it| it.cropped(grid.cell(cell).grown(-rim)));
+                was.pixels().iter().zip(is.pixels()).all(|(was, is)| was.distance(*is) <= levels)
+            };
             (0..grid.size().area()).filter(is_kept).collect()
         })
     }
@@ -258,6 +263,23 @@ mod tests {
         let mut found = none.clone();
         found.fit(0, &grid, &before, &now);
         assert!(found.reach() <= 1, "{found:?}");
+    }
+
+    #[test]
+    fn shaded_tiles_that_have_each_been_stretched_by_a_pixel_are_followed() {
+        let grid = Grid::even(Pixel { x: 60, y: 60 }, 20, SIZE);
+        let with_rows_of = |height: i32| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 260, 240), Colour::BLACK);
+            for (cell, line) in itertools::iproduct!(0..SIZE.area(), 1..height - 1) {
+                let y = 60 + SIZE.position(cell).row as i32 * height + line;
+                let shade =
+                    Colour::of([255 - 8 * (4 - line).max(line + 7 - height).max(0) as u8; 3]);
+                frame.fill(Rect { y, height: 1, ..grid.cell(cell).grown(-1) }, shade);
+            }
+            frame
+        };
+        let found = Displacement::none(&grid).updated(&grid, &with_rows_of(20), &with_rows_of(21));
+        assert!(found.is_some_and(|found| (4..=5).contains(&found.0[1][4])));
     }
 
     #[test]

@@ -104,7 +104,10 @@ pub(crate) fn verdict(
         (true, true) => Some(Verdict::Unclear),
         (true, false) if shows_ending || !is_safe => Some(Verdict::Lost),
         // Confetti may hide the last cells of an early win, and the game shows its mines then too.
-        (false, false) if signs.shows_mines && signs.is_nearly_cleared => Some(Verdict::Unclear),
+        // Nor have clicks lost whose cells are seen to be safe.
+        (false, false) if signs.shows_mines && (signs.is_nearly_cleared || is_safe) => {
+            Some(Verdict::Unclear)
+        }
         (_, false) => signs.shows_mines.then_some(Verdict::Lost),
     }
 }
@@ -244,6 +247,8 @@ mod tests {
         let results = [ClickedCells::Safe, ClickedCells::Hidden, ClickedCells::Mine]
             .map(|clicked| verdict(EndSigns { clicked, ..signs }, SAFE_EARLY));
         assert_eq!(results, [Verdict::Won, Verdict::Unclear, Verdict::Lost].map(Some));
+        let early = EndSigns { is_nearly_cleared: false, clicked: ClickedCells::Safe, ..signs };
+        assert_eq!(verdict(early, SAFE_EARLY), Some(Verdict::Unclear));
     }
 
     #[test]

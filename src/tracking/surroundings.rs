@@ -19,6 +19,8 @@ const TRACE: f32 = 0.25;
 const BORDER_LEVELS: u8 = 40;
 /// The entries of a menu bar are further apart than this many heights of their text. A space is less.
 const ENTRY_GAP: f32 = 0.6;
+/// A line is followed for this many of its heights beyond the part that has changed.
+const LINE_REACH: i32 = 16;
 
 /// A line of text in the window, which may be a button's label.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +67,7 @@ pub(crate) fn changed_pixels(before: &Frame, after: &Frame) -> usize {
     changed_blocks(before, after).iter().map(|block| block.area()).sum()
 }
 
-/// Rectangles around the changes, with room for the whole of a line of which a part has changed.
+/// Rectangles around the changes, with room for the whole height of a line of which a part has changed.
 fn changed_areas(before: &Frame, after: &Frame) -> Vec<Rect> {
     let mut areas: Vec<Rect> = Vec::new();
     for block in changed_blocks(before, after) {
@@ -151,10 +153,27 @@ pub(crate) fn labels_in(now: &Frame, area: Rect, at_start: Option<&Frame>) -> Ve
     lines.collect()
 }
 
+/// The whole line of `part`, if that reaches a side of the `area` in which it was read. The message of
+/// the last game may still stand, and change only in its time or its score.
+fn whole_line(now: &Frame, area: Rect, part: Label) -> Label {
+    let Rect { x, height, .. } = part.bounds;
+    if (x - area.x).min(area.right() - part.bounds.right()) > height / 2 {
+        return part;
+    }
+    let (row, reach) = (part.bounds.grown(height / 2), LINE_REACH * height);
+    let band = Rect { x: row.x - reach, width: row.width + 2 * reach, ..row };
+    let lines =
+        band.intersection(now.area()).into_iter().flat_map(|band| labels_in(now, band, None));
+    lines.into_iter().find(|line| line.bounds.contains(part.bounds.centre())).unwrap_or(part)
+}
+
 /// The lines of text that `now` has and `at_start` had not. Only what has changed is read.
 pub(crate) fn new_labels(at_start: &Frame, now: &Frame) -> Vec<Label> {
-    let areas = changed_areas(at_start, now).into_iter();
-    areas.flat_map(|area| labels_in(now, area, Some(at_start))).filter(|one| one.is_new).collect()
+    let new_in = |area: Rect| {
+        let parts = labels_in(now, area, Some(at_start)).into_iter().filter(|part| part.is_new);
+        parts.map(move |part| whole_line(now, area, part))
+    };
+    changed_areas(at_start, now).into_iter().flat_map(new_in).dedup().collect()
 }
 
 #[cfg(test)]
@@ -231,6 +250,17 @@ mod tests {
         };
         let new_after = |ink| new_labels(&draw(ink), &draw(0)).len();
         assert_eq!([0x00F0_F0F0, 0x0080_8080].map(new_after), [1, 0]);
+    }
+
+    #[test]
+    fn a_line_in_which_only_a_number_has_changed_is_read_whole() {
+        let [before, now] = ["You won in 21 moves", "You won in 38 moves"].map(|text| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 400, 60), Colour(0x00FF_FFFF));
+            crate::testing::write_in(&mut frame, Rect::new(20, 15, 360, 30), text, Colour::BLACK);
+            frame
+        });
+        let lines = new_labels(&before, &now).into_iter().map(|label| label.text);
+        assert_eq!(lines.collect_vec(), ["you won in 38 moves"]);
     }
 
     #[test]

@@ -130,6 +130,10 @@ pub(in crate::bot) enum Quirk {
     LevelInDialog,
     /// Its menu is drawn into its window, and is no window of its own. "New game" opens it too.
     DrawnMenu,
+    /// The entry of its menu that quits it says "Close".
+    ClosesInMenu,
+    /// Its dialog asks for a name, and takes no answer but "Cancel".
+    AsksForName,
     /// The entry of its submenu has words that the bot does not know.
     ForeignSubmenu,
     /// Its dialog has no frame, so the system lists it no more than it does a menu.
@@ -213,6 +217,8 @@ pub(in crate::bot) enum Quirk {
     GoesOnAfterLoss,
     /// A win or a loss puts its message in place of the words on its button.
     ResultOnButton,
+    /// Its overlay lets nothing of the board show through.
+    OpaqueOverlay,
     /// A loss darkens the whole board.
     DarkLoss,
     /// A win puts a banner under the board, which makes the mines of the last row look empty.
@@ -227,6 +233,8 @@ pub(in crate::bot) enum Quirk {
     Titled,
     /// A heading above its board names the game.
     Heading,
+    /// A counter above its board always says "Mines: 5".
+    WrongCounter,
     /// Only its title tells of a win, and a right click then starts the next game.
     WinInTitle,
     /// Escape closes its window.

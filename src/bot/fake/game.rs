@@ -46,6 +46,8 @@ pub(in crate::bot) struct FakeGame {
     pub now: Duration,
     chance: Dealer,
     pub(super) truth: Option<Layout>,
+    /// The mines of the next game, if they are not left to chance.
+    pub next_truth: Option<Layout>,
     pub board: Board,
     pub state: State,
     /// When the game ended, for as long as its ending has not been closed.
@@ -106,6 +108,7 @@ impl FakeGame {
             now: Duration::ZERO,
             chance,
             truth: None,
+            next_truth: None,
             board,
             state: State::Playing,
             ended_at: None,
@@ -218,6 +221,7 @@ impl FakeGame {
     }
 
     pub(in crate::bot) fn start_anew(&mut self, truth: Option<Layout>) {
+        let truth = truth.or(self.next_truth.take());
         (self.truth, self.state, self.ended_at) = (truth, State::Playing, None);
         (self.restarts, self.has_level) = (self.restarts + 1, false);
         self.clicked.clear();

@@ -95,7 +95,9 @@ impl FakeGame {
             "Easy" | "Start" if self.has(Quirk::WaitsForStart) => {
                 self.has_level |= label == "Start";
             }
-            "Close" => self.ended_at = None,
+            "Close" if self.menu.is_some() => self.press("Exit"),
+            "OK" if self.has(Quirk::AsksForName) => {}
+            "Close" | "Cancel" => self.ended_at = None,
             "Easy" if self.has(Quirk::WaitsForLevel) || self.has(Quirk::StartPage) => {
                 self.has_level = true;
             }
@@ -215,6 +217,7 @@ impl FakeGame {
                 Ending::Question if self.has(Quirk::AsksToQuit) => {
                     self.ended_at.take_if(|_| is_escape);
                 }
+                Ending::Question if self.has(Quirk::AsksForName) => {}
                 Ending::Question if is_escape => self.press("No"),
                 _ => {}
             }

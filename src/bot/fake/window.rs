@@ -154,7 +154,8 @@ impl FakeGame {
             };
             let level = if self.has(Quirk::ForeignSubmenu) { "Sakt" } else { "Beginner" };
             let level = self.submenu.map(|submenu| entry(submenu, 0, level));
-            return [entry(menu, 0, first), entry(menu, 1, "Exit")]
+            let exit = if self.has(Quirk::ClosesInMenu) { "Close" } else { "Exit" };
+            return [entry(menu, 0, first), entry(menu, 1, exit)]
                 .into_iter()
                 .chain(level)
                 .collect();
@@ -166,6 +167,9 @@ impl FakeGame {
             Ending::Alert => vec![(at(110, 50), "OK")],
             Ending::Question if self.has(Quirk::LevelInDialog) => {
                 vec![(at(30, 60), "Easy"), (at(120, 60), "Quit")]
+            }
+            Ending::Question if self.has(Quirk::AsksForName) => {
+                vec![(at(30, 60), "OK"), (at(120, 70), "Cancel")]
             }
             Ending::Question => vec![(at(30, 60), "Yes"), (at(120, 60), "No")],
             Ending::Dialog(_) | Ending::Nothing => Vec::new(),
@@ -318,13 +322,16 @@ impl FakeGame {
         let is_won = self.state == State::Won;
         let message = match self.behaviour.ending {
             Ending::Overlay([won, lost, _]) => {
-                mix(frame, self.client(), |_, _| Some(Colour::BLACK), 0.5);
+                let share = if self.has(Quirk::OpaqueOverlay) { 1.0 } else { 0.5 };
+                mix(frame, self.client(), |_, _| Some(Colour::BLACK), share);
                 if is_won { won } else { lost }
             }
             Ending::Alert if is_won => "Congratulations!",
             Ending::Alert => "Game over",
             Ending::Question
-                if self.has(Quirk::QuestionInTitle) || self.has(Quirk::LevelInDialog) =>
+                if self.has(Quirk::QuestionInTitle)
+                    || self.has(Quirk::LevelInDialog)
+                    || self.has(Quirk::AsksForName) =>
             {
                 ""
             }
@@ -345,11 +352,12 @@ impl FakeGame {
         }
         frame.fill(self.client(), self.shown.pixels()[0]);
         self.draw_board(&mut frame);
-        if self.has(Quirk::Heading) {
+        let headings = [(Quirk::Heading, "Minesweeper"), (Quirk::WrongCounter, "Mines: 5")];
+        if let Some((_, text)) = headings.into_iter().find(|&(quirk, _)| self.has(quirk)) {
             let board = self.grid().bounds();
             let heading = Rect::new(board.x, board.y - 44, 130, 26);
             frame.fill(heading, PAPER);
-            write(&mut frame, heading, "Minesweeper");
+            write(&mut frame, heading, text);
         }
         for (place, label) in self.toolbar() {
             match self.behaviour.restart {

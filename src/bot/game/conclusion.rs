@@ -20,6 +20,7 @@ impl Game {
         verdict: Verdict,
     ) -> Result<Outcome> {
         let verdict = match verdict {
+            Verdict::Unclear if !self.risk.has_hit_mine => self.judge_by_earlier_games(session)?,
             _ if !self.risk.has_hit_mine => verdict,
             Verdict::Won if Self::announces_win(session)? => Verdict::Won,
             _ => Verdict::Lost,
@@ -39,6 +40,27 @@ impl Game {
                 Ok(Outcome::Stuck)
             }
         }
+    }
+
+    /// The verdict on an ending that tells nothing by itself. The game's earlier endings may have shown
+    /// that a win needs flags, or that one result is announced.
+    fn judge_by_earlier_games(&self, session: &mut GameSession) -> Result<Verdict> {
+        let sent = self.unpainted_clicks();
+        let lacks_flags = session.evidence.has_seen_win_wait_for_flags()
+            && self
+                .analysis
+                .proven_mines()
+                .iter()
+                .any(|&mine| self.believed().at(mine) != Cell::Flag)
+            && !sent.iter().any(|made| made.is_right_click());
+        if Self::announces_win(session)? {
+            return Ok(Verdict::Won);
+        }
+        let verdict =
+            lacks_flags.then_some(Verdict::Lost).or(session.announcements.silent_result());
+        tracing::debug!("by the game's earlier endings, this one is {verdict:?}");
+        let could_lose = self.possible_results(&sent).could_lose;
+        Ok(verdict.filter(|&it| it == Verdict::Won || could_lose).unwrap_or(Verdict::Unclear))
     }
 
     /// Notes whether the game has waited for flags, if the clicks show that. A game that was taken
@@ -110,6 +132,9 @@ impl Game {
             if session.tracker.unread().next().is_some() || self.risk.unconfirmed.is_some() {
                 session.tracker.learn_loss(fatal, &self.analysis.proven_mines(), wrong_flag);
             }
+        }
+        if self.risk.is_unproven && guessed.is_none() {
+            self.total.note_wrong(session);
         }
         if self.report.lost_on_guess {
             return Ok(Outcome::Lost);

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::{Game, Progress};
 use crate::board::Cell;
+use crate::bot::Waiting;
 use crate::bot::session::GameSession;
-use crate::bot::{Waiting, abandoned};
 use crate::conventions::Message;
 use crate::error::Result;
 use crate::profile::Tile;
@@ -56,24 +56,10 @@ impl Game {
         }
     }
 
-    /// What an unfamiliar game has said of its result. Fails if it is said to have hung or crashed.
-    fn message(session: &mut GameSession) -> Result<Option<Message>> {
-        if !session.is_unfamiliar() {
-            return Ok(None);
-        }
-        let lines = session.new_lines()?;
-        if lines.iter().any(|line| session.options.conventions.reports_failure(line)) {
-            return Err(abandoned(
-                "a message on the screen says that the game has hung or crashed",
-            ));
-        }
-        Ok(session.options.conventions.message(lines.iter().map(String::as_str)))
-    }
-
     /// Whether the game says that it is won, or does so within a moment.
     pub(super) fn announces_win(session: &mut GameSession) -> Result<bool> {
         let said = session.poll_until(WIN_MESSAGE_PATIENCE, JUDGEMENT_INTERVAL, |session| {
-            Ok(Self::message(session)?.filter(|&said| said == Message::Won))
+            Ok(session.read_message()?.filter(|&said| said == Message::Won))
         });
         Ok(said?.is_some())
     }
@@ -93,7 +79,7 @@ impl Game {
         let by_shape = is_thorough && session.options.learns && !reads_mines;
         let mut signs = session.tracker.signs(sent, &self.analysis.proven_mines(), by_shape);
         if is_thorough && session.is_unfamiliar() {
-            signs.message = Self::message(session)?;
+            signs.message = session.read_message()?;
             signs.is_interrupted = self.report.clicks > 0 && session.dialog()?.is_some();
         }
         Ok(signs)
@@ -161,7 +147,7 @@ impl Game {
         let is_cleared = self.analysis.is_cleared() && !self.analysis.rests_on_assumption;
         let (sent, mut signs) = (self.unpainted_clicks(), EndSigns::default());
         let could_lose = self.possible_results(&sent).could_lose || self.risk.is_untested_flag;
-        signs.message = Self::message(session)?.filter(|&said| could_lose || said == Message::Won);
+        signs.message = session.read_message()?.filter(|&said| could_lose || said == Message::Won);
         if session.is_unfamiliar() && could_lose {
             let seen = session.seen();
             let is_number = |made: &Move| matches!(seen.get(made.cell), Some(Cell::Open(1..)));

@@ -129,6 +129,7 @@ impl Game {
             )));
         }
         session.tracker.begin_game();
+        session.announcements.end_game(session.has_won_last_game);
         (session.window_at_start, session.input_history.first_click_at) = (None, None);
         session.input_history.dialog_answers = 0;
         let total = TotalFinder::new(session.options.mines);
@@ -169,8 +170,7 @@ impl Game {
         game.is_from_start = game.believed().is_unopened();
         let board = game.believed();
         let is_all_flagged = board.count(Cell::is_closed) == board.count(|cell| cell == Cell::Flag);
-        let needs_flags = session.behaviour().win_needs_flags
-            && !session.evidence.is_open(Question::WinNeedsFlags);
+        let needs_flags = session.evidence.has_seen_win_wait_for_flags();
         let is_cleared = game.analysis.is_cleared() && (is_all_flagged || !needs_flags);
         if is_cleared || (is_all_flagged && game.possible_results(&[]).could_win) {
             return Ok(Played::WasOver);

@@ -1,6 +1,6 @@
 //! Finding out the total of mines.
 
-use crate::board::Board;
+use crate::board::{Board, Setup};
 use crate::bot::analysis::{Analysis, Total};
 use crate::bot::session::GameSession;
 use crate::classifier::find_total;
@@ -44,6 +44,7 @@ impl TotalFinder {
         if counted.is_none() && session.is_unfamiliar() && self.looks_left + 1 == COUNTER_LOOKS {
             counted =
                 find_total(&session.capture_window()?, session.tracker.grid(), session.seen());
+            counted.take_if(|&mut mines| session.wrong_totals.contains(&Setup { size, mines }));
             if let Some(mines) = counted {
                 session.reporter.note(format!("the counter seems to give {mines} mines"))?;
             }
@@ -80,9 +81,18 @@ impl TotalFinder {
         Ok(())
     }
 
+    /// Notes that the total was wrong, so that a counter which is misread in the same way in the next
+    /// game is not believed.
+    pub(super) fn note_wrong(&self, session: &mut GameSession) {
+        if let Total::Assumed(mines) = self.total {
+            session.wrong_totals.push(Setup { size: session.seen().size(), mines });
+        }
+    }
+
     /// Drops a total of the bot's own finding. Returns false if there is none to drop.
     pub(super) fn give_up(&mut self, session: &mut GameSession) -> Result<bool> {
         let (Total::Assumed(mines) | Total::Counted(mines)) = self.total else { return Ok(false) };
+        self.note_wrong(session);
         (self.total, self.looks_left) = (Total::Unknown, 0);
         session
             .reporter

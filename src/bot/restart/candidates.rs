@@ -226,10 +226,12 @@ fn known_steps(Context { session, contents, cache, .. }: &mut Context) -> Result
     Ok(candidates)
 }
 
-/// Whether a short word at `label` is likely to be meant for the game. On a page whose board has
-/// gone, it may stand anywhere.
+/// Whether a short word at `label` is likely to be meant for the game. In the game's own window, and
+/// on a page whose board has gone, it may stand anywhere.
 fn is_in_reach(session: &GameSession, label: &Label) -> bool {
-    distance(label.bounds, session.tracker.grid().bounds()) <= NEAR_BOARD || is_board_gone(session)
+    distance(label.bounds, session.tracker.grid().bounds()) <= NEAR_BOARD
+        || session.game.own_window().is_some()
+        || is_board_gone(session)
 }
 
 /// Buttons such as "New game", wherever they are in the window.
@@ -245,7 +247,11 @@ fn labelled_buttons(
             ButtonKind::Start if is_in_reach(session, label) => Role::Guess,
             // A form in place of the board may have no more than an "OK". Further down, that word
             // may be the user's consent to something.
-            ButtonKind::Dismiss if is_board_gone(session) && label.bounds.y < board.centre().y => {
+            ButtonKind::Dismiss
+                if is_board_gone(session)
+                    && label.bounds.y < board.centre().y
+                    && !session.options.conventions.is_forbidden_in_menu(words) =>
+            {
                 Role::Answer
             }
             _ => return None,

@@ -14,6 +14,7 @@ use crate::bot::{Waiting, abandoned};
 use crate::conventions::{ButtonKind, WindowKind};
 use crate::error::Result;
 use crate::input::KeyStroke;
+use crate::tracking::surroundings::Label;
 
 const DIALOG_CHECK: Duration = Duration::from_millis(20);
 /// How long the next dialog gets to appear.
@@ -55,11 +56,13 @@ fn answering_buttons(
         ButtonKind::Menu => has_game_menu,
         ButtonKind::Forbidden => false,
     };
+    let may_be_entry = has_game_menu && contents.dialog.is_none();
     let lines = contents.new_labels.iter().map(|label| label.text.as_str()).collect_vec();
     let labels = contents.new_labels.iter();
     labels
         .filter_map(|label| Some((conventions.button_or_size(&label.text)?, label)))
         .filter(|((kind, ..), _)| is_wanted(*kind))
+        .filter(|((.., words), _)| !(may_be_entry && conventions.is_forbidden_in_menu(words)))
         // A button stands below a title with the same words.
         .sorted_by_key(|&((kind, rank, _), label)| (kind, rank, Reverse(label.bounds.y)))
         .map(|((kind, _, words), label)| {
@@ -98,7 +101,7 @@ fn closing_key(stroke: KeyStroke) -> Candidate {
     Candidate { closes_something: true, ..Candidate::key(stroke, Role::Answer) }
 }
 
-/// The cross of an overlay, and the keys that close most dialogs.
+/// The cross of an overlay, the keys that close most dialogs, and a dialog's "Cancel".
 pub(super) fn closing_actions(session: &GameSession, contents: &WindowContents) -> Vec<Candidate> {
     if !session.is_unfamiliar() {
         return Vec::new();
@@ -124,11 +127,15 @@ pub(super) fn closing_actions(session: &GameSession, contents: &WindowContents) 
                 label.bounds.y < text.bottom() && label.bounds.x > text.centre().x
             })
     });
-    let crosses = crosses.take(2).map(|label| Candidate {
+    let closing_button = |words: &str, label: &Label| Candidate {
         closes_something: true,
-        ..Candidate::button("x", label, Role::Answer)
-    });
-    crosses.chain(keys).collect()
+        ..Candidate::button(words, label, Role::Answer)
+    };
+    // It does what Escape does. A dialog that asks for a name may take nothing else.
+    let cancels = labels.iter().filter(|_| may_escape && contents.dialog.is_some());
+    let cancels = cancels
+        .filter_map(|label| Some(closing_button(conventions.cancel_button(&label.text)?, label)));
+    crosses.take(2).map(|label| closing_button("x", label)).chain(keys).chain(cancels).collect()
 }
 
 /// Sends the next answer to what lies over the game. Returns whether there was one to send.

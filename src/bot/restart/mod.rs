@@ -32,7 +32,11 @@ use step::{
 
 /// How often a known step is taken before other ways are tried.
 const KNOWN_STEP_TRIES: usize = 3;
-const MAX_STEPS: usize = 40;
+/// The same for an answer. Some games repeat their message for each of the last clicks, so one that
+/// only closes it gets more tries while it keeps having an effect.
+const ANSWER_TRIES: usize = 3;
+const REPEATED_MESSAGES: usize = 20;
+const MAX_STEPS: usize = 60;
 /// A game that seeds its boards with the time deals alike for this long.
 const CLOCK_TICK: Duration = Duration::from_secs(1);
 /// How long a window gets to take the size of another level.
@@ -53,10 +57,13 @@ impl Attempt {
         let is_same = |(taken, _): &&(Candidate, Effect)| taken.is_same_as(candidate);
         let since_change = self.0.iter().rev().take_while(|(_, effect)| *effect != Effect::Changed);
         let (in_all, lately) = (self.tries_of(candidate), since_change.filter(is_same).count());
+        let is_repeated =
+            self.0.last().filter(is_same).is_some_and(|(_, effect)| *effect == Effect::Changed);
         match candidate.role {
             Role::Known if lately == 0 => in_all <= KNOWN_STEP_TRIES,
             Role::Known => in_all < KNOWN_STEP_TRIES && candidate.is_only_known_step,
-            Role::Answer => in_all < 3 && lately == 0,
+            Role::Answer if is_repeated && candidate.closes_something => in_all < REPEATED_MESSAGES,
+            Role::Answer => in_all < ANSWER_TRIES && lately == 0,
             Role::Guess => in_all < 2 && lately == 0,
             Role::Menu | Role::Reload => in_all == 0,
         }
@@ -302,6 +309,11 @@ impl Restarter {
                 .take()
                 .filter(|_| !is_fresh)
                 .map_or_else(|| WindowContents::new(session), Ok)?;
+            // A message often comes only after the cells have shown the result.
+            if attempt.0.is_empty() {
+                let lines = contents.new_labels.iter().map(|label| label.text.as_str());
+                session.announcements.note(session.options.conventions.message(lines));
+            }
             // A game may clear its board by itself, or stop for a message before it paints the mines.
             let may_be_new = !attempt.0.is_empty() || session.is_unfamiliar();
             if is_fresh && may_be_new && !contents.has_dialog_to_answer(session) {
@@ -424,6 +436,16 @@ mod tests {
     use super::*;
     use crate::frame::Rect;
     use crate::tracking::surroundings::Label;
+
+    #[test]
+    fn a_message_is_closed_again_and_again_but_only_while_that_has_an_effect() {
+        let label = Label { text: String::new(), bounds: Rect::new(0, 0, 9, 9), is_new: false };
+        let ok =
+            Candidate { closes_something: true, ..Candidate::button("ok", &label, Role::Answer) };
+        let allows = |(times, effect)| Attempt(vec![(ok.clone(), effect); times]).allows(&ok);
+        let cases = [(9, Effect::Changed), (1, Effect::Nothing), (20, Effect::Changed)];
+        assert_eq!(cases.map(allows), [true, false, false]);
+    }
 
     #[test]
     fn a_menu_is_kept_with_its_entry_although_it_seemed_to_do_nothing() {

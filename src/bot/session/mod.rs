@@ -1,6 +1,7 @@
 //! The bot's place in front of one game: looking at it, and waiting for it.
 
 mod animation;
+mod announcements;
 mod controls;
 mod menus;
 mod recovery;
@@ -14,7 +15,7 @@ pub(super) use reporter::Reporter;
 use super::devices::POLL;
 use super::profile_pictures::ProfilePictures;
 use super::{Devices, Input, LocatedGame, Observer, PlayOptions, Search, Waiting};
-use crate::board::{Board, Cell};
+use crate::board::{Board, Cell, Setup};
 use crate::conventions::WindowKind;
 use crate::error::{Error, Result};
 use crate::frame::{Frame, Pixel, Rect};
@@ -22,6 +23,7 @@ use crate::learning::{BehaviourEvidence, Calibration};
 use crate::profile::{Behaviour, RestartStep};
 use crate::tracking::{AnimatedBlocks, Block, Change, Tracker};
 use animation::{AnimationFilter, ENDLESS};
+use announcements::Announcements;
 use controls::InputHistory;
 use recovery::Recovery;
 
@@ -70,6 +72,9 @@ pub(super) struct GameSession<'s, 'a> {
     pub window_at_start: Option<Frame>,
     title_at_start: Option<String>,
     pub has_won_last_game: bool,
+    pub announcements: Announcements,
+    /// The totals that were assumed for a board of their size, and proved wrong.
+    pub wrong_totals: Vec<Setup>,
     /// The cell on which the last game was lost, if that was its first click.
     pub fatal_first_click: Option<usize>,
     /// How often an empty cell has left its neighbours covered.
@@ -109,6 +114,8 @@ impl<'s, 'a> GameSession<'s, 'a> {
             window_at_start: None,
             title_at_start: None,
             has_won_last_game: false,
+            announcements: Announcements::default(),
+            wrong_totals: Vec::new(),
             fatal_first_click: None,
             incomplete_openings: 0,
             is_board_untried: false,

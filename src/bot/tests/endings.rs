@@ -97,6 +97,22 @@ fn a_game_whose_title_tells_of_its_win_gets_no_further_click() {
 }
 
 #[test]
+fn a_last_guess_under_unknown_words_has_won_if_a_loss_has_been_announced_before() {
+    let outcomes = [['a', 'b'], ['b', 'a']].map(|[first, second]| {
+        let mut game = FakeGame::seeded(1);
+        game.behaviour.ending = Ending::Overlay(["Uzvara!", "You lose", "Restart"]);
+        game.behaviour.quirks = vec![Quirk::OpaqueOverlay];
+        resume_on(&mut game, FIELD, first, &[36]);
+        game.next_truth = Some(Layout::new(game.board.size(), &places_in(FIELD, &['*', second])));
+        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(2));
+        log.reports.iter().map(|report| report.outcome).collect::<Vec<_>>()
+    });
+    for expected in [[Outcome::Lost, Outcome::Won], [Outcome::Stuck, Outcome::Lost]] {
+        assert!(outcomes.contains(&expected.into()), "{outcomes:?}");
+    }
+}
+
+#[test]
 fn a_last_guess_that_the_game_ignores_is_no_win() {
     let outcomes = ['a', 'b'].map(|mine| {
         let mut game = FakeGame::seeded(1);

@@ -71,6 +71,22 @@ fn new_cells_with_a_strange_digit_that_was_open_before_are_no_mines() {
 }
 
 #[test]
+fn a_strange_drawing_in_many_places_that_no_click_has_reached_is_the_mines() {
+    let mut skin = FakeGame::seeded(1).skin;
+    skin.scrawled = Some(2);
+    let snapshot = |board: &Board| {
+        let frame = skin.draw(&mut Tiles::default(), board);
+        Snapshot::new(&mut AppearanceCache::default(), &frame, &skin.grid(board.size()))
+    };
+    let after: Board = "1#2###2##\n#########\n###2###2#\n#########\n2########".parse().unwrap();
+    let before = Board::covered(after.size(), None);
+    let (before, after) = (&snapshot(&before).labelled(&before), &snapshot(&after));
+    assert!(
+        RevealedMines { before, after, clicked: &[0], proven_mines: &[] }.shows_mines_all_over()
+    );
+}
+
+#[test]
 fn the_mines_of_a_game_that_its_starting_click_has_lost_are_no_new_game() {
     for seed in 1..9 {
         let (skin, setup) = (FakeGame::seeded(seed).skin, Setup::INTERMEDIATE);

@@ -26,6 +26,7 @@ pub(super) struct Log {
     misread: Vec<(Cell, Cell)>,
     reports: Vec<GameReport>,
     learned: Vec<Cell>,
+    notes: Vec<String>,
     /// The label of the button that a person presses when asked to start a game.
     shown_button: Option<&'static str>,
     requests: usize,
@@ -38,6 +39,7 @@ impl Observer for Log {
         match event {
             Event::GameOver(report) => self.reports.push(**report),
             Event::Learned(tiles) => self.learned.extend(*tiles),
+            Event::Note(note) => self.notes.push(note.to_string()),
             Event::Decided(decision) => {
                 let game = self.desktop.game.borrow();
                 let pairs =
@@ -85,6 +87,7 @@ impl Log {
             misread,
             reports,
             learned,
+            notes: Vec::new(),
             shown_button: None,
             requests: 0,
             result: Ok(()),

@@ -99,6 +99,20 @@ fn a_level_starts_a_game_in_a_dialog_and_in_a_menu_that_is_drawn_into_the_window
 }
 
 #[test]
+fn close_is_not_chosen_in_a_menu() {
+    for quirks in [&[Quirk::ClosesInMenu][..], &[Quirk::ClosesInMenu, Quirk::DrawnMenu]] {
+        let desktop = desktop(1, &Restart::LevelInMenu("easy"), &Ending::Nothing, quirks);
+        assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "{quirks:?}");
+    }
+}
+
+#[test]
+fn a_dialog_that_takes_no_other_answer_is_cancelled() {
+    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::AsksForName]);
+    assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()));
+}
+
+#[test]
 fn a_submenu_with_no_known_entry_is_closed_and_so_is_its_menu() {
     let restart = Restart::Submenu("Difficulty");
     let desktop = desktop(1, &restart, &Ending::Nothing, &[Quirk::ForeignSubmenu]);

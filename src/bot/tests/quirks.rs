@@ -464,3 +464,13 @@ fn a_click_that_is_repeated_on_a_page_makes_no_double_click() {
         desktop(2, &f2(), &Ending::Nothing, &[Quirk::Browser, Quirk::Titled, Quirk::SelectsText]);
     assert_eq!(Log::new(&desktop).play(None, &games(1)).check(), Ok(()));
 }
+
+#[test]
+fn a_counter_that_has_proved_wrong_is_not_believed_in_the_next_game() {
+    let desktop = desktop(1, &f2(), &Ending::Nothing, &[Quirk::WrongCounter]);
+    desktop.game.borrow_mut().resize("9x9/12".parse().unwrap());
+    let log = Log::new(&desktop).play(None, &games(6));
+    assert_eq!(log.check(), Ok(()));
+    assert!(log.notes.iter().any(|note| note.contains("seems to give 5")), "{:?}", log.notes);
+    assert!(log.notes.iter().any(|note| note.contains("the usual 12")), "{:?}", log.notes);
+}

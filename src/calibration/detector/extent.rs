@@ -332,6 +332,12 @@ impl<'a> GrowingGrid<'a> {
         let tiles = strip.places.iter().filter(|(place, kind, _)| {
             *kind == CellKind::Tile && (!is_whole || self.knows_ground(place))
         });
-        tiles.count() as f32 >= (MAY_GO_ON * strip.places.len() as f32).max(3.0)
+        let tiles = tiles.map(|(place, ..)| place).collect_vec();
+        // A few cells beside what hides the others are in full view, and so look like some of the
+        // board's. Buttons that stand in line with the rows do not.
+        let is_known = |place: &&CellSample| self.known.iter().any(|known| known.0.is_like(place));
+        let is_all_along = tiles.len() * 4 > strip.places.len() * 3;
+        tiles.len() as f32 >= (MAY_GO_ON * strip.places.len() as f32).max(3.0)
+            && (!is_whole || is_all_along || tiles.iter().any(is_known))
     }
 }

@@ -40,6 +40,29 @@ fn the_boxes_of_a_counter_in_line_with_the_cells_are_no_hidden_row() {
 }
 
 #[test]
+fn a_few_buttons_in_line_with_the_rows_are_no_hidden_column_but_a_few_cells_are() {
+    let hidden_sides = [("Solve", 64), ("", 40)].map(|(label, width)| {
+        let mut frame = Frame::filled(Rect::new(0, 0, 500, 340), PAGE);
+        let mut draw = |place: Rect, label| {
+            frame.fill(place.grown(-1), Colour(0x0070_7070));
+            frame.fill(place.grown(-2), PAGE);
+            crate::testing::write_in(&mut frame, place.grown(-7), label, Colour::BLACK);
+        };
+        for (column, row) in iproduct!(0..9, 0..9) {
+            draw(Rect::new(30 + 40 * column, 30 + 30 * row, 40, 30), "");
+        }
+        for row in [0, 1, 3] {
+            draw(Rect::new(390 + (width - 40) / 6, 30 + 30 * row, width, 30), label);
+        }
+        if label.is_empty() {
+            frame.fill(Rect::new(390, 150, 100, 160), Colour(0x0020_40A0));
+        }
+        detect_grids(&frame, None).swap_remove(0).hidden_sides.first().copied()
+    });
+    assert_eq!(hidden_sides, [None, Some(Side::Right)]);
+}
+
+#[test]
 fn a_last_row_that_is_taller_is_whole_and_one_with_a_line_across_is_cut() {
     let hidden_sides = [false, true].map(|has_line| {
         let mut frame = Frame::filled(Rect::new(0, 0, 320, 320), Colour(0x0080_8080));
