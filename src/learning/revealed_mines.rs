@@ -120,10 +120,15 @@ impl RevealedMines<'_> {
                 || self.look(cell).resembles_mine()
                 || (self.clicked.contains(&cell) && !self.may_be_number(cell))
         };
+        // Where all cells have changed, a drawing that is no digit may be a scrap of a tile that has moved.
+        let is_undimmed = self.is_undimmed();
+        let is_stray = |cell: usize| {
+            out_of_reach.contains(&cell) && (is_undimmed || self.look(cell).resembles_digit())
+        };
         // A loss may open the whole board, whose numbers are then out of reach too.
         let mut mines = largest_with(&is_plain);
         if mines.len() < SCATTERED {
-            mines = largest_with(&|cell| is_plain(cell) || out_of_reach.contains(&cell));
+            mines = largest_with(&|cell| is_plain(cell) || is_stray(cell));
         }
         // A drawing that the glyph reader takes for a digit on most of its cells is one, unless it
         // stands where no number can.

@@ -134,6 +134,12 @@ impl Game {
         if self.risk.has_hit_mine {
             return Ok(Some(Progress::Over(Verdict::Lost)));
         }
+        // The game may have counted wrongly, and have said so in a dialog beside its board.
+        let signs =
+            EndSigns { message: session.read_message()?, has_stayed: true, ..EndSigns::default() };
+        if self.verdict_on(signs, &[]) == Some(Verdict::Won) {
+            return Ok(Some(Progress::Over(Verdict::Won)));
+        }
         let error = abandoned(format!("the game did not react to {TRIES} tries of `{ignored}`"))
             .with_help("check that the game takes clicks, and that the profile fits it");
         Err(self.stuck(StuckReason::NoEffect, error))

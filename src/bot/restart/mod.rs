@@ -57,12 +57,13 @@ impl Attempt {
         let is_same = |(taken, _): &&(Candidate, Effect)| taken.is_same_as(candidate);
         let since_change = self.0.iter().rev().take_while(|(_, effect)| *effect != Effect::Changed);
         let (in_all, lately) = (self.tries_of(candidate), since_change.filter(is_same).count());
-        let is_repeated =
-            self.0.last().filter(is_same).is_some_and(|(_, effect)| *effect == Effect::Changed);
+        let closes_message =
+            candidate.closes_something && matches!(candidate.step, RestartStep::Button(_));
         match candidate.role {
             Role::Known if lately == 0 => in_all <= KNOWN_STEP_TRIES,
             Role::Known => in_all < KNOWN_STEP_TRIES && candidate.is_only_known_step,
-            Role::Answer if is_repeated && candidate.closes_something => in_all < REPEATED_MESSAGES,
+            // A message that comes back between two looks seems not to have gone.
+            Role::Answer if closes_message => in_all < REPEATED_MESSAGES && lately < 2,
             Role::Answer => in_all < ANSWER_TRIES && lately == 0,
             Role::Guess => in_all < 2 && lately == 0,
             Role::Menu | Role::Reload => in_all == 0,
@@ -443,8 +444,13 @@ mod tests {
         let ok =
             Candidate { closes_something: true, ..Candidate::button("ok", &label, Role::Answer) };
         let allows = |(times, effect)| Attempt(vec![(ok.clone(), effect); times]).allows(&ok);
-        let cases = [(9, Effect::Changed), (1, Effect::Nothing), (20, Effect::Changed)];
-        assert_eq!(cases.map(allows), [true, false, false]);
+        let cases = [
+            (9, Effect::Changed),
+            (1, Effect::Nothing),
+            (2, Effect::Nothing),
+            (20, Effect::Changed),
+        ];
+        assert_eq!(cases.map(allows), [true, true, false, false]);
     }
 
     #[test]

@@ -322,6 +322,13 @@ fn a_win_that_comes_far_too_early_is_believed_once_its_message_has_stayed() {
 }
 
 #[test]
+fn such_a_win_is_believed_beside_the_board_too_once_the_game_takes_no_clicks() {
+    let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::WinsAtHalf, Quirk::WinInTitle]);
+    let log = Log::new(&desktop).play(None, &games(1));
+    assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Won));
+}
+
+#[test]
 fn a_game_whose_cells_still_change_after_an_early_win_is_judged_by_its_words() {
     let quirks = [Quirk::WinsEarly, Quirk::WinInTitle, Quirk::MarksAfterEnd];
     let results = (1..5).map(|seed| {

@@ -328,7 +328,7 @@ impl<'a> GrowingGrid<'a> {
         }
         let strip = self.strip(side, span);
         // The boxes of counters have lines too, but not the colour of any cell.
-        let is_whole = self.share_in_view(side, span) >= 1.0;
+        let is_whole = (1.0 - self.share_in_view(side, span)) * length < 0.5;
         let tiles = strip.places.iter().filter(|(place, kind, _)| {
             *kind == CellKind::Tile && (!is_whole || self.knows_ground(place))
         });

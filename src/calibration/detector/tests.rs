@@ -49,7 +49,7 @@ fn a_few_buttons_in_line_with_the_rows_are_no_hidden_column_but_a_few_cells_are(
             crate::testing::write_in(&mut frame, place.grown(-7), label, Colour::BLACK);
         };
         for (column, row) in iproduct!(0..9, 0..9) {
-            draw(Rect::new(30 + 40 * column, 30 + 30 * row, 40, 30), "");
+            draw(Rect::new(28 + 40 * column + column / 3, 30 + 30 * row, 40, 30), "");
         }
         for row in [0, 1, 3] {
             draw(Rect::new(390 + (width - 40) / 6, 30 + 30 * row, width, 30), label);
