@@ -72,6 +72,12 @@ fn a_size_is_a_level_unless_its_board_is_too_small_and_no_other_size_has_its_lab
 }
 
 #[test]
+fn the_word_win_tells_of_a_win_only_by_itself() {
+    let said = ["Win!", "window"].map(|line| Conventions::default().message([line].into_iter()));
+    assert_eq!(said, [Some(Message::Won), None]);
+}
+
+#[test]
 fn a_medium_level_comes_after_every_easy_one() {
     let rank = |label| match Conventions::default().button(label) {
         Some((ButtonKind::Level, rank, _)) => rank,

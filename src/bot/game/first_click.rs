@@ -1,7 +1,7 @@
 //! What the first click of a game shows: whether the grid is a game at all, and whether it protects
 //! that click.
 
-use super::{Game, Progress};
+use super::{Game, Progress, Risk};
 use crate::board::Cell;
 use crate::bot::Certainty;
 use crate::bot::session::GameSession;
@@ -78,7 +78,7 @@ impl Game {
                 tracing::debug!(
                     "the click has taken the board away and shown no mine, so it was no move"
                 );
-                self.report.clicks = 0;
+                (self.report.clicks, self.risk) = (0, Risk::default());
             }
             Progress::Over(Verdict::Lost) => session.evidence.note_first_click(cell, None),
             Progress::GoesOn if has_changed => {

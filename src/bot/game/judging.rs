@@ -120,8 +120,10 @@ impl Game {
         sent: &[Move],
     ) -> Result<bool> {
         let signs = self.signs(session, sent, true)?;
-        let names_mines =
-            |label: &Label| label.text.contains("mine") || label.text.contains("bomb");
+        // A line with a number is a counter, which a board that has only just come up has too.
+        let names_mines = |Label { text, .. }: &Label| {
+            (text.contains("mine") || text.contains("bomb")) && !text.contains(char::is_numeric)
+        };
         Ok(signs.shows_mines
             || signs.message.is_some()
             || session.new_labels()?.iter().any(names_mines))

@@ -13,6 +13,8 @@ mod waiting;
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::analysis::{Analysis, exclude_cells};
 use super::drivers::{Choice, Driver};
 use super::session::{BOARD_PATIENCE, GameSession};
@@ -235,7 +237,8 @@ impl Game {
                 return Self::give_up_spoiled(session, error);
             }
             Err(error) => {
-                tracing::debug!("giving up: {error}");
+                let last = self.pending.last_batch.iter().format(", ");
+                tracing::debug!("giving up: {error}; after [{last}] on\n{}", self.believed());
                 // The picture only helps to explain the error, which is the one to report.
                 let _ = session.keep_picture("failure");
                 Outcome::Stuck
