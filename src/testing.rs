@@ -12,13 +12,18 @@ pub(crate) fn seeded(cases: u32) -> Config {
 
 /// Writes one line of `text`, 16 pixels high, in the middle of `place`.
 pub(crate) fn write_in(frame: &mut Frame, place: Rect, text: &str, ink: Colour) {
+    write_sized(frame, place, text, ink, 16.0);
+}
+
+/// The same in a font of another `height`.
+pub(crate) fn write_sized(frame: &mut Frame, place: Rect, text: &str, ink: Colour, height: f32) {
     let font = FontRef::try_from_slice(dejavu::sans::regular()).unwrap();
-    let font = font.as_scaled(16.0);
+    let font = font.as_scaled(height);
     let width: f32 = text.chars().map(|letter| font.h_advance(font.glyph_id(letter))).sum();
     let mut x = place.centre().x as f32 - width / 2.0;
     for letter in text.chars() {
         let mut glyph = font.scaled_glyph(letter);
-        glyph.position = point(x, place.centre().y as f32 + 5.0);
+        glyph.position = point(x, place.centre().y as f32 + height * 5.0 / 16.0);
         x += font.h_advance(glyph.id);
         let Some(outline) = font.outline_glyph(glyph) else { continue };
         let corner = outline.px_bounds().min;

@@ -130,6 +130,8 @@ pub(in crate::bot) enum Quirk {
     LevelInDialog,
     /// Its menu is drawn into its window, and is no window of its own. "New game" opens it too.
     DrawnMenu,
+    /// Its menu opens well below the pointer.
+    LowMenu,
     /// The entry of its menu that quits it says "Close".
     ClosesInMenu,
     /// Its dialog asks for a name, and takes no answer but "Cancel".

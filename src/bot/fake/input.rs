@@ -104,7 +104,8 @@ impl FakeGame {
             // A game that paints slowly begins to do so only now.
             "OK" => (self.ended_at, self.shown_before.1) = (None, self.now),
             _ if label == "Game" || (label == "New game" && self.has(Quirk::DrawnMenu)) => {
-                self.menu = Some(Rect::new(self.pointer.x - 12, self.pointer.y + 10, 120, 90));
+                let below = if self.has(Quirk::LowMenu) { 30 } else { 10 };
+                self.menu = Some(Rect::new(self.pointer.x - 12, self.pointer.y + below, 120, 90));
             }
             "Quit" | "No" | "Exit" | "Share" | "Chess" => {
                 self.has_quit = true;

@@ -46,7 +46,8 @@ impl GameSession<'_, '_> {
         {
             return Ok(None);
         }
-        for (Pixel { x, y }, down, right) in iproduct!(clicks, [1, -1], [1, -1]) {
+        // A list to choose from opens below its box, which may be tall.
+        for (Pixel { x, y }, down, right) in iproduct!(clicks, [1, -1, 3], [1, -1]) {
             let inside = Pixel { x: x + right * INSIDE_MENU, y: y + down * INSIDE_MENU };
             if let Some(popup) = self.devices.popup_at(inside, self.game.window_id())? {
                 let dialog = self.game.frameless_dialog(self.devices)?;

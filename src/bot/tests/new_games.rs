@@ -89,6 +89,7 @@ fn a_level_in_a_submenu_starts_a_game() {
 fn a_level_starts_a_game_in_a_dialog_and_in_a_menu_that_is_drawn_into_the_window() {
     let games_with = [
         (f2(), Ending::Question, Quirk::LevelInDialog),
+        (Restart::LevelInMenu("easy"), Ending::Nothing, Quirk::LowMenu),
         (Restart::LevelInMenu("easy"), Ending::Nothing, Quirk::DrawnMenu),
         (Restart::Button("New game"), Ending::Nothing, Quirk::DrawnMenu),
     ];

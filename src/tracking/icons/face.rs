@@ -1,0 +1,170 @@
+//! Finds the face that starts a new game: a yellow one, one of lines, or a patch that has changed.
+
+use itertools::{Itertools, iproduct};
+
+use super::{SIDES, blobs, bounds_of, inks, is_icon_sized, near};
+use crate::frame::{Colour, Frame, Grid, Pixel, Rect};
+
+/// A pixel that differs by more levels (0 to 255) from its ground or its past is part of a drawing.
+const INK_LEVELS: u8 = 40;
+
+fn is_yellow(colour: Colour) -> bool {
+    matches!(colour.channels(), [200..=255, 170..=255, 0..=120])
+}
+
+/// A small patch right above the middle of the grid that has changed since the game began, as a
+/// face does when the game ends.
+fn changed_face(grid: &Grid, at_start: &Frame, now: &Frame) -> Option<Pixel> {
+    let (bounds, unit) = (grid.bounds(), (grid.pitch() as i32).max(16));
+    let (middle, reach) = (bounds.centre().x, unit * 3 / 2);
+    let area = Rect::between(middle - reach, bounds.y - 5 * unit, middle + reach, bounds.y - 2);
+    let area = area.intersection(now.area())?.intersection(at_start.area())?;
+    let has_changed = |&Pixel { x, y }: &Pixel| {
+        at_start.get(x, y).zip(now.get(x, y)).is_some_and(|(was, is)| was.distance(is) > INK_LEVELS)
+    };
+    let pixels =
+        iproduct!(area.x..area.right(), area.y..area.bottom()).map(|(x, y)| Pixel { x, y });
+    let patch = bounds_of(pixels.filter(has_changed))?;
+    let (short, long) = (patch.width.min(patch.height), patch.width.max(patch.height));
+    let is_centred = (patch.centre().x - middle).abs() <= long / 3;
+    // A patch that reaches the side of the area is a part of something wider, such as a message.
+    let is_whole = patch.x > area.x && patch.right() < area.right();
+    (short >= 4 && long <= short * 3 && long <= unit * 5 / 2 && is_centred && is_whole)
+        .then_some(Pixel { x: middle, y: patch.centre().y })
+}
+
+/// A round yellow patch with something drawn inside it, the nearest to the middle of the grid.
+fn yellow_face(grid: &Grid, frame: &Frame) -> Option<Pixel> {
+    let is_skin =
+        |x, y| !grid.bounds().contains(Pixel { x, y }) && frame.get(x, y).is_some_and(is_yellow);
+    // Sunglasses cut a face in two, and a coin or a lamp is yellow all over.
+    let is_face = |(bounds, pixels): &(Rect, Vec<Pixel>)| {
+        is_icon_sized(*bounds) && (35..=76).contains(&(pixels.len() * 100 / bounds.area()))
+    };
+    let middle = grid.bounds().centre().x;
+    let faces = blobs(near(grid, frame)?, is_skin).into_iter().filter(is_face);
+    let place = faces.map(|(bounds, _)| bounds.centre()).min_by_key(|at| (at.x - middle).abs())?;
+    Some(if (place.x - middle).abs() <= 2 { Pixel { x: middle, ..place } } else { place })
+}
+
+/// Whether the blob at `outline` is a thin ring around two eyes side by side, and a mouth below them.
+fn is_outlined_face((outline, pixels): &(Rect, Vec<Pixel>), all: &[(Rect, Vec<Pixel>)]) -> bool {
+    let (middle, slack) = (outline.centre(), (outline.width / 10).max(1));
+    let radius = |at: &Pixel| {
+        let [x, y] = [(at.x - middle.x, outline.width), (at.y - middle.y, outline.height)]
+            .map(|(by, side)| 2.0 * by as f32 / side as f32);
+        x.hypot(y)
+    };
+    // A small mouth may touch the ring, and is then a part of the same blob.
+    let fits = |at: &Pixel| radius(at) < 1.2 && (at.y > middle.y || radius(at) > 0.65);
+    if !is_icon_sized(*outline) || !pixels.iter().all(fits) {
+        return false;
+    }
+    let inside = all.iter().filter(|blob| outline.encloses(blob.0));
+    let upper = inside.clone().map(|blob| blob.0).filter(|part| part.bottom() <= middle.y + 1);
+    let are_eyes = |(a, b): (Rect, Rect)| {
+        let (a, b) = (a.centre(), b.centre());
+        (a.y - b.y).abs() <= 1
+            && (a.x - b.x).abs() > 2 * slack
+            && (a.x + b.x - 2 * middle.x).abs() <= 2 * slack
+    };
+    let is_mouth = |at: &Pixel| at.x == middle.x && at.y > middle.y && radius(at) < 0.65;
+    upper.tuple_combinations().any(are_eyes) && inside.flat_map(|blob| &blob.1).any(is_mouth)
+}
+
+/// A face of lines in one colour, as an emoji is that a plain font has drawn.
+fn outlined_face(grid: &Grid, frame: &Frame) -> Option<Pixel> {
+    let area = near(grid, frame)?;
+    inks(frame).find_map(|is_ink| {
+        let all = blobs(area, |x, y| !grid.bounds().contains(Pixel { x, y }) && is_ink(x, y));
+        all.iter().find(|blob| is_outlined_face(blob, &all)).map(|(bounds, _)| bounds.centre())
+    })
+}
+
+/// Where the face of a game may be.
+pub(crate) struct Faces {
+    /// The likeliest is first.
+    pub places: Vec<Pixel>,
+    /// The face of the game's start, if it is still in view in its row. The text beside it may
+    /// have changed, and have pushed it along.
+    pub in_view: Option<Pixel>,
+}
+
+/// A face is sought in both pictures, since an overlay may have dimmed it by now, or a message may
+/// have pushed it away.
+pub(crate) fn faces(grid: &Grid, at_start: Option<&Frame>, now: &Frame) -> Faces {
+    let face_in = |frame| yellow_face(grid, frame).or_else(|| outlined_face(grid, frame));
+    let (was, is) = (at_start.and_then(face_in), face_in(now));
+    let earlier = at_start.and_then(|old| changed_face(grid, old, now)).or(was);
+    let is_elsewhere =
+        |&place: &Pixel| earlier.is_none_or(|old| old.distance(place) > *SIDES.start());
+    Faces {
+        places: earlier.into_iter().chain(is.filter(is_elsewhere)).collect(),
+        in_view: is.filter(|is| was.is_some_and(|was| (was.y - is.y).abs() <= 2)),
+    }
+}
+
+/// Whether `text` is a face such as `:-)`. The reader knows no brackets, and gives some letter.
+pub(crate) fn is_written_face(text: &str) -> bool {
+    text.strip_prefix(":-").is_some_and(|mouth| mouth.len() <= 1 && mouth.parse::<u8>().is_err())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tracking::icons::tests::window;
+
+    /// A window with a yellow disc `top` pixels below its upper edge.
+    fn with_disc(top: i32, has_features: bool) -> (Grid, Frame) {
+        let (grid, mut frame) = window();
+        for (x, y) in iproduct!(-12..=12, -12..=12).filter(|(x, y)| x * x + y * y <= 156) {
+            frame.fill(Rect::new(90 + x, top + 12 + y, 1, 1), Colour(0x00FF_DD20));
+        }
+        for (x, y, width, height) in [(83, 6, 4, 4), (93, 6, 4, 4), (84, 17, 12, 2)] {
+            let colour = Colour(if has_features { 0 } else { 0x00FF_DD20 });
+            frame.fill(Rect::new(x, top + y, width, height), colour);
+        }
+        (grid, frame)
+    }
+
+    #[test]
+    fn a_yellow_disc_is_a_face_only_with_features() {
+        let found = [true, false].map(|has_features| {
+            let (grid, frame) = with_disc(48, has_features);
+            faces(&grid, None, &frame).places
+        });
+        assert_eq!(found, [vec![Pixel { x: 90, y: 60 }], vec![]]);
+    }
+
+    #[test]
+    fn an_emoji_of_lines_is_a_face_and_other_round_signs_are_not() {
+        let place = Rect::new(170, 40, 36, 36);
+        let is_face = |sign, height| {
+            let (grid, mut frame) = window();
+            crate::testing::write_sized(&mut frame, place, sign, Colour::BLACK, height);
+            faces(&grid, None, &frame).places.iter().any(|&at| place.contains(at))
+        };
+        let missed = iproduct!(["☺", "☹", "😊", "😀", "😐"], [24.0, 30.0, 40.0]);
+        assert_eq!(missed.filter(|&(sign, height)| !is_face(sign, height)).collect_vec(), []);
+        let others = iproduct!(["©", "®", "O", "⊙", "@", "Θ"], [24.0, 30.0, 40.0]);
+        assert_eq!(others.filter(|&(sign, height)| is_face(sign, height)).collect_vec(), []);
+    }
+
+    #[test]
+    fn a_face_is_followed_along_its_row_and_is_not_one_in_a_message_further_down() {
+        let (grid, at_start) = with_disc(2, true);
+        let pushed = at_start.clone().placed_at(Pixel { x: 23, y: 0 });
+        let found =
+            [pushed, with_disc(48, true).1].map(|now| faces(&grid, Some(&at_start), &now).in_view);
+        assert_eq!(found, [Some(Pixel { x: 113, y: 14 }), None]);
+    }
+
+    #[test]
+    fn a_face_that_a_message_has_pushed_away_is_found_where_it_is_now() {
+        let ((grid, at_start), (_, now)) = (with_disc(2, true), with_disc(48, true));
+        assert_eq!(
+            faces(&grid, Some(&at_start), &now).places.last(),
+            Some(&Pixel { x: 90, y: 60 })
+        );
+    }
+}
