@@ -2,10 +2,15 @@
 
 use super::endings::{FIELD, places_in, resume_on};
 use crate::board::{Board, Cell, Rule, Setup};
-use crate::bot::fake::{FakeGame, Tiles, flood};
+use crate::bot::fake::{FakeGame, RandomSkin, Tiles, flood};
 use crate::frame::{Colour, Frame};
 use crate::game::{Dealer, Layout};
 use crate::learning::{AppearanceCache, RevealedMines, Snapshot, TileLearner, Transition};
+
+fn snapshot_of(skin: &RandomSkin, board: &Board) -> Snapshot {
+    let frame = skin.draw(&mut Tiles::default(), board);
+    Snapshot::new(&mut AppearanceCache::default(), &frame, &skin.grid(board.size()))
+}
 
 /// Whether the bot sees mines all over `after`, which the game has dimmed since the click on
 /// `clicked`. Before that click, only the two corners on the left were open.
@@ -42,10 +47,7 @@ fn a_loss_that_opens_the_whole_board_shows_its_mines_and_not_its_ones() {
     let mines = [2, 14, 21, 28, 29, 36, 42, 45, 57, 70];
     let (truth, before) = (Layout::new(setup.size, &mines), Board::covered(setup.size, None));
     let cells = (0..setup.size.area()).map(|cell| truth.count(cell).map_or(Cell::Mine, Cell::Open));
-    let snapshot = |board: &Board| {
-        let frame = skin.draw(&mut Tiles::default(), board);
-        Snapshot::new(&mut AppearanceCache::default(), &frame, &skin.grid(setup.size))
-    };
+    let snapshot = |board: &Board| snapshot_of(&skin, board);
     let after = &snapshot(&Board::from_cells(setup.size, cells.collect(), None));
     let before = &snapshot(&before).labelled(&before);
     let revealed = RevealedMines { before, after, clicked: &[2], proven_mines: &[] };
@@ -56,10 +58,7 @@ fn a_loss_that_opens_the_whole_board_shows_its_mines_and_not_its_ones() {
 fn new_cells_with_a_strange_digit_that_was_open_before_are_no_mines() {
     let mut skin = FakeGame::seeded(1).skin;
     skin.scrawled = Some(2);
-    let snapshot = |board: &Board| {
-        let frame = skin.draw(&mut Tiles::default(), board);
-        Snapshot::new(&mut AppearanceCache::default(), &frame, &skin.grid(board.size()))
-    };
+    let snapshot = |board: &Board| snapshot_of(&skin, board);
     let after = snapshot(&"1#2###2##\n#########\n###2###2#\n#########\n2########".parse().unwrap());
     let shows_mines = ["2", "1"].map(|corner| {
         let before = format!("1########\n#########\n#########\n#########\n{corner}########");
@@ -74,10 +73,7 @@ fn new_cells_with_a_strange_digit_that_was_open_before_are_no_mines() {
 fn a_strange_drawing_in_many_places_that_no_click_has_reached_is_the_mines() {
     let mut skin = FakeGame::seeded(1).skin;
     skin.scrawled = Some(2);
-    let snapshot = |board: &Board| {
-        let frame = skin.draw(&mut Tiles::default(), board);
-        Snapshot::new(&mut AppearanceCache::default(), &frame, &skin.grid(board.size()))
-    };
+    let snapshot = |board: &Board| snapshot_of(&skin, board);
     let after: Board = "1#2###2##\n#########\n###2###2#\n#########\n2########".parse().unwrap();
     let before = Board::covered(after.size(), None);
     let (before, after) = (&snapshot(&before).labelled(&before), &snapshot(&after));

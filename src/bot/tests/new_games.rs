@@ -361,7 +361,7 @@ fn a_tiny_new_board_is_played_and_not_the_page_around_it() {
 fn a_click_on_the_picture_of_a_level_is_no_lost_game() {
     // The counter stands above the board, and so comes up anew with the real one.
     for counter in [None, Some(Quirk::WrongCounter)] {
-        let quirks = Vec::from_iter([Quirk::Grows, Quirk::Preview].into_iter().chain(counter));
+        let quirks: Vec<_> = [Quirk::Grows, Quirk::Preview].into_iter().chain(counter).collect();
         let desktop = desktop(2, &f2(), &Ending::Nothing, &quirks);
         assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "{counter:?}");
     }

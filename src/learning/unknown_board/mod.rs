@@ -87,9 +87,9 @@ impl UnknownBoard {
                 break;
             }
             let rival = Self::new(frame, rival);
-            // A fresh board has no numbers to obey the rules, but its cells are the more convincing.
+            // A fresh board has no numbers to obey the rules, but its cells are at least as convincing.
             let is_fresh_board = rival.is_better_cut_than(&best)
-                || (rival.is_uniform() && rival.detected.quality > best.detected.quality);
+                || (rival.is_uniform() && rival.detected.quality >= best.detected.quality);
             if rival.is_better_than(&best) || (is_fresh_board && !best.obeys_rules()) {
                 best = rival;
             }
@@ -197,7 +197,7 @@ mod tests {
             write_in(&mut frame, finer.cell(cell), "0", Colour::BLACK);
         }
         let mut detected = DetectedGrid::given(finer);
-        (detected.quality, detected.rivals) = (0.7, vec![DetectedGrid::given(grid.clone())]);
+        detected.rivals = vec![DetectedGrid::given(grid.clone())];
         assert_eq!(UnknownBoard::best_in_place(&frame, detected).detected.grid, grid);
     }
 
