@@ -133,7 +133,7 @@ impl Game {
                 session.tracker.learn_loss(fatal, &self.analysis.proven_mines(), wrong_flag);
             }
         }
-        if self.risk.is_unproven && guessed.is_none() {
+        if self.analysis.rests_on_assumption && guessed.is_none() {
             self.total.note_wrong(session);
         }
         if self.report.lost_on_guess {

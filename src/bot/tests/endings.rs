@@ -96,18 +96,33 @@ fn a_game_whose_title_tells_of_its_win_gets_no_further_click() {
     assert_eq!((log.reports[0].outcome, log.desktop.game.borrow().restarts), (Outcome::Won, 0));
 }
 
-#[test]
-fn a_last_guess_under_unknown_words_has_won_if_a_loss_has_been_announced_before() {
-    let outcomes = [['a', 'b'], ['b', 'a']].map(|[first, second]| {
+/// What the bot says of two games whose last guess an overlay hides, with these words for a loss. One
+/// of them is won and the other lost, in both orders.
+fn hidden_last_guesses(loss: &'static str, win_needs_flags: bool) -> [Vec<Outcome>; 2] {
+    [['a', 'b'], ['b', 'a']].map(|[first, second]| {
         let mut game = FakeGame::seeded(1);
-        game.behaviour.ending = Ending::Overlay(["Uzvara!", "You lose", "Restart"]);
+        game.behaviour.ending = Ending::Overlay(["Uzvara!", loss, "Restart"]);
         game.behaviour.quirks = vec![Quirk::OpaqueOverlay];
         resume_on(&mut game, FIELD, first, &[36]);
+        game.behaviour.win_needs_flags = win_needs_flags;
         game.next_truth = Some(Layout::new(game.board.size(), &places_in(FIELD, &['*', second])));
         let log = Log::new(&FakeDesktop::new(game)).play(None, &games(2));
-        log.reports.iter().map(|report| report.outcome).collect::<Vec<_>>()
-    });
+        log.reports.iter().map(|report| report.outcome).collect()
+    })
+}
+
+#[test]
+fn a_last_guess_under_unknown_words_has_won_if_a_loss_has_been_announced_before() {
+    let outcomes = hidden_last_guesses("You lose", false);
     for expected in [[Outcome::Lost, Outcome::Won], [Outcome::Stuck, Outcome::Lost]] {
+        assert!(outcomes.contains(&expected.into()), "{outcomes:?}");
+    }
+}
+
+#[test]
+fn a_last_guess_under_unknown_words_has_lost_if_a_win_has_waited_for_flags_before() {
+    let outcomes = hidden_last_guesses("Zaudejums", true);
+    for expected in [[Outcome::Won, Outcome::Lost], [Outcome::Stuck, Outcome::Won]] {
         assert!(outcomes.contains(&expected.into()), "{outcomes:?}");
     }
 }
