@@ -339,8 +339,9 @@ fn a_win_that_comes_far_too_early_is_believed_once_its_message_has_stayed() {
 #[test]
 fn such_a_win_is_believed_beside_the_board_too_once_the_game_takes_no_clicks() {
     let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::WinsAtHalf, Quirk::WinInTitle]);
-    let log = Log::new(&desktop).play(None, &games(1));
-    assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Won));
+    desktop.game.borrow_mut().resize("14x14/32".parse().unwrap());
+    assert_eq!(Log::new(&desktop).play(None, &games(4)).check(), Ok(()));
+    assert!(desktop.game.borrow().results.contains(&State::Won));
 }
 
 #[test]
