@@ -20,10 +20,10 @@ impl Game {
         verdict: Verdict,
     ) -> Result<Outcome> {
         let verdict = match verdict {
-            Verdict::Unclear if !self.risk.has_hit_mine => self.judge_by_earlier_games(session)?,
-            _ if !self.risk.has_hit_mine => verdict,
-            Verdict::Won if Self::announces_win(session)? => Verdict::Won,
-            _ => Verdict::Lost,
+            Verdict::Won if self.risk.has_hit_mine && Self::announces_win(session)? => Verdict::Won,
+            _ if self.risk.has_hit_mine => Verdict::Lost,
+            Verdict::Unclear => self.judge_by_earlier_games(session)?,
+            Verdict::Won | Verdict::Lost => verdict,
         };
         session.has_won_last_game = verdict == Verdict::Won;
         let seen = session.seen().clone();
@@ -45,17 +45,14 @@ impl Game {
     /// The verdict on an ending that tells nothing by itself. The game's earlier endings may have shown
     /// that a win needs flags, or that one result is announced.
     fn judge_by_earlier_games(&self, session: &mut GameSession) -> Result<Verdict> {
-        let sent = self.unpainted_clicks();
-        let lacks_flags = session.evidence.has_seen_win_wait_for_flags()
-            && self
-                .analysis
-                .proven_mines()
-                .iter()
-                .any(|&mine| self.believed().at(mine) != Cell::Flag)
-            && !sent.iter().any(|made| made.is_right_click());
         if Self::announces_win(session)? {
             return Ok(Verdict::Won);
         }
+        let sent = self.unpainted_clicks();
+        let is_unflagged = |mine| self.believed().at(mine) != Cell::Flag;
+        let lacks_flags = session.evidence.has_seen_win_wait_for_flags()
+            && self.analysis.proven_mines().into_iter().any(is_unflagged)
+            && !sent.iter().any(|made| made.is_right_click());
         let verdict =
             lacks_flags.then_some(Verdict::Lost).or(session.announcements.silent_result());
         tracing::debug!("by the game's earlier endings, this one is {verdict:?}");

@@ -32,9 +32,9 @@ use step::{
 
 /// How often a known step is taken before other ways are tried.
 const KNOWN_STEP_TRIES: usize = 3;
-/// The same for an answer. Some games repeat their message for each of the last clicks, so one that
-/// only closes it gets more tries while it keeps having an effect.
+/// The same for an answer.
 const ANSWER_TRIES: usize = 3;
+/// The same for a button that only closes a message. Some games repeat theirs for each of the last clicks.
 const REPEATED_MESSAGES: usize = 20;
 const MAX_STEPS: usize = 60;
 /// A game that seeds its boards with the time deals alike for this long.

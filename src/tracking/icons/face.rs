@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::{SIDES, blobs, bounds_of, inks, is_icon_sized, near};
 use crate::frame::{Colour, Frame, Grid, Pixel, Rect};
 
-/// A pixel that differs by more levels (0 to 255) from its ground or its past is part of a drawing.
+/// A pixel that differs by more levels (0 to 255) from what it was at the start has changed.
 const INK_LEVELS: u8 = 40;
 
 fn is_yellow(colour: Colour) -> bool {
