@@ -62,7 +62,7 @@ pub(crate) enum Message {
 }
 
 /// What a game asks to have typed before it deals a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Setting {
     Columns,
     Rows,
@@ -126,6 +126,15 @@ struct Prompts {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+struct Captions {
+    columns: Vec<String>,
+    rows: Vec<String>,
+    mines: Vec<String>,
+    side: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Keys {
     own_window: Vec<KeyStroke>,
     host: Vec<KeyStroke>,
@@ -147,6 +156,7 @@ struct File {
     messages: Messages,
     instructions: Instructions,
     prompts: Prompts,
+    captions: Captions,
     keys: Keys,
     windows: WindowNames,
 }
@@ -343,6 +353,18 @@ impl Conventions {
             has(|file| &file.prompts.cancel) && self.message(lines.iter().copied()).is_none();
         let asked = lists.into_iter().filter(|&(_, list)| is_prompt && has(list));
         asked.map(|(setting, _)| setting).exactly_one().ok()
+    }
+
+    /// What belongs in the field that has this `caption`.
+    pub(crate) fn setting_named_by(&self, caption: &str) -> Option<Setting> {
+        let lists: [(Setting, List); 4] = [
+            (Setting::Columns, |file| &file.captions.columns),
+            (Setting::Rows, |file| &file.captions.rows),
+            (Setting::Mines, |file| &file.captions.mines),
+            (Setting::Side, |file| &file.captions.side),
+        ];
+        let has = |list| caption.split_whitespace().any(|it| self.whole_phrase(it, list).is_some());
+        lists.into_iter().find(|&(_, list)| has(list)).map(|(setting, _)| setting)
     }
 
     /// Whether `line` says something like "Click to play again".

@@ -131,6 +131,22 @@ fn a_line_asks_for_a_click_only_if_that_is_for_another_game() {
 }
 
 #[test]
+fn a_caption_names_a_setting_by_a_whole_word() {
+    let conventions = Conventions::default();
+    let captions = [
+        "number of rows:",
+        "board width",
+        "# of bombs",
+        "minefield size",
+        "minesweeper",
+        "browser",
+    ];
+    let settings = [Setting::Rows, Setting::Columns, Setting::Mines, Setting::Side].map(Some);
+    let named = captions.map(|caption| conventions.setting_named_by(caption));
+    assert_eq!((&named[..4], &named[4..]), (&settings[..], &[None; 2][..]));
+}
+
+#[test]
 fn a_prompt_asks_for_one_setting_and_a_message_or_a_form_for_none() {
     let asked =
         |text: &str| Conventions::default().setting_asked_by(&text.split('|').collect_vec());

@@ -2,14 +2,15 @@
 //!
 //! A [`Tracker`] reads each frame with a [`BoardReader`], and hands the cells that it cannot read
 //! to the learner. A clone with no profile is simply a board on which no cell can be read at first.
-//! [`ending`] decides who won, and [`surroundings`] and [`icons`] find what a window shows besides
-//! the cells. Nothing here has a clock or a mouse: the bot says when a frame is at rest, and what
-//! it clicked.
+//! [`ending`] decides who won, and [`surroundings`], [`icons`] and [`fields`] find what a window
+//! shows besides the cells. Nothing here has a clock or a mouse: the bot says when a frame is at
+//! rest, and what it clicked.
 
 mod alignment;
 mod displacement;
 mod doubts;
 pub(crate) mod ending;
+pub(crate) mod fields;
 mod finished_picture;
 mod frame_check;
 pub(crate) mod icons;

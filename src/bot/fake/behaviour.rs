@@ -59,6 +59,8 @@ pub(in crate::bot) enum Quirk {
     FlagsBlock,
     /// A right click sets its flag, and the browser's menu opens a moment later.
     LateMenu,
+    /// A flag makes its row half as tall again, and pushes the rows below it down.
+    TallFlags,
     /// A cell whose flag has been taken off keeps a spot.
     FlagsLeaveSpot,
     /// Such a cell keeps a dark line at its top.
@@ -165,6 +167,8 @@ pub(in crate::bot) enum Quirk {
     StaleHover,
     /// Its ending pushes the board down by more than a row, until the next game.
     EndingPushesBoard,
+    /// The same by less than half a row.
+    EndingNudgesBoard,
     /// Confetti falls over the board for as long as a won game is shown.
     Confetti,
     /// A light runs over the cells and never stops.
@@ -203,6 +207,8 @@ pub(in crate::bot) enum Quirk {
     ListsGames,
     /// "Restart" brings a prompt for the number of rows, and then one for the columns.
     AsksForSize,
+    /// "Restart" brings a form with empty fields for the rows, the columns and the player's name.
+    SizeForm,
     /// The window has another size while it shows such a page.
     PageResizes,
     /// "Reset" only takes the board away. "Start" stands far from it, and works only after that.

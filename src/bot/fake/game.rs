@@ -19,6 +19,8 @@ pub(in crate::bot) enum Page {
     Games,
     /// It asks for a number with these words.
     Prompt(&'static str),
+    /// It has these numbers in its fields, and the focus is in one of them.
+    Form([usize; 3], Option<usize>),
 }
 
 pub(in crate::bot) struct FakeGame {
@@ -133,6 +135,9 @@ impl FakeGame {
     pub(super) fn shift(&self) -> i32 {
         if self.has(Quirk::EndingPushesBoard) && self.state != State::Playing {
             return self.skin.grid(self.board.size()).pitch() as i32 + 5;
+        }
+        if self.has(Quirk::EndingNudgesBoard) && self.state != State::Playing {
+            return self.skin.grid(self.board.size()).pitch() as i32 * 3 / 7;
         }
         if self.has(Quirk::ShiftsByRow) && !self.board.is_unopened() {
             return self.skin.grid(self.board.size()).cell(0).height - 1;

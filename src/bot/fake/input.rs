@@ -78,10 +78,20 @@ impl FakeGame {
         }
     }
 
+    fn send_form(&mut self, numbers: [usize; 3]) {
+        if numbers != [self.board.size().height, self.board.size().width, 0] {
+            self.input.harm.push(format!("the form got {numbers:?}"));
+        }
+        self.page = None;
+        self.start_anew(None);
+    }
+
     pub(super) fn press(&mut self, label: &'static str) {
         match label {
             "Restart" | "OK" if self.has(Quirk::StartPage) => self.page = Some(Page::Start),
             "Restart" if self.has(Quirk::AsksForSize) => self.page = Some(Page::Prompt("Rows?")),
+            "Restart" if self.has(Quirk::SizeForm) => self.page = Some(Page::Form([0; 3], None)),
+            "Start" if let Some(Page::Form(numbers, _)) = self.page => self.send_form(numbers),
             "OK" if let Some(Page::Prompt(question)) = self.page => self.answer_prompt(question),
             "Main menu" if self.has(Quirk::ListsGames) => self.page = Some(Page::Games),
             "Play" if !self.has_level => self.page = Some(Page::NoLevelChosen),
@@ -127,6 +137,11 @@ impl FakeGame {
             self.buttons().into_iter().find(|(place, _)| place.contains(pointer))
         {
             return self.press(label);
+        }
+        let field = self.fields().iter().position(|(place, _)| place.contains(pointer));
+        if let (Some(Page::Form(_, focus)), Some(_)) = (&mut self.page, field) {
+            *focus = field;
+            return;
         }
         let is_quick =
             self.clicked.last().is_some_and(|(_, at)| self.now < *at + Duration::from_millis(50));
@@ -205,6 +220,10 @@ impl FakeGame {
         if self.menu.is_some() {
             self.submenu.take_if(|_| is_escape).or_else(|| self.menu.take_if(|_| is_escape));
             self.input.harm.extend((!is_escape).then(|| format!("{stroke} went to a menu")));
+        } else if let Some(Page::Form(numbers, Some(focus))) = &mut self.page
+            && let Ok(digit) = stroke.to_string().parse::<usize>()
+        {
+            numbers[*focus] = 10 * numbers[*focus] + digit;
         } else if self.has(Quirk::QuitsOnEscape) && is_escape {
             self.press("Quit");
         } else if self.has(Quirk::Browser) && *stroke == KeyStroke::named("F5") {

@@ -126,6 +126,13 @@ impl FakeGame {
         }
     }
 
+    /// The fields of the form, each with its caption.
+    pub(super) fn fields(&self) -> [(Rect, &'static str); 3] {
+        let Pixel { x, y } = self.grid().bounds().corner();
+        [(0, "Rows"), (1, "Columns"), (2, "Name")]
+            .map(|(row, caption)| (Rect::new(x + 100, y + 50 * row, 60, 26), caption))
+    }
+
     /// The buttons that a click can reach now, each with its label.
     pub(super) fn buttons(&self) -> Vec<(Rect, &'static str)> {
         let Pixel { x, y } = self.grid().bounds().corner();
@@ -140,6 +147,7 @@ impl FakeGame {
             Some(Page::Prompt(words)) => {
                 return vec![in_row(0, words), in_row(1, "OK"), in_row(2, "Cancel")];
             }
+            Some(Page::Form(..)) => return vec![in_row(3, "Start")],
             Some(Page::NoBoard) | None => {}
         }
         if let Some(menu) = self.menu {
@@ -210,6 +218,11 @@ impl FakeGame {
                     self.shown.cropped(Rect { y: bounds.y + from as i32, height: 1, ..bounds });
                 frame.paste_at(&line, Pixel { x: bounds.x, y: bounds.y + down });
             }
+        }
+        let flag = self.board.indices(|cell| cell == Cell::Flag).next();
+        if let Some(flag) = flag.filter(|_| self.has(Quirk::TallFlags)).map(|at| grid.cell(at)) {
+            let below = self.shown.cropped(Rect { y: flag.y, ..grid.bounds() });
+            frame.paste_at(&below, Pixel { y: flag.y + flag.height / 2, ..below.area().corner() });
         }
         self.draw_cursors(frame);
         if self.has(Quirk::Confetti) && self.state == State::Won {
@@ -379,6 +392,12 @@ impl FakeGame {
             let is_dimmed = page == Page::NoLevelChosen;
             frame.fill(area, Colour::BLACK);
             frame.fill(self.client(), if is_dimmed { Colour(0x0090_9090) } else { PAPER });
+        }
+        if let Some(Page::Form(..)) = self.page {
+            for (place, caption) in self.fields() {
+                draw_button(&mut frame, place, "");
+                write(&mut frame, Rect { x: place.x - 100, width: 90, ..place }, caption);
+            }
         }
         if self.message_box().is_some() || self.menu.is_some() || self.page.is_some() {
             self.buttons()

@@ -115,7 +115,8 @@ impl Game {
         let shows_mines_without_risk = signs.shows_mines && !self.possible_results(sent).could_lose;
         let is_out_of_place = (session.tracker.may_have_moved()
             && !session.has_searched_since(obscured.began))
-            || (shows_mines_without_risk && session.is_miscut()?);
+            || (shows_mines_without_risk
+                && (self.has_just_set_trial_flag() || session.is_miscut()?));
         let EndSigns { message, is_interrupted, .. } = signs;
         let outside_cells = EndSigns { message, is_interrupted, ..EndSigns::default() };
         Ok(if is_out_of_place { outside_cells } else { signs })

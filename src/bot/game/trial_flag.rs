@@ -24,6 +24,12 @@ impl Game {
         }
     }
 
+    /// Whether the last click was the trial flag. Its picture may stretch its row or its column, and
+    /// so push all other cells out of place.
+    pub(super) fn has_just_set_trial_flag(&self) -> bool {
+        self.trial_flag.is_some_and(|at| self.pending.last_batch == [Move::new(Action::Flag, at)])
+    }
+
     pub(super) fn takes_off_trial_flag(&self, next: Move) -> bool {
         next.action == Action::Unmark && self.trial_flag == Some(next.cell)
     }
@@ -68,9 +74,9 @@ impl Game {
     /// The error for a `board` that breaks the rules, if the trial flag has just been set and reads as
     /// an opened cell on it. A flag whose picture is missing looks like an empty one.
     pub(super) fn trial_flag_taken_for_number(&mut self, board: &Board) -> Option<Error> {
-        let flag = Move::new(Action::Flag, self.trial_flag?);
-        (self.pending.last_batch == [flag] && board.at(flag.index(board)).is_open()).then(|| {
-            let error = abandoned(format!("the flag at {} looks like an opened cell", flag.cell));
+        let flag = self.trial_flag.filter(|_| self.has_just_set_trial_flag())?;
+        board.get(flag)?.is_open().then(|| {
+            let error = abandoned(format!("the flag at {flag} looks like an opened cell"));
             self.stuck(StuckReason::NoEffect, error)
         })
     }
@@ -88,7 +94,9 @@ impl Game {
         };
         let mut unread = session.tracker.unread().peekable();
         let is_at_flag = match self.report.reason {
-            Some(StuckReason::Unreadable) => unread.peek().is_some() && unread.all(is_near),
+            Some(StuckReason::Unreadable) => {
+                unread.peek().is_some() && (self.has_just_set_trial_flag() || unread.all(is_near))
+            }
             Some(StuckReason::NoEffect) => self.pending.last_batch.iter().all(|it| it.cell == flag),
             _ => false,
         };

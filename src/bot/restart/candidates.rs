@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::contents::{ButtonCache, WindowContents, distance, is_board_gone, page_top};
 use super::dialogs::{self, Goal};
+use super::forms::{self, Entry};
 use super::step::Effect;
 use super::{Attempt, kind_of};
 use crate::bot::Input;
@@ -47,8 +48,8 @@ pub(super) struct Candidate {
     /// Whether it only closes a dialog or opens a menu.
     pub closes_something: bool,
     pub is_only_known_step: bool,
-    /// What is typed before it, into a prompt.
-    pub setting: Option<Setting>,
+    /// What is typed before it, into a prompt or a form.
+    pub entries: Vec<Entry>,
 }
 
 impl Candidate {
@@ -60,7 +61,7 @@ impl Candidate {
             role,
             closes_something: role == Role::Menu,
             is_only_known_step: false,
-            setting: None,
+            entries: Vec::new(),
         }
     }
 
@@ -89,7 +90,12 @@ impl Candidate {
         };
         is_same_input
             && self.target.is_some() == other.target.is_some()
-            && self.setting == other.setting
+            && self.prompted_setting() == other.prompted_setting()
+    }
+
+    /// What the prompt asks for that this answers. One prompt may follow another in the same place.
+    fn prompted_setting(&self) -> Option<Setting> {
+        self.entries.iter().find(|entry| entry.field.is_none()).map(|entry| entry.setting)
     }
 }
 
@@ -159,7 +165,10 @@ pub(super) fn next(
                 last_resort.get_or_insert(candidate);
             } else if !matches!(&candidate.input, Input::Key(stroke) if !context.session.allows_key(stroke))
             {
-                return Ok(Some(candidate));
+                let Context { session, contents, cache, .. } = context;
+                let has_failed = attempt.tries_of(&candidate) > 0;
+                return forms::with_entries(session, contents, cache, candidate, has_failed)
+                    .map(Some);
             }
         }
     }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::candidates::{Candidate, Role};
 use super::contents::{WindowContents, is_board_gone};
+use super::forms::Entry;
 use super::step::{Effect, take_step, wait_for_late_message};
 use crate::bot::game::STEADY;
 use crate::bot::session::GameSession;
@@ -69,7 +70,8 @@ fn answering_buttons(
             let closes_something = kind == ButtonKind::Dismiss;
             let may_be_prompt = closes_something && wants_new_game;
             let setting = may_be_prompt.then(|| conventions.setting_asked_by(&lines)).flatten();
-            Candidate { closes_something, setting, ..Candidate::button(words, label, Role::Answer) }
+            let entries = Vec::from_iter(setting.map(|setting| Entry { setting, field: None }));
+            Candidate { closes_something, entries, ..Candidate::button(words, label, Role::Answer) }
         })
         .collect()
 }

@@ -9,6 +9,7 @@ mod candidates;
 mod contents;
 mod demonstration;
 mod dialogs;
+mod forms;
 mod other_skin;
 mod step;
 
@@ -232,7 +233,8 @@ impl Restarter {
             if may_resize {
                 session.devices.pause(RESIZE_TIME)?;
             }
-            if may_resize || session.has_window_changed()? || session.has_border_changed()? {
+            let may_have_moved = session.has_board_moved() || session.has_window_changed()?;
+            if may_resize || may_have_moved || session.has_border_changed()? {
                 session.relocate()?;
             }
         } else {

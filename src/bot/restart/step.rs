@@ -6,10 +6,8 @@ use super::candidates::{Candidate, Role};
 use crate::bot::devices::Delivery;
 use crate::bot::session::GameSession;
 use crate::bot::{Input, Waiting};
-use crate::conventions::Setting;
 use crate::error::Result;
 use crate::frame::{Pixel, Rect};
-use crate::input::KeyStroke;
 use crate::learning::Question;
 use crate::profile::{FirstClick, RestartStep};
 use crate::tracking::WindowChanges;
@@ -27,9 +25,6 @@ const ICON_REACH: i32 = 8;
 /// How long the first win and the first loss are watched for a message that comes late.
 const LATE_MESSAGE: Duration = Duration::from_millis(2300);
 
-/// The density of a beginner's board, which is asked for where the total is not known.
-const BEGINNERS_CELLS_PER_MINE: usize = 8;
-
 /// What a step has led to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effect {
@@ -39,17 +34,6 @@ pub(super) enum Effect {
     Nothing,
     /// The step was not sent, because the game was not there to get it.
     Withheld,
-}
-
-/// What `setting` was in the game that has ended, as far as that is known.
-fn last_value_of(session: &GameSession, setting: Setting) -> usize {
-    let size = session.seen().size();
-    let mines = session.options.mines.or(session.behaviour().usual_mines(size));
-    match setting {
-        Setting::Columns | Setting::Side => size.width,
-        Setting::Rows => size.height,
-        Setting::Mines => mines.unwrap_or(size.area() / BEGINNERS_CELLS_PER_MINE),
-    }
 }
 
 /// Sends `candidate`, and waits for its effect.
@@ -66,11 +50,8 @@ pub(super) fn take_step(session: &mut GameSession, candidate: &Candidate) -> Res
     }
     let before = session.is_unfamiliar().then(|| session.capture_window()).transpose()?;
     let dialog = session.dialog()?;
-    let typed = candidate.setting.map(|setting| last_value_of(session, setting).to_string());
-    let digits = typed.iter().flat_map(|number| number.matches(char::is_numeric));
-    for input in
-        digits.map(|digit| Input::Key(KeyStroke::named(digit))).chain([candidate.input.clone()])
-    {
+    let typed: Vec<Input> = candidate.entries.iter().flat_map(|it| it.inputs(session)).collect();
+    for input in typed.into_iter().chain([candidate.input.clone()]) {
         if session.send(&input, candidate.target.as_ref())? == Delivery::Withheld {
             return Ok(Effect::Withheld);
         }

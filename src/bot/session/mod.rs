@@ -71,6 +71,8 @@ pub(super) struct GameSession<'s, 'a> {
     /// The game's window as this game began, if it may show messages.
     pub window_at_start: Option<Frame>,
     title_at_start: Option<String>,
+    /// Where its board was then.
+    place_at_start: Option<Rect>,
     pub has_won_last_game: bool,
     pub announcements: Announcements,
     /// The totals that were assumed for a board of their size, and proved wrong.
@@ -113,6 +115,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
             animated_blocks: AnimatedBlocks::default(),
             window_at_start: None,
             title_at_start: None,
+            place_at_start: None,
             has_won_last_game: false,
             announcements: Announcements::default(),
             wrong_totals: Vec::new(),
@@ -330,8 +333,8 @@ impl<'s, 'a> GameSession<'s, 'a> {
         if !self.is_unfamiliar() {
             return Ok(());
         }
-        let is_start = self.window_at_start.is_none();
-        if is_start {
+        if self.window_at_start.is_none() {
+            self.place_at_start = Some(self.tracker.grid().bounds());
             self.window_at_start = Some(self.capture_window()?);
             self.title_at_start = self.title()?;
         }

@@ -81,6 +81,13 @@ impl GameSession<'_, '_> {
         Ok(changes.is_notable(frame, self.devices.now(), &mut self.animated_blocks))
     }
 
+    /// Whether the board has been followed to another place since the last game began. The next game
+    /// usually takes it back, and a fresh board looks fresh wherever it is cut.
+    pub(in crate::bot) fn has_board_moved(&self) -> bool {
+        let (now, slack) = (self.tracker.grid().bounds(), self.tracker.grid().pitch() as i32 / 8);
+        self.place_at_start.is_some_and(|was| was.corner().distance(now.corner()) > slack)
+    }
+
     /// Whether a side of the board borders on other things than when the last game began. A larger
     /// board may then stand in its place, with its cells in line with the old ones.
     pub(in crate::bot) fn has_border_changed(&mut self) -> Result<bool> {

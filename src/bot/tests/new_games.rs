@@ -62,6 +62,13 @@ fn prompts_for_the_size_get_that_of_the_last_board() {
 }
 
 #[test]
+fn a_form_gets_the_size_of_the_last_board_and_nothing_in_its_other_fields() {
+    let desktop = desktop(1, &Restart::Button("Restart"), &Ending::Nothing, &[Quirk::SizeForm]);
+    desktop.game.borrow_mut().resize("10x8/10".parse().unwrap());
+    Log::new(&FakeDesktop::sharing(&desktop)).play(None, &games(3)).check().unwrap();
+}
+
+#[test]
 fn a_face_in_letters_starts_a_game() {
     let desktop = desktop(1, &Restart::Button(":-)"), &Ending::Nothing, &[]);
     Log::new(&desktop).play(None, &games(2)).check().unwrap();

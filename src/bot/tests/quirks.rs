@@ -137,6 +137,16 @@ fn a_game_that_the_trial_flag_has_spoiled_is_given_up_and_not_counted() {
 }
 
 #[test]
+fn rows_that_the_trial_flag_has_pushed_out_of_place_are_no_lost_game() {
+    (1..4).into_par_iter().for_each(|seed| {
+        let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::TallFlags]);
+        desktop.game.borrow_mut().behaviour.win_needs_flags = false;
+        let log = Log::new(&desktop).play(None, &games(3));
+        assert_eq!((log.check(), log.reports.len()), (Ok(()), 3), "seed {seed}");
+    });
+}
+
+#[test]
 fn a_menu_that_opens_after_its_flag_has_been_painted_is_closed() {
     (1..3).into_par_iter().for_each(|seed| {
         let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::LateMenu, Quirk::Browser]);
@@ -339,6 +349,7 @@ fn a_cell_that_is_still_lit_in_a_new_game_stays_covered_when_its_light_goes_out(
 #[test]
 fn a_board_that_each_ending_pushes_away_is_followed_back() {
     played_without_profile(&[Quirk::EndingPushesBoard], 4);
+    played_without_profile(&[Quirk::EndingNudgesBoard], 5);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::{SIDES, blobs, bounds_of, inks, is_icon_sized, near};
-use crate::frame::{Colour, Frame, Grid, Pixel, Rect};
+use crate::frame::{Colour, Frame, Grid, Pixel, Rect, regions};
 
 /// A pixel that differs by more levels (0 to 255) from what it was at the start has changed.
 const INK_LEVELS: u8 = 40;
@@ -31,6 +31,30 @@ fn changed_face(grid: &Grid, at_start: &Frame, now: &Frame) -> Option<Pixel> {
     let is_whole = patch.x > area.x && patch.right() < area.right();
     (short >= 4 && long <= short * 3 && long <= unit * 5 / 2 && is_centred && is_whole)
         .then_some(Pixel { x: middle, y: patch.centre().y })
+}
+
+/// The square button right above the middle of the grid, without its border.
+fn button_above(grid: &Grid, frame: &Frame) -> Option<Rect> {
+    let (board, area) = (grid.bounds(), near(grid, frame)?);
+    let above =
+        frame.cropped(Rect::between(area.x, area.y, area.right(), board.y).intersection(area)?);
+    let squares = regions(above.pixels(), above.area(), |a, b| a == b).into_iter().filter(|it| {
+        let is_centred = (it.bounds.centre().x - board.centre().x).abs() <= it.bounds.width / 4;
+        is_icon_sized(it.bounds) && is_centred && it.pixels * 2 > it.bounds.area()
+    });
+    squares.map(|square| square.bounds).max_by_key(|square| square.area())
+}
+
+/// That button, if it shows something else than when the game began. All around it may have changed
+/// too, or have moved.
+fn changed_button(grid: &Grid, at_start: &Frame, now: &Frame) -> Option<Pixel> {
+    let (was, is) = (button_above(grid, at_start)?, button_above(grid, now)?);
+    let (old, new) = (at_start.cropped(was), now.cropped(is));
+    let pairs = old.pixels().iter().zip(new.pixels());
+    let changed = pairs.filter(|(was, is)| was.distance(**is) > INK_LEVELS).count();
+    // A dimming changes all of it.
+    ((was.width, was.height) == (is.width, is.height) && (1..is.area() / 2).contains(&changed))
+        .then(|| is.centre())
 }
 
 /// A round yellow patch with something drawn inside it, the nearest to the middle of the grid.
@@ -96,11 +120,13 @@ pub(crate) fn faces(grid: &Grid, at_start: Option<&Frame>, now: &Frame) -> Faces
     let face_in = |frame| yellow_face(grid, frame).or_else(|| outlined_face(grid, frame));
     let (was, is) = (at_start.and_then(face_in), face_in(now));
     let earlier = at_start.and_then(|old| changed_face(grid, old, now)).or(was);
+    let button = at_start.filter(|_| earlier.or(is).is_none());
+    let button = button.and_then(|old| changed_button(grid, old, now));
     let is_elsewhere =
         |&place: &Pixel| earlier.is_none_or(|old| old.distance(place) > *SIDES.start());
     Faces {
         places: earlier.into_iter().chain(is.filter(is_elsewhere)).collect(),
-        in_view: is.filter(|is| was.is_some_and(|was| (was.y - is.y).abs() <= 2)),
+        in_view: is.filter(|is| was.is_some_and(|was| (was.y - is.y).abs() <= 2)).or(button),
     }
 }
 
@@ -157,6 +183,22 @@ mod tests {
         let found =
             [pushed, with_disc(48, true).1].map(|now| faces(&grid, Some(&at_start), &now).in_view);
         assert_eq!(found, [Some(Pixel { x: 113, y: 14 }), None]);
+    }
+
+    #[test]
+    fn a_square_button_above_the_middle_is_a_face_if_it_has_changed_although_its_bar_has_moved() {
+        let with_button = |x, y, mouth| {
+            let (grid, mut frame) = window();
+            frame.fill(Rect::new(50, y - 10, 180, 50), Colour(0x0080_8080));
+            frame.fill(Rect::new(x, y, 30, 30), Colour(0x00FF_FFFF));
+            crate::testing::write_in(&mut frame, Rect::new(x, y, 30, 30), mouth, Colour::BLACK);
+            (grid, frame)
+        };
+        let found = [(125, "v"), (125, "_"), (60, "v")].map(|(x, mouth)| {
+            let ((grid, at_start), (_, now)) = (with_button(x, 54, "_"), with_button(x, 50, mouth));
+            faces(&grid, Some(&at_start), &now).in_view
+        });
+        assert_eq!(found, [Some(Pixel { x: 140, y: 65 }), None, None]);
     }
 
     #[test]

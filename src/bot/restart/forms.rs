@@ -1,0 +1,89 @@
+//! Fills in the size and the mines where a game asks for them before it deals a board.
+
+use itertools::Itertools;
+
+use super::candidates::{Candidate, Role};
+use super::contents::{ButtonCache, WindowContents, distance, is_board_gone};
+use super::kind_of;
+use crate::bot::Input;
+use crate::bot::session::GameSession;
+use crate::conventions::{ButtonKind, Setting};
+use crate::error::Result;
+use crate::frame::{Pixel, Rect};
+use crate::input::KeyStroke;
+use crate::tracking::fields::empty_fields;
+
+/// The density of a beginner's board, which is asked for where the total is not known.
+const BEGINNERS_CELLS_PER_MINE: usize = 8;
+
+/// A number that is typed before a button is pressed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub setting: Setting,
+    /// Where its field is clicked first. The one field of a prompt has the focus already.
+    pub field: Option<Pixel>,
+}
+
+impl Entry {
+    /// What its setting was in the game that has ended, as far as that is known.
+    fn value(self, session: &GameSession) -> usize {
+        let size = session.seen().size();
+        let mines = session.options.mines.or(session.behaviour().usual_mines(size));
+        match self.setting {
+            Setting::Columns | Setting::Side => size.width,
+            Setting::Rows => size.height,
+            Setting::Mines => mines.unwrap_or(size.area() / BEGINNERS_CELLS_PER_MINE),
+        }
+    }
+
+    pub(super) fn inputs(self, session: &GameSession) -> Vec<Input> {
+        let number = self.value(session).to_string();
+        let digits = number.matches(char::is_numeric).map(KeyStroke::named).map(Input::Key);
+        self.field.map(Input::Click).into_iter().chain(digits).collect()
+    }
+}
+
+/// `button` with the empty fields that must be filled in before it can start a game. Beside a board
+/// those are usually for a custom level, so they are left alone unless the button `has_failed`.
+pub(super) fn with_entries(
+    session: &mut GameSession,
+    contents: &mut WindowContents,
+    cache: &mut ButtonCache,
+    button: Candidate,
+    has_failed: bool,
+) -> Result<Candidate> {
+    use ButtonKind::{Dismiss, NewGame, Start};
+    let may_send_form = session.is_unfamiliar()
+        && matches!(kind_of(session, &button.step), Some(NewGame | Start | Dismiss))
+        && button.entries.is_empty()
+        && (has_failed || contents.dialog.is_some() || is_board_gone(session));
+    let (Input::Click(Pixel { x, y }), true) = (button.input.clone(), may_send_form) else {
+        return Ok(button);
+    };
+    // The button of an overlay has nothing to do with a form that lies under it.
+    let labels = if button.role == Role::Answer {
+        contents.new_labels.clone()
+    } else {
+        contents.all_labels(session, cache)?
+    };
+    let conventions = &session.options.conventions;
+    if labels.iter().all(|label| conventions.setting_named_by(&label.text).is_none()) {
+        return Ok(button);
+    }
+    let area = button.target.as_ref().map_or(session.window_area(), |dialog| dialog.client);
+    let fields = empty_fields(&session.devices.screen.capture(area)?, &labels).into_iter();
+    // A counter of the mines may be an empty field too, but stands further from the button.
+    let entries = fields
+        .sorted_by_key(|field| distance(field.bounds, Rect::new(x, y, 1, 1)))
+        .filter_map(|field| {
+            Some((conventions.setting_named_by(&field.caption.text)?, field.bounds))
+        })
+        .unique_by(|&(setting, _)| setting)
+        .sorted_by_key(|&(_, bounds)| (bounds.y, bounds.x))
+        .map(|(setting, bounds)| {
+            // A field for numbers has its arrows on the right.
+            let field = Rect { width: bounds.width / 2, ..bounds }.centre();
+            Entry { setting, field: Some(field) }
+        });
+    Ok(Candidate { entries: entries.collect(), ..button })
+}
