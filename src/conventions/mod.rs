@@ -1,29 +1,25 @@
 //! What is known of clones in general: the words on their buttons, their usual keys, and the
 //! programs that host them. The facts are in `data/conventions.toml`, and a user can add to them.
 
+mod file;
+mod instructions;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod words;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use itertools::{Itertools, iproduct};
 use regex_lite::Regex;
-use serde::Deserialize;
 
+pub(crate) use settings::Setting;
 pub(crate) use words::{is_short, letters};
 
-use crate::error::{Error, Result};
-use crate::files::{line_at, newer_format, read_toml};
 use crate::input::KeyStroke;
-use words::{
-    begins_word_of, contains, is_cut_from, is_label_of, plain, read_letters, without_first_letter,
-};
-
-const FORMAT: i64 = 1;
+use file::{File, List};
+use words::{begins_word_of, contains, is_cut_from, is_label_of, read_letters};
 
 /// What follows the name of a level on its button, as in "Easy 9x9, 10 mines".
 static LEVEL_DETAILS: LazyLock<Regex> = LazyLock::new(|| {
@@ -57,18 +53,10 @@ pub(crate) enum ButtonKind {
 pub(crate) enum Message {
     Won,
     Lost,
-    /// The game has ended, and the words do not say how.
+    /// The game has ended, in words that a loss brings far more often than a win.
     Over,
-}
-
-/// What a game asks to have typed before it deals a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Setting {
-    Columns,
-    Rows,
-    Mines,
-    /// Both sides of a square board.
-    Side,
+    /// The game has ended, and the words do not say how.
+    Neutral,
 }
 
 /// What a window belongs to. A browser or a terminal shows other things than the game.
@@ -79,105 +67,10 @@ pub(crate) enum WindowKind {
     Terminal,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Buttons {
-    new_game: Vec<String>,
-    start: Vec<String>,
-    level: Vec<String>,
-    yes: Vec<String>,
-    dismiss: Vec<String>,
-    menu: Vec<String>,
-    game: Vec<String>,
-    forbidden: Vec<String>,
-    forbidden_in_menu: Vec<String>,
-    filler: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Messages {
-    won: Vec<String>,
-    lost: Vec<String>,
-    over: Vec<String>,
-    failure: Vec<String>,
-    another_game: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Instructions {
-    press: Vec<String>,
-    click: Vec<String>,
-    key: Vec<String>,
-    to: Vec<String>,
-    keys: BTreeMap<String, KeyStroke>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Prompts {
-    cancel: Vec<String>,
-    columns: Vec<String>,
-    rows: Vec<String>,
-    mines: Vec<String>,
-    side: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Captions {
-    columns: Vec<String>,
-    rows: Vec<String>,
-    mines: Vec<String>,
-    side: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Keys {
-    own_window: Vec<KeyStroke>,
-    host: Vec<KeyStroke>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct WindowNames {
-    browsers: Vec<String>,
-    terminals: Vec<String>,
-    titles: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct File {
-    format: Option<i64>,
-    buttons: Buttons,
-    messages: Messages,
-    instructions: Instructions,
-    prompts: Prompts,
-    captions: Captions,
-    keys: Keys,
-    windows: WindowNames,
-}
-
-/// One of the lists of words in a file.
-type List = fn(&File) -> &Vec<String>;
-
 /// The shipped conventions, followed by the user's. The bot asks them what a label, a message or
 /// a window means.
 #[derive(Clone, Debug)]
 pub(crate) struct Conventions(Vec<Arc<File>>);
-
-impl Default for Conventions {
-    fn default() -> Self {
-        static SHIPPED: LazyLock<Arc<File>> = LazyLock::new(|| {
-            let text = include_str!("../../data/conventions.toml");
-            Arc::new(toml::from_str(text).expect("the shipped conventions are sound"))
-        });
-        Self(vec![SHIPPED.clone()])
-    }
-}
 
 /// The cells of the board whose size `label` begins with, if a board of that size can be found.
 fn cells_named_by(label: &str) -> Option<usize> {
@@ -187,23 +80,6 @@ fn cells_named_by(label: &str) -> Option<usize> {
 }
 
 impl Conventions {
-    /// With the user's file at `path`, if there is one.
-    pub(crate) fn with_file(mut self, path: &Path) -> Result<Self> {
-        if !path.exists() {
-            return Ok(self);
-        }
-        let text = read_toml(path)?;
-        let file: File = toml::from_str(&text).map_err(|error| {
-            let line = line_at(&text, error.span().map_or(0, |span| span.start));
-            Error::bad_input(error.message().trim()).at(format!("{}: line {line}", path.display()))
-        })?;
-        if let Some(newer) = file.format.filter(|&format| format > FORMAT) {
-            return Err(newer_format(newer, FORMAT).at(path.display()));
-        }
-        self.0.push(Arc::new(file));
-        Ok(self)
-    }
-
     fn all<'a, T: 'a>(&'a self, list: fn(&File) -> &Vec<T>) -> impl Iterator<Item = &'a T> {
         self.0.iter().flat_map(move |file| list(file))
     }
@@ -312,7 +188,8 @@ impl Conventions {
         match (won, says(|file| &file.messages.lost)) {
             (true, false) => Some(Message::Won),
             (false, true) => Some(Message::Lost),
-            _ => (won || says(|file| &file.messages.over)).then_some(Message::Over),
+            (false, false) if says(|file| &file.messages.over) => Some(Message::Over),
+            _ => (won || says(|file| &file.messages.neutral)).then_some(Message::Neutral),
         }
     }
 
@@ -334,75 +211,6 @@ impl Conventions {
     pub(crate) fn speaks_of_forbidden(&self, line: &str) -> bool {
         let (text, phrases) = (read_letters(line), self.all(|file| &file.buttons.forbidden));
         phrases.map(|phrase| letters(phrase)).any(|it| !is_short(&it) && contains(&text, &it))
-    }
-
-    /// What a prompt with these `lines` asks for. It has a button to cancel it, which a message has
-    /// not, and speaks of one setting alone, which a form does not.
-    pub(crate) fn setting_asked_by(&self, lines: &[&str]) -> Option<Setting> {
-        let lists: [(Setting, List); 4] = [
-            (Setting::Columns, |file| &file.prompts.columns),
-            (Setting::Rows, |file| &file.prompts.rows),
-            (Setting::Mines, |file| &file.prompts.mines),
-            (Setting::Side, |file| &file.prompts.side),
-        ];
-        let has = |list: List| {
-            iproduct!(self.all(list), lines)
-                .any(|(phrase, line)| begins_word_of(line, &letters(phrase)))
-        };
-        let is_prompt =
-            has(|file| &file.prompts.cancel) && self.message(lines.iter().copied()).is_none();
-        let asked = lists.into_iter().filter(|&(_, list)| is_prompt && has(list));
-        asked.map(|(setting, _)| setting).exactly_one().ok()
-    }
-
-    /// What belongs in the field that has this `caption`.
-    pub(crate) fn setting_named_by(&self, caption: &str) -> Option<Setting> {
-        let lists: [(Setting, List); 4] = [
-            (Setting::Columns, |file| &file.captions.columns),
-            (Setting::Rows, |file| &file.captions.rows),
-            (Setting::Mines, |file| &file.captions.mines),
-            (Setting::Side, |file| &file.captions.side),
-        ];
-        let has = |list| caption.split_whitespace().any(|it| self.whole_phrase(it, list).is_some());
-        lists.into_iter().find(|&(_, list)| has(list)).map(|(setting, _)| setting)
-    }
-
-    /// Whether `line` says something like "Click to play again".
-    pub(crate) fn asks_for_click(&self, line: &str) -> bool {
-        let text = read_letters(line);
-        let is_said = |word: &String| text.contains(&without_first_letter(&letters(word)));
-        self.all(|file| &file.instructions.click).any(is_said) && self.offers_another_game(line)
-    }
-
-    /// What may be left of `text` once a word of `list` has been taken from its start.
-    fn after_word<'t>(&self, text: &'t str, list: List) -> Vec<&'t str> {
-        self.all(list).filter_map(|word| text.strip_prefix(&plain(word))).collect()
-    }
-
-    /// The key that a line such as "Press R to restart" names.
-    pub(crate) fn key_for_new_game(&self, line: &str) -> Option<KeyStroke> {
-        let after_filler =
-            |text| self.after_word(text, |file| &file.instructions.key).into_iter().chain([text]);
-        // What follows must be the purpose itself, not another key and its purpose.
-        let is_purpose = |words: &str| {
-            let kind = self.button(words).map(|found| found.0);
-            matches!(kind, Some(ButtonKind::NewGame | ButtonKind::Start))
-                || self.offers_another_game(words.split("or").next().unwrap_or(words))
-                || words.starts_with("reset")
-        };
-        let names = || self.0.iter().flat_map(|file| &file.instructions.keys);
-        let line = plain(line);
-        let after_press = (line.char_indices())
-            .flat_map(|(at, _)| self.after_word(&line[at..], |file| &file.instructions.press));
-        after_press.flat_map(after_filler).find_map(|rest| {
-            let mut named = names().filter(|(name, _)| {
-                let rests = rest.strip_prefix(&plain(name)).into_iter().flat_map(after_filler);
-                rests
-                    .flat_map(|rest| self.after_word(rest, |file| &file.instructions.to))
-                    .any(is_purpose)
-            });
-            named.next().map(|(_, key)| key.clone())
-        })
     }
 
     /// The keys that often start a new game and do no harm in such a window.

@@ -91,7 +91,11 @@ fn game_over_alone_does_not_say_who_won() {
     let said = |lines: &[&str]| Conventions::default().message(lines.iter().copied());
     assert_eq!(said(&["game over", "you win!"]), Some(Message::Won));
     assert_eq!(said(&["B00M", "play again"]), Some(Message::Lost));
-    assert_eq!(said(&["game over"]), Some(Message::Over));
+    assert_eq!(said(&["game over", "play again"]), Some(Message::Over));
+    assert_eq!(
+        [said(&["play again"]), said(&["you win", "you lose"])],
+        [Some(Message::Neutral); 2]
+    );
     assert_eq!(said(&["wins 3", "losses 2", "mines left 10"]), None);
     assert!(!is_short(&letters("💥")));
     assert_eq!([said(&["R.I.P.", "ok"]), said(&["javascript"])], [Some(Message::Lost), None]);

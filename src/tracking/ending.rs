@@ -96,11 +96,14 @@ pub(crate) fn verdict(
         return Some(Verdict::Won);
     }
     let shows_ending = signs.shows_mines || signs.message.is_some();
+    let suggests_loss = signs.shows_mines
+        || signs.leaves_safe_cells
+        || signs.message.is_some_and(|said| said != Message::Neutral);
     match (could_lose, could_win) {
         _ if !shows_ending && !signs.is_interrupted && !signs.takes_no_clicks => None,
         (false, true) => Some(Verdict::Won),
         (true, true) if is_safe => Some(Verdict::Won),
-        (true, true) if shows_ending || signs.leaves_safe_cells => Some(Verdict::Lost),
+        (true, true) if suggests_loss => Some(Verdict::Lost),
         (true, true) => Some(Verdict::Unclear),
         (true, false) if shows_ending || !is_safe => Some(Verdict::Lost),
         // Confetti may hide the last cells of an early win, and the game shows its mines then too.
@@ -196,6 +199,13 @@ mod tests {
         assert_eq!(verdicts(signs), [Some(Won), None, Some(Lost), Some(Unclear)]);
         let signs = EndSigns { clicked: ClickedCells::Safe, ..signs };
         assert_eq!(verdicts(signs), [Some(Won), None, None, Some(Won)]);
+    }
+
+    #[test]
+    fn an_offer_of_another_game_decides_no_more_than_an_overlay_does() {
+        use Verdict::{Lost, Unclear, Won};
+        let signs = EndSigns { message: Some(Message::Neutral), ..EndSigns::default() };
+        assert_eq!(verdicts(signs), [Some(Won), None, Some(Lost), Some(Unclear)]);
     }
 
     #[test]

@@ -12,28 +12,34 @@ pub(in crate::bot) struct Announcements {
     /// The last thing that was said since the present game began.
     last: Option<Message>,
     of_wins: bool,
-    of_losses: bool,
+    /// What a loss has brought, if anything.
+    of_losses: Option<Message>,
 }
 
 impl Announcements {
     pub(in crate::bot) fn note(&mut self, said: Option<Message>) {
-        self.last = said.or(self.last);
+        // The button for another game may outlast the words of the result.
+        if said != Some(Message::Neutral) || self.last.is_none() {
+            self.last = said.or(self.last);
+        }
     }
 
     /// Called when a game begins, with the result of the one before it.
     pub(in crate::bot) fn end_game(&mut self, was_won: bool) {
         match (self.last.take(), was_won) {
             (Some(Message::Won), true) => self.of_wins = true,
-            (Some(Message::Lost | Message::Over), false) => self.of_losses = true,
+            (Some(said), false) if said != Message::Won => self.of_losses = Some(said),
             _ => {}
         }
     }
 
-    /// The result of a game that has ended without a word, if just one result goes unannounced.
+    /// The result of a game that has ended without a word of it, if just one result is known to bring
+    /// other words than these.
     pub(in crate::bot) fn silent_result(&self) -> Option<Verdict> {
-        match (self.last, self.of_wins, self.of_losses) {
-            (None, true, false) => Some(Verdict::Lost),
-            (None, false, true) => Some(Verdict::Won),
+        let is_unlike_loss = self.of_losses.is_some() && self.of_losses != self.last;
+        match (self.last, self.of_wins, is_unlike_loss) {
+            (None | Some(Message::Neutral), true, false) => Some(Verdict::Lost),
+            (None | Some(Message::Neutral), false, true) => Some(Verdict::Won),
             _ => None,
         }
     }
@@ -74,5 +80,21 @@ mod tests {
         let (win, loss) = ((Some(Message::Won), true), (Some(Message::Over), false));
         assert_eq!([after(&[win]), after(&[loss])], [Some(Verdict::Lost), Some(Verdict::Won)]);
         assert_eq!([after(&[win, loss]), after(&[(Some(Message::Over), true)])], [None; 2]);
+    }
+
+    #[test]
+    fn an_offer_of_another_game_tells_of_a_win_only_if_a_loss_has_said_more() {
+        let after_loss_with = |said| {
+            let mut announcements = Announcements::default();
+            announcements.note(Some(said));
+            announcements.note(Some(Message::Neutral));
+            announcements.end_game(false);
+            announcements.note(Some(Message::Neutral));
+            announcements.silent_result()
+        };
+        assert_eq!(
+            [Message::Lost, Message::Neutral].map(after_loss_with),
+            [Some(Verdict::Won), None]
+        );
     }
 }

@@ -96,12 +96,15 @@ fn a_game_whose_title_tells_of_its_win_gets_no_further_click() {
     assert_eq!((log.reports[0].outcome, log.desktop.game.borrow().restarts), (Outcome::Won, 0));
 }
 
-/// What the bot says of two games whose last guess an overlay hides, with these words for a loss. One
-/// of them is won and the other lost, in both orders.
-fn hidden_last_guesses(loss: &'static str, win_needs_flags: bool) -> [Vec<Outcome>; 2] {
+/// What the bot says of two games whose last guess an overlay hides, with these words for a loss and
+/// on its button. One of them is won and the other lost, in both orders.
+fn hidden_last_guesses(
+    [loss, button]: [&'static str; 2],
+    win_needs_flags: bool,
+) -> [Vec<Outcome>; 2] {
     [['a', 'b'], ['b', 'a']].map(|[first, second]| {
         let mut game = FakeGame::seeded(1);
-        game.behaviour.ending = Ending::Overlay(["Uzvara!", loss, "Restart"]);
+        game.behaviour.ending = Ending::Overlay(["Uzvara!", loss, button]);
         game.behaviour.quirks = vec![Quirk::OpaqueOverlay];
         resume_on(&mut game, FIELD, first, &[36]);
         game.behaviour.win_needs_flags = win_needs_flags;
@@ -113,15 +116,17 @@ fn hidden_last_guesses(loss: &'static str, win_needs_flags: bool) -> [Vec<Outcom
 
 #[test]
 fn a_last_guess_under_unknown_words_has_won_if_a_loss_has_been_announced_before() {
-    let outcomes = hidden_last_guesses("You lose", false);
-    for expected in [[Outcome::Lost, Outcome::Won], [Outcome::Stuck, Outcome::Lost]] {
-        assert!(outcomes.contains(&expected.into()), "{outcomes:?}");
+    for button in ["Restart", "Play again"] {
+        let outcomes = hidden_last_guesses(["You lose", button], false);
+        for expected in [[Outcome::Lost, Outcome::Won], [Outcome::Stuck, Outcome::Lost]] {
+            assert!(outcomes.contains(&expected.into()), "{button}: {outcomes:?}");
+        }
     }
 }
 
 #[test]
 fn a_last_guess_under_unknown_words_has_lost_if_a_win_has_waited_for_flags_before() {
-    let outcomes = hidden_last_guesses("Zaudejums", true);
+    let outcomes = hidden_last_guesses(["Zaudejums", "Restart"], true);
     for expected in [[Outcome::Won, Outcome::Lost], [Outcome::Stuck, Outcome::Won]] {
         assert!(outcomes.contains(&expected.into()), "{outcomes:?}");
     }

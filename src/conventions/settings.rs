@@ -1,0 +1,49 @@
+//! Which number a prompt or the field of a form asks for.
+
+use itertools::{Itertools, iproduct};
+
+use super::words::{begins_word_of, letters};
+use super::{Conventions, List};
+
+/// What a game asks to have typed before it deals a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Setting {
+    Columns,
+    Rows,
+    Mines,
+    /// Both sides of a square board.
+    Side,
+}
+
+impl Conventions {
+    /// What a prompt with these `lines` asks for. It has a button to cancel it, which a message has
+    /// not, and speaks of one setting alone, which a form does not.
+    pub(crate) fn setting_asked_by(&self, lines: &[&str]) -> Option<Setting> {
+        let lists: [(Setting, List); 4] = [
+            (Setting::Columns, |file| &file.prompts.columns),
+            (Setting::Rows, |file| &file.prompts.rows),
+            (Setting::Mines, |file| &file.prompts.mines),
+            (Setting::Side, |file| &file.prompts.side),
+        ];
+        let has = |list: List| {
+            iproduct!(self.all(list), lines)
+                .any(|(phrase, line)| begins_word_of(line, &letters(phrase)))
+        };
+        let is_prompt =
+            has(|file| &file.prompts.cancel) && self.message(lines.iter().copied()).is_none();
+        let asked = lists.into_iter().filter(|&(_, list)| is_prompt && has(list));
+        asked.map(|(setting, _)| setting).exactly_one().ok()
+    }
+
+    /// What belongs in the field that has this `caption`.
+    pub(crate) fn setting_named_by(&self, caption: &str) -> Option<Setting> {
+        let lists: [(Setting, List); 4] = [
+            (Setting::Columns, |file| &file.captions.columns),
+            (Setting::Rows, |file| &file.captions.rows),
+            (Setting::Mines, |file| &file.captions.mines),
+            (Setting::Side, |file| &file.captions.side),
+        ];
+        let has = |list| caption.split_whitespace().any(|it| self.whole_phrase(it, list).is_some());
+        lists.into_iter().find(|&(_, list)| has(list)).map(|(setting, _)| setting)
+    }
+}
