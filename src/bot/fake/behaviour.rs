@@ -203,6 +203,10 @@ pub(in crate::bot) enum Quirk {
     IgnoresMines,
     /// A new game begins at a page with "Easy" and "Play", and "Play" alone only brings a message.
     StartPage,
+    /// "Close" brings that page, but only once the screen has been captured this many more times.
+    LateStartPage(usize),
+    /// "Close" also starts a new game.
+    ClosingRestarts,
     /// "Main menu" brings a page with "Chess" and "Minesweeper".
     ListsGames,
     /// "Restart" brings a prompt for the number of rows, and then one for the columns.

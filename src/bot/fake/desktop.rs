@@ -70,7 +70,7 @@ impl Screen for FakeDesktop {
 
     fn capture(&mut self, area: Rect) -> Result<Frame> {
         let frame = self.game.borrow().draw(area);
-        self.game.borrow_mut().captures += 1;
+        self.game.borrow_mut().count_capture();
         Ok(frame)
     }
 

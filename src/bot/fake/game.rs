@@ -38,6 +38,8 @@ pub(in crate::bot) struct FakeGame {
     pub restarts: u64,
     /// How often the screen has been captured since the last of those.
     pub captures: usize,
+    /// The number of `captures` at which the start page appears.
+    pub(super) start_page_due: Option<usize>,
     pub(super) reloads: usize,
     pub(super) has_level: bool,
     /// The cells that have taken a click in this game, and when.
@@ -101,6 +103,7 @@ impl FakeGame {
             has_quit: false,
             restarts: 0,
             captures: 0,
+            start_page_due: None,
             reloads: 0,
             has_level: false,
             clicked: Vec::new(),
@@ -230,7 +233,7 @@ impl FakeGame {
         (self.truth, self.state, self.ended_at) = (truth, State::Playing, None);
         (self.restarts, self.has_level) = (self.restarts + 1, false);
         self.clicked.clear();
-        self.captures = 0;
+        (self.captures, self.start_page_due) = (0, None);
         if self.has(Quirk::Grows) {
             let mut setup = self.behaviour.setup;
             (setup.size.width, setup.size.height) = (setup.size.width + 2, setup.size.height + 2);

@@ -45,6 +45,13 @@ impl FakeGame {
         }
     }
 
+    pub(super) fn count_capture(&mut self) {
+        self.captures += 1;
+        if self.start_page_due == Some(self.captures) {
+            self.page = Some(Page::Start);
+        }
+    }
+
     fn drop_a_move(&mut self) {
         let is_due = self.clicked.len() == 12 && self.state == State::Playing;
         let is_number = |&cell: &usize| matches!(self.board.at(cell), Cell::Open(1..));
@@ -88,7 +95,8 @@ impl FakeGame {
 
     pub(super) fn press(&mut self, label: &'static str) {
         match label {
-            "Restart" | "OK" if self.has(Quirk::StartPage) => self.page = Some(Page::Start),
+            "Restart" if self.has(Quirk::StartPage) => self.page = Some(Page::Start),
+            "OK" if self.page == Some(Page::NoLevelChosen) => self.page = Some(Page::Start),
             "Restart" if self.has(Quirk::AsksForSize) => self.page = Some(Page::Prompt("Rows?")),
             "Restart" if self.has(Quirk::SizeForm) => self.page = Some(Page::Form([0; 3], None)),
             "Start" if let Some(Page::Form(numbers, _)) = self.page => self.send_form(numbers),
@@ -107,8 +115,12 @@ impl FakeGame {
             }
             "Close" if self.menu.is_some() => self.press("Exit"),
             "OK" if self.has(Quirk::AsksForName) => {}
+            "Close" if self.has(Quirk::ClosingRestarts) => self.start_anew(None),
+            "Close" if let [Quirk::LateStartPage(delay)] = self.behaviour.quirks[..] => {
+                (self.ended_at, self.start_page_due) = (None, Some(self.captures + delay));
+            }
             "Close" | "Cancel" => self.ended_at = None,
-            "Easy" if self.has(Quirk::WaitsForLevel) || self.has(Quirk::StartPage) => {
+            "Easy" if self.has(Quirk::WaitsForLevel) || self.page == Some(Page::Start) => {
                 self.has_level = true;
             }
             // A game that paints slowly begins to do so only now.

@@ -6,6 +6,7 @@ use super::Game;
 use super::judging::JUDGEMENT_INTERVAL;
 use crate::bot::session::{GameSession, Stillness};
 use crate::bot::{Certainty, restart};
+use crate::conventions::Message;
 use crate::error::Result;
 use crate::solver::Move;
 use crate::tracking::ending::{ClickedCells, EndSigns, Verdict};
@@ -28,11 +29,18 @@ pub(super) struct ObscuredPeriod {
     began: Duration,
     judge_at: Duration,
     has_looked_underneath: bool,
+    /// The last thing that the game has said in it.
+    message: Option<Message>,
 }
 
 impl ObscuredPeriod {
     pub(super) fn since(now: Duration) -> Self {
-        Self { began: now, judge_at: now + FIRST_JUDGEMENT, has_looked_underneath: false }
+        Self {
+            began: now,
+            judge_at: now + FIRST_JUDGEMENT,
+            has_looked_underneath: false,
+            message: None,
+        }
     }
 }
 
@@ -71,6 +79,10 @@ impl Game {
                 return Ok(None);
             }
             let mut signs = self.trusted_signs(session, sent, is_thorough, obscured)?;
+            // Closing a message may deal the next board. That message has ended this game, then.
+            signs.message =
+                signs.message.or(obscured.message.filter(|_| session.seen().is_unopened()));
+            obscured.message = signs.message.or(obscured.message);
             let is_at_rest =
                 still.since_pixel_change > OVERLAY_AT_REST || lasted > MOVING_OVERLAY_PATIENCE;
             if is_thorough && is_at_rest && session.is_unfamiliar() && session.is_in_front()? {

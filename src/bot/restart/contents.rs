@@ -11,6 +11,7 @@ use crate::conventions::{ButtonKind, Conventions, WindowKind};
 use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::{Frame, Pixel, Rect};
+use crate::tracking::WindowChanges;
 use crate::tracking::surroundings::{Label, entries_of_bar, labels_in};
 
 /// A browser's tabs and address bar take up this many pixels of its window, at scale 1. Their
@@ -90,6 +91,7 @@ impl WindowContents {
         if let Some(dialog) = dialog.as_ref().filter(|_| session.is_unfamiliar()) {
             wait_for_buttons(session, dialog)?;
         }
+        let window = session.is_unfamiliar().then(|| session.capture_window()).transpose()?;
         let new_labels = match &menu {
             _ if !session.is_unfamiliar() => Vec::new(),
             Some(menu) => {
@@ -105,15 +107,13 @@ impl WindowContents {
             Some(dialog) => session.devices.windows.title(dialog.id)?,
             None => String::new(),
         };
-        Ok(Self {
-            dialog,
-            title,
-            menu,
-            new_labels,
-            window: None,
-            all_labels: None,
-            offers: Vec::new(),
-        })
+        Ok(Self { dialog, title, menu, new_labels, window, all_labels: None, offers: Vec::new() })
+    }
+
+    /// Whether the window has shown something else since it was read.
+    pub(super) fn is_outdated(&self, session: &mut GameSession) -> Result<bool> {
+        let Some(window) = &self.window else { return Ok(false) };
+        session.has_notable_change(&mut WindowChanges::since(window.clone(), session.devices.now()))
     }
 
     /// Whether there is a dialog that is the game's own, as that of a browser need not be.

@@ -305,6 +305,7 @@ impl Restarter {
     fn take_steps(&mut self, session: &mut GameSession, attempt: &mut Attempt) -> Result<bool> {
         let (mut in_view_at, mut unchanged) = (session.devices.now(), None);
         let (at_end, mut has_left_dialog) = (session.tracker.reader.picture().clone(), false);
+        let mut is_second_reading = false;
         while attempt.0.len() < MAX_STEPS {
             session.follow_window()?;
             let is_fresh = wait_for_new_game(session, Duration::ZERO, None)? == Effect::NewGame;
@@ -351,6 +352,11 @@ impl Restarter {
                 && session.is_unfamiliar()
                 && wait_for_new_game(session, Duration::ZERO, None)? == Effect::NewGame
             {
+                continue;
+            }
+            // Another page may have come up too. One that never keeps still is read only twice.
+            is_second_reading = !is_second_reading && contents.is_outdated(session)?;
+            if is_second_reading {
                 continue;
             }
             let effect = take_step(session, &candidate)?;

@@ -1,6 +1,6 @@
 //! Ends of games that are easily mistaken.
 
-use super::quirks::{desktop, f2};
+use super::quirks::{WORDS, desktop, f2};
 use super::{Log, games, profile_of};
 use crate::board::{Board, Cell, Setup, State};
 use crate::bot::Outcome;
@@ -337,6 +337,15 @@ fn a_board_whose_mines_look_covered_is_started_anew_after_a_lost_first_click() {
 fn a_win_that_comes_far_too_early_is_believed_once_its_message_has_stayed() {
     let ending = Ending::Overlay(["You win!", "You lose", "Play again"]);
     let desktop = desktop(2, &f2(), &ending, &[Quirk::WinsAtHalf]);
+    assert_eq!(Log::new(&desktop).play(None, &games(3)).check(), Ok(()));
+    assert!(desktop.game.borrow().results.contains(&State::Won));
+}
+
+#[test]
+fn such_a_win_is_believed_too_if_closing_its_message_starts_the_next_game() {
+    let quirks = [Quirk::WinsAtHalf, Quirk::ClosingRestarts];
+    let desktop = desktop(2, &f2(), &Ending::Overlay(WORDS), &quirks);
+    desktop.game.borrow_mut().resize("14x14/32".parse().unwrap());
     assert_eq!(Log::new(&desktop).play(None, &games(3)).check(), Ok(()));
     assert!(desktop.game.borrow().results.contains(&State::Won));
 }

@@ -1,5 +1,7 @@
 //! The ways in which games start anew, and what a new board may be like.
 
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+
 use super::quirks::{WORDS, desktop, f2, played, played_without_profile};
 use super::{Log, games};
 use crate::board::Rule;
@@ -324,6 +326,16 @@ fn each_game_may_have_another_theme() {
 #[test]
 fn a_start_page_gets_a_level_when_play_alone_does_not_do() {
     played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::StartPage]);
+}
+
+#[test]
+fn a_start_page_is_read_at_whatever_moment_it_replaces_the_board() {
+    let fails = |&delay: &usize| {
+        let quirks = [Quirk::LateStartPage(delay)];
+        let desktop = desktop(1, &Restart::Button("Reset"), &Ending::Overlay(WORDS), &quirks);
+        Log::new(&desktop).play(None, &games(2)).result.is_err()
+    };
+    assert_eq!((1..60).into_par_iter().filter(fails).collect::<Vec<_>>(), [0; 0]);
 }
 
 #[test]
