@@ -5,6 +5,10 @@ use itertools::{Itertools, iproduct};
 use super::words::{begins_word_of, letters};
 use super::{Conventions, List};
 
+/// A caption has at most this many words, as in "Enter the number of rows". More are a sentence that
+/// may lead up to any question.
+const CAPTION_WORDS: usize = 5;
+
 /// What a game asks to have typed before it deals a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Setting {
@@ -43,7 +47,10 @@ impl Conventions {
             (Setting::Mines, |file| &file.captions.mines),
             (Setting::Side, |file| &file.captions.side),
         ];
-        let has = |list| caption.split_whitespace().any(|it| self.whole_phrase(it, list).is_some());
-        lists.into_iter().find(|&(_, list)| has(list)).map(|(setting, _)| setting)
+        let words = caption.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+        let is_caption =
+            words.clone().count() <= CAPTION_WORDS && self.message([caption].into_iter()).is_none();
+        let has = |list| words.clone().any(|word| self.whole_phrase(word, list).is_some());
+        lists.into_iter().find(|&(_, list)| is_caption && has(list)).map(|(setting, _)| setting)
     }
 }

@@ -144,10 +144,12 @@ fn a_caption_names_a_setting_by_a_whole_word() {
         "minefield size",
         "minesweeper",
         "browser",
+        "you found all the mines! enter your name:",
+        "mines cleared! name:",
     ];
     let settings = [Setting::Rows, Setting::Columns, Setting::Mines, Setting::Side].map(Some);
     let named = captions.map(|caption| conventions.setting_named_by(caption));
-    assert_eq!((&named[..4], &named[4..]), (&settings[..], &[None; 2][..]));
+    assert_eq!((&named[..4], &named[4..]), (&settings[..], &[None; 4][..]));
 }
 
 #[test]

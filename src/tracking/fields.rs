@@ -14,6 +14,8 @@ const CAPTION_REACH: i32 = 300;
 /// A field's border may differ from the ground by as little as this (0 to 255), and a gradient's
 /// neighbouring pixels differ by less.
 const BORDER_LEVELS: u8 = 6;
+/// A placeholder differs from its ground by at most this (0 to 255). The label of a button is bolder.
+const PLACEHOLDER_LEVELS: u8 = 170;
 /// The text cursor is at most this many pixels wide.
 const CURSOR_WIDTH: usize = 2;
 
@@ -30,6 +32,15 @@ fn is_blank(frame: &Frame, inside: Rect, ground: Colour) -> bool {
     let is_ink = |x, y| frame.get(x, y).is_some_and(|at| at.distance(ground) > BORDER_LEVELS);
     let has_ink = |&x: &i32| (inside.y..inside.bottom()).any(|y| is_ink(x, y));
     (inside.x..inside.right()).filter(has_ink).count() <= CURSOR_WIDTH
+}
+
+/// Whether `label` is faint and stands at the left end of `field`, unlike the label of a button. One
+/// with a digit is a value or a counter.
+fn is_placeholder(frame: &Frame, field: Rect, ground: Colour, label: &Label) -> bool {
+    let text = frame.cropped(label.bounds);
+    2 * (label.bounds.x - field.x) < field.right() - label.bounds.right()
+        && !label.text.contains(char::is_numeric)
+        && text.pixels().iter().all(|pixel| pixel.distance(ground) <= PLACEHOLDER_LEVELS)
 }
 
 /// The nearest label in the row of `field` and to its left, or else one right above it.
@@ -58,7 +69,10 @@ pub(crate) fn empty_fields<'a>(frame: &Frame, labels: &'a [Label]) -> Vec<EmptyF
     let joins = |a: Colour, b: Colour| a.distance(b) < BORDER_LEVELS;
     let boxes = regions(frame.pixels(), frame.area(), joins).into_iter().filter(|region| {
         let Rect { width, height, .. } = region.bounds;
-        HEIGHTS.contains(&height) && width >= height && region.pixels * 3 > region.bounds.area() * 2
+        // A square is a checkbox or a cell.
+        HEIGHTS.contains(&height)
+            && width * 2 >= height * 3
+            && region.pixels * 3 > region.bounds.area() * 2
     });
     boxes
         .filter_map(|region| {
@@ -68,8 +82,8 @@ pub(crate) fn empty_fields<'a>(frame: &Frame, labels: &'a [Label]) -> Vec<EmptyF
                 caption_of(bounds, labels)
             } else {
                 let inside = labels.iter().filter(|label| bounds.grown(2).encloses(label.bounds));
-                let placeholder = inside.exactly_one().ok();
-                placeholder.filter(|label| label.text.starts_with(char::is_alphabetic))
+                let only = inside.exactly_one().ok();
+                only.filter(|label| is_placeholder(frame, bounds, region.value, label))
             };
             Some(EmptyField { bounds, caption: caption? })
         })
@@ -82,24 +96,44 @@ mod tests {
     use crate::testing::write_in;
     use crate::tracking::surroundings::labels_in;
 
+    const GREY: Colour = Colour(0x0076_7676);
+
+    fn draw_box(frame: &mut Frame, inside: Rect) -> Rect {
+        frame.fill(inside.grown(1), GREY);
+        frame.fill(inside, Colour(0x00FF_FFFF));
+        inside
+    }
+
+    #[test]
+    fn a_button_an_entry_of_a_list_a_counter_and_a_checkbox_are_no_fields() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 320, 220), Colour(0x00FF_FFFF));
+        for (y, width, text, ink) in [
+            (10, 200, "Change size", GREY),
+            (60, 110, "Change size", Colour::BLACK),
+            (110, 90, "Mines: 10", GREY),
+        ] {
+            let inside = draw_box(&mut frame, Rect::new(20, y, 200, 28));
+            write_in(&mut frame, Rect { width, ..inside }, text, ink);
+        }
+        write_in(&mut frame, Rect::new(20, 170, 110, 24), "Show mines", Colour::BLACK);
+        draw_box(&mut frame, Rect::new(140, 174, 16, 16));
+        let labels = labels_in(&frame, frame.area(), None);
+        assert_eq!(labels.iter().filter(|label| label.text.len() > 5).count(), 4);
+        let found = empty_fields(&frame, &labels);
+        assert!(found.is_empty(), "{found:?}");
+    }
+
     #[test]
     fn a_field_has_its_caption_before_it_above_it_or_in_it_and_a_filled_one_is_left_alone() {
         let mut frame = Frame::filled(Rect::new(0, 0, 520, 220), Colour(0x00FF_FFFF));
-        let fields = [(100, 10), (400, 10), (20, 110), (20, 170)].map(|(x, y)| {
-            let field = Rect::new(x, y, 100, 28);
-            frame.fill(field.grown(1), Colour(0x0076_7676));
-            frame.fill(field, Colour(0x00FF_FFFF));
-            field
-        });
-        for (x, y, text) in [
-            (0, 12, "Rows"),
-            (100, 12, "10"),
-            (300, 12, "Columns"),
-            (10, 82, "Mines"),
-            (20, 172, "Size"),
-        ] {
+        let fields = [(100, 10), (400, 10), (20, 110), (20, 170)]
+            .map(|(x, y)| draw_box(&mut frame, Rect::new(x, y, 100, 28)));
+        for (x, y, text) in
+            [(0, 12, "Rows"), (100, 12, "10"), (300, 12, "Columns"), (10, 82, "Mines")]
+        {
             write_in(&mut frame, Rect::new(x, y, 90, 24), text, Colour::BLACK);
         }
+        write_in(&mut frame, Rect::new(20, 172, 44, 24), "Size", GREY);
         let cursor = Rect::new(fields[2].x + 8, fields[2].y + 4, 1, 20);
         frame.fill(cursor, Colour::BLACK);
         let labels = labels_in(&frame, frame.area(), None);

@@ -196,7 +196,7 @@ pub(super) fn find_end(
         could_lose: true,
         could_win: is_all_shown || message == Some(Message::Won),
     };
-    let verdict = verdict(signs, possible_results)?;
+    let verdict = verdict(signs, possible_results).filter(|&it| it != Verdict::Unclear)?;
     tracing::debug!("{verdict:?}: {signs:?}, {possible_results:?}");
     if verdict == Verdict::Won {
         return Some(End::new(State::Won, won.unwrap_or_else(|| last.clone()), pointed));

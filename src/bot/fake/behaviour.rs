@@ -213,6 +213,8 @@ pub(in crate::bot) enum Quirk {
     AsksForSize,
     /// "Restart" brings a form with empty fields for the rows, the columns and the player's name.
     SizeForm,
+    /// That form stands beside the board. "Start" does nothing while it is empty, and empties it.
+    FormBesideBoard,
     /// The window has another size while it shows such a page.
     PageResizes,
     /// "Reset" only takes the board away. "Start" stands far from it, and works only after that.

@@ -19,8 +19,7 @@ pub(in crate::bot) enum Page {
     Games,
     /// It asks for a number with these words.
     Prompt(&'static str),
-    /// It has these numbers in its fields, and the focus is in one of them.
-    Form([usize; 3], Option<usize>),
+    Form,
 }
 
 pub(in crate::bot) struct FakeGame {
@@ -33,6 +32,8 @@ pub(in crate::bot) struct FakeGame {
     pub menu: Option<Rect>,
     pub submenu: Option<Rect>,
     pub page: Option<Page>,
+    /// The numbers in the fields of the form, and the field that has the focus.
+    pub(super) form: ([usize; 3], Option<usize>),
     pub has_quit: bool,
     /// How often a new game has been started.
     pub restarts: u64,
@@ -100,6 +101,7 @@ impl FakeGame {
             menu: None,
             submenu: None,
             page: None,
+            form: Default::default(),
             has_quit: false,
             restarts: 0,
             captures: 0,

@@ -85,7 +85,11 @@ impl FakeGame {
         }
     }
 
-    fn send_form(&mut self, numbers: [usize; 3]) {
+    fn send_form(&mut self) {
+        let (numbers, _) = std::mem::take(&mut self.form);
+        if numbers == [0; 3] && self.has(Quirk::FormBesideBoard) {
+            return;
+        }
         if numbers != [self.board.size().height, self.board.size().width, 0] {
             self.input.harm.push(format!("the form got {numbers:?}"));
         }
@@ -98,8 +102,8 @@ impl FakeGame {
             "Restart" if self.has(Quirk::StartPage) => self.page = Some(Page::Start),
             "OK" if self.page == Some(Page::NoLevelChosen) => self.page = Some(Page::Start),
             "Restart" if self.has(Quirk::AsksForSize) => self.page = Some(Page::Prompt("Rows?")),
-            "Restart" if self.has(Quirk::SizeForm) => self.page = Some(Page::Form([0; 3], None)),
-            "Start" if let Some(Page::Form(numbers, _)) = self.page => self.send_form(numbers),
+            "Restart" if self.has(Quirk::SizeForm) => self.page = Some(Page::Form),
+            "Start" if self.shows_form() => self.send_form(),
             "OK" if let Some(Page::Prompt(question)) = self.page => self.answer_prompt(question),
             "Main menu" if self.has(Quirk::ListsGames) => self.page = Some(Page::Games),
             "Play" if !self.has_level => self.page = Some(Page::NoLevelChosen),
@@ -151,8 +155,8 @@ impl FakeGame {
             return self.press(label);
         }
         let field = self.fields().iter().position(|(place, _)| place.contains(pointer));
-        if let (Some(Page::Form(_, focus)), Some(_)) = (&mut self.page, field) {
-            *focus = field;
+        if self.shows_form() && field.is_some() {
+            self.form.1 = field;
             return;
         }
         let is_quick =
@@ -232,7 +236,7 @@ impl FakeGame {
         if self.menu.is_some() {
             self.submenu.take_if(|_| is_escape).or_else(|| self.menu.take_if(|_| is_escape));
             self.input.harm.extend((!is_escape).then(|| format!("{stroke} went to a menu")));
-        } else if let Some(Page::Form(numbers, Some(focus))) = &mut self.page
+        } else if let (numbers, Some(focus)) = &mut self.form
             && let Ok(digit) = stroke.to_string().parse::<usize>()
         {
             numbers[*focus] = 10 * numbers[*focus] + digit;

@@ -4,6 +4,7 @@
 //! [`FakeGame`] has a random skin, and any of the traits that real clones have shown.
 
 mod behaviour;
+mod board_drawing;
 pub(super) mod classic;
 mod desktop;
 mod game;

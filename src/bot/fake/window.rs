@@ -1,4 +1,4 @@
-//! What a fake game draws besides its cells: buttons, messages, menus and animations.
+//! What a fake game draws besides its board: buttons, messages and menus.
 
 use std::time::Duration;
 
@@ -6,16 +6,14 @@ use itertools::iproduct;
 
 use super::behaviour::{Ending, Quirk, Restart};
 use super::game::{FakeGame, Page};
-use super::skin::Tiles;
-use crate::board::{Board, Cell, State};
+use crate::board::State;
 use crate::frame::{Colour, Frame, Pixel, Rect};
 use crate::testing::write_in;
 
-const PAPER: Colour = Colour(0x00EE_EEEE);
-const FADE: Duration = Duration::from_millis(200);
+pub(super) const PAPER: Colour = Colour(0x00EE_EEEE);
 
 /// One line of black text, in the middle of `place`.
-fn write(frame: &mut Frame, place: Rect, text: &str) {
+pub(super) fn write(frame: &mut Frame, place: Rect, text: &str) {
     write_in(frame, place, text, Colour::BLACK);
 }
 
@@ -28,7 +26,12 @@ fn draw_button(frame: &mut Frame, place: Rect, label: &str) {
     }
 }
 
-fn mix(frame: &mut Frame, area: Rect, other: impl Fn(i32, i32) -> Option<Colour>, share: f32) {
+pub(super) fn mix(
+    frame: &mut Frame,
+    area: Rect,
+    other: impl Fn(i32, i32) -> Option<Colour>,
+    share: f32,
+) {
     for (y, x) in iproduct!(area.y..area.bottom(), area.x..area.right()) {
         if let Some(colour) = other(x, y) {
             frame.tint(x, y, colour, share);
@@ -54,6 +57,7 @@ impl FakeGame {
             Quirk::Grows,
             Quirk::Shrinks,
             Quirk::FarStart,
+            Quirk::FormBesideBoard,
             Quirk::EndingPushesBoard,
             Quirk::SettlesLate,
             Quirk::ShiftsByRow,
@@ -126,9 +130,14 @@ impl FakeGame {
         }
     }
 
+    pub(super) fn shows_form(&self) -> bool {
+        self.page == Some(Page::Form) || self.has(Quirk::FormBesideBoard)
+    }
+
     /// The fields of the form, each with its caption.
     pub(super) fn fields(&self) -> [(Rect, &'static str); 3] {
-        let Pixel { x, y } = self.grid().bounds().corner();
+        let board = self.grid().bounds();
+        let (x, y) = (board.x, if self.page.is_some() { board.y } else { board.bottom() + 40 });
         [(0, "Rows"), (1, "Columns"), (2, "Name")]
             .map(|(row, caption)| (Rect::new(x + 100, y + 50 * row, 60, 26), caption))
     }
@@ -147,7 +156,7 @@ impl FakeGame {
             Some(Page::Prompt(words)) => {
                 return vec![in_row(0, words), in_row(1, "OK"), in_row(2, "Cancel")];
             }
-            Some(Page::Form(..)) => return vec![in_row(3, "Start")],
+            Some(Page::Form) => return vec![in_row(3, "Start")],
             Some(Page::NoBoard) | None => {}
         }
         if let Some(menu) = self.menu {
@@ -181,153 +190,6 @@ impl FakeGame {
             }
             Ending::Question => vec![(at(30, 60), "Yes"), (at(120, 60), "No")],
             Ending::Dialog(_) | Ending::Nothing => Vec::new(),
-        }
-    }
-
-    fn draw_board(&self, frame: &mut Frame) {
-        let (before, changed_at) = &self.shown_before;
-        let age = self.now.saturating_sub(*changed_at);
-        let is_unpainted = (self.has(Quirk::SlowPaint) && age < Duration::from_millis(250))
-            || (self.has(Quirk::ChordsAnyway) && age < Duration::from_millis(33))
-            || (self.behaviour.ending == Ending::Alert && self.ended_at.is_some());
-        let corner = self.shown.area().corner();
-        frame.paste_at(
-            if is_unpainted { before } else { &self.shown },
-            Pixel { y: corner.y + self.shift(), ..corner },
-        );
-        if self.has(Quirk::Fades) && age < FADE && !changed_at.is_zero() {
-            mix(
-                frame,
-                self.grid().bounds(),
-                |x, y| before.get(x, y),
-                1.0 - age.div_duration_f32(FADE),
-            );
-        }
-        let grid = self.grid();
-        if self.has(Quirk::WideningColumns) {
-            frame.fill(grid.bounds(), self.shown.pixels()[0]);
-            for cell in 0..grid.size().area() {
-                frame.paste_at(&self.shown.cropped(grid.cell(cell)), self.place_of(cell).corner());
-            }
-        }
-        if self.has(Quirk::SqueezedRows) && !self.board.is_unopened() {
-            let bounds = grid.bounds();
-            for down in 0..bounds.height {
-                let from = (down as f32 / bounds.height as f32).powf(1.4) * bounds.height as f32;
-                let line =
-                    self.shown.cropped(Rect { y: bounds.y + from as i32, height: 1, ..bounds });
-                frame.paste_at(&line, Pixel { x: bounds.x, y: bounds.y + down });
-            }
-        }
-        let flag = self.board.indices(|cell| cell == Cell::Flag).next();
-        if let Some(flag) = flag.filter(|_| self.has(Quirk::TallFlags)).map(|at| grid.cell(at)) {
-            let below = self.shown.cropped(Rect { y: flag.y, ..grid.bounds() });
-            frame.paste_at(&below, Pixel { y: flag.y + flag.height / 2, ..below.area().corner() });
-        }
-        self.draw_cursors(frame);
-        if self.has(Quirk::Confetti) && self.state == State::Won {
-            let (area, step) = (grid.size().area(), self.now.as_millis() as usize / 100);
-            for piece in 0..step % 4 {
-                let cell = grid.cell((step * 7 + piece * 23) % area);
-                frame.fill(cell.grown(-cell.width / 4), Colour(0x00FF_20C0));
-            }
-        }
-        if self.has(Quirk::RunningLight) {
-            let cell = grid.cell(self.now.as_millis() as usize / 20 % grid.size().area());
-            frame.fill(cell.grown(-cell.width / 4), Colour(0x00FF_8000));
-        }
-        if let Some(&(first, _)) = self.clicked.first().filter(|_| self.has(Quirk::StartMarker)) {
-            let place = grid.cell(first).grown(-grid.cell(first).width / 6);
-            frame.fill(place, Colour::of(self.skin.opened.map(|value| value as u8)));
-            write_in(frame, place, "✈", Colour(0x00FF_8000));
-        }
-        self.draw_loss(frame);
-        if self.has(Quirk::BannerOverLastRow) && self.state == State::Won {
-            let (size, bounds) = (grid.size(), grid.bounds());
-            let empty = Board::from_cells(size, vec![Cell::Open(0); size.area()], None);
-            for cell in
-                self.board.indices(Cell::is_closed).filter(|cell| cell + size.width >= size.area())
-            {
-                self.skin.draw_cell(frame, &mut Tiles::default(), &empty, cell);
-            }
-            let banner = Rect { y: bounds.bottom() + 6, height: 24, ..bounds };
-            frame.fill(banner, PAPER);
-            write(frame, banner, "You win!");
-        }
-        for &(cell, _) in self.clicked.iter().filter(|it| self.board.at(it.0) == Cell::Covered) {
-            let place = grid.cell(cell);
-            if self.has(Quirk::FlagsLeaveSpot) {
-                frame.fill(place.grown(-place.width / 3), Colour(0x00FF_00FF));
-            } else if self.has(Quirk::FlagsLeaveLine) {
-                frame.fill(Rect { height: 2, ..place }, Colour::BLACK);
-            }
-        }
-        if self.has(Quirk::GreenWin) && self.state == State::Won {
-            for mine in self.board.indices(Cell::is_closed) {
-                frame.fill(grid.cell(mine).grown(-1), Colour(0x0000_FF00));
-            }
-        }
-        if self.has(Quirk::StaleHover) {
-            let last = grid.cell(grid.size().area() - 1);
-            frame.fill(Rect::new(last.right() - 4, last.bottom() - 4, 4, 4), Colour::BLACK);
-            if self.restarts > 0 && self.clicked.is_empty() {
-                mix(frame, last, |_, _| Some(Colour(0x00FF_E080)), 0.4);
-            }
-        }
-        let pointed = (0..grid.size().area())
-            .map(|cell| grid.cell(cell))
-            .find(|cell| cell.contains(self.pointer));
-        if let Some(cell) = pointed.filter(|_| self.has(Quirk::Hover)) {
-            mix(frame, cell, |_, _| Some(Colour(0x00FF_E080)), 0.4);
-        }
-        if let Some(cell) = pointed.filter(|_| self.has(Quirk::Tip)) {
-            frame.fill(
-                Rect::new(cell.x + 2 * cell.width, cell.bottom(), 2 * cell.width, cell.height),
-                PAPER,
-            );
-        }
-    }
-
-    /// The mines of a lost game, where a quirk draws them otherwise than the skin.
-    fn draw_loss(&self, frame: &mut Frame) {
-        let grid = self.grid();
-        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::MottledMines)) {
-            let (place, shade) = (grid.cell(mine), (mine as u32).wrapping_mul(2_654_435_761) >> 8);
-            frame.fill(place, Colour(shade));
-        }
-        if self.has(Quirk::DarkLoss) && self.state == State::Lost {
-            mix(frame, grid.bounds(), |_, _| Some(Colour::BLACK), 0.4);
-        }
-        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::RedMines)) {
-            frame.fill(grid.cell(mine).grown(-1), Colour(0x00FF_0000));
-            if self.has(Quirk::BoxOnHit) && self.board.at(mine) == Cell::MineHit {
-                write(frame, grid.cell(mine), "8");
-            } else if self.has(Quirk::GoesOnAfterLoss) {
-                write(frame, grid.cell(mine), "✈");
-            }
-        }
-        for mine in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::FaintMines)) {
-            let (place, fresh) = (grid.cell(mine), Board::covered(grid.size(), None));
-            self.skin.draw_cell(frame, &mut Tiles::default(), &fresh, mine);
-            let inner = frame.cropped(place.grown(-3));
-            frame.fill(place, Colour::BLACK);
-            frame.paste(&inner);
-        }
-    }
-
-    /// The light on the last click and the ring of the focus.
-    fn draw_cursors(&self, frame: &mut Frame) {
-        let grid = self.grid();
-        if let Some(&(last, _)) = self.clicked.last().filter(|_| self.has(Quirk::Cursor)) {
-            mix(frame, grid.cell(last), |_, _| Some(Colour(0x00FF_A000)), 0.6);
-        }
-        let focused = self.board.indices(|cell| cell == Cell::Covered).next();
-        if let Some(cell) = focused.filter(|_| self.has(Quirk::FocusRing)) {
-            let place = grid.cell(cell);
-            let ring = Rect { x: place.centre().x - 3, width: 7, ..place.grown(-place.width / 5) };
-            let inside = frame.cropped(ring.grown(-1));
-            mix(frame, ring, |_, _| Some(Colour(0x0080_8080)), 0.8);
-            frame.paste(&inside);
         }
     }
 
@@ -393,8 +255,9 @@ impl FakeGame {
             frame.fill(area, Colour::BLACK);
             frame.fill(self.client(), if is_dimmed { Colour(0x0090_9090) } else { PAPER });
         }
-        if let Some(Page::Form(..)) = self.page {
+        if self.shows_form() {
             for (place, caption) in self.fields() {
+                frame.fill(Rect { x: place.x - 100, width: 180, ..place }.grown(8), PAPER);
                 draw_button(&mut frame, place, "");
                 write(&mut frame, Rect { x: place.x - 100, width: 90, ..place }, caption);
             }

@@ -81,8 +81,9 @@ impl Game {
         })
     }
 
-    /// Whether the game is stuck with `error` at the trial flag, and at no other place. A game that
-    /// the user has begun is not the bot's to give up.
+    /// Whether the game is stuck with `error` at the trial flag. Cells elsewhere may be unreadable too
+    /// only if that flag has just pushed them away. A game that the user has begun is not the bot's
+    /// to give up.
     pub(super) fn is_spoiled_by_trial(&self, session: &GameSession, error: &Error) -> bool {
         let Some(flag) = self.trial_flag.filter(|cell| self.analysis.solution.safe.contains(cell))
         else {
@@ -94,9 +95,8 @@ impl Game {
         };
         let mut unread = session.tracker.unread().peekable();
         let is_at_flag = match self.report.reason {
-            Some(StuckReason::Unreadable) => {
-                unread.peek().is_some() && (self.has_just_set_trial_flag() || unread.all(is_near))
-            }
+            Some(StuckReason::Unreadable) if self.has_just_set_trial_flag() => unread.any(is_near),
+            Some(StuckReason::Unreadable) => unread.peek().is_some() && unread.all(is_near),
             Some(StuckReason::NoEffect) => self.pending.last_batch.iter().all(|it| it.cell == flag),
             _ => false,
         };

@@ -159,16 +159,21 @@ pub(super) fn next(
             context.contents.offers.push(offer);
         }
         // A step that has not led to a game may need another first, as "Play" needs a level.
-        let offer = context.contents.offers[nth].clone().into_iter().filter(allows);
+        let offer = context.contents.offers[nth].clone().into_iter();
+        let offer = offer.filter(|it| allows(it) || attempt.has_failed_without_entries(it));
         for candidate in offer.sorted_by_key(|candidate| attempt.tries_of(candidate)) {
+            let is_allowed = allows(&candidate);
             if poor_steps.contains(&candidate.step) {
-                last_resort.get_or_insert(candidate);
+                last_resort = last_resort.or(is_allowed.then_some(candidate));
             } else if !matches!(&candidate.input, Input::Key(stroke) if !context.session.allows_key(stroke))
             {
-                let Context { session, contents, cache, .. } = context;
+                let Context { session, contents, cache, .. } = &mut context;
                 let has_failed = attempt.tries_of(&candidate) > 0;
-                return forms::with_entries(session, contents, cache, candidate, has_failed)
-                    .map(Some);
+                let filled = forms::with_entries(session, contents, cache, candidate, has_failed)?;
+                // A button that has had its tries gets one more if there is a form to fill in first.
+                if is_allowed || !filled.entries.is_empty() {
+                    return Ok(Some(filled));
+                }
             }
         }
     }

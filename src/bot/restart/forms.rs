@@ -11,10 +11,13 @@ use crate::conventions::{ButtonKind, Setting};
 use crate::error::Result;
 use crate::frame::{Pixel, Rect};
 use crate::input::KeyStroke;
-use crate::tracking::fields::empty_fields;
+use crate::tracking::fields::{EmptyField, empty_fields};
 
 /// The density of a beginner's board, which is asked for where the total is not known.
 const BEGINNERS_CELLS_PER_MINE: usize = 8;
+
+/// The fields of a form stand within this many pixels of its button.
+const FORM_REACH: i32 = 600;
 
 /// A number that is typed before a button is pressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,10 +56,11 @@ pub(super) fn with_entries(
     has_failed: bool,
 ) -> Result<Candidate> {
     use ButtonKind::{Dismiss, NewGame, Start};
+    let is_in_place_of_board = contents.dialog.is_some() || is_board_gone(session);
     let may_send_form = session.is_unfamiliar()
         && matches!(kind_of(session, &button.step), Some(NewGame | Start | Dismiss))
         && button.entries.is_empty()
-        && (has_failed || contents.dialog.is_some() || is_board_gone(session));
+        && (has_failed || is_in_place_of_board);
     let (Input::Click(Pixel { x, y }), true) = (button.input.clone(), may_send_form) else {
         return Ok(button);
     };
@@ -72,9 +76,13 @@ pub(super) fn with_entries(
     }
     let area = button.target.as_ref().map_or(session.window_area(), |dialog| dialog.client);
     let fields = empty_fields(&session.devices.screen.capture(area)?, &labels).into_iter();
+    let from_button = |field: &EmptyField| distance(field.bounds, Rect::new(x, y, 1, 1));
+    let board = Some(session.tracker.grid().bounds()).filter(|_| !is_in_place_of_board);
     // A counter of the mines may be an empty field too, but stands further from the button.
     let entries = fields
-        .sorted_by_key(|field| distance(field.bounds, Rect::new(x, y, 1, 1)))
+        .filter(|field| from_button(field) <= FORM_REACH)
+        .filter(|field| board.is_none_or(|board| !board.contains(field.bounds.centre())))
+        .sorted_by_key(from_button)
         .filter_map(|field| {
             Some((conventions.setting_named_by(&field.caption.text)?, field.bounds))
         })

@@ -52,6 +52,12 @@ impl Attempt {
         self.0.iter().filter(|(taken, _)| taken.is_same_as(candidate)).count()
     }
 
+    /// Whether `candidate` has been tried, and never with anything typed before it.
+    fn has_failed_without_entries(&self, candidate: &Candidate) -> bool {
+        let mut tries = self.0.iter().filter(|(taken, _)| taken.is_same_as(candidate)).peekable();
+        tries.peek().is_some() && tries.all(|(taken, _)| taken.entries.is_empty())
+    }
+
     /// Whether `candidate` deserves a try. One that did nothing deserves another once the window has
     /// changed, since an overlay may have taken its click.
     fn allows(&self, candidate: &Candidate) -> bool {

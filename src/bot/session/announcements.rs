@@ -12,7 +12,7 @@ pub(in crate::bot) struct Announcements {
     /// The last thing that was said since the present game began.
     last: Option<Message>,
     of_wins: bool,
-    /// What a loss has brought, if anything.
+    /// The least that a loss has been heard to say.
     of_losses: Option<Message>,
 }
 
@@ -28,7 +28,10 @@ impl Announcements {
     pub(in crate::bot) fn end_game(&mut self, was_won: bool) {
         match (self.last.take(), was_won) {
             (Some(Message::Won), true) => self.of_wins = true,
-            (Some(said), false) if said != Message::Won => self.of_losses = Some(said),
+            (Some(Message::Neutral), false) => self.of_losses = Some(Message::Neutral),
+            (Some(said), false) if said != Message::Won => {
+                self.of_losses = self.of_losses.or(Some(said));
+            }
             _ => {}
         }
     }
@@ -83,18 +86,19 @@ mod tests {
     }
 
     #[test]
-    fn an_offer_of_another_game_tells_of_a_win_only_if_a_loss_has_said_more() {
-        let after_loss_with = |said| {
+    fn an_offer_of_another_game_tells_of_a_win_only_if_every_loss_has_said_more() {
+        use Message::{Lost, Neutral};
+        let after_losses_with = |words: [Message; 2]| {
             let mut announcements = Announcements::default();
-            announcements.note(Some(said));
-            announcements.note(Some(Message::Neutral));
-            announcements.end_game(false);
-            announcements.note(Some(Message::Neutral));
+            for said in words {
+                announcements.note(Some(said));
+                announcements.note(Some(Neutral));
+                announcements.end_game(false);
+            }
+            announcements.note(Some(Neutral));
             announcements.silent_result()
         };
-        assert_eq!(
-            [Message::Lost, Message::Neutral].map(after_loss_with),
-            [Some(Verdict::Won), None]
-        );
+        let results = [[Lost, Lost], [Neutral, Lost], [Lost, Neutral]].map(after_losses_with);
+        assert_eq!(results, [Some(Verdict::Won), None, None]);
     }
 }

@@ -65,9 +65,12 @@ fn prompts_for_the_size_get_that_of_the_last_board() {
 
 #[test]
 fn a_form_gets_the_size_of_the_last_board_and_nothing_in_its_other_fields() {
-    let desktop = desktop(1, &Restart::Button("Restart"), &Ending::Nothing, &[Quirk::SizeForm]);
-    desktop.game.borrow_mut().resize("10x8/10".parse().unwrap());
-    Log::new(&FakeDesktop::sharing(&desktop)).play(None, &games(3)).check().unwrap();
+    for (button, quirk) in [("Restart", Quirk::SizeForm), ("Start", Quirk::FormBesideBoard)] {
+        let desktop = desktop(1, &Restart::Button(button), &Ending::Nothing, &[quirk]);
+        desktop.game.borrow_mut().resize("10x8/10".parse().unwrap());
+        let log = Log::new(&FakeDesktop::sharing(&desktop)).play(None, &games(3));
+        assert_eq!(log.check(), Ok(()), "{quirk:?}");
+    }
 }
 
 #[test]
@@ -330,6 +333,8 @@ fn a_start_page_gets_a_level_when_play_alone_does_not_do() {
 
 #[test]
 fn a_start_page_is_read_at_whatever_moment_it_replaces_the_board() {
+    // A page that comes between the last look and the click still gets that click, so only the
+    // result of the run is checked.
     let fails = |&delay: &usize| {
         let quirks = [Quirk::LateStartPage(delay)];
         let desktop = desktop(1, &Restart::Button("Reset"), &Ending::Overlay(WORDS), &quirks);

@@ -110,7 +110,8 @@ pub(crate) struct Faces {
     /// The likeliest is first.
     pub places: Vec<Pixel>,
     /// The face of the game's start, if it is still in view in its row. The text beside it may
-    /// have changed, and have pushed it along.
+    /// have changed, and have pushed it along. Where no face is recognised, it is the square button
+    /// above the board that has changed since then.
     pub in_view: Option<Pixel>,
 }
 

@@ -160,6 +160,17 @@ fn a_message_that_hides_the_last_click_blames_nobody_until_it_is_closed() {
 }
 
 #[test]
+fn an_overlay_that_hides_everything_and_only_offers_another_game_tells_no_result() {
+    let mut game = FakeGame::seeded(3);
+    game.behaviour.quirks = vec![Quirk::Browser, Quirk::OpaqueOverlay];
+    game.behaviour.win_needs_flags = false;
+    game.behaviour.ending = Ending::Overlay(["Uzvara!", "Zaudejums", "Play again"]);
+    let mut session = Session::beside(game);
+    session.play(false);
+    assert_eq!(session.ending(), None);
+}
+
+#[test]
 fn it_follows_the_user_to_another_game_and_back_and_keeps_a_profile_for_each() {
     let (_log, folder) = (log_if_asked(), tempfile::tempdir().unwrap());
     let shelf = Shelf { user_folder: Some(folder.path().to_owned()), offers_shipped: false };
