@@ -34,10 +34,15 @@ fn faults(reading: &Reading) -> usize {
 }
 
 /// Whether a sound reading `by_profile`, which lacks only a few cells, has a cell open that is closed
-/// in `learned`, or the reverse. The profile has more to go by than the one picture.
+/// in `learned`, or the reverse. The profile has more to go by than the one picture, except beside
+/// the cells that it cannot read, since whatever changed those may have changed their neighbours.
 fn refutes(by_profile: &Reading, learned: &Reading) -> bool {
     let (known, board) = (by_profile.board(), learned.board());
-    let mut pairs = known.cells().iter().zip(board.cells());
+    let is_clear = |&cell: &usize| {
+        known.size().neighbours(cell).all(|other| known.at(other) != Cell::Unreadable)
+    };
+    let mut pairs =
+        (0..known.size().area()).filter(is_clear).map(|cell| (known.at(cell), board.at(cell)));
     known.size() == board.size()
         && !known.is_unopened()
         && faults(by_profile) * POOR_FIT < known.size().area()
@@ -256,5 +261,6 @@ mod tests {
         let by_profile = reading("..~..\n...##");
         let is_refuted = |last_rows| refutes(&by_profile, &reading(last_rows));
         assert_eq!([".....\n...##", ".....\n....."].map(is_refuted), [false, true]);
+        assert!(!is_refuted(".....\n....#"), "the one cell in dispute touches the unread one");
     }
 }

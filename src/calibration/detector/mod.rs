@@ -80,6 +80,11 @@ impl DetectedGrid {
         })
     }
 
+    /// Whether more cells begin beyond `side`.
+    pub(crate) fn is_cut_at(&self, frame: &Frame, side: Side) -> bool {
+        cut_sides(frame, &self.grid).contains(&side)
+    }
+
     /// The same grid with one more row or column at `side`, if `frame` holds that.
     pub(crate) fn extended(&self, frame: &Frame, side: Side) -> Option<Grid> {
         let mut axes = [self.grid.columns.clone(), self.grid.rows.clone()];

@@ -59,7 +59,7 @@ fn a_fresh_board_whose_pitch_ends_in_half_a_pixel_has_a_name_for_every_cell() {
 }
 
 /// The likeliest names for a flat skin that shows `rows`. `x` is a cross on red, `+` a star, `R` a
-/// flag on red and `L` a covered cell that is lit up. `y` is the cross on another red, and
+/// flag on red, `r` plain red and `L` a covered cell that is lit up. `y` is the cross on another red, and
 /// `_` and `a` are an empty cell and a 1 on a darker ground.
 fn likeliest_names(rows: &[&str]) -> Vec<String> {
     let size = Size { width: rows[0].len(), height: rows.len() };
@@ -72,6 +72,7 @@ fn likeliest_names(rows: &[&str]) -> Vec<String> {
             '.' => (0x00EE_EEEE, String::new()),
             'x' => (0x00F0_3030, "✕".into()),
             'R' => (0x00F0_3030, "⚑".into()),
+            'r' => (0x00F0_3030, String::new()),
             'y' => (0x00C0_5050, "✕".into()),
             '_' => (0x00A8_A8A8, String::new()),
             'a' => (0x00A8_A8A8, "1".into()),
@@ -111,6 +112,15 @@ fn marks_like_mines_on_a_few_mines_are_flags_while_others_are_covered() {
         "+1......",
     ];
     assert_eq!(likeliest_names(&rows), rows.map(|row| row.replace('+', "F")));
+}
+
+#[test]
+fn one_plain_red_cell_on_a_proven_mine_is_a_flag() {
+    let rows = [
+        "...2#2..", "...2#2..", "111111..", "1r1..111", "111..1#1", ".....111", "11......",
+        "#1......",
+    ];
+    assert_eq!(likeliest_names(&rows), rows.map(|row| row.replace('r', "F")));
 }
 
 #[test]

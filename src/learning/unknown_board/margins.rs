@@ -55,15 +55,16 @@ fn may_be_page(snapshot: &Snapshot, side: Side) -> bool {
         && looks.iter().all(|look| look.sure_digit().is_none())
 }
 
-/// Whether `side` is named covered all along, although empty cells touch it and it looks like no
-/// cell within. It is then the board's frame with some of the page.
+/// Whether `side` has no opened cell and looks like no cell within, and either has drawings or touches
+/// empty cells. It is then a status bar, or the board's frame with some of the page.
 fn is_frame(whole: &UnknownBoard, side: Side) -> bool {
     let (board, looks) = (whole.board(), &whole.snapshot.looks);
     let (size, along) = (board.size(), side.cells_of(board.size()).collect_vec());
     let mut beside = along.iter().flat_map(|&cell| size.neighbours(cell));
     let is_like_side = |cell: usize| along.iter().any(|&other| looks[other].is_like(&looks[cell]));
-    along.iter().all(|&cell| board.at(cell) == Cell::Covered)
-        && beside.any(|cell| board.at(cell) == Cell::Open(0))
+    along.iter().all(|&cell| !board.at(cell).is_open())
+        && (along.iter().any(|&cell| board.at(cell) != Cell::Covered)
+            || beside.any(|cell| board.at(cell) == Cell::Open(0)))
         && !(0..size.area()).filter(|cell| !along.contains(cell)).any(is_like_side)
 }
 
@@ -86,7 +87,8 @@ pub(super) fn board_inside(frame: &Frame, whole: &UnknownBoard) -> Option<Unknow
     let without_frame = Side::ALL
         .into_iter()
         .find(|&side| whole.obeys_rules() && is_frame(whole, side))
-        .and_then(|side| whole.detected.without(side))
+        // Under a banner that hides only a part of the last row, that row still begins as cells do.
+        .and_then(|side| whole.detected.without(side).filter(|inner| !inner.is_cut_at(frame, side)))
         .map(|inner| UnknownBoard::new(frame, inner))
         .filter(|inner| inner.faults() <= whole.faults());
     if without_frame.is_some() {

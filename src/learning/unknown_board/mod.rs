@@ -19,6 +19,8 @@ const MAX_GRIDS: usize = 6;
 /// In a game, at least one cell in this many has its commonest look. A board in the middle of a
 /// game comes closest to that, and is told by its numbers.
 const PATCHWORK_LOOKS: usize = 3;
+/// A scroll bar and a window's frame keep a page this many pixels from the edge of the screen.
+const SCROLL_BAR: i32 = 16;
 
 /// A grid from the detector, with its tiles named by the rules of the game as far as that goes.
 pub(crate) struct UnknownBoard {
@@ -97,11 +99,19 @@ impl UnknownBoard {
         best
     }
 
-    /// Whether no look is common in it, as in a background of coloured tiles.
-    fn is_patchwork(&self) -> bool {
+    /// Whether it has no numbers of a game and no common look, as a background of coloured tiles.
+    pub(crate) fn is_patchwork(&self) -> bool {
         let (looks, size) = (&self.snapshot.looks, self.snapshot.size);
         let like = |one: usize| looks.iter().filter(|look| look.is_like(&looks[one])).count();
-        size.scattered(24).all(|cell| like(cell) * PATCHWORK_LOOKS < size.area())
+        !self.obeys_rules()
+            && size.scattered(24).all(|cell| like(cell) * PATCHWORK_LOOKS < size.area())
+    }
+
+    /// Whether it comes up to at least two edges of `frame`.
+    fn fills_corner_of(&self, frame: &Frame) -> bool {
+        let grid = &self.detected.grid;
+        let room = grid.bounds().room_in(frame.area()).into_iter();
+        room.filter(|&room| room < grid.pitch() as i32 + SCROLL_BAR).count() >= 2
     }
 
     /// The first of `detected_grids` whose numbers obey the rules, or else the first that may be a
@@ -119,9 +129,16 @@ impl UnknownBoard {
             others.push(studied);
         }
         // A patterned background runs off the screen or behind the game. A cut-off board that is
-        // uniform stays first, so that the user is told of it. One with a few numbers gives way.
+        // uniform stays first, so that the user is told of it. One with a few numbers gives way, and
+        // so does one that fills a corner of the screen, as graph paper does, to a whole fresh board.
+        let has_fresh_board = others.iter().any(|studied| {
+            studied.is_uniform()
+                && studied.detected.hidden_sides.is_empty()
+                && !studied.fills_corner_of(frame)
+        });
         let is_background = |studied: &Self| {
             (!studied.detected.hidden_sides.is_empty() && !studied.is_uniform())
+                || (has_fresh_board && studied.fills_corner_of(frame))
                 || studied.is_patchwork()
         };
         let has_choice = others.len() > 1;
@@ -233,6 +250,19 @@ mod tests {
     }
 
     #[test]
+    fn graph_paper_in_a_corner_of_the_screen_gives_way_to_a_fresh_board() {
+        let paper = Grid::even(Pixel { x: 0, y: 60 }, 20, Size { width: 12, height: 17 });
+        let board = Grid::even(Pixel { x: 300, y: 120 }, 24, Size { width: 6, height: 6 });
+        let mut frame = Frame::filled(Rect::new(0, 0, 520, 400), Colour(0x0060_6060));
+        for (grid, colour) in [(&paper, 0x00FF_FFFF), (&board, 0x00B0_B0B0)] {
+            (0..grid.size().area())
+                .for_each(|it| frame.fill(grid.cell(it).grown(-1), Colour(colour)));
+        }
+        let grids = [&paper, &board].map(|grid| DetectedGrid::given(grid.clone()));
+        assert_eq!(UnknownBoard::likeliest(&frame, grids.into()).unwrap().detected.grid, board);
+    }
+
+    #[test]
     fn the_coordinates_around_a_board_in_a_terminal_are_no_cells() {
         for header in [" 0123456789", " ABCDEFGHIJ"] {
             assert_eq!(read_in_terminal(header, "0"), ROWS, "{header}");
@@ -311,6 +341,31 @@ mod tests {
         write_in(&mut frame, grid.cell(5).union(grid.cell(9)), "Mines: 10", Colour::BLACK);
         let found = UnknownBoard::likeliest(&frame, vec![DetectedGrid::given(grid)]).unwrap();
         assert_eq!(found.detected.grid.bounds(), Rect::new(30, 52, 220, 220));
+    }
+
+    #[test]
+    fn a_status_bar_is_no_row_of_a_board_and_a_row_under_a_banner_is() {
+        let rows_with_bar_from = |depth: i32| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 340, 400), Colour::BLACK);
+            let grid = Grid::even(Pixel { x: 30, y: 30 }, 28, Size { width: 10, height: 12 });
+            let truth = crate::game::Layout::new(grid.size(), &[12, 27, 51, 54, 57, 59]);
+            for cell in 0..grid.size().area() {
+                let number = truth.count(cell).filter(|_| cell < 50);
+                let ground = Colour(if number.is_some() { 0x00EE_EEEE } else { 0x0070_7070 });
+                frame.fill(grid.cell(cell).grown(-2), ground);
+                if let Some(digit @ 1..) = number {
+                    write_in(&mut frame, grid.cell(cell), &digit.to_string(), Colour::BLACK);
+                }
+            }
+            let row = grid.cell(110).union(grid.cell(119));
+            let bar = Rect { y: row.y + depth, height: row.height - depth, ..row };
+            frame.fill(bar, Colour(0x0070_7070));
+            write_in(&mut frame, Rect { width: 56, ..bar }, "9:46", Colour(0x00FF_0000));
+            let found = UnknownBoard::likeliest(&frame, vec![DetectedGrid::given(grid)]).unwrap();
+            assert!(found.obeys_rules());
+            found.board().height()
+        };
+        assert_eq!([1, 10].map(rows_with_bar_from), [11, 12]);
     }
 
     #[test]

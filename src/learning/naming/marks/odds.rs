@@ -48,6 +48,10 @@ const SHOWS_HIT_ALONE: f32 = 0.07;
 /// The odds of a wrong flag in a game that shows no mine at all.
 const SHOWS_WRONG_FLAG_ALONE: f32 = 0.005;
 
+/// The chance of each ground, as in [`NameOdds::grounds`], for a flag with no drawing. Only its colour
+/// tells such a flag from the other tiles.
+const GROUNDS_OF_PLAIN_FLAG: [f32; 4] = [0.05, 0.35, 0.02, 0.58];
+
 const SYMBOLS: [Symbol; 4] = [Symbol::Flag, Symbol::Mine, Symbol::Cross, Symbol::Question];
 
 /// What is usual for the tiles of one name.
@@ -145,7 +149,9 @@ fn own_odds(tile: &Tile, tiles: &[Tile]) -> [f32; NAME_ODDS.len()] {
         let places =
             dot(&each, &tile.standings.map(|cells| cells as f32)) * (ENOUGH / count).min(1.0);
         let further = (count - pictures as f32).min(ENOUGH) * odds.presence[1].ln();
-        let looks = dot(&odds.shapes, &shapes) * dot(&odds.grounds, &grounds);
+        let is_plain_flag = odds.name == Cell::Flag && tile.is_blank();
+        let usual_grounds = if is_plain_flag { &GROUNDS_OF_PLAIN_FLAG } else { &odds.grounds };
+        let looks = dot(&odds.shapes, &shapes) * dot(usual_grounds, &grounds);
         (odds.presence[0] * looks).ln() + further + places
     })
 }
