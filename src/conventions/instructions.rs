@@ -1,8 +1,13 @@
-//! Lines that tell the player how to start a game, such as "Press R to restart".
+//! Lines that tell the player how to start a game, such as "Press R to restart" and "R: restart".
+
+use itertools::Itertools;
 
 use super::words::{letters, plain, read_letters, without_first_letter};
 use super::{ButtonKind, Conventions, List};
 use crate::input::KeyStroke;
+
+/// The phrase for a new game in a list of keys has at most this many words.
+const LONGEST_PHRASE: usize = 3;
 
 impl Conventions {
     /// Whether `line` says something like "Click to play again".
@@ -17,8 +22,39 @@ impl Conventions {
         self.all(list).filter_map(|word| text.strip_prefix(&plain(word))).collect()
     }
 
-    /// The key that a line such as "Press R to restart" names.
+    /// The key that `line` names for a new game.
     pub(crate) fn key_for_new_game(&self, line: &str) -> Option<KeyStroke> {
+        self.key_in_sentence(line).or_else(|| self.key_in_legend(line))
+    }
+
+    /// The key of an entry such as "R - restart" or "Space for a new game". The key may also come
+    /// last, but only in a line with no other entry, where it cannot belong to the next one.
+    fn key_in_legend(&self, line: &str) -> Option<KeyStroke> {
+        let words = line.split(|sign: char| !sign.is_alphanumeric()).filter(|it| !it.is_empty());
+        let is_in = |word: &str, list: List| self.all(list).any(|it| plain(it) == plain(word));
+        let words = words.filter(|word| {
+            !is_in(word, |file| &file.instructions.key)
+                && !is_in(word, |file| &file.instructions.to)
+        });
+        let words = words.collect_vec();
+        let key_of = |word: &str| {
+            let mut names = self.0.iter().flat_map(|file| &file.instructions.keys);
+            names.find(|(name, _)| plain(name) == plain(word)).map(|(_, key)| key.clone())
+        };
+        let is_new_game = |words: &[&str]| {
+            matches!(self.button(&words.join(" ")), Some((ButtonKind::NewGame, ..)))
+        };
+        let begins_with_new_game = |words: &[&str]| {
+            (1..=LONGEST_PHRASE.min(words.len())).any(|length| is_new_game(&words[..length]))
+        };
+        let (last, phrase) = words.split_last()?;
+        (0..words.len())
+            .find_map(|at| key_of(words[at]).filter(|_| begins_with_new_game(&words[at + 1..])))
+            .or_else(|| key_of(last).filter(|_| is_new_game(phrase)))
+    }
+
+    /// The key that a line such as "Press R to restart" names, whatever spaces the reader gave it.
+    fn key_in_sentence(&self, line: &str) -> Option<KeyStroke> {
         let after_filler =
             |text| self.after_word(text, |file| &file.instructions.key).into_iter().chain([text]);
         // What follows must be the purpose itself, not another key and its purpose.

@@ -21,6 +21,9 @@ use crate::input::KeyStroke;
 use file::{File, List};
 use words::{begins_word_of, contains, is_cut_from, is_label_of, read_letters};
 
+/// A line of more words than this is no row of buttons.
+const LONGEST_ROW: usize = 8;
+
 /// What follows the name of a level on its button, as in "Easy 9x9, 10 mines".
 static LEVEL_DETAILS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\d+ *x *\d.*|\d+ *(mines|bombs).*").expect("the pattern is valid")
@@ -116,6 +119,19 @@ impl Conventions {
             let cores = self.cores(label);
             cores.iter().find_map(|core| self.button_of_phrase(core)).filter(may_have_filler)
         })
+    }
+
+    /// Whether `line` is the label of no button, but the labels of several.
+    pub(crate) fn may_be_row_of_buttons(&self, line: &str) -> bool {
+        let is_parted_at = |(at, _)| {
+            let (first, rest) = line.split_at(at);
+            let rest = rest.trim_start();
+            self.button(first).is_some()
+                && (self.button(rest).is_some() || self.may_be_row_of_buttons(rest))
+        };
+        line.split(' ').count() <= LONGEST_ROW
+            && self.button(line).is_none()
+            && line.match_indices(' ').any(is_parted_at)
     }
 
     /// Like [`Conventions::button`], where a size counts as a level. Sizes rank after the names of

@@ -106,12 +106,36 @@ fn an_instruction_names_the_key_for_a_new_game_and_no_other() {
     let key = |line| Conventions::default().key_for_new_game(line).map(|key| key.to_string());
     assert_eq!(key("press r to restart").as_deref(), Some("r"));
     assert_eq!(key("you lost press space bar to play again").as_deref(), Some("Space"));
-    assert_eq!(key("press enter to quit or r to restart"), None);
+    assert_eq!(key("press enter to quit or r to restart").as_deref(), Some("r"));
     assert_eq!(key("press q to quit"), None);
     assert_eq!(key("press any key to start").as_deref(), Some("Space"));
     assert_eq!(key("pressione enterpara continuar").as_deref(), Some("Return"));
     assert_eq!(key("appuyez sur la touche r pour rejouer").as_deref(), Some("r"));
     assert_eq!(key("presiona enter para salir"), None);
+}
+
+#[test]
+fn a_line_is_a_row_of_buttons_only_if_all_its_words_are_labels() {
+    let is_row = |line| Conventions::default().may_be_row_of_buttons(line);
+    assert_eq!(["quit retry", "play again menu exit"].map(is_row), [true; 2]);
+    assert_eq!(["quit game", "retry the upload", "restart"].map(is_row), [false; 3]);
+}
+
+#[test]
+fn a_legend_names_the_key_of_its_own_entry() {
+    let key = |line| Conventions::default().key_for_new_game(line).map(|key| key.to_string());
+    for (line, expected) in [
+        ("space - restart same difficulty", Some("Space")),
+        ("r to restart", Some("r")),
+        ("enter: quit n: new game", Some("n")),
+        ("space bar for a new game", Some("Space")),
+        ("restart: enter", Some("Return")),
+        ("q: restart enter: quit", None),
+        ("enter your name to restart", None),
+        ("restart", None),
+    ] {
+        assert_eq!(key(line).as_deref(), expected, "{line}");
+    }
 }
 
 #[test]

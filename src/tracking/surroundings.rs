@@ -19,6 +19,11 @@ const TRACE: f32 = 0.25;
 const BORDER_LEVELS: u8 = 40;
 /// The entries of a menu bar are further apart than this many heights of their text. A space is less.
 const ENTRY_GAP: f32 = 0.6;
+/// Words are further apart than this many heights of their text, and most letters are closer.
+const WORD_GAP: f32 = 0.15;
+/// Words whose strongest pixels differ by more levels than this have different colours. Thin strokes
+/// of one colour differ by less, although they mix with their ground.
+const OTHER_INK_LEVELS: u8 = 110;
 /// A line is followed for this many of its heights beyond the part that has changed.
 const LINE_REACH: i32 = 16;
 
@@ -103,17 +108,49 @@ fn ground_of(frame: &Frame, line: Rect) -> Option<Colour> {
     Some(Colour::of([channel(0)?, channel(1)?, channel(2)?].map(|level| level as u8)))
 }
 
+/// A word of a line, and the colour of its ink.
+#[derive(Clone, Copy)]
+struct Word {
+    bounds: Rect,
+    ink: Colour,
+}
+
+/// The words of `line`, told by the gaps between them.
+fn words_of(frame: &Frame, line: Rect) -> Vec<Word> {
+    let Some(ground) = ground_of(frame, line) else { return Vec::new() };
+    let ink_in = |bounds: Rect| {
+        let strongest =
+            frame.cropped(bounds).pixels().iter().copied().max_by_key(|it| it.distance(ground));
+        strongest.filter(|it| it.distance(ground) > BORDER_LEVELS)
+    };
+    let columns = (line.x..line.right()).map(|x| Rect { x, width: 1, ..line });
+    let words = columns.filter(|&column| ink_in(column).is_some()).coalesce(|word, next| {
+        let is_apart = (next.x - word.right()) as f32 > WORD_GAP * line.height as f32;
+        if is_apart { Err((word, next)) } else { Ok(word.union(next)) }
+    });
+    words.filter_map(|bounds| Some(Word { bounds, ink: ink_in(bounds)? })).collect()
+}
+
+/// The labels that have been read as one `line`, if it parts between two words that `are_apart`.
+fn parts_of(frame: &Frame, line: Rect, are_apart: impl Fn(Word, Word) -> bool) -> Vec<Label> {
+    let parts = words_of(frame, line).into_iter().coalesce(|part, next| {
+        let joined = Word { bounds: part.bounds.union(next.bounds), ..next };
+        if are_apart(part, next) { Err((part, next)) } else { Ok(joined) }
+    });
+    let parts = parts.filter(|part| part.bounds.width < line.width - line.height);
+    parts.flat_map(|part| labels_in(frame, part.bounds.grown(4), None)).collect()
+}
+
 /// The entries of a menu bar that has been read as one `line`. More than a space lies between them.
 pub(crate) fn entries_of_bar(frame: &Frame, line: Rect) -> Vec<Label> {
-    let Some(ground) = ground_of(frame, line) else { return Vec::new() };
-    let is_ink = |x, y| frame.get(x, y).is_some_and(|at| at.distance(ground) > BORDER_LEVELS);
-    let inked = (line.x..line.right()).filter(|&x| (line.y..line.bottom()).any(|y| is_ink(x, y)));
-    let entries = inked.map(|x| Rect { x, width: 1, ..line }).coalesce(|entry, next| {
-        let is_apart = (next.x - entry.right()) as f32 > ENTRY_GAP * line.height as f32;
-        if is_apart { Err((entry, next)) } else { Ok(entry.union(next)) }
-    });
-    let entries = entries.filter(|entry| entry.width < line.width - line.height);
-    entries.flat_map(|entry| labels_in(frame, entry.grown(4), None)).collect()
+    parts_of(frame, line, |a, b| {
+        (b.bounds.x - a.bounds.right()) as f32 > ENTRY_GAP * line.height as f32
+    })
+}
+
+/// The parts of `line` that each have a colour of their own, as two buttons with no box do.
+pub(crate) fn parts_by_colour(frame: &Frame, line: Rect) -> Vec<Label> {
+    parts_of(frame, line, |a, b| a.ink.distance(b.ink) > OTHER_INK_LEVELS)
 }
 
 /// The parts of a line between the sides of boxes, which reach above and below its letters. The
@@ -191,6 +228,20 @@ mod tests {
         let [line] = &labels_in(&frame, frame.area(), None)[..] else { panic!("two lines") };
         let entries = entries_of_bar(&frame, line.bounds).into_iter().map(|entry| entry.text);
         assert_eq!(entries.collect_vec(), ["new game", "help"]);
+    }
+
+    #[test]
+    fn a_line_is_parted_where_its_colour_changes() {
+        let parts_with = |first_ink| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 200, 40), Colour(0x00DD_DDDD));
+            let write = crate::testing::write_in;
+            write(&mut frame, Rect::new(10, 8, 36, 24), "QUIT", first_ink);
+            write(&mut frame, Rect::new(48, 8, 84, 24), "TRY AGAIN", Colour(0x0000_00E0));
+            let [line] = &labels_in(&frame, frame.area(), None)[..] else { panic!("two lines") };
+            parts_by_colour(&frame, line.bounds).into_iter().map(|part| part.text).collect_vec()
+        };
+        assert_eq!(parts_with(Colour(0x00E0_0000)), ["quit", "try again"]);
+        assert_eq!(parts_with(Colour(0x0000_00E0)), [""; 0]);
     }
 
     #[test]

@@ -12,7 +12,7 @@ use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::{Frame, Pixel, Rect};
 use crate::tracking::WindowChanges;
-use crate::tracking::surroundings::{Label, entries_of_bar, labels_in};
+use crate::tracking::surroundings::{Label, entries_of_bar, labels_in, parts_by_colour};
 
 /// A browser's tabs and address bar take up this many pixels of its window, at scale 1. Their
 /// words are not the game's.
@@ -183,6 +183,9 @@ impl WindowContents {
         };
         let bars = labels.iter().filter(may_be_menu_bar);
         labels.extend(bars.flat_map(|bar| entries_of_bar(&window, bar.bounds)).collect_vec());
+        let conventions = &session.options.conventions;
+        let rows = labels.iter().filter(|label| conventions.may_be_row_of_buttons(&label.text));
+        labels.extend(rows.flat_map(|row| parts_by_colour(&window, row.bounds)).collect_vec());
         labels.sort_by_key(|label| distance(label.bounds, board));
         tracing::debug!(
             "the window's text: {:?}",

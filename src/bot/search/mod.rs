@@ -251,19 +251,18 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The grids in `frame`. Only if there are none does it look for small ones.
-    fn detect(&self, devices: &mut Devices, frame: &Frame) -> Result<Vec<DetectedGrid>> {
-        let mut grids = detect_grids(frame, self.region);
-        if !grids.is_empty() || !self.any_size {
-            return Ok(grids);
-        }
+    /// The grids of only four columns or rows in the windows that name the game.
+    fn small_grids(&self, devices: &mut Devices, frame: &Frame) -> Result<Vec<DetectedGrid>> {
+        let mut grids = Vec::new();
         let windows = devices.windows.list()?.into_iter().filter(|window| window.visible);
         for (depth, window) in windows.enumerate() {
             let region = window.client.intersection(self.region.unwrap_or(frame.area()));
             let has_title = self.conventions.is_title_of_game(&devices.windows.title(window.id)?);
             // Each search takes its time, so only the topmost window gets one without such a title.
             if region.is_some() && (has_title || depth == 0) {
-                for small in detect_small_grids(frame, region) {
+                let mut found = detect_small_grids(frame, region);
+                found.retain(|one| DetectedGrid::is_small(one.grid.size()));
+                for small in found {
                     let top = devices.window_at(small.grid.bounds().centre())?;
                     let is_game = top.is_some_and(|top| top.id == window.id)
                         && (has_title || self.has_heading(frame, &small.grid, &window));
@@ -284,15 +283,16 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// The likeliest grid that is none of those in `known_places`.
-    fn best_unknown(
+    /// The likeliest of `grids` that is none of those in `known_places`.
+    fn likeliest(
         &self,
         devices: &mut Devices,
         frame: &Frame,
+        grids: Vec<DetectedGrid>,
         known_places: &[Rect],
-    ) -> Result<Option<LocatedGame<'a>>> {
+    ) -> Result<Option<UnknownBoard>> {
         let mut candidates = Vec::new();
-        for detected in self.detect(devices, frame)? {
+        for detected in grids {
             let bounds = detected.grid.bounds();
             let mut shared = known_places.iter().filter_map(|known| known.intersection(bounds));
             let window = devices.window_at(bounds.centre())?;
@@ -301,18 +301,35 @@ impl<'a> Search<'a> {
             if !shared.any(|shared| shared.area() * 10 > bounds.area() * 9)
                 && window.as_ref().is_none_or(is_wanted)
             {
-                candidates.push((self.locate(devices, detected.grid.clone(), window)?, detected));
+                let certainty = self.locate(devices, detected.grid.clone(), window)?.certainty;
+                candidates.push((certainty, detected));
             }
         }
-        candidates.sort_by_key(|(game, _)| Reverse(game.certainty));
-        let (games, detected_grids): (Vec<_>, Vec<_>) = candidates.into_iter().unzip();
-        let Some(found) = UnknownBoard::likeliest(frame, detected_grids) else { return Ok(None) };
+        candidates.sort_by_key(|&(certainty, _)| Reverse(certainty));
+        Ok(UnknownBoard::likeliest(frame, candidates.into_iter().map(|it| it.1).collect()))
+    }
+
+    /// The game on the likeliest grid that is none of those in `known_places`. Small grids are looked
+    /// for only if there is no other, or only a background of coloured tiles.
+    fn best_unknown(
+        &self,
+        devices: &mut Devices,
+        frame: &Frame,
+        known_places: &[Rect],
+    ) -> Result<Option<LocatedGame<'a>>> {
+        let grids = detect_grids(frame, self.region);
+        let has_grids = !grids.is_empty();
+        let mut found = self.likeliest(devices, frame, grids, known_places)?;
+        if self.any_size && (!has_grids || found.as_ref().is_some_and(UnknownBoard::is_patchwork)) {
+            let grids = self.small_grids(devices, frame)?;
+            let small = self.likeliest(devices, frame, grids, known_places)?;
+            let is_board = |small: &UnknownBoard| small.is_uniform() || small.obeys_rules();
+            found = small.filter(|small| !has_grids || is_board(small)).or(found);
+        }
+        let Some(found) = found else { return Ok(None) };
         found.detected.check_whole()?;
         let window = devices.window_at(found.detected.grid.bounds().centre())?;
-        let mut game = match games.into_iter().find(|game| game.grid == found.detected.grid) {
-            Some(game) => game,
-            None => self.locate(devices, found.detected.grid.clone(), window)?,
-        };
+        let mut game = self.locate(devices, found.detected.grid.clone(), window)?;
         game.looks_fresh = found.snapshot.looks_fresh();
         if found.obeys_rules() {
             game.certainty = Certainty::Certain;
