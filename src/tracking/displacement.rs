@@ -185,10 +185,14 @@ impl Displacement {
     /// that has kept its shape is not followed in this way, since its buttons may have moved too.
     pub(super) fn updated(&self, grid: &Grid, before: &Frame, screen: &Frame) -> Option<Self> {
         let [whole, insides] = self.kept_cells(grid, before, screen);
-        let kept = whole.iter().map(|&cell| grid.size().position(cell));
-        let in_place =
-            kept.clone().unique_by(|at| at.column).count() + kept.unique_by(|at| at.row).count();
-        if in_place == grid.size().width + grid.size().height {
+        // A plain cell is kept wherever it goes, so it does not vouch for its column and its row.
+        let columns_and_rows = |cells: &[usize]| {
+            let is_drawn =
+                |&&cell: &&usize| !before.cropped(grid.cell(cell)).pixels().iter().all_equal();
+            let places = cells.iter().filter(is_drawn).map(|&cell| grid.size().position(cell));
+            places.flat_map(|at| [(0, at.column), (1, at.row)]).unique().count()
+        };
+        if columns_and_rows(&whole) == columns_and_rows(&(0..grid.size().area()).collect_vec()) {
             return None;
         }
         let mut found = self.clone();
@@ -248,6 +252,21 @@ mod tests {
     fn columns_that_have_gone_further_than_a_cell_are_followed_past_one_that_has_changed() {
         let moved = Displacement([vec![2, 6, 10, 14, 18, 22], vec![0, 0, 1, 3, 3]]);
         assert_eq!(found(&moved, &[2]), Some(moved));
+    }
+
+    #[test]
+    fn rows_are_followed_although_each_has_a_plain_cell_that_fits_in_its_old_place() {
+        let grid = Grid::even(Pixel { x: 60, y: 60 }, 20, SIZE);
+        let without_lines = |displacement: &Displacement| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 260, 240), Colour(0x00C0_C0C0));
+            for cell in (0..SIZE.area()).filter(|cell| cell % 4 == 0) {
+                frame.fill(displacement.place(&grid, cell).grown(-6), Colour::BLACK);
+            }
+            frame
+        };
+        let (none, moved) =
+            (Displacement::none(&grid), Displacement([vec![0; 6], vec![0, -1, -2, -3, -4]]));
+        assert_eq!(none.updated(&grid, &without_lines(&none), &without_lines(&moved)), Some(moved));
     }
 
     #[test]

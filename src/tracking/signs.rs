@@ -13,18 +13,24 @@ use crate::solver::{Action, Move};
 /// A board looks cleared at a stroke if it has this many opened cells for each that is still closed or
 /// was open before.
 const OPENED_PER_OTHER: usize = 6;
+/// A message is not the cause of every mine's change if it would hide them all less often than this.
+/// Mines lie in clusters, so it is far below what would do for cells that are scattered evenly.
+const HIDDEN_BY_CHANCE: f32 = 1e-6;
 
 /// Whether `seen` has redrawn all the `proven_mines` that were covered, and has left another covered
-/// cell alone. A message that hides mines would hide numbers too.
+/// cell alone. A message that hides mines hides numbers too, and their share tells how likely it is
+/// to have hidden all of them.
 fn leaves_safe_cells(believed: &Board, seen: &Board, proven_mines: &[usize]) -> bool {
     let is_kept = |cell: usize| believed.at(cell) == seen.at(cell);
     let (mines, others): (Vec<usize>, Vec<usize>) = believed
         .indices(|cell| cell == Cell::Covered)
         .partition(|cell| proven_mines.contains(cell));
+    let hidden = believed.indices(Cell::is_open).filter(|&cell| !is_kept(cell)).count();
+    let share = hidden as f32 / believed.count(Cell::is_open).max(1) as f32;
     mines.len() > 1
+        && share.powi(mines.len() as i32) < HIDDEN_BY_CHANCE
         && !mines.into_iter().any(is_kept)
         && others.into_iter().any(is_kept)
-        && believed.indices(Cell::is_open).all(is_kept)
 }
 
 /// Whether one stroke has opened nearly all of the board. Only a `clicked` cell that is empty can have
@@ -292,5 +298,16 @@ mod tests {
         };
         assert!(leaves("~2~1~~#"));
         assert_eq!(["~2~1~~~", "#2~1~~#", "~~~1~~#"].map(leaves), [false; 3]);
+    }
+
+    #[test]
+    fn a_message_over_a_few_numbers_does_not_explain_the_change_of_many_mines() {
+        let believed: Board = format!("{}##", "1#1".repeat(8)).parse().unwrap();
+        let mines = (0..8).map(|nth| 3 * nth + 1).collect_vec();
+        let leaves = |under_message: usize| {
+            let (hidden, rest) = ("~~~".repeat(under_message), "1~1".repeat(8 - under_message));
+            leaves_safe_cells(&believed, &format!("{hidden}{rest}~#").parse().unwrap(), &mines)
+        };
+        assert_eq!([1, 5].map(leaves), [true, false]);
     }
 }
