@@ -101,6 +101,8 @@ pub(crate) struct Decision<'a> {
     pub profile_name: &'a str,
     /// Whether the learner has read the board, with no profile's help.
     pub is_learned: bool,
+    /// Whether the solver knows more than the picture shows, as it does of a mine that cost a life.
+    pub is_inferred: bool,
     pub grid: &'a Grid,
     /// The game's own area, for an observer that wants it.
     pub picture: Option<&'a Frame>,

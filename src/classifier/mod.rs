@@ -16,7 +16,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub(crate) use counter::{
-    CounterCandidate, counter_area, counters_showing, find_total, read_total, text_around, total_in,
+    CounterCandidate, counter_area, counters_showing, find_total, lives_in, read_total,
+    text_around, total_in,
 };
 pub(crate) use features::{
     Features, LUMA_LENGTH, Tint, alignment_cost, dot, features_at, patch_picture, soften,

@@ -63,7 +63,7 @@ impl<'a> Recorder<'a> {
             click_rules: Some(decision.click_rules),
             chosen_by: decision.chooser,
             is_learned: decision.is_learned,
-            is_inferred: false,
+            is_inferred: decision.is_inferred,
             moves: moves.to_vec(),
         })))
     }

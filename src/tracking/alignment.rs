@@ -34,6 +34,7 @@ impl Tracker<'_> {
             frame = self.displacement.undo(self.grid(), &frame, area);
         }
         self.shade_empties(&mut frame);
+        self.cover_survived_mines(&mut frame);
         Ok(frame)
     }
 

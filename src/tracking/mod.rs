@@ -15,6 +15,7 @@ mod finished_picture;
 mod frame_check;
 pub(crate) mod icons;
 mod learning;
+mod lives;
 mod reader;
 mod rereading;
 mod signs;
@@ -23,6 +24,7 @@ mod unpainted_empties;
 mod window_changes;
 
 pub(crate) use frame_check::{FrameCheck, game_flagged_the_rest, may_be_held, without_held_cells};
+pub(crate) use lives::lives_shown;
 pub(crate) use reader::{Block, BoardReader, Change};
 pub(crate) use window_changes::{AnimatedBlocks, WindowChanges};
 
@@ -77,6 +79,8 @@ pub(crate) struct Tracker<'a> {
     has_moved: bool,
     displacement: Displacement,
     unpainted_empties: UnpaintedEmpties,
+    /// The mines that have cost a life in this game, each with the pixels that it had while covered.
+    survived_mines: Vec<(usize, Frame)>,
 }
 
 impl<'a> Tracker<'a> {
@@ -102,6 +106,7 @@ impl<'a> Tracker<'a> {
             looks_without_profile: Vec::new(),
             has_moved: false,
             unpainted_empties: UnpaintedEmpties::default(),
+            survived_mines: Vec::new(),
         }
     }
 
@@ -274,6 +279,7 @@ impl<'a> Tracker<'a> {
         }
         self.learner.end_game();
         self.unpainted_empties.clear();
+        self.survived_mines.clear();
         (self.phase, self.displacement) = (Phase::BetweenGames, Displacement::none(self.grid()));
     }
 

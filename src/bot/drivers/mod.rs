@@ -58,6 +58,18 @@ fn middle_click(analysis: &Analysis) -> Move {
     Move::new(Action::Guess, Position::new(width / 2, height / 2))
 }
 
+/// The moves for a game in which a mine has been hit. They open each cell by itself, since a chord may
+/// or may not count that mine. A win may need a flag on it, which gets one try since it is never seen.
+fn moves_after_lost_life(session: &GameSession, analysis: &Analysis) -> Vec<Move> {
+    let (survived, rules) = (session.tracker.survived_mines(), session.behaviour().click_rules());
+    let mut moves = plan(&analysis.board, &analysis.solution, Style::Open, rules);
+    moves.retain(|next| {
+        !(survived.contains(&next.index(&analysis.board))
+            && session.tracker.right_clicks().contains(next))
+    });
+    moves
+}
+
 /// Plays to win, in the style of the options.
 pub(super) struct SolverDriver;
 
@@ -80,6 +92,12 @@ impl Driver for SolverDriver {
             && let Some(flag) = experiments::harmless_flag(analysis)
         {
             return Ok(Choice { moves: vec![flag], chooser: Chooser::Probe });
+        }
+        if !session.tracker.survived_mines().is_empty() {
+            return Ok(Choice {
+                moves: moves_after_lost_life(session, analysis),
+                chooser: Chooser::Solver,
+            });
         }
         let wants_chords = matches!(options.style, Style::Chord | Style::Efficient);
         let may_try_chords =

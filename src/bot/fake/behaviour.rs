@@ -201,6 +201,10 @@ pub(in crate::bot) enum Quirk {
     Preview,
     /// A guess that hits a mine does nothing at all.
     IgnoresMines,
+    /// It shows three hearts, and a mine that is hit takes one away. The mine stays in view.
+    Lives,
+    /// That mine stays covered.
+    HidesSurvivedMines,
     /// A new game begins at a page with "Easy" and "Play", and "Play" alone only brings a message.
     StartPage,
     /// "Close" brings that page, but only once the screen has been captured this many more times.

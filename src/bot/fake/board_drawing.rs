@@ -8,7 +8,7 @@ use super::skin::Tiles;
 use super::window::{PAPER, mix, write};
 use crate::board::{Board, Cell, State};
 use crate::frame::{Colour, Frame, Pixel, Rect};
-use crate::testing::write_in;
+use crate::testing::{write_in, write_sized};
 
 const FADE: Duration = Duration::from_millis(200);
 
@@ -52,6 +52,7 @@ impl FakeGame {
             write_in(frame, place, "✈", Colour(0x00FF_8000));
         }
         self.draw_loss(frame);
+        self.draw_lives(frame);
         if self.has(Quirk::BannerOverLastRow) && self.state == State::Won {
             let (size, bounds) = (grid.size(), grid.bounds());
             let empty = Board::from_cells(size, vec![Cell::Open(0); size.area()], None);
@@ -147,6 +148,22 @@ impl FakeGame {
             let inner = frame.cropped(place.grown(-3));
             frame.fill(place, Colour::BLACK);
             frame.paste(&inner);
+        }
+    }
+
+    /// The hearts below the board, and the mines that have cost one.
+    fn draw_lives(&self, frame: &mut Frame) {
+        if !self.has(Quirk::Lives) {
+            return;
+        }
+        let (size, board) = (self.board.size(), self.grid().bounds());
+        let place = Rect::new(board.x, board.bottom() + 8, 110, 28);
+        let lives = 3 - self.survived.len() - usize::from(self.state == State::Lost);
+        frame.fill(place, PAPER);
+        write_sized(frame, place, &"♥ ".repeat(lives), Colour(0x00E0_1020), 28.0);
+        let hits = Board::from_cells(size, vec![Cell::MineHit; size.area()], None);
+        for &mine in self.survived.iter().filter(|_| !self.has(Quirk::HidesSurvivedMines)) {
+            self.skin.draw_cell(frame, &mut Tiles::default(), &hits, mine);
         }
     }
 

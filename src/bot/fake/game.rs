@@ -45,6 +45,8 @@ pub(in crate::bot) struct FakeGame {
     pub(super) has_level: bool,
     /// The cells that have taken a click in this game, and when.
     pub clicked: Vec<(usize, Duration)>,
+    /// The mines that have cost a life in this game.
+    pub survived: Vec<usize>,
     pub has_given_up: bool,
     pub results: Vec<State>,
     pub input: InputLog,
@@ -109,6 +111,7 @@ impl FakeGame {
             reloads: 0,
             has_level: false,
             clicked: Vec::new(),
+            survived: Vec::new(),
             has_given_up: false,
             results: Vec::new(),
             input: InputLog::default(),
@@ -235,6 +238,7 @@ impl FakeGame {
         (self.truth, self.state, self.ended_at) = (truth, State::Playing, None);
         (self.restarts, self.has_level) = (self.restarts + 1, false);
         self.clicked.clear();
+        self.survived.clear();
         (self.captures, self.start_page_due) = (0, None);
         if self.has(Quirk::Grows) {
             let mut setup = self.behaviour.setup;
@@ -320,6 +324,10 @@ impl FakeGame {
             .copied()
             .find(|&cell| board.at(cell) == Cell::Covered && truth.count(cell).is_none());
         if hit.is_some() && self.has(Quirk::IgnoresMines) {
+            return;
+        }
+        if let Some(mine) = hit.filter(|_| self.has(Quirk::Lives) && self.survived.len() < 2) {
+            self.survived.push(mine);
             return;
         }
         if self.has(Quirk::OpensNeighbours) && hit.is_none() && opened == [cell] {

@@ -55,6 +55,7 @@ impl FakeGame {
             Rect { width: 200, height: 400, ..area }
         } else if [
             Quirk::Grows,
+            Quirk::Lives,
             Quirk::Shrinks,
             Quirk::FarStart,
             Quirk::FormBesideBoard,

@@ -1,6 +1,6 @@
 //! Finding out the total of mines.
 
-use crate::board::{Board, Setup};
+use crate::board::{Board, Cell, Setup};
 use crate::bot::analysis::{Analysis, Total};
 use crate::bot::session::GameSession;
 use crate::classifier::find_total;
@@ -27,8 +27,22 @@ impl TotalFinder {
     }
 
     pub(super) fn analyse(&self, session: &GameSession, board: &Board) -> Result<Analysis> {
-        let options = session.options;
-        self.total.analyse(board, &options.for_solver(session.behaviour()), &options.patterns)
+        let (mut options, patterns) =
+            (session.options.for_solver(session.behaviour()), &session.options.patterns);
+        let survived = session.tracker.survived_mines();
+        if survived.is_empty() {
+            return self.total.analyse(board, &options, patterns);
+        }
+        // The solver is told of the mines that have been hit as of flags, and then trusts no others.
+        let mut marked = board.clone();
+        for cell in board.indices(Cell::is_closed) {
+            marked.set(cell, if survived.contains(&cell) { Cell::Flag } else { Cell::Covered });
+        }
+        options.trust_flags = true;
+        let mut analysis = self.total.analyse(&marked, &options, patterns)?;
+        let mines = std::mem::replace(&mut analysis.board, board.clone()).mines();
+        analysis.board.set_mines(mines);
+        Ok(analysis)
     }
 
     /// Reads the counter until two looks agree.

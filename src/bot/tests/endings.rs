@@ -81,6 +81,31 @@ fn a_last_guess_that_turns_plain_red_has_lost_although_the_board_darkens_or_the_
 }
 
 #[test]
+fn a_guess_that_costs_a_life_is_no_loss_and_its_mine_gets_no_second_click() {
+    for quirks in [vec![Quirk::Lives], vec![Quirk::Lives, Quirk::HidesSurvivedMines]] {
+        let lives_lost = ['a', 'b'].map(|mine| {
+            let mut game = FakeGame::seeded(1);
+            (game.behaviour.ending, game.behaviour.quirks) = (Ending::Nothing, quirks.clone());
+            resume_on(&mut game, FIELD, mine, &[36]);
+            let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+            assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Won), "{quirks:?}");
+            log.desktop.game.borrow().survived.len()
+        });
+        assert_eq!(lives_lost.iter().sum::<usize>(), 1, "{quirks:?}");
+    }
+}
+
+#[test]
+fn a_game_with_lives_is_lost_with_the_last_of_them() {
+    let mut game = FakeGame::seeded(3);
+    (game.behaviour.ending, game.behaviour.quirks) = (Ending::Nothing, vec![Quirk::Lives]);
+    game.resize("9x9/32".parse().unwrap());
+    let log = Log::new(&FakeDesktop::new(game)).play(None, &games(4));
+    log.check().unwrap();
+    assert!(log.reports.iter().any(|game| game.outcome == Outcome::Lost));
+}
+
+#[test]
 fn a_game_whose_title_tells_of_its_win_gets_no_further_click() {
     let mut game = FakeGame::seeded(1);
     (game.behaviour.ending, game.behaviour.quirks) = (Ending::Nothing, vec![Quirk::WinInTitle]);

@@ -1,4 +1,4 @@
-//! The total of mines, from the game's counter and the flags on the board.
+//! What a game's counters show: its lives, and with the flags on the board its total of mines.
 
 mod any_skin;
 mod candidates;
@@ -27,6 +27,22 @@ const USUAL_BOARDS: [(usize, usize, usize); 8] = [
     (14, 18, 40),
     (20, 24, 99),
 ];
+
+/// The words for lives, in the languages that most clones are written in.
+const LIVES: [&str; 8] = ["lives", "life", "lifes", "vidas", "vies", "vite", "leben", "zycia"];
+
+/// The number that `lines` label as a game's lives.
+pub(crate) fn lives_in(lines: &[TextLine]) -> Option<usize> {
+    numbers(lines).into_iter().find_map(|Number { value, label, .. }| {
+        let mut words = label.split(|sign: char| !sign.is_ascii_lowercase());
+        match value {
+            _ if !words.any(|word| LIVES.contains(&word)) => None,
+            Value::Whole(lives) => lives.try_into().ok(),
+            Value::Ratio(lives, _) => Some(lives),
+            Value::Time | Value::Unread => None,
+        }
+    })
+}
 
 /// Whether boards of this size usually have `total` mines.
 fn is_usual(board: &Board, total: usize) -> bool {

@@ -1,6 +1,7 @@
-//! Finds the two icons that start a new game without words: a face, and a round arrow.
+//! Finds the icons near a board: a face or a round arrow, which start a new game, and hearts.
 
 mod face;
+mod hearts;
 mod round_arrow;
 
 use image::{GrayImage, Luma};
@@ -8,6 +9,7 @@ use imageproc::region_labelling::{Connectivity, connected_components};
 use itertools::{Itertools, iproduct};
 
 pub(crate) use face::{faces, is_written_face};
+pub(super) use hearts::hearts;
 pub(crate) use round_arrow::round_arrow;
 
 use crate::frame::{Colour, Frame, Grid, Pixel, Rect, luma};

@@ -1,0 +1,68 @@
+//! Follows a game that goes on after a mine has been hit, at the cost of a life.
+//!
+//! Such a mine may stay in view, show for a moment, or not show at all. Its cell gets its covered
+//! pixels back in each frame, so that nothing is learned from it and no loss is seen in it.
+
+use super::Tracker;
+use super::icons::hearts;
+use crate::classifier::{lives_in, text_around};
+use crate::frame::{Frame, Grid};
+
+/// Hearts belong to a board within this many pixels.
+const HEARTS_REACH: i32 = 320;
+
+/// The lives that `window` shows around `grid`, as a number or as hearts.
+pub(crate) fn lives_shown(grid: &Grid, window: &Frame) -> Option<usize> {
+    let near = grid.bounds().grown(HEARTS_REACH).intersection(window.area())?;
+    let lives = lives_in(&text_around(window, grid));
+    Some(lives.unwrap_or_else(|| hearts(window, near, grid.bounds()))).filter(|&lives| lives > 0)
+}
+
+impl Tracker<'_> {
+    /// The mines that have cost a life in this game. They read as covered cells.
+    pub(crate) fn survived_mines(&self) -> Vec<usize> {
+        self.survived_mines.iter().map(|(cell, _)| *cell).collect()
+    }
+
+    /// Notes that `cell`, which is believed to be covered, has cost a life.
+    pub(crate) fn note_survived_mine(&mut self, cell: usize) {
+        let tile = self.believed.picture.cropped(self.grid().cell(cell));
+        self.survived_mines.push((cell, tile));
+        self.actions.iter_mut().for_each(|actions| actions[cell] = None);
+    }
+
+    pub(super) fn cover_survived_mines(&self, frame: &mut Frame) {
+        for (cell, tile) in &self.survived_mines {
+            frame.paste_at(tile, self.grid().cell(*cell).corner());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::frame::{Colour, Pixel, Rect};
+    use crate::testing::write_sized;
+
+    #[test]
+    fn lives_are_a_labelled_number_or_hearts_and_no_other_signs() {
+        let grid = Grid::even(Pixel { x: 50, y: 100 }, 20, Size { width: 9, height: 9 });
+        for (text, expected) in [
+            ("Lives: 3", Some(3)),
+            ("Time: 12   Vidas: 2", Some(2)),
+            ("♥ ♥ ♥", Some(3)),
+            ("♥ ♡ ♡", Some(1)),
+            ("Lives: 0", None),
+            ("Mines: 10", None),
+            ("Deliveries: 4", None),
+            ("● ■ ▼ ◆ ♠ V W M Y", None),
+        ] {
+            for (ground, ink) in [(0x00EE_EEEE, 0x00E0_1020), (0x0018_1818, 0x00FF_4040)] {
+                let mut window = Frame::filled(Rect::new(0, 0, 400, 320), Colour(ground));
+                write_sized(&mut window, Rect::new(20, 40, 360, 40), text, Colour(ink), 28.0);
+                assert_eq!(lives_shown(&grid, &window), expected, "{text} on {ground:x}");
+            }
+        }
+    }
+}
