@@ -27,8 +27,8 @@ impl Conventions {
         self.key_in_sentence(line).or_else(|| self.key_in_legend(line))
     }
 
-    /// The key of an entry such as "R - restart" or "Space for a new game". The key may also come
-    /// last, but only in a line with no other entry, where it cannot belong to the next one.
+    /// The key of an entry such as "R - restart" or "Space for a new game". In a line that ends with a
+    /// key and begins with none, each key follows its purpose instead.
     fn key_in_legend(&self, line: &str) -> Option<KeyStroke> {
         let words = line.split(|sign: char| !sign.is_alphanumeric()).filter(|it| !it.is_empty());
         let is_in = |word: &str, list: List| self.all(list).any(|it| plain(it) == plain(word));
@@ -44,13 +44,20 @@ impl Conventions {
         let is_new_game = |words: &[&str]| {
             matches!(self.button(&words.join(" ")), Some((ButtonKind::NewGame, ..)))
         };
-        let begins_with_new_game = |words: &[&str]| {
-            (1..=LONGEST_PHRASE.min(words.len())).any(|length| is_new_game(&words[..length]))
-        };
-        let (last, phrase) = words.split_last()?;
-        (0..words.len())
-            .find_map(|at| key_of(words[at]).filter(|_| begins_with_new_game(&words[at + 1..])))
-            .or_else(|| key_of(last).filter(|_| is_new_game(phrase)))
+        // Any single letter is a key, although it may be none that the bot would press.
+        let is_key = |word: &str| word.chars().count() == 1 || key_of(word).is_some();
+        let are_keys_last = is_key(words.last()?) && !is_key(words[0]);
+        (0..words.len()).find_map(|at| {
+            let is_its_entry = |length: usize| {
+                let phrase = if are_keys_last {
+                    at.checked_sub(length)?..at
+                } else {
+                    at + 1..at + 1 + length
+                };
+                words.get(phrase).map(is_new_game)
+            };
+            key_of(words[at]).filter(|_| (1..=LONGEST_PHRASE).filter_map(is_its_entry).any(|it| it))
+        })
     }
 
     /// The key that a line such as "Press R to restart" names, whatever spaces the reader gave it.

@@ -130,6 +130,8 @@ fn a_legend_names_the_key_of_its_own_entry() {
         ("enter: quit n: new game", Some("n")),
         ("space bar for a new game", Some("Space")),
         ("restart: enter", Some("Return")),
+        ("quit: enter new game: n", Some("n")),
+        ("quit: enter restart: x", None),
         ("q: restart enter: quit", None),
         ("enter your name to restart", None),
         ("restart", None),

@@ -145,7 +145,9 @@ impl Recording {
     /// Reads each picture and plans each batch of moves again.
     pub(super) fn differences(&self, profiles: &Profiles) -> Result<Vec<String>> {
         let (mut all, mut relearning) = (Vec::new(), Relearning::default());
-        for step in self.steps.iter().filter(|step| !step.is_inferred) {
+        // After a lost life the bot's pictures still show its boards, but not all that its moves rest on.
+        let is_in_picture = |step: &&Step| !step.is_inferred || step.chosen_by == Chooser::Solver;
+        for step in self.steps.iter().filter(is_in_picture) {
             let picture = self.picture(step)?;
             let mut differences = if step.is_learned {
                 relearning.differences(&picture, step)?
@@ -165,7 +167,7 @@ impl Recording {
 
 impl Step {
     fn move_differences(&self, profiles: &Profiles, patterns: &Patterns) -> Vec<String> {
-        if self.labels.board.is_lost() || self.chosen_by != Chooser::Solver {
+        if self.labels.board.is_lost() || self.is_inferred || self.chosen_by != Chooser::Solver {
             return Vec::new();
         }
         let name = self.labels.profile.as_deref().unwrap_or_default();

@@ -5,6 +5,7 @@
 
 use super::Tracker;
 use super::icons::hearts;
+use crate::board::{Board, Cell};
 use crate::classifier::{lives_in, text_around};
 use crate::frame::{Frame, Grid};
 
@@ -20,21 +21,30 @@ pub(crate) fn lives_shown(grid: &Grid, window: &Frame) -> Option<usize> {
 
 impl Tracker<'_> {
     /// The mines that have cost a life in this game. They read as covered cells.
-    pub(crate) fn survived_mines(&self) -> Vec<usize> {
-        self.survived_mines.iter().map(|(cell, _)| *cell).collect()
+    pub(crate) fn survived_mines(&self) -> &[usize] {
+        &self.survived_mines
     }
 
     /// Notes that `cell`, which is believed to be covered, has cost a life.
     pub(crate) fn note_survived_mine(&mut self, cell: usize) {
-        let tile = self.believed.picture.cropped(self.grid().cell(cell));
-        self.survived_mines.push((cell, tile));
+        self.survived_mines.push(cell);
         self.actions.iter_mut().for_each(|actions| actions[cell] = None);
     }
 
     pub(super) fn cover_survived_mines(&self, frame: &mut Frame) {
-        for (cell, tile) in &self.survived_mines {
-            frame.paste_at(tile, self.grid().cell(*cell).corner());
+        for &cell in &self.survived_mines {
+            frame.paste(&self.believed.picture.cropped(self.grid().cell(cell)));
         }
+    }
+
+    /// The believed and the seen board, with flags on the mines that have cost a life. An ending is
+    /// never seen in those, so they must not count as covered cells that it has left alone.
+    pub(super) fn boards_with_survived_mines_flagged(&self) -> [Board; 2] {
+        [self.believed(), self.seen()].map(|board| {
+            let mut board = board.clone();
+            self.survived_mines.iter().for_each(|&cell| board.set(cell, Cell::Flag));
+            board
+        })
     }
 }
 
@@ -55,6 +65,7 @@ mod tests {
             ("♥ ♡ ♡", Some(1)),
             ("Lives: 0", None),
             ("Mines: 10", None),
+            ("Lives left: 2", Some(2)),
             ("Deliveries: 4", None),
             ("● ■ ▼ ◆ ♠ V W M Y", None),
         ] {

@@ -79,8 +79,8 @@ pub(crate) struct Tracker<'a> {
     has_moved: bool,
     displacement: Displacement,
     unpainted_empties: UnpaintedEmpties,
-    /// The mines that have cost a life in this game, each with the pixels that it had while covered.
-    survived_mines: Vec<(usize, Frame)>,
+    /// The mines that have cost a life in this game.
+    survived_mines: Vec<usize>,
 }
 
 impl<'a> Tracker<'a> {

@@ -196,7 +196,9 @@ impl Tracker<'_> {
         proven_mines: &[usize],
         by_shape: bool,
     ) -> EndSigns {
-        let (believed, seen) = (self.believed(), self.seen());
+        let [believed, seen] = &self.boards_with_survived_mines_flagged();
+        let in_view = proven_mines.iter().filter(|mine| !self.survived_mines.contains(mine));
+        let proven_mines = &in_view.copied().collect_vec()[..];
         let clicked: Vec<usize> =
             sent.iter().filter(|made| made.opens_its_cell()).map(|made| made.index(seen)).collect();
         let is_same_game = frame_check::is_same_game(believed, seen);

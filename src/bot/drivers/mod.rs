@@ -38,6 +38,11 @@ pub(super) trait Driver {
         analysis: &Analysis,
         is_live: bool,
     ) -> Result<Choice>;
+
+    /// Whether it can do without a mine that has been hit, in a game that goes on after that.
+    fn plays_on_after_lost_life(&self) -> bool {
+        false
+    }
 }
 
 /// Whether a right click is still to be tried, before which no mine should get one.
@@ -74,6 +79,10 @@ fn moves_after_lost_life(session: &GameSession, analysis: &Analysis) -> Vec<Move
 pub(super) struct SolverDriver;
 
 impl Driver for SolverDriver {
+    fn plays_on_after_lost_life(&self) -> bool {
+        true
+    }
+
     fn choose(
         &mut self,
         session: &mut GameSession,

@@ -203,7 +203,11 @@ pub(in crate::bot) enum Quirk {
     IgnoresMines,
     /// It shows three hearts, and a mine that is hit takes one away. The mine stays in view.
     Lives,
-    /// That mine stays covered.
+    /// Once a life is lost, a line below the hearts says "You hit a mine".
+    TellsOfLostLife,
+    /// Its page is graph paper, to the right of the board.
+    GraphPaper,
+    /// A mine that costs a life stays covered.
     HidesSurvivedMines,
     /// A new game begins at a page with "Easy" and "Play", and "Play" alone only brings a message.
     StartPage,
@@ -237,6 +241,10 @@ pub(in crate::bot) enum Quirk {
     ResultOnButton,
     /// Its overlay lets nothing of the board show through.
     OpaqueOverlay,
+    /// Its button for a new game is there only once a game has ended.
+    ButtonAfterGame,
+    /// A loss shows no mine, and makes the first opened cell look covered.
+    LossCoversCell,
     /// A loss darkens the whole board.
     DarkLoss,
     /// A win puts a banner under the board, which makes the mines of the last row look empty.

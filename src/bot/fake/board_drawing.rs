@@ -131,6 +131,17 @@ impl FakeGame {
             let (place, shade) = (grid.cell(mine), (mine as u32).wrapping_mul(2_654_435_761) >> 8);
             frame.fill(place, Colour(shade));
         }
+        if self.has(Quirk::LossCoversCell) && self.state == State::Lost {
+            let first = self.board.indices(Cell::is_open).take(1);
+            for cell in self.board.indices(Cell::shows_loss).chain(first) {
+                self.skin.draw_cell(
+                    frame,
+                    &mut Tiles::default(),
+                    &Board::covered(grid.size(), None),
+                    cell,
+                );
+            }
+        }
         if self.has(Quirk::DarkLoss) && self.state == State::Lost {
             mix(frame, grid.bounds(), |_, _| Some(Colour::BLACK), 0.4);
         }
@@ -161,6 +172,11 @@ impl FakeGame {
         let lives = 3 - self.survived.len() - usize::from(self.state == State::Lost);
         frame.fill(place, PAPER);
         write_sized(frame, place, &"♥ ".repeat(lives), Colour(0x00E0_1020), 28.0);
+        if self.has(Quirk::TellsOfLostLife) && !self.survived.is_empty() {
+            let line = Rect::new(board.x, place.bottom() + 4, 160, 24);
+            frame.fill(line, PAPER);
+            write(frame, line, "You hit a mine");
+        }
         let hits = Board::from_cells(size, vec![Cell::MineHit; size.area()], None);
         for &mine in self.survived.iter().filter(|_| !self.has(Quirk::HidesSurvivedMines)) {
             self.skin.draw_cell(frame, &mut Tiles::default(), &hits, mine);

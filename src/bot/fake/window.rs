@@ -56,6 +56,7 @@ impl FakeGame {
         } else if [
             Quirk::Grows,
             Quirk::Lives,
+            Quirk::GraphPaper,
             Quirk::Shrinks,
             Quirk::FarStart,
             Quirk::FormBesideBoard,
@@ -110,6 +111,11 @@ impl FakeGame {
             {
                 let result = if self.state == State::Won { "You won!" } else { "You lost!" };
                 vec![(Rect::new(left + 84, top, 130, 26), result)]
+            }
+            Restart::Button(_)
+                if self.has(Quirk::ButtonAfterGame) && self.state == State::Playing =>
+            {
+                Vec::new()
             }
             Restart::Button(label) if label.contains('\n') => {
                 vec![(Rect::new(left + 84, top - 4, 90, 40), label)]
@@ -227,6 +233,14 @@ impl FakeGame {
             return frame;
         }
         frame.fill(self.client(), self.shown.pixels()[0]);
+        if self.has(Quirk::GraphPaper) {
+            let (right, bottom) = (self.client().right(), self.client().bottom());
+            for (column, row) in iproduct!(1..=14, 1..=30) {
+                let square = Rect::new(right - 20 * column, bottom - 20 * row, 20, 20);
+                frame.fill(square, Colour(0x0060_90C0));
+                frame.fill(square.grown(-1), PAPER);
+            }
+        }
         self.draw_board(&mut frame);
         let headings = [(Quirk::Heading, "Minesweeper"), (Quirk::WrongCounter, "Mines: 5")];
         if let Some((_, text)) = headings.into_iter().find(|&(quirk, _)| self.has(quirk)) {

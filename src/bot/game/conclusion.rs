@@ -49,7 +49,10 @@ impl Game {
             return Ok(Verdict::Won);
         }
         let sent = self.unpainted_clicks();
-        let is_unflagged = |mine| self.believed().at(mine) != Cell::Flag;
+        let is_unflagged = |mine| {
+            self.believed().at(mine) != Cell::Flag
+                && !session.tracker.survived_mines().contains(&mine)
+        };
         let lacks_flags = session.evidence.has_seen_win_wait_for_flags()
             && self.analysis.proven_mines().into_iter().any(is_unflagged)
             && !sent.iter().any(|made| made.is_right_click());
@@ -76,7 +79,9 @@ impl Game {
     }
 
     fn conclude_win(&mut self, session: &mut GameSession) -> Outcome {
-        self.note_flags_needed(session);
+        if session.tracker.survived_mines().is_empty() {
+            self.note_flags_needed(session);
+        }
         if let Some(mines) = self.mines_of_win(session) {
             let size = self.believed().size();
             session.evidence.note_total(Setup { size, mines: mines.len() });

@@ -311,7 +311,7 @@ impl Game {
                 let progress = self.wait_for_user(session)?;
                 clicked_at = session.devices.now();
                 progress
-            } else if choice.chooser == Chooser::Solver {
+            } else if driver.plays_on_after_lost_life() {
                 self.make_moves_with_lives(session, &moves)?
             } else {
                 self.make_moves(session, &moves)?

@@ -149,6 +149,14 @@ impl WindowContents {
             || self.has_new_button(&session.options.conventions, ButtonKind::Forbidden)
     }
 
+    /// Whether the game may have started anew unasked. One that has just put up a button for that, and
+    /// still shows opened cells, has only changed the look of its last board.
+    pub(super) fn may_have_dealt_by_itself(&self, session: &GameSession) -> bool {
+        session.is_unfamiliar()
+            && (session.seen().is_unopened()
+                || !self.has_new_button(&session.options.conventions, ButtonKind::NewGame))
+    }
+
     pub(super) fn has_dialog_to_answer(&self, session: &GameSession) -> bool {
         let has_answer = || self.has_new_button(&session.options.conventions, ButtonKind::Dismiss);
         session.is_unfamiliar() && (self.dialog.is_some() || has_answer())

@@ -5,6 +5,7 @@
 //! start a game, the likeliest first. A way that is a key or a left click is one more entry in
 //! that list, and `step` takes it.
 
+mod attempt;
 mod candidates;
 mod contents;
 mod demonstration;
@@ -24,6 +25,7 @@ use crate::board::{Board, Cell};
 use crate::conventions::ButtonKind;
 use crate::error::Result;
 use crate::profile::RestartStep;
+use attempt::Attempt;
 use candidates::{Candidate, Role};
 use contents::{ButtonCache, WindowContents};
 use step::{
@@ -31,74 +33,11 @@ use step::{
     wait_for_new_game,
 };
 
-/// How often a known step is taken before other ways are tried.
-const KNOWN_STEP_TRIES: usize = 3;
-/// The same for an answer.
-const ANSWER_TRIES: usize = 3;
-/// The same for a button that only closes a message. Some games repeat theirs for each of the last clicks.
-const REPEATED_MESSAGES: usize = 20;
 const MAX_STEPS: usize = 60;
 /// A game that seeds its boards with the time deals alike for this long.
 const CLOCK_TICK: Duration = Duration::from_secs(1);
 /// How long a window gets to take the size of another level.
 const RESIZE_TIME: Duration = Duration::from_millis(300);
-
-/// The steps of one try at a new game, and what each led to.
-#[derive(Default)]
-struct Attempt(Vec<(Candidate, Effect)>);
-
-impl Attempt {
-    fn tries_of(&self, candidate: &Candidate) -> usize {
-        self.0.iter().filter(|(taken, _)| taken.is_same_as(candidate)).count()
-    }
-
-    /// Whether `candidate` has been tried, and never with anything typed before it.
-    fn has_failed_without_entries(&self, candidate: &Candidate) -> bool {
-        let mut tries = self.0.iter().filter(|(taken, _)| taken.is_same_as(candidate)).peekable();
-        tries.peek().is_some() && tries.all(|(taken, _)| taken.entries.is_empty())
-    }
-
-    /// Whether `candidate` deserves a try. One that did nothing deserves another once the window has
-    /// changed, since an overlay may have taken its click.
-    fn allows(&self, candidate: &Candidate) -> bool {
-        let is_same = |(taken, _): &&(Candidate, Effect)| taken.is_same_as(candidate);
-        let since_change = self.0.iter().rev().take_while(|(_, effect)| *effect != Effect::Changed);
-        let (in_all, lately) = (self.tries_of(candidate), since_change.filter(is_same).count());
-        let closes_message =
-            candidate.closes_something && matches!(candidate.step, RestartStep::Button(_));
-        match candidate.role {
-            Role::Known if lately == 0 => in_all <= KNOWN_STEP_TRIES,
-            Role::Known => in_all < KNOWN_STEP_TRIES && candidate.is_only_known_step,
-            // A message that comes back between two looks seems not to have gone.
-            Role::Answer if closes_message => in_all < REPEATED_MESSAGES && lately < 2,
-            Role::Answer => in_all < ANSWER_TRIES && lately == 0,
-            Role::Guess => in_all < 2 && lately == 0,
-            Role::Menu | Role::Reload => in_all == 0,
-        }
-    }
-
-    /// The steps that led to the new game, without the answers that any dialog gets anyway.
-    fn needed_steps(&self) -> Vec<RestartStep> {
-        let Some(((last, _), earlier)) = self.0.split_last() else { return Vec::new() };
-        // Only a step that opened the menu or the page with the last answers in it is needed, or a
-        // button that cleared the way for the last one.
-        let is_button = |taken: &Candidate| matches!(taken.step, RestartStep::Button(_));
-        let opener = earlier.iter().rfind(|(step, _)| step.role != Role::Answer);
-        let opener = opener.filter(|(step, effect)| {
-            let are_two_buttons = is_button(step) && is_button(last) && step.step != last.step;
-            // A short menu changes too few pixels to be noticed before it is read.
-            let has_opened = *effect == Effect::Changed || step.role == Role::Menu;
-            (has_opened && last.role == Role::Answer)
-                || (*effect == Effect::Changed && are_two_buttons)
-        });
-        opener
-            .map(|(step, _)| step)
-            .into_iter()
-            .chain([last])
-            .map(|taken| taken.step.clone())
-            .collect()
-    }
-}
 
 /// Starts new games, and remembers what it has seen of the earlier ones.
 #[derive(Default)]
@@ -325,7 +264,7 @@ impl Restarter {
                 session.announcements.note(session.options.conventions.message(lines));
             }
             // A game may clear its board by itself, or stop for a message before it paints the mines.
-            let may_be_new = !attempt.0.is_empty() || session.is_unfamiliar();
+            let may_be_new = !attempt.0.is_empty() || contents.may_have_dealt_by_itself(session);
             if is_fresh && may_be_new && !contents.has_dialog_to_answer(session) {
                 return Ok(true);
             }
@@ -443,38 +382,5 @@ impl Restarter {
             .into_iter()
             .filter(|step| matches!(step, RestartStep::Button(_)) && !needed_steps.contains(step));
         session.evidence.note_restart_steps(buttons.chain(needed_steps.iter().cloned()).collect());
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::frame::Rect;
-    use crate::tracking::surroundings::Label;
-
-    #[test]
-    fn a_message_is_closed_again_and_again_but_only_while_that_has_an_effect() {
-        let label = Label { text: String::new(), bounds: Rect::new(0, 0, 9, 9), is_new: false };
-        let ok =
-            Candidate { closes_something: true, ..Candidate::button("ok", &label, Role::Answer) };
-        let allows = |(times, effect)| Attempt(vec![(ok.clone(), effect); times]).allows(&ok);
-        let cases = [
-            (9, Effect::Changed),
-            (1, Effect::Nothing),
-            (2, Effect::Nothing),
-            (20, Effect::Changed),
-        ];
-        assert_eq!(cases.map(allows), [true, true, false, false]);
-    }
-
-    #[test]
-    fn a_menu_is_kept_with_its_entry_although_it_seemed_to_do_nothing() {
-        let label = Label { text: String::new(), bounds: Rect::new(0, 0, 9, 9), is_new: false };
-        let needed = |role| {
-            let steps = [("game", role, Effect::Nothing), ("new", Role::Answer, Effect::NewGame)];
-            let taken = |(words, role, effect)| (Candidate::button(words, &label, role), effect);
-            Attempt(steps.map(taken).into()).needed_steps().len()
-        };
-        assert_eq!([Role::Menu, Role::Guess].map(needed), [2, 1]);
     }
 }

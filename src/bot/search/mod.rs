@@ -4,6 +4,8 @@ mod raising;
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::located_game::SkinMatch;
 use super::{Certainty, Devices, LocatedGame};
 use crate::board::Cell;
@@ -301,12 +303,19 @@ impl<'a> Search<'a> {
             if !shared.any(|shared| shared.area() * 10 > bounds.area() * 9)
                 && window.as_ref().is_none_or(is_wanted)
             {
-                let certainty = self.locate(devices, detected.grid.clone(), window)?.certainty;
-                candidates.push((certainty, detected));
+                candidates.push((self.locate(devices, detected.grid.clone(), window)?, detected));
             }
         }
-        candidates.sort_by_key(|&(certainty, _)| Reverse(certainty));
-        Ok(UnknownBoard::likeliest(frame, candidates.into_iter().map(|it| it.1).collect()))
+        let is_background = |(game, detected): &(LocatedGame, DetectedGrid)| {
+            let page = game.window.as_ref().filter(|_| game.window_kind == WindowKind::Browser);
+            let mut on_page = candidates.iter().filter(|other| other.0.window.as_ref() == page);
+            page.is_some_and(|page| {
+                on_page.any(|it| detected.may_be_background_of(&it.1, page.client))
+            })
+        };
+        let ranked =
+            candidates.iter().sorted_by_key(|it| (Reverse(it.0.certainty), is_background(it)));
+        Ok(UnknownBoard::likeliest(frame, ranked.map(|it| it.1.clone()).collect()))
     }
 
     /// The game on the likeliest grid that is none of those in `known_places`. Small grids are looked

@@ -84,8 +84,8 @@ pub(super) struct GameSession<'s, 'a> {
     /// Whether the board has taken another size, and has shown no number since. It may be no more
     /// than a picture on the button of a level.
     pub is_board_untried: bool,
-    /// At how many guesses in a row the window has shown no lives.
-    pub looks_without_lives: usize,
+    /// Whether the game gives several lives, once the bot has looked for them.
+    pub has_lives: Option<bool>,
     pictures: ProfilePictures,
     /// What was learned of the game's last theme, in case the present one shows too little.
     earlier_skin: Option<Calibration>,
@@ -124,7 +124,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
             fatal_first_click: None,
             incomplete_openings: 0,
             is_board_untried: false,
-            looks_without_lives: 0,
+            has_lives: None,
             pictures: ProfilePictures::default(),
             earlier_skin: None,
             devices,

@@ -97,12 +97,14 @@ fn a_guess_that_costs_a_life_is_no_loss_and_its_mine_gets_no_second_click() {
 
 #[test]
 fn a_game_with_lives_is_lost_with_the_last_of_them() {
-    let mut game = FakeGame::seeded(3);
-    (game.behaviour.ending, game.behaviour.quirks) = (Ending::Nothing, vec![Quirk::Lives]);
-    game.resize("9x9/32".parse().unwrap());
-    let log = Log::new(&FakeDesktop::new(game)).play(None, &games(4));
-    log.check().unwrap();
-    assert!(log.reports.iter().any(|game| game.outcome == Outcome::Lost));
+    for quirks in [vec![Quirk::Lives], vec![Quirk::Lives, Quirk::TellsOfLostLife]] {
+        let mut game = FakeGame::seeded(3);
+        (game.behaviour.ending, game.behaviour.quirks) = (Ending::Nothing, quirks.clone());
+        game.resize("9x9/32".parse().unwrap());
+        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(4));
+        assert_eq!(log.check(), Ok(()), "{quirks:?}");
+        assert!(log.reports.iter().any(|game| game.outcome == Outcome::Lost));
+    }
 }
 
 #[test]

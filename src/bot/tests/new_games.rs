@@ -215,6 +215,15 @@ fn a_page_that_moves_after_a_game_needs_one_press_of_its_button() {
 }
 
 #[test]
+fn a_lost_board_that_has_covered_a_cell_is_no_new_game_while_it_offers_one() {
+    let quirks = [Quirk::ButtonAfterGame, Quirk::LossCoversCell];
+    let desktop = desktop(3, &Restart::Button("Try again"), &Ending::Nothing, &quirks);
+    let log = Log::new(&desktop).play(None, &games(4));
+    log.check().unwrap();
+    assert!(log.reports.iter().rev().skip(1).any(|game| game.lost_on_guess && game.clicks > 1));
+}
+
+#[test]
 fn a_click_that_starts_a_game_may_open_its_cell_too() {
     played(&Restart::ClickOnBoard, &Ending::Nothing, &[Quirk::OpensOnRestart]);
 }

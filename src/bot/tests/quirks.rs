@@ -236,6 +236,13 @@ fn small_digits_in_the_corners_of_their_cells_are_read() {
 }
 
 #[test]
+fn graph_paper_on_a_page_is_not_taken_for_its_board() {
+    let quirks = [Quirk::Browser, Quirk::GraphPaper];
+    let log = Log::new(&desktop(1, &f2(), &Ending::Nothing, &quirks)).play(None, &games(1));
+    log.check().unwrap();
+}
+
+#[test]
 fn a_picture_that_shows_between_the_tiles_is_no_part_of_them() {
     let desktop = FakeDesktop::new(FakeGame::restyled(2, RandomSkin::with_discs_on_picture));
     let log = Log::new(&desktop).play(None, &games(2));

@@ -29,7 +29,7 @@ use cues::Proposal;
 use extent::GrowingGrid;
 use thresholds::{
     GOOD_QUALITY, LEAST_QUALITY, LEAST_SIDE, LEAST_SIDE_IN_GAME, MAX_TRIES, MAX_TRIES_NEARBY,
-    MOST_OBLONG,
+    MOST_OBLONG, SCROLL_BAR,
 };
 
 /// The cells that are looked at to score a grid.
@@ -78,6 +78,19 @@ impl DetectedGrid {
             hidden_sides: self.hidden_sides.iter().copied().filter(|&it| it != side).collect(),
             quality: self.quality,
         })
+    }
+
+    /// Whether it fills a corner of `page`, as graph paper does, while `other` is a clear and whole
+    /// grid that does not.
+    pub(crate) fn may_be_background_of(&self, other: &Self, page: Rect) -> bool {
+        let fills_corner = |Self { grid, .. }: &Self| {
+            let room = grid.bounds().room_in(page).into_iter();
+            room.filter(|&room| room < grid.pitch() as i32 + SCROLL_BAR).count() >= 2
+        };
+        fills_corner(self)
+            && !fills_corner(other)
+            && other.quality >= GOOD_QUALITY
+            && other.hidden_sides.is_empty()
     }
 
     /// Whether more cells begin beyond `side`.

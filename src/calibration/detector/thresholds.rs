@@ -21,6 +21,8 @@ pub(super) const GOOD_QUALITY: f32 = 0.75;
 pub(super) const MAX_TRIES: usize = 36;
 /// The proposals that are grown from like seeds in one place before that place is given up.
 pub(super) const MAX_TRIES_NEARBY: usize = 3;
+/// Pixels that a scroll bar may leave between a page's background and the edge of its window.
+pub(super) const SCROLL_BAR: i32 = 16;
 
 // The cue of like shapes.
 

@@ -34,9 +34,11 @@ const LIVES: [&str; 8] = ["lives", "life", "lifes", "vidas", "vies", "vite", "le
 /// The number that `lines` label as a game's lives.
 pub(crate) fn lives_in(lines: &[TextLine]) -> Option<usize> {
     numbers(lines).into_iter().find_map(|Number { value, label, .. }| {
-        let mut words = label.split(|sign: char| !sign.is_ascii_lowercase());
+        // With other words, the lives are hearts and the number is that of the next counter.
+        let words = label.split(|sign: char| !sign.is_ascii_lowercase());
+        let words = words.filter(|word| word.len() > 2 && !["left", "remaining"].contains(word));
         match value {
-            _ if !words.any(|word| LIVES.contains(&word)) => None,
+            _ if !words.exactly_one().is_ok_and(|word| LIVES.contains(&word)) => None,
             Value::Whole(lives) => lives.try_into().ok(),
             Value::Ratio(lives, _) => Some(lives),
             Value::Time | Value::Unread => None,

@@ -19,8 +19,6 @@ const MAX_GRIDS: usize = 6;
 /// In a game, at least one cell in this many has its commonest look. A board in the middle of a
 /// game comes closest to that, and is told by its numbers.
 const PATCHWORK_LOOKS: usize = 3;
-/// A scroll bar and a window's frame keep a page this many pixels from the edge of the screen.
-const SCROLL_BAR: i32 = 16;
 
 /// A grid from the detector, with its tiles named by the rules of the game as far as that goes.
 pub(crate) struct UnknownBoard {
@@ -107,13 +105,6 @@ impl UnknownBoard {
             && size.scattered(24).all(|cell| like(cell) * PATCHWORK_LOOKS < size.area())
     }
 
-    /// Whether it comes up to at least two edges of `frame`.
-    fn fills_corner_of(&self, frame: &Frame) -> bool {
-        let grid = &self.detected.grid;
-        let room = grid.bounds().room_in(frame.area()).into_iter();
-        room.filter(|&room| room < grid.pitch() as i32 + SCROLL_BAR).count() >= 2
-    }
-
     /// The first of `detected_grids` whose numbers obey the rules, or else the first that may be a
     /// fresh board or one with few numbers, or else the first.
     pub(crate) fn likeliest(frame: &Frame, detected_grids: Vec<DetectedGrid>) -> Option<Self> {
@@ -129,16 +120,9 @@ impl UnknownBoard {
             others.push(studied);
         }
         // A patterned background runs off the screen or behind the game. A cut-off board that is
-        // uniform stays first, so that the user is told of it. One with a few numbers gives way, and
-        // so does one that fills a corner of the screen, as graph paper does, to a whole fresh board.
-        let has_fresh_board = others.iter().any(|studied| {
-            studied.is_uniform()
-                && studied.detected.hidden_sides.is_empty()
-                && !studied.fills_corner_of(frame)
-        });
+        // uniform stays first, so that the user is told of it. One with a few numbers gives way.
         let is_background = |studied: &Self| {
             (!studied.detected.hidden_sides.is_empty() && !studied.is_uniform())
-                || (has_fresh_board && studied.fills_corner_of(frame))
                 || studied.is_patchwork()
         };
         let has_choice = others.len() > 1;
@@ -247,19 +231,6 @@ mod tests {
             UnknownBoard::likeliest(&frame, grids.into()).unwrap().detected.grid
         });
         assert_eq!(chosen, [whole, cut]);
-    }
-
-    #[test]
-    fn graph_paper_in_a_corner_of_the_screen_gives_way_to_a_fresh_board() {
-        let paper = Grid::even(Pixel { x: 0, y: 60 }, 20, Size { width: 12, height: 17 });
-        let board = Grid::even(Pixel { x: 300, y: 120 }, 24, Size { width: 6, height: 6 });
-        let mut frame = Frame::filled(Rect::new(0, 0, 520, 400), Colour(0x0060_6060));
-        for (grid, colour) in [(&paper, 0x00FF_FFFF), (&board, 0x00B0_B0B0)] {
-            (0..grid.size().area())
-                .for_each(|it| frame.fill(grid.cell(it).grown(-1), Colour(colour)));
-        }
-        let grids = [&paper, &board].map(|grid| DetectedGrid::given(grid.clone()));
-        assert_eq!(UnknownBoard::likeliest(&frame, grids.into()).unwrap().detected.grid, board);
     }
 
     #[test]

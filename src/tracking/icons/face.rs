@@ -61,12 +61,22 @@ fn changed_button(grid: &Grid, at_start: &Frame, now: &Frame) -> Option<Pixel> {
 fn yellow_face(grid: &Grid, frame: &Frame) -> Option<Pixel> {
     let is_skin =
         |x, y| !grid.bounds().contains(Pixel { x, y }) && frame.get(x, y).is_some_and(is_yellow);
-    // Sunglasses cut a face in two, and a coin or a lamp is yellow all over.
+    // A coin or a lamp is yellow all over.
     let is_face = |(bounds, pixels): &(Rect, Vec<Pixel>)| {
         is_icon_sized(*bounds) && (35..=76).contains(&(pixels.len() * 100 / bounds.area()))
     };
     let middle = grid.bounds().centre().x;
-    let faces = blobs(near(grid, frame)?, is_skin).into_iter().filter(is_face);
+    let mut patches = blobs(near(grid, frame)?, is_skin);
+    patches.retain(|(bounds, _)| SIDES.contains(&bounds.width));
+    // Sunglasses may cut a face into a narrower forehead and a chin.
+    let halves = patches.iter().tuple_combinations().filter(|((forehead, _), (chin, _))| {
+        (forehead.centre().x - chin.centre().x).abs() <= 1
+            && forehead.width < chin.width
+            && forehead.height < chin.height
+            && chin.y - forehead.bottom() < forehead.height
+    });
+    let joined = halves.map(|(a, b)| (a.0.union(b.0), [&a.1[..], &b.1].concat())).collect_vec();
+    let faces = patches.into_iter().chain(joined).filter(is_face);
     let place = faces.map(|(bounds, _)| bounds.centre()).min_by_key(|at| (at.x - middle).abs())?;
     Some(if (place.x - middle).abs() <= 2 { Pixel { x: middle, ..place } } else { place })
 }
@@ -161,6 +171,13 @@ mod tests {
             faces(&grid, None, &frame).places
         });
         assert_eq!(found, [vec![Pixel { x: 90, y: 60 }], vec![]]);
+    }
+
+    #[test]
+    fn a_face_that_its_sunglasses_cut_in_two_is_one_face() {
+        let (grid, mut frame) = with_disc(48, true);
+        frame.fill(Rect::new(76, 54, 29, 5), Colour::BLACK);
+        assert_eq!(faces(&grid, None, &frame).places, [Pixel { x: 90, y: 60 }]);
     }
 
     #[test]
