@@ -62,17 +62,23 @@ mod tests {
             ("Lives: 3", Some(3)),
             ("Time: 12   Vidas: 2", Some(2)),
             ("♥ ♥ ♥", Some(3)),
+            ("LIVES: ❤❤", Some(2)),
             ("♥ ♡ ♡", Some(1)),
             ("Lives: 0", None),
             ("Mines: 10", None),
             ("Lives left: 2", Some(2)),
             ("Deliveries: 4", None),
-            ("● ■ ▼ ◆ ♠ V W M Y", None),
+            ("● ■ ▼ ◆ ♠ V W M Y v w m", None),
         ] {
-            for (ground, ink) in [(0x00EE_EEEE, 0x00E0_1020), (0x0018_1818, 0x00FF_4040)] {
+            let colours = [(0x00EE_EEEE, 0x00E0_1020), (0x0018_1818, 0x00FF_4040)];
+            for ((ground, ink), height) in itertools::iproduct!(colours, [20.0, 28.0]) {
                 let mut window = Frame::filled(Rect::new(0, 0, 400, 320), Colour(ground));
-                write_sized(&mut window, Rect::new(20, 40, 360, 40), text, Colour(ink), 28.0);
-                assert_eq!(lives_shown(&grid, &window), expected, "{text} on {ground:x}");
+                write_sized(&mut window, Rect::new(20, 40, 360, 40), text, Colour(ink), height);
+                assert_eq!(
+                    lives_shown(&grid, &window),
+                    expected,
+                    "{text}, {height} high on {ground:x}"
+                );
             }
         }
     }

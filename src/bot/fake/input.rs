@@ -184,6 +184,9 @@ impl FakeGame {
                 self.truth.iter().for_each(|truth| flood(&mut board, truth, cell));
                 self.show(board);
             }
+            Some(_) if self.state == State::Lost && self.has(Quirk::LossCoversCell) => {
+                self.input.harm.push("a lost board was played as a new one".into());
+            }
             Some(cell) if self.state != State::Playing && self.has(Quirk::MarksAfterEnd) => {
                 let mut board = self.board.clone();
                 board.set(

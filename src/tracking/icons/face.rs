@@ -68,10 +68,9 @@ fn yellow_face(grid: &Grid, frame: &Frame) -> Option<Pixel> {
     let middle = grid.bounds().centre().x;
     let mut patches = blobs(near(grid, frame)?, is_skin);
     patches.retain(|(bounds, _)| SIDES.contains(&bounds.width));
-    // Sunglasses may cut a face into a narrower forehead and a chin.
+    // Sunglasses may cut a face into a forehead and a chin.
     let halves = patches.iter().tuple_combinations().filter(|((forehead, _), (chin, _))| {
         (forehead.centre().x - chin.centre().x).abs() <= 1
-            && forehead.width < chin.width
             && forehead.height < chin.height
             && chin.y - forehead.bottom() < forehead.height
     });
