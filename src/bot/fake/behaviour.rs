@@ -243,6 +243,8 @@ pub(in crate::bot) enum Quirk {
     OpaqueOverlay,
     /// Its button for a new game is there only once a game has ended.
     ButtonAfterGame,
+    /// Three seconds after a game, its window grows to show that button below the board.
+    ButtonComesLate,
     /// A loss shows no mine, and makes the first opened cell look covered.
     LossCoversCell,
     /// A loss darkens the whole board.

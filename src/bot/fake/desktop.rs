@@ -33,7 +33,9 @@ pub(in crate::bot) struct FakeDesktop {
 
 impl FakeDesktop {
     pub(in crate::bot) fn new(game: FakeGame) -> Self {
-        let monitors = [Monitor::unscaled(game.client().grown(20))];
+        let mut screen = game.client().grown(20);
+        screen.height += if game.has(Quirk::ButtonComesLate) { 120 } else { 0 };
+        let monitors = [Monitor::unscaled(screen)];
         Self { game: Rc::new(RefCell::new(game)), hand: Rc::default(), monitors }
     }
 

@@ -49,6 +49,8 @@ impl FakeGame {
         let top = if self.has(Quirk::Browser) { area.y - 90 } else { area.y };
         if is_plain {
             area
+        } else if self.shows_late_button() {
+            Rect::between(area.x, top, area.right().max(area.x + 330), area.bottom() + 120)
         } else if self.has(Quirk::TightWindow) {
             Rect { width: self.grid().bounds().right() - 2 - area.x, ..area }
         } else if self.has(Quirk::PageResizes) && self.page.is_some() {
@@ -117,6 +119,10 @@ impl FakeGame {
             {
                 Vec::new()
             }
+            Restart::Button(label) if self.has(Quirk::ButtonComesLate) => {
+                let place = Rect::new(left, self.shown.area().bottom() + 70, 130, 26);
+                Vec::from_iter(self.shows_late_button().then_some((place, label)))
+            }
             Restart::Button(label) if label.contains('\n') => {
                 vec![(Rect::new(left + 84, top - 4, 90, 40), label)]
             }
@@ -135,6 +141,12 @@ impl FakeGame {
             _ if self.has(Quirk::WaitsForLevel) => vec![(Rect::new(left, top, 64, 26), "Easy")],
             Restart::Key(_) | Restart::ClickOnBoard => Vec::new(),
         }
+    }
+
+    fn shows_late_button(&self) -> bool {
+        self.has(Quirk::ButtonComesLate)
+            && self.state != State::Playing
+            && self.now > self.shown_before.1 + Duration::from_secs(3)
     }
 
     pub(super) fn shows_form(&self) -> bool {

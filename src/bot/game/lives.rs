@@ -24,7 +24,8 @@ fn loses_life(session: &mut GameSession, cell: usize, lives: usize) -> Result<bo
     session.wait_for_paint(cell)?;
     let is_lower = |session: &mut GameSession| Ok(lives_now(session)? == Some(lives - 1));
     let result = session.poll_until(LIVES_PATIENCE, LIVES_CHECK, |session| {
-        if session.tracker.shows_safe_cell(cell) {
+        // A mine that was once hit unnoticed may have been learned as a number.
+        if session.tracker.shows_safe_cell(cell) && !session.tracker.look(cell).resembles_mine() {
             return Ok(Some(false));
         }
         if !is_lower(session)? {

@@ -110,9 +110,12 @@ impl WindowContents {
         Ok(Self { dialog, title, menu, new_labels, window, all_labels: None, offers: Vec::new() })
     }
 
-    /// Whether the window has shown something else since it was read.
+    /// Whether the window has shown something else since it was read, or has taken another size.
     pub(super) fn is_outdated(&self, session: &mut GameSession) -> Result<bool> {
         let Some(window) = &self.window else { return Ok(false) };
+        if window.area() != session.window_area() {
+            return Ok(true);
+        }
         session.has_notable_change(&mut WindowChanges::since(window.clone(), session.devices.now()))
     }
 

@@ -215,6 +215,13 @@ fn a_page_that_moves_after_a_game_needs_one_press_of_its_button() {
 }
 
 #[test]
+fn a_window_that_grows_while_keys_are_tried_is_read_again() {
+    let desktop =
+        desktop(3, &Restart::Button("Play again"), &Ending::Nothing, &[Quirk::ButtonComesLate]);
+    Log::new(&desktop).play(None, &games(2)).check().unwrap();
+}
+
+#[test]
 fn a_lost_board_that_has_covered_a_cell_is_no_new_game_while_it_offers_one() {
     let quirks = [Quirk::ButtonAfterGame, Quirk::LossCoversCell];
     let desktop = desktop(3, &Restart::Button("Try again"), &Ending::Nothing, &quirks);
