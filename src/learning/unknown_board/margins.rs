@@ -62,9 +62,11 @@ fn is_frame(whole: &UnknownBoard, side: Side) -> bool {
     let (size, along) = (board.size(), side.cells_of(board.size()).collect_vec());
     let mut beside = along.iter().flat_map(|&cell| size.neighbours(cell));
     let is_like_side = |cell: usize| along.iter().any(|&other| looks[other].is_like(&looks[cell]));
+    // Where the detector suspects more cells beyond it, such a row is a banner over the board.
+    let may_be_status_bar = along.iter().any(|&cell| board.at(cell) != Cell::Covered)
+        && !whole.detected.hidden_sides.contains(&side);
     along.iter().all(|&cell| !board.at(cell).is_open())
-        && (along.iter().any(|&cell| board.at(cell) != Cell::Covered)
-            || beside.any(|cell| board.at(cell) == Cell::Open(0)))
+        && (may_be_status_bar || beside.any(|cell| board.at(cell) == Cell::Open(0)))
         && !(0..size.area()).filter(|cell| !along.contains(cell)).any(is_like_side)
 }
 

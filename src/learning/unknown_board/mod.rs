@@ -316,7 +316,7 @@ mod tests {
 
     #[test]
     fn a_status_bar_is_no_row_of_a_board_and_a_row_under_a_banner_is() {
-        let rows_with_bar_from = |depth: i32| {
+        let rows_with_bar_from = |(depth, hidden_side): (i32, Option<Side>)| {
             let mut frame = Frame::filled(Rect::new(0, 0, 340, 400), Colour::BLACK);
             let grid = Grid::even(Pixel { x: 30, y: 30 }, 28, Size { width: 10, height: 12 });
             let truth = crate::game::Layout::new(grid.size(), &[12, 27, 51, 54, 57, 59]);
@@ -332,11 +332,14 @@ mod tests {
             let bar = Rect { y: row.y + depth, height: row.height - depth, ..row };
             frame.fill(bar, Colour(0x0070_7070));
             write_in(&mut frame, Rect { width: 56, ..bar }, "9:46", Colour(0x00FF_0000));
-            let found = UnknownBoard::likeliest(&frame, vec![DetectedGrid::given(grid)]).unwrap();
+            let mut detected = DetectedGrid::given(grid);
+            detected.hidden_sides.extend(hidden_side);
+            let found = UnknownBoard::likeliest(&frame, vec![detected]).unwrap();
             assert!(found.obeys_rules());
             found.board().height()
         };
-        assert_eq!([1, 10].map(rows_with_bar_from), [11, 12]);
+        let cases = [(1, None), (10, None), (1, Some(Side::Bottom))];
+        assert_eq!(cases.map(rows_with_bar_from), [11, 12, 12]);
     }
 
     #[test]
