@@ -37,6 +37,7 @@ pub(super) struct Messages {
     pub neutral: Vec<String>,
     pub failure: Vec<String>,
     pub another_game: Vec<String>,
+    pub lives: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

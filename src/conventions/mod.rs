@@ -219,6 +219,12 @@ impl Conventions {
         self.has_phrase(line, |file| &file.messages.failure)
     }
 
+    /// Whether a whole word of `line` is one for lives.
+    pub(crate) fn speaks_of_lives(&self, line: &str) -> bool {
+        let mut words = line.split(|sign: char| !sign.is_alphabetic()).map(letters);
+        words.any(|word| self.all(|file| &file.messages.lives).any(|it| letters(it) == word))
+    }
+
     pub(crate) fn offers_another_game(&self, line: &str) -> bool {
         self.has_phrase(line, |file| &file.messages.another_game)
     }

@@ -102,7 +102,7 @@ pub(crate) fn may_be_held(believed: &Board, seen: &Board, sent: &[Move]) -> bool
 }
 
 /// Whether every closed cell has a flag, and some of those nobody placed. Many games show a win so.
-pub(crate) fn game_flagged_the_rest(believed: &Board, seen: &Board, sent: &[Move]) -> bool {
+pub(super) fn game_flagged_the_rest(believed: &Board, seen: &Board, sent: &[Move]) -> bool {
     let is_unasked = |flag| {
         believed.at(flag) == Cell::Covered && sent.iter().all(|made| made.index(seen) != flag)
     };

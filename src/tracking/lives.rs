@@ -3,19 +3,23 @@
 //! Such a mine may stay in view, show for a moment, or not show at all. Its cell gets its covered
 //! pixels back in each frame, so that nothing is learned from it and no loss is seen in it.
 
-use super::Tracker;
+use std::borrow::Cow;
+
 use super::icons::hearts;
+use super::{Tracker, frame_check};
 use crate::board::{Board, Cell};
 use crate::classifier::{lives_in, text_around};
+use crate::conventions::Conventions;
 use crate::frame::{Frame, Grid};
+use crate::solver::{Action, Move};
 
 /// Hearts belong to a board within this many pixels.
 const HEARTS_REACH: i32 = 320;
 
 /// The lives that `window` shows around `grid`, as a number or as hearts.
-pub(crate) fn lives_shown(grid: &Grid, window: &Frame) -> Option<usize> {
+pub(crate) fn lives_shown(grid: &Grid, window: &Frame, conventions: &Conventions) -> Option<usize> {
     let near = grid.bounds().grown(HEARTS_REACH).intersection(window.area())?;
-    let lives = lives_in(&text_around(window, grid));
+    let lives = lives_in(&text_around(window, grid), |word| conventions.speaks_of_lives(word));
     Some(lives.unwrap_or_else(|| hearts(window, near, grid.bounds()))).filter(|&lives| lives > 0)
 }
 
@@ -31,20 +35,31 @@ impl Tracker<'_> {
         self.actions.iter_mut().for_each(|actions| actions[cell] = None);
     }
 
+    /// Takes the last [`Tracker::note_survived_mine`] back, since that mine has ended the game.
+    pub(crate) fn forget_survived_mine(&mut self) {
+        if let Some(cell) = self.survived_mines.pop() {
+            self.note_click(Move::new(Action::Guess, self.seen().size().position(cell)));
+        }
+    }
+
     pub(super) fn cover_survived_mines(&self, frame: &mut Frame) {
         for &cell in &self.survived_mines {
             frame.paste(&self.believed.picture.cropped(self.grid().cell(cell)));
         }
     }
 
-    /// The believed and the seen board, with flags on the mines that have cost a life. An ending is
-    /// never seen in those, so they must not count as covered cells that it has left alone.
-    pub(super) fn boards_with_survived_mines_flagged(&self) -> [Board; 2] {
-        [self.believed(), self.seen()].map(|board| {
-            let mut board = board.clone();
-            self.survived_mines.iter().for_each(|&cell| board.set(cell, Cell::Flag));
-            board
-        })
+    /// `board` with flags on the mines that have cost a life. An ending is never seen in those, so they
+    /// must not count as covered cells that it has left alone.
+    pub(crate) fn with_survived_mines_flagged<'b>(&self, board: &'b Board) -> Cow<'b, Board> {
+        let mut board = Cow::Borrowed(board);
+        self.survived_mines.iter().for_each(|&cell| board.to_mut().set(cell, Cell::Flag));
+        board
+    }
+
+    /// Whether every closed cell of `after` has a flag, and the game itself has set some since `before`.
+    pub(crate) fn has_flagged_the_rest(&self, before: &Board, after: &Board) -> bool {
+        let [before, after] = [before, after].map(|board| self.with_survived_mines_flagged(board));
+        frame_check::game_flagged_the_rest(&before, &after, self.right_clicks())
     }
 }
 
@@ -75,7 +90,7 @@ mod tests {
                 let mut window = Frame::filled(Rect::new(0, 0, 400, 320), Colour(ground));
                 write_sized(&mut window, Rect::new(20, 40, 360, 40), text, Colour(ink), height);
                 assert_eq!(
-                    lives_shown(&grid, &window),
+                    lives_shown(&grid, &window, &Conventions::default()),
                     expected,
                     "{text}, {height} high on {ground:x}"
                 );

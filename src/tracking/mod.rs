@@ -23,7 +23,7 @@ pub(crate) mod surroundings;
 mod unpainted_empties;
 mod window_changes;
 
-pub(crate) use frame_check::{FrameCheck, game_flagged_the_rest, may_be_held, without_held_cells};
+pub(crate) use frame_check::{FrameCheck, may_be_held, without_held_cells};
 pub(crate) use lives::lives_shown;
 pub(crate) use reader::{Block, BoardReader, Change};
 pub(crate) use window_changes::{AnimatedBlocks, WindowChanges};
@@ -185,6 +185,11 @@ impl<'a> Tracker<'a> {
     /// `guessed` is a cell that was just opened without proof.
     pub(crate) fn check(&self, guessed: Option<usize>) -> FrameCheck {
         frame_check::assess(self.believed(), self.seen(), guessed)
+    }
+
+    /// Whether the cells of the last frame that can be read agree with the believed board.
+    pub(crate) fn shows_same_game(&self) -> bool {
+        frame_check::is_same_game(self.believed(), self.seen())
     }
 
     /// Makes the last frame the one that later frames must follow from.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::ending::{ClickedCells, EndSigns};
 use super::finished_picture::redrawn_cells;
-use super::{Phase, Tracker, frame_check, game_flagged_the_rest};
+use super::{Phase, Tracker, frame_check};
 use crate::board::{Board, Cell};
 use crate::learning::{RevealedMines, are_scattered};
 use crate::profile::Side;
@@ -196,7 +196,8 @@ impl Tracker<'_> {
         proven_mines: &[usize],
         by_shape: bool,
     ) -> EndSigns {
-        let [believed, seen] = &self.boards_with_survived_mines_flagged();
+        let boards = [self.believed(), self.seen()].map(|it| self.with_survived_mines_flagged(it));
+        let [believed, seen] = boards.each_ref().map(|board| &**board);
         let in_view = proven_mines.iter().filter(|mine| !self.survived_mines.contains(mine));
         let proven_mines = &in_view.copied().collect_vec()[..];
         let clicked: Vec<usize> =
@@ -219,8 +220,7 @@ impl Tracker<'_> {
                 ClickedCells::Hidden
             },
             shows_mines: seen.is_lost() && is_same_game,
-            has_flagged_the_rest: !sent.is_empty()
-                && game_flagged_the_rest(believed, seen, self.right_clicks()),
+            has_flagged_the_rest: !sent.is_empty() && self.has_flagged_the_rest(believed, seen),
             leaves_safe_cells: leaves_safe_cells(believed, seen, proven_mines),
             looks_cleared: is_same_game && looks_cleared(believed, seen, &clicked),
             ..EndSigns::default()

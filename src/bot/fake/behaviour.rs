@@ -205,6 +205,10 @@ pub(in crate::bot) enum Quirk {
     Lives,
     /// Once a life is lost, a line below the hearts says "You hit a mine".
     TellsOfLostLife,
+    /// Its lives are squares, and not hearts.
+    PlainLives,
+    /// A box with "OK" tells of each life that is lost.
+    AlertsOfLostLife,
     /// Its page is graph paper, to the right of the board.
     GraphPaper,
     /// A mine that costs a life stays covered.

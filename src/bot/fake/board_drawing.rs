@@ -171,7 +171,8 @@ impl FakeGame {
         let place = Rect::new(board.x, board.bottom() + 8, 110, 28);
         let lives = 3 - self.survived.len() - usize::from(self.state == State::Lost);
         frame.fill(place, PAPER);
-        write_sized(frame, place, &"♥ ".repeat(lives), Colour(0x00E0_1020), 28.0);
+        let life = if self.has(Quirk::PlainLives) { "■ " } else { "♥ " };
+        write_sized(frame, place, &life.repeat(lives), Colour(0x00E0_1020), 28.0);
         if self.has(Quirk::TellsOfLostLife) && !self.survived.is_empty() {
             let line = Rect::new(board.x, place.bottom() + 4, 160, 24);
             frame.fill(line, PAPER);

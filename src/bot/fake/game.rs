@@ -328,6 +328,7 @@ impl FakeGame {
         }
         if let Some(mine) = hit.filter(|_| self.has(Quirk::Lives) && self.survived.len() < 2) {
             self.survived.push(mine);
+            self.ended_at = self.has(Quirk::AlertsOfLostLife).then_some(self.now);
             return;
         }
         if self.has(Quirk::OpensNeighbours) && hit.is_none() && opened == [cell] {

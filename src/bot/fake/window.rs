@@ -221,6 +221,7 @@ impl FakeGame {
                 if is_won { won } else { lost }
             }
             Ending::Alert if is_won => "Congratulations!",
+            Ending::Alert if self.state == State::Playing => "Boom! One life less",
             Ending::Alert => "Game over",
             Ending::Question
                 if self.has(Quirk::QuestionInTitle)

@@ -10,7 +10,6 @@ use crate::error::{ErrorKind, Result};
 use crate::learning::Question;
 use crate::solver::{Action, Move};
 use crate::tracking::ending::EndSigns;
-use crate::tracking::game_flagged_the_rest;
 
 /// Clearing a mark and flagging take a few batches that open nothing. After this many the bot is
 /// going round in circles.
@@ -120,9 +119,8 @@ impl Game {
             let error = abandoned("marks do not change as expected").with_help("try --style open");
             return Err(self.stuck(StuckReason::NoEffect, error));
         }
-        let has_flagged_the_rest =
-            game_flagged_the_rest(&before, &after, session.tracker.right_clicks())
-                && self.possible_results(&[]).could_win;
+        let has_flagged_the_rest = session.tracker.has_flagged_the_rest(&before, &after)
+            && self.possible_results(&[]).could_win;
         if !has_flagged_the_rest {
             return Ok(Progress::GoesOn);
         }

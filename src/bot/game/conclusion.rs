@@ -49,10 +49,8 @@ impl Game {
             return Ok(Verdict::Won);
         }
         let sent = self.unpainted_clicks();
-        let is_unflagged = |mine| {
-            self.believed().at(mine) != Cell::Flag
-                && !session.tracker.survived_mines().contains(&mine)
-        };
+        let board = session.tracker.with_survived_mines_flagged(self.believed());
+        let is_unflagged = |mine| board.at(mine) != Cell::Flag;
         let lacks_flags = session.evidence.has_seen_win_wait_for_flags()
             && self.analysis.proven_mines().into_iter().any(is_unflagged)
             && !sent.iter().any(|made| made.is_right_click());

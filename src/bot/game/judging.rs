@@ -15,7 +15,6 @@ use crate::solver::{Action, Move};
 use crate::tracking::ending::{
     ClickedCells, EndSigns, PossibleResults, Verdict, could_win, verdict,
 };
-use crate::tracking::game_flagged_the_rest;
 use crate::tracking::surroundings::Label;
 
 /// How long a game that may be won gets to say so, before the bot clicks again.
@@ -202,8 +201,7 @@ impl Game {
             return Ok(Some(Progress::Over(verdict)));
         }
         let mut signs = self.signs(session, &[], true)?;
-        signs.has_flagged_the_rest =
-            game_flagged_the_rest(&before, self.believed(), session.tracker.right_clicks());
+        signs.has_flagged_the_rest = session.tracker.has_flagged_the_rest(&before, self.believed());
         if let Some(cell) =
             self.risk.unconfirmed.filter(|&cell| session.tracker.look(cell).resembles_mine())
         {

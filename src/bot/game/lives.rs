@@ -1,21 +1,37 @@
 //! Plays on after a guess that has hit a mine, in a game that gives several lives.
+//!
+//! Lives that can be counted tell at once that the game goes on. In any other game, a mine that
+//! shows with no other sign of an ending is followed by one more click, and the game's answer decides.
 
 use std::time::Duration;
 
-use super::{Game, Progress, Risk};
-use crate::bot::Waiting;
+use super::{Game, Progress, Risk, STEADY, exclude_cells};
+use crate::board::Cell;
+use crate::bot::drivers::Choice;
 use crate::bot::session::GameSession;
-use crate::error::Result;
+use crate::bot::{Chooser, Waiting, restart};
+use crate::conventions::Message;
+use crate::error::{ErrorKind, Result};
 use crate::solver::{Action, Move};
+use crate::tracking::ending::Verdict;
 use crate::tracking::lives_shown;
 
 /// How long the lives get to change after the cell of a guess has, and how often they are counted.
 const LIVES_PATIENCE: Duration = Duration::from_millis(400);
 const LIVES_CHECK: Duration = Duration::from_millis(100);
 
+/// What the games so far have shown of lives.
+#[derive(Default)]
+pub(in crate::bot) struct LivesEvidence {
+    /// Whether they can be counted, once the bot has looked for them.
+    are_shown: Option<bool>,
+    /// Whether the game has taken a click after a mine, once it has had the chance.
+    goes_on_after_mine: Option<bool>,
+}
+
 fn lives_now(session: &mut GameSession) -> Result<Option<usize>> {
-    let window = session.capture_window()?;
-    Ok(lives_shown(session.tracker.grid(), &window))
+    let (window, conventions) = (session.capture_window()?, &session.options.conventions);
+    Ok(lives_shown(session.tracker.grid(), &window, conventions))
 }
 
 /// Whether the click on `cell` shows no number, and leaves the game with one fewer than its `lives`.
@@ -37,19 +53,53 @@ fn loses_life(session: &mut GameSession, cell: usize, lives: usize) -> Result<bo
     Ok(result? == Some(true))
 }
 
+fn note_lost_life(session: &mut GameSession) -> Result<()> {
+    session.fatal_first_click = None;
+    session.reporter.note("a guess has hit a mine, and the game goes on")
+}
+
+/// Whether the game has put up words about lives since it began.
+fn speaks_of_lives(session: &mut GameSession) -> Result<bool> {
+    let lines = session.new_lines()?;
+    Ok(lines.iter().any(|line| session.options.conventions.speaks_of_lives(line)))
+}
+
+fn is_board_changed(session: &GameSession) -> bool {
+    session.seen() != session.tracker.believed()
+}
+
+/// Whether the game has shown no sign of an ending by the time that a late one would have come. A game
+/// that `tells_of_lives` may put up a message about the mine, which is closed.
+fn shows_no_ending(session: &mut GameSession, tells_of_lives: bool) -> Result<bool> {
+    let is_ending = |session: &mut GameSession| -> Result<bool> {
+        Ok(session.read_message()?.is_some_and(|said| said != Message::Lost || !tells_of_lives))
+    };
+    if is_ending(session)? {
+        return Ok(false);
+    }
+    if tells_of_lives {
+        restart::close_dialog(session)?;
+    }
+    session.wait_on_board(restart::LATE_MESSAGE, |session, _| {
+        let has_ended = is_board_changed(session) || session.dialog()?.is_some();
+        Ok((has_ended && !tells_of_lives).then_some(()))
+    })?;
+    Ok(!is_board_changed(session) && session.dialog()?.is_none() && !is_ending(session)?)
+}
+
 impl Game {
     /// The lives that the game shows before a guess, if it can spare one. Some games show them only once
     /// they run, so it is the first guess on an opened board that tells whether there are any.
     fn spare_lives(&self, session: &mut GameSession) -> Result<Option<usize>> {
-        if !session.has_lives.unwrap_or(!self.believed().is_unopened()) {
+        if !session.lives.are_shown.unwrap_or(!self.believed().is_unopened()) {
             return Ok(None);
         }
         let lives = lives_now(session)?.filter(|&lives| lives > 1);
-        session.has_lives.get_or_insert(lives.is_some());
+        session.lives.are_shown.get_or_insert(lives.is_some());
         Ok(lives)
     }
 
-    /// Like [`Game::make_moves`]. If the moves are a guess that costs a life and leaves another, its
+    /// Like [`Game::make_moves`]. If the moves are a guess that hits a mine and the game goes on, its
     /// cell counts as a proven mine from then on.
     pub(super) fn make_moves_with_lives(
         &mut self,
@@ -60,25 +110,124 @@ impl Game {
         let (true, &[guess @ Move { action: Action::Guess, .. }]) = (may_play_on, moves) else {
             return self.make_moves(session, moves);
         };
-        let Some(lives) = self.spare_lives(session)? else {
-            return self.make_moves(session, moves);
-        };
-        let (cell, is_first) = (guess.index(self.believed()), self.believed().is_unopened());
+        let (cell, lives) = (guess.index(self.believed()), self.spare_lives(session)?);
         let batch = self.send_batch(session, moves)?;
-        if batch.awaited != [guess] || !loses_life(session, cell, lives)? {
-            return self.await_batch(session, batch);
+        if let Some(lives) = lives.filter(|_| batch.awaited == [guess])
+            && loses_life(session, cell, lives)?
+        {
+            session.tracker.note_survived_mine(cell);
+            if self.believed().is_unopened() {
+                session.evidence.note_first_click(cell, None);
+            }
+            self.forget_last_clicks();
+            // What the game says of the lost life must not be taken for news of its end later.
+            session.window_at_start = None;
+            note_lost_life(session)?;
+            return self.await_next_board(session, &[]);
         }
-        session.reporter.note("a guess has cost a life, and the game goes on")?;
-        session.tracker.note_survived_mine(cell);
-        if is_first {
-            session.evidence.note_first_click(cell, None);
-        }
-        // What the game says of the lost life must not be taken for news of its end later.
-        (session.window_at_start, session.fatal_first_click) = (None, None);
+        let progress = self.await_batch(session, batch)?;
+        self.play_on_if_possible(session, progress)
+    }
+
+    fn forget_last_clicks(&mut self) {
         self.pending.tries.clear();
         self.pending.last_batch.clear();
         self.pending.has_had_effect = true;
         self.risk = Risk { has_hit_mine: self.risk.has_hit_mine, ..Risk::default() };
-        self.await_next_board(session, &[])
+    }
+
+    /// `progress`, unless that is a loss on a guess after which the game takes another click.
+    fn play_on_if_possible(
+        &mut self,
+        session: &mut GameSession,
+        progress: Progress,
+    ) -> Result<Progress> {
+        let is_loss = matches!(progress, Progress::Over(Verdict::Lost | Verdict::Unclear));
+        let may_go_on = session.lives.goes_on_after_mine != Some(false)
+            && self.risk.unconfirmed.is_none()
+            && session.options.may_guess;
+        let Some(cell) = self.risk.guess.filter(|_| is_loss && may_go_on) else {
+            return Ok(progress);
+        };
+        let tells_of_lives = speaks_of_lives(session)?;
+        let has_lives = tells_of_lives || lives_now(session)?.is_some();
+        // A further click that only starts a new game would look just the same on an unopened board.
+        // And a guess that may have won has hit a mine only if the game says so.
+        if (self.believed().is_unopened() && !has_lives)
+            || (matches!(progress, Progress::Over(Verdict::Unclear)) && !tells_of_lives)
+        {
+            return Ok(progress);
+        }
+        session.tracker.note_survived_mine(cell);
+        let next = if shows_no_ending(session, tells_of_lives)? {
+            self.try_further_click(session, has_lives)?
+        } else {
+            None
+        };
+        session.lives.goes_on_after_mine.get_or_insert(next.is_some());
+        let Some(next) = next else {
+            session.tracker.forget_survived_mine();
+            session.look()?;
+            return Ok(progress);
+        };
+        self.play_on_if_possible(session, next)
+    }
+
+    /// Opens the best cell of a game in which a mine has just been hit. `None` if the game is over
+    /// after all. Unless the game `has_lives`, it may only lack an ending, and the mine stays a loss.
+    fn try_further_click(
+        &mut self,
+        session: &mut GameSession,
+        has_lives: bool,
+    ) -> Result<Option<Progress>> {
+        let Ok(mut analysis) = self.total.analyse(session, self.believed()) else {
+            return Ok(None);
+        };
+        let (size, solution) = (analysis.board.size(), &mut analysis.solution);
+        exclude_cells(solution, size, session.tracker.unknown_digits());
+        let Some(cell) = solution.best else { return Ok(None) };
+        let action = if solution.safe.contains(&cell) { Action::Open } else { Action::Guess };
+        let (next, guesses) = (Move::new(action, cell), self.report.guesses);
+        let at_hit = (std::mem::replace(&mut self.analysis, analysis), self.risk.clone());
+        self.forget_last_clicks();
+        self.report_decision(session, &Choice { moves: vec![next], chooser: Chooser::Probe })?;
+        let window = session.capture_window()?;
+        let window_at_start = session.window_at_start.replace(window);
+        let progress = self.progress_if_taken(session, next)?;
+        if progress.is_some() {
+            self.risk.has_hit_mine |= !has_lives;
+            note_lost_life(session)?;
+        } else {
+            (self.analysis, self.risk) = at_hit;
+            (self.report.guesses, session.window_at_start) = (guesses, window_at_start);
+            // A board that the click has replaced teaches nothing about the mine.
+            if !session.tracker.shows_same_game() {
+                self.risk = Risk { has_hit_mine: true, ..Risk::default() };
+            }
+        }
+        Ok(progress)
+    }
+
+    /// What follows from `next`, if the game takes that click as a move.
+    fn progress_if_taken(
+        &mut self,
+        session: &mut GameSession,
+        next: Move,
+    ) -> Result<Option<Progress>> {
+        let (cell, batch) = (next.index(self.believed()), self.send_batch(session, &[next])?);
+        session.park_pointer()?;
+        session.wait_on_board(STEADY, |session, _| Ok(is_board_changed(session).then_some(())))?;
+        // A message may stop the game before it paints the cell.
+        let has_answered = session.seen().at(cell) != Cell::Covered
+            || session.read_message()? == Some(Message::Won)
+            || speaks_of_lives(session)?;
+        if !has_answered || !session.tracker.shows_same_game() {
+            return Ok(None);
+        }
+        match self.await_batch(session, batch) {
+            Ok(Progress::GoesOn) if self.believed().at(cell) == Cell::Covered => Ok(None),
+            Err(error) if error.kind() == ErrorKind::Abandoned => Ok(None),
+            progress => progress.map(Some),
+        }
     }
 }

@@ -27,6 +27,7 @@ use crate::learning::Question;
 use crate::profile::FirstClick;
 use crate::solver::{Action, Move};
 use crate::tracking::ending::{EndSigns, Verdict};
+pub(super) use lives::LivesEvidence;
 use total::TotalFinder;
 pub(super) use waiting::STEADY;
 
@@ -65,7 +66,7 @@ impl From<Option<Verdict>> for Progress {
 }
 
 /// What the bot has risked with its last clicks.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Risk {
     /// The last cell that was opened without proof, unless certain moves came after it.
     guess: Option<usize>,

@@ -17,6 +17,7 @@ mod step;
 use std::time::Duration;
 
 pub(super) use dialogs::{answer_known_dialog, close_dialog, close_last_dialogs};
+pub(super) use step::LATE_MESSAGE;
 
 use super::game::{Played, STEADY};
 use super::session::{BOARD_PATIENCE, GameSession};

@@ -23,7 +23,7 @@ pub(super) const WINDOW_CHECK: Duration = Duration::from_millis(60);
 /// What lies within this many pixels of a click is taken for the icon that got it.
 const ICON_REACH: i32 = 8;
 /// How long the first win and the first loss are watched for a message that comes late.
-const LATE_MESSAGE: Duration = Duration::from_millis(2300);
+pub(in crate::bot) const LATE_MESSAGE: Duration = Duration::from_millis(2300);
 
 /// What a step has led to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

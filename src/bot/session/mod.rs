@@ -13,6 +13,7 @@ use std::time::Duration;
 pub(super) use reporter::Reporter;
 
 use super::devices::POLL;
+use super::game::LivesEvidence;
 use super::profile_pictures::ProfilePictures;
 use super::{Devices, Input, LocatedGame, Observer, PlayOptions, Search, Waiting};
 use crate::board::{Board, Cell, Setup};
@@ -84,8 +85,7 @@ pub(super) struct GameSession<'s, 'a> {
     /// Whether the board has taken another size, and has shown no number since. It may be no more
     /// than a picture on the button of a level.
     pub is_board_untried: bool,
-    /// Whether the game gives several lives, once the bot has looked for them.
-    pub has_lives: Option<bool>,
+    pub lives: LivesEvidence,
     pictures: ProfilePictures,
     /// What was learned of the game's last theme, in case the present one shows too little.
     earlier_skin: Option<Calibration>,
@@ -124,7 +124,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
             fatal_first_click: None,
             incomplete_openings: 0,
             is_board_untried: false,
-            has_lives: None,
+            lives: LivesEvidence::default(),
             pictures: ProfilePictures::default(),
             earlier_skin: None,
             devices,
@@ -205,7 +205,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
         Ok(was_suspended)
     }
 
-    fn look(&mut self) -> Result<Change> {
+    pub(super) fn look(&mut self) -> Result<Change> {
         self.begin_look()?;
         let change = self.look_at(&Block::whole(self.seen().size()))?;
         self.looked_at = self.devices.now();

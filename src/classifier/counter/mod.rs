@@ -28,17 +28,14 @@ const USUAL_BOARDS: [(usize, usize, usize); 8] = [
     (20, 24, 99),
 ];
 
-/// The words for lives, in the languages that most clones are written in.
-const LIVES: [&str; 8] = ["lives", "life", "lifes", "vidas", "vies", "vite", "leben", "zycia"];
-
 /// The number that `lines` label as a game's lives.
-pub(crate) fn lives_in(lines: &[TextLine]) -> Option<usize> {
+pub(crate) fn lives_in(lines: &[TextLine], means_lives: impl Fn(&str) -> bool) -> Option<usize> {
     numbers(lines).into_iter().find_map(|Number { value, label, .. }| {
         // With other words, the lives are hearts and the number is that of the next counter.
         let words = label.split(|sign: char| !sign.is_ascii_lowercase());
         let words = words.filter(|word| word.len() > 2 && !["left", "remaining"].contains(word));
         match value {
-            _ if !words.exactly_one().is_ok_and(|word| LIVES.contains(&word)) => None,
+            _ if !words.exactly_one().is_ok_and(&means_lives) => None,
             Value::Whole(lives) => lives.try_into().ok(),
             Value::Ratio(lives, _) => Some(lives),
             Value::Time | Value::Unread => None,
