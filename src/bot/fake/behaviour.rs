@@ -205,6 +205,8 @@ pub(in crate::bot) enum Quirk {
     Lives,
     /// Once a life is lost, a line below the hearts says "You hit a mine".
     TellsOfLostLife,
+    /// It shows one heart fewer than it has lives.
+    LifeWithoutHeart,
     /// Its lives are squares, and not hearts.
     PlainLives,
     /// A box with "OK" tells of each life that is lost.

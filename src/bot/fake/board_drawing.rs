@@ -170,6 +170,7 @@ impl FakeGame {
         let (size, board) = (self.board.size(), self.grid().bounds());
         let place = Rect::new(board.x, board.bottom() + 8, 110, 28);
         let lives = 3 - self.survived.len() - usize::from(self.state == State::Lost);
+        let lives = lives.saturating_sub(self.has(Quirk::LifeWithoutHeart).into());
         frame.fill(place, PAPER);
         let life = if self.has(Quirk::PlainLives) { "■ " } else { "♥ " };
         write_sized(frame, place, &life.repeat(lives), Colour(0x00E0_1020), 28.0);

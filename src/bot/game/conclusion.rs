@@ -20,7 +20,13 @@ impl Game {
         verdict: Verdict,
     ) -> Result<Outcome> {
         let verdict = match verdict {
-            Verdict::Won if self.risk.has_hit_mine && Self::announces_win(session)? => Verdict::Won,
+            Verdict::Won
+                if self.risk.has_hit_mine
+                    && (Self::announces_win(session)?
+                        || self.has_ended_with_clearing(session)?) =>
+            {
+                Verdict::Won
+            }
             _ if self.risk.has_hit_mine => Verdict::Lost,
             Verdict::Unclear => self.judge_by_earlier_games(session)?,
             Verdict::Won | Verdict::Lost => verdict,

@@ -38,7 +38,7 @@ fn lives_now(session: &mut GameSession) -> Result<Option<usize>> {
 /// Two counts must agree on that, since a heart may blink.
 fn loses_life(session: &mut GameSession, cell: usize, lives: usize) -> Result<bool> {
     session.wait_for_paint(cell)?;
-    let is_lower = |session: &mut GameSession| Ok(lives_now(session)? == Some(lives - 1));
+    let is_lower = |session: &mut GameSession| Ok(lives_now(session)?.unwrap_or(0) == lives - 1);
     let result = session.poll_until(LIVES_PATIENCE, LIVES_CHECK, |session| {
         // A mine that was once hit unnoticed may have been learned as a number.
         if session.tracker.shows_safe_cell(cell) && !session.tracker.look(cell).resembles_mine() {
@@ -68,6 +68,12 @@ fn is_board_changed(session: &GameSession) -> bool {
     session.seen() != session.tracker.believed()
 }
 
+fn is_only_change(session: &mut GameSession, cell: usize) -> Result<bool> {
+    session.look()?;
+    let (believed, seen) = (session.tracker.believed(), session.seen());
+    Ok((0..seen.size().area()).all(|other| other == cell || believed.at(other) == seen.at(other)))
+}
+
 /// Whether the game has shown no sign of an ending by the time that a late one would have come. A game
 /// that `tells_of_lives` may put up a message about the mine, which is closed.
 fn shows_no_ending(session: &mut GameSession, tells_of_lives: bool) -> Result<bool> {
@@ -88,13 +94,13 @@ fn shows_no_ending(session: &mut GameSession, tells_of_lives: bool) -> Result<bo
 }
 
 impl Game {
-    /// The lives that the game shows before a guess, if it can spare one. Some games show them only once
-    /// they run, so it is the first guess on an opened board that tells whether there are any.
-    fn spare_lives(&self, session: &mut GameSession) -> Result<Option<usize>> {
+    /// The lives that the game shows before a guess. Some games show them only once they run, so it is
+    /// the first guess on an opened board that tells whether there are any.
+    fn lives_before_guess(&self, session: &mut GameSession) -> Result<Option<usize>> {
         if !session.lives.are_shown.unwrap_or(!self.believed().is_unopened()) {
             return Ok(None);
         }
-        let lives = lives_now(session)?.filter(|&lives| lives > 1);
+        let lives = lives_now(session)?;
         session.lives.are_shown.get_or_insert(lives.is_some());
         Ok(lives)
     }
@@ -110,15 +116,21 @@ impl Game {
         let (true, &[guess @ Move { action: Action::Guess, .. }]) = (may_play_on, moves) else {
             return self.make_moves(session, moves);
         };
-        let (cell, lives) = (guess.index(self.believed()), self.spare_lives(session)?);
+        let (cell, lives) = (guess.index(self.believed()), self.lives_before_guess(session)?);
         let batch = self.send_batch(session, moves)?;
         if let Some(lives) = lives.filter(|_| batch.awaited == [guess])
             && loses_life(session, cell, lives)?
+            // A single heart may be an ornament, which an overlay hides after a win too.
+            && (lives > 1 || is_only_change(session, cell)?)
         {
-            session.tracker.note_survived_mine(cell);
             if self.believed().is_unopened() {
                 session.evidence.note_first_click(cell, None);
             }
+            // Some games end only with the mine after the last heart.
+            if lives == 1 {
+                return self.play_on_if_possible(session, Progress::Over(Verdict::Lost));
+            }
+            session.tracker.note_survived_mine(cell);
             self.forget_last_clicks();
             // What the game says of the lost life must not be taken for news of its end later.
             session.window_at_start = None;
@@ -150,7 +162,9 @@ impl Game {
             return Ok(progress);
         };
         let tells_of_lives = speaks_of_lives(session)?;
-        let has_lives = tells_of_lives || lives_now(session)?.is_some();
+        let has_lives = tells_of_lives
+            || session.lives.are_shown == Some(true)
+            || lives_now(session)?.is_some();
         // A further click that only starts a new game would look just the same on an unopened board.
         // And a guess that may have won has hit a mine only if the game says so.
         if (self.believed().is_unopened() && !has_lives)
@@ -173,6 +187,25 @@ impl Game {
         self.play_on_if_possible(session, next)
     }
 
+    /// Whether a game that has gone on after a mine has ended now, with its board cleared. One that
+    /// merely has no ending still takes a right click.
+    pub(super) fn has_ended_with_clearing(&mut self, session: &mut GameSession) -> Result<bool> {
+        if self.risk.unconfirmed.is_some() || session.behaviour().marks != Some(true) {
+            return Ok(false);
+        }
+        let (board, survived) = (self.believed(), session.tracker.survived_mines());
+        let mut mines =
+            self.analysis.proven_mines().into_iter().filter(|it| !survived.contains(it));
+        let Some(mine) = mines.find(|it| !session.tracker.unknown_digits().contains(it)) else {
+            return Ok(false);
+        };
+        let action = if board.at(mine) == Cell::Covered { Action::Flag } else { Action::Unmark };
+        let mark = Move::new(action, board.size().position(mine));
+        self.pending.tries.clear();
+        self.make_moves(session, &[mark])?;
+        Ok(self.tries_of(mark) > 0)
+    }
+
     /// Opens the best cell of a game in which a mine has just been hit. `None` if the game is over
     /// after all. Unless the game `has_lives`, it may only lack an ending, and the mine stays a loss.
     fn try_further_click(
@@ -188,7 +221,8 @@ impl Game {
         let Some(cell) = solution.best else { return Ok(None) };
         let action = if solution.safe.contains(&cell) { Action::Open } else { Action::Guess };
         let (next, guesses) = (Move::new(action, cell), self.report.guesses);
-        let at_hit = (std::mem::replace(&mut self.analysis, analysis), self.risk.clone());
+        let analysis = std::mem::replace(&mut self.analysis, analysis);
+        let at_hit = (analysis, self.risk.clone(), self.pending.clone());
         self.forget_last_clicks();
         self.report_decision(session, &Choice { moves: vec![next], chooser: Chooser::Probe })?;
         let window = session.capture_window()?;
@@ -198,7 +232,7 @@ impl Game {
             self.risk.has_hit_mine |= !has_lives;
             note_lost_life(session)?;
         } else {
-            (self.analysis, self.risk) = at_hit;
+            (self.analysis, self.risk, self.pending) = at_hit;
             (self.report.guesses, session.window_at_start) = (guesses, window_at_start);
             // A board that the click has replaced teaches nothing about the mine.
             if !session.tracker.shows_same_game() {

@@ -83,7 +83,7 @@ struct Risk {
 }
 
 /// The clicks of one game that have not shown their effect yet.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Pending {
     /// By cell, the clicks sent since the board last changed.
     tries: HashMap<usize, u32>,

@@ -137,7 +137,9 @@ fn a_game_with_lives_is_lost_with_the_last_of_them() {
     for (ending, quirks) in [
         (Ending::Nothing, vec![Quirk::Lives]),
         (Ending::Nothing, vec![Quirk::Lives, Quirk::TellsOfLostLife]),
+        (Ending::Nothing, vec![Quirk::Lives, Quirk::PlainLives]),
         (Ending::Alert, vec![Quirk::Lives, Quirk::PlainLives]),
+        (Ending::Nothing, vec![Quirk::Lives, Quirk::LifeWithoutHeart]),
     ] {
         let mut game = FakeGame::seeded(3);
         (game.behaviour.ending, game.behaviour.quirks) = (ending, quirks.clone());
