@@ -54,6 +54,7 @@ pub(super) struct Instructions {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Prompts {
     pub cancel: Vec<String>,
+    pub level: Vec<String>,
     pub columns: Vec<String>,
     pub rows: Vec<String>,
     pub mines: Vec<String>,

@@ -17,6 +17,8 @@ pub(crate) enum Setting {
     Mines,
     /// Both sides of a square board.
     Side,
+    /// One of the levels that a prompt offers.
+    Level,
 }
 
 impl Conventions {
@@ -35,8 +37,25 @@ impl Conventions {
         };
         let is_prompt =
             has(|file| &file.prompts.cancel) && self.message(lines.iter().copied()).is_none();
+        // The levels that are on offer may come with their sizes and their mines.
+        if is_prompt && self.easiest_level_in(lines).is_some() {
+            return Some(Setting::Level);
+        }
         let asked = lists.into_iter().filter(|&(_, list)| is_prompt && has(list));
         asked.map(|(setting, _)| setting).exactly_one().ok()
+    }
+
+    /// What to type for the easiest of the levels that `lines` offer: the 1 that numbers it, or else
+    /// its name. One name alone is no offer, unless they also speak of a level.
+    pub(crate) fn easiest_level_in(&self, lines: &[&str]) -> Option<String> {
+        let words = lines.iter().flat_map(|line| line.split(|sign: char| !sign.is_alphanumeric()));
+        let is_said = |phrase: &&String| words.clone().any(|word| letters(word) == letters(phrase));
+        let names = self.all(|file| &file.buttons.level).filter(is_said).collect_vec();
+        let is_numbered = words.clone().any(|word| word == "1");
+        let speaks_of_level = self.all(|file| &file.prompts.level).any(|word| is_said(&word));
+        let signs = names.len() + usize::from(speaks_of_level) + usize::from(is_numbered);
+        let answer = if is_numbered { "1" } else { names.first().filter(|it| it.is_ascii())? };
+        (signs > 1).then(|| answer.to_owned())
     }
 
     /// What belongs in the field that has this `caption`.

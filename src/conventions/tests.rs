@@ -179,6 +179,25 @@ fn a_caption_names_a_setting_by_a_whole_word() {
 }
 
 #[test]
+fn a_prompt_that_offers_levels_gets_the_number_or_the_name_of_the_easiest() {
+    for (text, expected) in [
+        ("elige dificultad: (1) facil, (2) normal", Some("1")),
+        ("choose a level from 1 to 3", Some("1")),
+        ("hard, medium or easy?", Some("easy")),
+        ("difficulty|beginner (9x9, 10 mines) or expert", Some("beginner")),
+        ("size? a small board is quick", None),
+        ("rows, from 1 to 30", None),
+        ("level completed", None),
+    ] {
+        let lines = text.split('|').chain(["ok", "cancel"]).collect_vec();
+        let conventions = Conventions::default();
+        assert_eq!(conventions.easiest_level_in(&lines).as_deref(), expected, "{text}");
+        let asks_for_level = conventions.setting_asked_by(&lines) == Some(Setting::Level);
+        assert_eq!(asks_for_level, expected.is_some(), "{text}");
+    }
+}
+
+#[test]
 fn a_prompt_asks_for_one_setting_and_a_message_or_a_form_for_none() {
     let asked =
         |text: &str| Conventions::default().setting_asked_by(&text.split('|').collect_vec());

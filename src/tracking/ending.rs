@@ -115,6 +115,11 @@ pub(crate) fn verdict(
     }
 }
 
+/// Whether `text` speaks of mines. A line with a number is a counter, which any board may have.
+pub(crate) fn names_mines(text: &str) -> bool {
+    (text.contains("mine") || text.contains("bomb")) && !text.contains(char::is_numeric)
+}
+
 /// How far the game on `board` has come, if nothing hides it and `planned` are the solver's moves.
 pub(crate) fn state_of(board: &Board, planned: &[Move]) -> State {
     match planned {

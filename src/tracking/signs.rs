@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use super::ending::{ClickedCells, EndSigns};
+use super::ending::{ClickedCells, EndSigns, names_mines};
 use super::finished_picture::redrawn_cells;
 use super::{Phase, Tracker, frame_check};
 use crate::board::{Board, Cell};
+use crate::classifier::read_lines;
 use crate::learning::{RevealedMines, are_scattered};
 use crate::profile::Side;
 use crate::solver::{Action, Move};
@@ -146,9 +147,20 @@ impl Tracker<'_> {
         }
     }
 
+    /// Whether the guessed `cell` shows a hit by its colour or by a word.
+    pub(crate) fn is_marked_as_hit(&mut self, cell: usize) -> bool {
+        self.is_red_hit(cell) || self.has_word_for_mine(cell)
+    }
+
+    /// Whether `cell` says "Bomb" or the like, as it does in place of a picture that is missing.
+    fn has_word_for_mine(&self, cell: usize) -> bool {
+        let lines = read_lines(self.reader.picture(), self.grid().cell(cell));
+        lines.iter().any(|line| names_mines(&line.text))
+    }
+
     /// Whether `cell` has turned red as a mine that is hit does. It must be the only red cell and show
     /// no digit, or be the only cell that has changed, whatever it shows.
-    pub(crate) fn is_red_hit(&mut self, cell: usize) -> bool {
+    fn is_red_hit(&mut self, cell: usize) -> bool {
         let look = self.look(cell);
         if !look.has_red_ground() {
             return false;
@@ -237,7 +249,7 @@ impl Tracker<'_> {
             signs.has_flagged_the_rest |= revealed.flags().into_iter().any(is_unasked);
             if signs.clicked == ClickedCells::Hidden {
                 if revealed.hit(is_guess && !signs.has_flagged_the_rest).is_some()
-                    || (is_guess && clicked.last().is_some_and(|&cell| self.is_red_hit(cell)))
+                    || (is_guess && clicked.last().is_some_and(|&cell| self.is_marked_as_hit(cell)))
                 {
                     signs.clicked = ClickedCells::Mine;
                 } else if !clicked.is_empty()

@@ -65,6 +65,12 @@ pub(in crate::bot) enum Quirk {
     FlagsLeaveSpot,
     /// Such a cell keeps a dark line at its top.
     FlagsLeaveLine,
+    /// Such a cell looks like an empty one.
+    FlagsLeaveEmptyCell,
+    /// Its empty cells have a dot.
+    DottedEmpties,
+    /// The mine that was hit says "Bomb", and has no picture.
+    WordOnHit,
     /// The picture of its question mark loads late, and the cell looks covered until then.
     LateQuestionMark,
     /// A tip beside the pointer hides cells.

@@ -55,11 +55,10 @@ impl FakeGame {
         self.draw_lives(frame);
         if self.has(Quirk::BannerOverLastRow) && self.state == State::Won {
             let (size, bounds) = (grid.size(), grid.bounds());
-            let empty = Board::from_cells(size, vec![Cell::Open(0); size.area()], None);
             for cell in
                 self.board.indices(Cell::is_closed).filter(|cell| cell + size.width >= size.area())
             {
-                self.skin.draw_cell(frame, &mut Tiles::default(), &empty, cell);
+                self.draw_as_empty(frame, cell);
             }
             let banner = Rect { y: bounds.bottom() + 6, height: 24, ..bounds };
             frame.fill(banner, PAPER);
@@ -71,7 +70,19 @@ impl FakeGame {
                 frame.fill(place.grown(-place.width / 3), Colour(0x00FF_00FF));
             } else if self.has(Quirk::FlagsLeaveLine) {
                 frame.fill(Rect { height: 2, ..place }, Colour::BLACK);
+            } else if self.has(Quirk::FlagsLeaveEmptyCell) {
+                self.draw_as_empty(frame, cell);
             }
+        }
+        for cell in self.board.indices(|it| it == Cell::Open(0) && self.has(Quirk::DottedEmpties)) {
+            // Like those of a page, the dots do not all stand on the same pixel of their cells.
+            let Pixel { x, y } = grid.cell(cell).centre();
+            let dot = Rect::new(x - 2, y - 2, 3 + cell as i32 % 2, 3 + cell as i32 / 2 % 2);
+            frame.fill(dot, Colour(0x0020_60E0));
+        }
+        for cell in self.board.indices(|it| it == Cell::MineHit && self.has(Quirk::WordOnHit)) {
+            frame.fill(grid.cell(cell).grown(-1), PAPER);
+            write_sized(frame, grid.cell(cell), "Bomb", Colour::BLACK, 14.0);
         }
         if self.has(Quirk::GreenWin) && self.state == State::Won {
             for mine in self.board.indices(Cell::is_closed) {
@@ -160,6 +171,12 @@ impl FakeGame {
             frame.fill(place, Colour::BLACK);
             frame.paste(&inner);
         }
+    }
+
+    fn draw_as_empty(&self, frame: &mut Frame, cell: usize) {
+        let size = self.board.size();
+        let empty = Board::from_cells(size, vec![Cell::Open(0); size.area()], None);
+        self.skin.draw_cell(frame, &mut Tiles::default(), &empty, cell);
     }
 
     /// The hearts below the board, and the mines that have cost one.

@@ -121,6 +121,10 @@ impl RandomSkin {
         Self { pitch: 64.0, glyph_height: 0.2, digit_centre: [0.17, 0.17], ..plain }
     }
 
+    pub(in crate::bot) fn with_large_cells(self) -> Self {
+        Self { pitch: 56.0, glyph_height: 0.3, ..self }
+    }
+
     pub(in crate::bot) fn with_discs_on_picture(self) -> Self {
         let plain = Self { gradient: 0.0, sheen: 0.0, grain: 0.0, font: 0, ..self };
         Self { style: Style::Discs, pitch: 48.0, glyph_height: 0.26, ..plain }

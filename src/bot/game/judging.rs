@@ -13,9 +13,8 @@ use crate::error::Result;
 use crate::profile::Tile;
 use crate::solver::{Action, Move};
 use crate::tracking::ending::{
-    ClickedCells, EndSigns, PossibleResults, Verdict, could_win, verdict,
+    ClickedCells, EndSigns, PossibleResults, Verdict, could_win, names_mines, verdict,
 };
-use crate::tracking::surroundings::Label;
 
 /// How long a game that may be won gets to say so, before the bot clicks again.
 const WIN_MESSAGE_PATIENCE: Duration = Duration::from_millis(600);
@@ -119,13 +118,9 @@ impl Game {
         sent: &[Move],
     ) -> Result<bool> {
         let signs = self.signs(session, sent, true)?;
-        // A line with a number is a counter, which a board that has only just come up has too.
-        let names_mines = |Label { text, .. }: &Label| {
-            (text.contains("mine") || text.contains("bomb")) && !text.contains(char::is_numeric)
-        };
         Ok(signs.shows_mines
             || signs.message.is_some()
-            || session.new_labels()?.iter().any(names_mines))
+            || session.new_labels()?.iter().any(|label| names_mines(&label.text)))
     }
 
     /// The verdict by a message alone, for a board that looks as it should.
@@ -213,7 +208,7 @@ impl Game {
             );
         }
         self.risk.has_hit_mine |=
-            self.risk.unconfirmed.is_some_and(|cell| session.tracker.is_red_hit(cell));
+            self.risk.unconfirmed.is_some_and(|cell| session.tracker.is_marked_as_hit(cell));
         signs.is_interrupted |=
             is_cleared && is_unconfirmed && !session.behaviour().win_needs_flags;
         Ok(self.verdict_on(signs, &[]).map(Progress::Over))

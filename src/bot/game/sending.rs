@@ -89,7 +89,7 @@ impl Game {
     }
 
     /// How long the pointer rests around a click. A click that had no effect is tried more slowly.
-    fn pace(&self, session: &GameSession, next: Move) -> Duration {
+    pub(super) fn pace(&self, session: &GameSession, next: Move) -> Duration {
         let retry =
             if session.is_unfamiliar() { self.tries_of(next) as u16 * SLOW_CLICK_MS } else { 0 };
         Duration::from_millis(session.behaviour().click_ms.max(retry).into())

@@ -2,6 +2,7 @@
 
 use super::{Game, Played, Progress};
 use crate::board::{Board, Cell};
+use crate::bot::devices::Delivery;
 use crate::bot::drivers::Choice;
 use crate::bot::session::GameSession;
 use crate::bot::{Chooser, StuckReason, abandoned};
@@ -51,6 +52,22 @@ impl Game {
         let is_due = earlier >= 2 && self.pending.last_batch.contains(&unmark);
         self.open_despite_mark(unmark)
             .filter(|_| is_due && self.tries_of(unmark) == 0 && self.takes_off_trial_flag(unmark))
+    }
+
+    /// Opens the cell of the trial flag, if that has come off and has left the look of an empty cell.
+    /// The cell is safe, and only its number will make the board obey the rules again.
+    pub(super) fn open_if_unmarked_looks_empty(&mut self, session: &mut GameSession) -> Result<()> {
+        let Some(cell) = self.trial_flag else { return Ok(()) };
+        if self.pending.last_batch != [Move::new(Action::Unmark, cell)]
+            || session.seen().get(cell) != Some(Cell::Open(0))
+        {
+            return Ok(());
+        }
+        let open = Move::new(Action::Open, cell);
+        if session.click_cell(open, self.pace(session, open))? == Delivery::Sent {
+            (self.pending.last_batch, self.report.clicks) = (vec![open], self.report.clicks + 1);
+        }
+        session.park_pointer()
     }
 
     /// Goes on after `unmark` has had no effect on the trial flag.

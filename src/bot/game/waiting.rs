@@ -72,6 +72,9 @@ impl Game {
             {
                 return Ok(None);
             }
+            if still.since_tile_change > SHORT_STEADY {
+                self.open_if_unmarked_looks_empty(session)?;
+            }
             let check = session.tracker.check(self.risk.guess.filter(|_| !sent.is_empty()));
             let has_stopped_short = check == FrameCheck::Unfinished
                 && still.since_tile_change > STEADY

@@ -69,8 +69,8 @@ fn answering_buttons(
         .map(|((kind, _, words), label)| {
             let closes_something = kind == ButtonKind::Dismiss;
             let may_be_prompt = closes_something && wants_new_game;
-            let setting = may_be_prompt.then(|| conventions.setting_asked_by(&lines)).flatten();
-            let entries = Vec::from_iter(setting.map(|setting| Entry { setting, field: None }));
+            let entries =
+                Vec::from_iter(Entry::for_prompt(session, &lines).filter(|_| may_be_prompt));
             Candidate { closes_something, entries, ..Candidate::button(words, label, Role::Answer) }
         })
         .collect()

@@ -1,4 +1,4 @@
-//! Fills in the size and the mines where a game asks for them before it deals a board.
+//! Fills in the size, the mines or the level where a game asks for them before it deals a board.
 
 use itertools::Itertools;
 
@@ -19,30 +19,39 @@ const BEGINNERS_CELLS_PER_MINE: usize = 8;
 /// The fields of a form stand within this many pixels of its button.
 const FORM_REACH: i32 = 600;
 
-/// A number that is typed before a button is pressed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What is typed before a button is pressed.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
     pub setting: Setting,
     /// Where its field is clicked first. The one field of a prompt has the focus already.
     pub field: Option<Pixel>,
+    text: String,
 }
 
 impl Entry {
-    /// What its setting was in the game that has ended, as far as that is known.
-    fn value(self, session: &GameSession) -> usize {
+    /// What `setting` was in the game that has ended, as far as that is known. A level is the easiest
+    /// of those in the `lines` of its prompt.
+    fn new(session: &GameSession, setting: Setting, lines: &[&str]) -> Option<Self> {
         let size = session.seen().size();
         let mines = session.options.mines.or(session.behaviour().usual_mines(size));
-        match self.setting {
-            Setting::Columns | Setting::Side => size.width,
-            Setting::Rows => size.height,
-            Setting::Mines => mines.unwrap_or(size.area() / BEGINNERS_CELLS_PER_MINE),
-        }
+        let text = match setting {
+            Setting::Columns | Setting::Side => size.width.to_string(),
+            Setting::Rows => size.height.to_string(),
+            Setting::Mines => mines.unwrap_or(size.area() / BEGINNERS_CELLS_PER_MINE).to_string(),
+            Setting::Level => session.options.conventions.easiest_level_in(lines)?,
+        };
+        Some(Self { setting, field: None, text })
     }
 
-    pub(super) fn inputs(self, session: &GameSession) -> Vec<Input> {
-        let number = self.value(session).to_string();
-        let digits = number.matches(char::is_numeric).map(KeyStroke::named).map(Input::Key);
-        self.field.map(Input::Click).into_iter().chain(digits).collect()
+    /// The answer to a prompt with these `lines`, if they are those of one.
+    pub(super) fn for_prompt(session: &GameSession, lines: &[&str]) -> Option<Self> {
+        Self::new(session, session.options.conventions.setting_asked_by(lines)?, lines)
+    }
+
+    pub(super) fn inputs(&self) -> Vec<Input> {
+        let signs = self.text.matches(|sign: char| sign.is_ascii_alphanumeric());
+        let keys = signs.map(KeyStroke::named).map(Input::Key);
+        self.field.map(Input::Click).into_iter().chain(keys).collect()
     }
 }
 
@@ -88,10 +97,10 @@ pub(super) fn with_entries(
         })
         .unique_by(|&(setting, _)| setting)
         .sorted_by_key(|&(_, bounds)| (bounds.y, bounds.x))
-        .map(|(setting, bounds)| {
+        .filter_map(|(setting, bounds)| {
             // A field for numbers has its arrows on the right.
             let field = Rect { width: bounds.width / 2, ..bounds }.centre();
-            Entry { setting, field: Some(field) }
+            Some(Entry { field: Some(field), ..Entry::new(session, setting, &[])? })
         });
     Ok(Candidate { entries: entries.collect(), ..button })
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::candidates::{Candidate, Role};
+use super::forms::Entry;
 use crate::bot::devices::Delivery;
 use crate::bot::session::GameSession;
 use crate::bot::{Input, Waiting};
@@ -50,7 +51,7 @@ pub(super) fn take_step(session: &mut GameSession, candidate: &Candidate) -> Res
     }
     let before = session.is_unfamiliar().then(|| session.capture_window()).transpose()?;
     let dialog = session.dialog()?;
-    let typed: Vec<Input> = candidate.entries.iter().flat_map(|it| it.inputs(session)).collect();
+    let typed: Vec<Input> = candidate.entries.iter().flat_map(Entry::inputs).collect();
     for input in typed.into_iter().chain([candidate.input.clone()]) {
         if session.send(&input, candidate.target.as_ref())? == Delivery::Withheld {
             return Ok(Effect::Withheld);

@@ -319,7 +319,7 @@ impl<'a> Search<'a> {
     }
 
     /// The game on the likeliest grid that is none of those in `known_places`. Small grids are looked
-    /// for only if there is no other, or only a background of coloured tiles.
+    /// for only if there is no other, or only a background.
     fn best_unknown(
         &self,
         devices: &mut Devices,
@@ -329,10 +329,12 @@ impl<'a> Search<'a> {
         let grids = detect_grids(frame, self.region);
         let has_grids = !grids.is_empty();
         let mut found = self.likeliest(devices, frame, grids, known_places)?;
-        if self.any_size && (!has_grids || found.as_ref().is_some_and(UnknownBoard::is_patchwork)) {
+        if self.any_size && (!has_grids || found.as_ref().is_some_and(UnknownBoard::is_background))
+        {
             let grids = self.small_grids(devices, frame)?;
             let small = self.likeliest(devices, frame, grids, known_places)?;
-            let is_board = |small: &UnknownBoard| small.is_uniform() || small.obeys_rules();
+            let is_board =
+                |small: &UnknownBoard| small.snapshot.looks_fresh() || small.obeys_rules();
             found = small.filter(|small| !has_grids || is_board(small)).or(found);
         }
         let Some(found) = found else { return Ok(None) };

@@ -81,6 +81,20 @@ fn a_last_guess_that_turns_plain_red_has_lost_although_the_board_darkens_or_the_
 }
 
 #[test]
+fn a_last_guess_whose_cell_says_bomb_has_lost_although_the_game_goes_on() {
+    let outcomes = ['a', 'b'].map(|mine| {
+        let mut game = FakeGame::restyled(1, RandomSkin::with_large_cells);
+        game.behaviour.ending = Ending::Nothing;
+        game.behaviour.quirks = vec![Quirk::GoesOnAfterLoss, Quirk::OneMine, Quirk::WordOnHit];
+        resume_on(&mut game, FIELD, mine, &[36]);
+        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+        assert_eq!(log.check(), Ok(()));
+        log.reports[0].outcome
+    });
+    assert!(outcomes.contains(&Outcome::Lost));
+}
+
+#[test]
 fn a_guess_that_costs_a_life_is_no_loss_and_its_mine_gets_no_second_click() {
     for quirks in [vec![Quirk::Lives], vec![Quirk::Lives, Quirk::HidesSurvivedMines]] {
         let lives_lost = ['a', 'b'].map(|mine| {

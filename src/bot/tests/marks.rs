@@ -74,6 +74,13 @@ fn a_safe_cell_that_looks_different_once_its_flag_is_off_is_opened() {
 }
 
 #[test]
+fn a_safe_cell_that_looks_empty_once_its_flag_is_off_is_opened() {
+    let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::FlagsLeaveEmptyCell]);
+    desktop.game.borrow_mut().behaviour.has_question_marks = false;
+    assert_eq!(Log::new(&desktop).play(None, &games(1)).check(), Ok(()));
+}
+
+#[test]
 fn a_question_mark_whose_picture_loads_late_is_no_number() {
     (1..3).into_par_iter().for_each(|seed| {
         let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::LateQuestionMark]);

@@ -236,6 +236,11 @@ fn small_digits_in_the_corners_of_their_cells_are_read() {
 }
 
 #[test]
+fn a_dot_on_the_empty_cells_is_no_number() {
+    played_without_profile(&[Quirk::DottedEmpties], 2);
+}
+
+#[test]
 fn graph_paper_on_a_page_is_not_taken_for_its_board() {
     let quirks = [Quirk::Browser, Quirk::GraphPaper];
     let log = Log::new(&desktop(1, &f2(), &Ending::Nothing, &quirks)).play(None, &games(1));

@@ -278,6 +278,9 @@ impl TileLearner {
                 explained = self.explain(&step, skin);
             }
         }
+        if explained.is_err() && step.take_signs_for_empty(self) {
+            explained = self.explain(&step, skin);
+        }
         let (labelling, naming) = explained?;
         // Where nobody else sets marks, a cell whose number is in doubt is open all the same.
         for &cell in naming.unknown_digits.iter().filter(|_| step.actions.is_some()) {

@@ -152,6 +152,39 @@ impl Transition<'_> {
         !cells.is_empty()
     }
 
+    /// A sign on an empty cell may pass for a digit, as a dot does for the 1 of a die. This takes those
+    /// cells for empty that look like a clicked one which has opened its neighbours, or like an earlier
+    /// empty one, and returns whether there were any.
+    pub(super) fn take_signs_for_empty(&mut self, learner: &TileLearner) -> bool {
+        let (size, hints, looks) = (self.after.size, &self.after.hints, &self.after.looks);
+        let is_sign = |&cell: &usize| {
+            hints[cell] == Hint::Opened
+                && !looks[cell].is_blank()
+                && looks[cell].sure_digit().is_none()
+        };
+        let has_opened_others = |&cell: &usize| {
+            let is_new = |at: usize| !self.before.hints[at].is_opened() && hints[at].is_opened();
+            matches!(self.action(cell), Some(Action::Open | Action::Guess))
+                && is_new(cell)
+                && size.neighbours(cell).any(|other| is_new(other) && self.action(other).is_none())
+        };
+        let signs = (0..size.area()).filter(is_sign);
+        let openers = signs.clone().filter(has_opened_others).collect_vec();
+        let is_empty = |&cell: &usize| {
+            learner.is_known_empty(&looks[cell])
+                || openers.iter().any(|&opener| looks[opener].is_like(&looks[cell]))
+        };
+        let cells = signs.filter(is_empty).collect_vec();
+        // A loss that shows the whole board has opened the neighbours of its mines too.
+        let is_opening = !cells.is_empty()
+            && hints.contains(&Hint::Is(Cell::Covered))
+            && cells.iter().flat_map(|&cell| size.neighbours(cell)).all(|it| hints[it].is_opened());
+        for cell in cells.into_iter().filter(|_| is_opening) {
+            self.after.hints[cell] = Hint::Is(Cell::Open(0));
+        }
+        is_opening
+    }
+
     /// The cells that the bot's clicks can have opened, if `naming` is right.
     fn reachable(&self, actions: &[Option<Action>], naming: &Naming) -> Vec<bool> {
         let size = self.before.size;

@@ -98,11 +98,19 @@ impl UnknownBoard {
     }
 
     /// Whether it has no numbers of a game and no common look, as a background of coloured tiles.
-    pub(crate) fn is_patchwork(&self) -> bool {
+    fn is_patchwork(&self) -> bool {
         let (looks, size) = (&self.snapshot.looks, self.snapshot.size);
         let like = |one: usize| looks.iter().filter(|look| look.is_like(&looks[one])).count();
         !self.obeys_rules()
             && size.scattered(24).all(|cell| like(cell) * PATCHWORK_LOOKS < size.area())
+    }
+
+    /// Whether it is a pattern that should give way to any board. A patterned background runs off the
+    /// screen or behind the game. A cut-off grid that is uniform or obeys the rules is none, so that
+    /// the user is told of it.
+    pub(crate) fn is_background(&self) -> bool {
+        let is_cut_off = !self.detected.hidden_sides.is_empty();
+        (is_cut_off && !self.is_uniform() && !self.obeys_rules()) || self.is_patchwork()
     }
 
     /// The first of `detected_grids` whose numbers obey the rules, or else the first that may be a
@@ -119,14 +127,8 @@ impl UnknownBoard {
             }
             others.push(studied);
         }
-        // A patterned background runs off the screen or behind the game. A cut-off board that is
-        // uniform stays first, so that the user is told of it. One with a few numbers gives way.
-        let is_background = |studied: &Self| {
-            (!studied.detected.hidden_sides.is_empty() && !studied.is_uniform())
-                || studied.is_patchwork()
-        };
         let has_choice = others.len() > 1;
-        others.into_iter().find_or_first(|studied| has_choice && !is_background(studied))
+        others.into_iter().find_or_first(|studied| has_choice && !studied.is_background())
     }
 
     /// The error for a grid that cannot be taken for a board.
