@@ -115,9 +115,21 @@ impl Conventions {
             matches!(kind, NewGame | Start | Level | Menu)
         };
         let label = &*SHORTCUT.replace(label, "");
-        self.button_of_phrase(label).or_else(|| {
-            let cores = self.cores(label);
-            cores.iter().find_map(|core| self.button_of_phrase(core)).filter(may_have_filler)
+        let by_core = || self.cores(label).iter().find_map(|core| self.button_of_phrase(core));
+        self.button_of_phrase(label)
+            .or_else(|| by_core().filter(may_have_filler))
+            .or_else(|| self.button_for_game_at_level(label))
+    }
+
+    /// A label such as "Play easy" or "New game (small)" can only mean a new game. It goes by the phrase
+    /// of its level, and ranks after those that name no level.
+    fn button_for_game_at_level(&self, label: &str) -> Option<(ButtonKind, usize, &str)> {
+        use ButtonKind::{Level, NewGame, Start};
+        label.match_indices(' ').take(2).find_map(|(at, _)| {
+            let (start, rest) = label.split_at(at);
+            self.button_of_phrase(start).filter(|found| matches!(found.0, NewGame | Start))?;
+            let (_, rank, level) = self.button_of_phrase(rest).filter(|found| found.0 == Level)?;
+            Some((NewGame, self.all(|file| &file.buttons.new_game).count() + rank, level))
         })
     }
 

@@ -62,6 +62,17 @@ fn filler_words_may_stand_around_a_phrase_that_leads_to_a_game_and_other_words_m
 }
 
 #[test]
+fn a_word_for_starting_before_a_level_is_a_new_game_at_that_level() {
+    let conventions = Conventions::default();
+    let labels = ["new game", "play easy", "start medium", "jouer \"normal\""];
+    let buttons = labels.map(|label| conventions.button(label).unwrap());
+    assert_eq!(buttons.map(|found| found.0), [ButtonKind::NewGame; 4]);
+    assert_eq!(buttons.map(|found| found.2), ["new game", "easy", "medium", "normal"]);
+    assert!(buttons.is_sorted_by_key(|found| found.1));
+    assert_eq!(["play hard", "save easy", "play it easy"].map(kind), [None; 3]);
+}
+
+#[test]
 fn a_size_is_a_level_unless_its_board_is_too_small_and_no_other_size_has_its_label() {
     let conventions = Conventions::default();
     let rank = |label| conventions.button_or_size(label).map(|found| found.1);

@@ -81,11 +81,13 @@ impl DetectedGrid {
     }
 
     /// Whether it fills a corner of `page`, as graph paper does, while `other` is a clear and whole
-    /// grid that does not.
+    /// grid that does not. The top left corner is not enough, since a page with no style has its board there.
     pub(crate) fn may_be_background_of(&self, other: &Self, page: Rect) -> bool {
         let fills_corner = |Self { grid, .. }: &Self| {
-            let room = grid.bounds().room_in(page).into_iter();
-            room.filter(|&room| room < grid.pitch() as i32 + SCROLL_BAR).count() >= 2
+            let room = grid.bounds().room_in(page);
+            let is_reached = |&side: &Side| room[side as usize] < grid.pitch() as i32 + SCROLL_BAR;
+            let mut reached = Side::ALL.into_iter().filter(is_reached);
+            reached.clone().count() >= 2 && reached.any(Side::is_at_end)
         };
         fills_corner(self)
             && !fills_corner(other)

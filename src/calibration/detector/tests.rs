@@ -156,3 +156,14 @@ fn the_halves_of_the_bevels_do_not_shorten_the_pitch_of_a_large_board() {
     }
     assert_eq!(detect_grids(&frame, None).swap_remove(0).grid.bounds(), grid.bounds());
 }
+
+#[test]
+fn a_grid_at_the_top_left_of_a_page_is_no_background_and_one_in_another_corner_may_be() {
+    let at = |[x, y]: [i32; 2]| {
+        DetectedGrid::given(Grid::even(Pixel { x, y }, 20, Size { width: 10, height: 10 }))
+    };
+    let (page, other) = (Rect::new(0, 0, 900, 700), at([350, 250]));
+    let corners = [[0, 0], [700, 0], [0, 500], [700, 500]];
+    let are_background = corners.map(|corner| at(corner).may_be_background_of(&other, page));
+    assert_eq!(are_background, [false, true, true, true]);
+}

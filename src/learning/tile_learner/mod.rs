@@ -271,9 +271,11 @@ impl TileLearner {
                 if focused == Some(cell) { Hint::Is(Cell::Covered) } else { step.hint(self, cell) };
         }
         let mut explained = self.explain(&step, skin);
-        for assume in
-            [Transition::take_right_clicks_for_flags, Transition::take_recoloured_for_opened]
-        {
+        for assume in [
+            Transition::take_right_clicks_for_flags,
+            Transition::take_recoloured_for_opened,
+            Transition::take_nudged_for_covered,
+        ] {
             if explained.is_err() && assume(&mut step) {
                 explained = self.explain(&step, skin);
             }
