@@ -29,6 +29,14 @@ impl Tracker<'_> {
         &self.survived_mines
     }
 
+    /// Makes `cell` a covered one with the pixels of `cover` again, in the believed frame.
+    pub(crate) fn unbelieve(&mut self, cell: usize, cover: &Frame) {
+        self.believed.picture.paste(cover);
+        self.believed.board.set(cell, Cell::Covered);
+        self.believed.unknown_digits.retain(|&other| other != cell);
+        self.unknown_digits.retain(|&other| other != cell);
+    }
+
     /// Notes that `cell`, which is believed to be covered, has cost a life.
     pub(crate) fn note_survived_mine(&mut self, cell: usize) {
         self.survived_mines.push(cell);

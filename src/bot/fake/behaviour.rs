@@ -45,6 +45,8 @@ pub(in crate::bot) enum Quirk {
     Browser,
     /// A right click opens the browser's menu.
     ContextMenu,
+    /// It does so only once the game is over.
+    MenuAfterEnd,
     /// A right click opens its cell, as a left one does.
     RightClickOpens,
     /// Its flag looks like a 4, on a colour of its own.

@@ -161,6 +161,7 @@ impl FakeGame {
         }
         let is_quick =
             self.clicked.last().is_some_and(|(_, at)| self.now < *at + Duration::from_millis(50));
+        let is_late_right_click = buttons == [Button::Right] && self.state != State::Playing;
         match cell {
             _ if self.has_quit
                 || self.menu.is_some()
@@ -172,6 +173,9 @@ impl FakeGame {
             // The rest of the window takes no clicks under a message.
             _ if self.message_box().is_some() => {}
             Some(_) if self.has(Quirk::ContextMenu) && buttons == [Button::Right] => {
+                self.menu = Some(Rect::new(pointer.x, pointer.y, 120, 150));
+            }
+            Some(_) if self.has(Quirk::MenuAfterEnd) && is_late_right_click => {
                 self.menu = Some(Rect::new(pointer.x, pointer.y, 120, 150));
             }
             Some(cell) if let Some(mark) = self.impostor => {

@@ -183,7 +183,7 @@ impl FakeGame {
                 (Rect::new(menu.x + 4, menu.y + 4 + 28 * row, 112, 24), label)
             };
             let first = match self.behaviour.restart {
-                _ if self.has(Quirk::ContextMenu) => return Vec::new(),
+                _ if self.has(Quirk::Browser) || self.has(Quirk::ContextMenu) => return Vec::new(),
                 Restart::LevelInMenu(words) | Restart::Submenu(words) => words,
                 Restart::Button(_) => "Easy",
                 _ => "New",

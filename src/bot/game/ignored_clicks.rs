@@ -128,7 +128,10 @@ impl Game {
                      win; it may have laid two mines on one cell",
                 )?;
             }
-            session.evidence.note_win(false);
+            // A game may count a mine that has been hit as flagged, or more than once.
+            if session.tracker.survived_mines().is_empty() {
+                session.evidence.note_win(false);
+            }
             return Ok(Some(Progress::Over(won)));
         }
         if self.risk.has_hit_mine {

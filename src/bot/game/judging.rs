@@ -129,7 +129,7 @@ impl Game {
         session: &mut GameSession,
         sent: &[Move],
     ) -> Result<Option<Verdict>> {
-        if !session.is_unfamiliar() || session.close_context_menu()? {
+        if !session.is_unfamiliar() || session.close_context_menu(self.analysis.is_cleared())? {
             return Ok(None);
         }
         let signs = self.signs(session, sent, true)?;

@@ -12,6 +12,7 @@ use crate::bot::session::GameSession;
 use crate::bot::{Chooser, Waiting, restart};
 use crate::conventions::Message;
 use crate::error::{ErrorKind, Result};
+use crate::frame::Frame;
 use crate::solver::{Action, Move};
 use crate::tracking::ending::Verdict;
 use crate::tracking::lives_shown;
@@ -117,6 +118,7 @@ impl Game {
             return self.make_moves(session, moves);
         };
         let (cell, lives) = (guess.index(self.believed()), self.lives_before_guess(session)?);
+        let cover = session.tracker.believed_picture().cropped(session.tracker.grid().cell(cell));
         let batch = self.send_batch(session, moves)?;
         if let Some(lives) = lives.filter(|_| batch.awaited == [guess])
             && loses_life(session, cell, lives)?
@@ -138,7 +140,28 @@ impl Game {
             return self.await_next_board(session, &[]);
         }
         let progress = self.await_batch(session, batch)?;
+        let progress = self.loss_if_hit_was_believed(session, cell, &cover).unwrap_or(progress);
         self.play_on_if_possible(session, progress)
+    }
+
+    /// A mine that shows alone may pass for a new number. If the guessed `cell` is plainly a hit, it
+    /// gets its `cover` back in the believed board, so that nothing is learned or deduced from it.
+    fn loss_if_hit_was_believed(
+        &mut self,
+        session: &mut GameSession,
+        cell: usize,
+        cover: &Frame,
+    ) -> Option<Progress> {
+        let tracker = &mut session.tracker;
+        let is_hit = self.risk.unconfirmed == Some(cell)
+            && cover.area() == tracker.grid().cell(cell)
+            && !tracker.look(cell).leans_to_digit()
+            && tracker.is_marked_as_hit(cell);
+        self.risk.unconfirmed.take_if(|_| is_hit)?;
+        tracker.unbelieve(cell, cover);
+        tracker.learn_loss(cell, &[], None);
+        self.analysis.board.set(cell, Cell::Covered);
+        Some(Progress::Over(Verdict::Lost))
     }
 
     fn forget_last_clicks(&mut self) {

@@ -75,7 +75,7 @@ impl Game {
         }
         if now >= obscured.judge_at && (!still.awaits_learner || lasted > MOVING_OVERLAY_PATIENCE) {
             let is_thorough = lasted > JUDGEMENT_INTERVAL;
-            if session.close_context_menu()? {
+            if session.close_context_menu(self.analysis.is_cleared())? {
                 return Ok(None);
             }
             let mut signs = self.trusted_signs(session, sent, is_thorough, obscured)?;

@@ -12,6 +12,7 @@ use crate::bot::located_game::LEAST_POPUP_HEIGHT;
 use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::Pixel;
+use crate::learning::Question;
 
 /// How long a menu gets to go away.
 const MENU_PATIENCE: Duration = Duration::from_millis(900);
@@ -104,14 +105,17 @@ impl GameSession<'_, '_> {
         Ok(left?.flatten())
     }
 
-    /// Closes a menu that a right click has opened, and does without flags from then on. Returns
-    /// whether there was one.
-    pub(in crate::bot) fn close_context_menu(&mut self) -> Result<bool> {
+    /// Closes a menu that a right click has opened, and returns whether there was one. The bot does
+    /// without flags from then on, unless they have worked and the board `is_cleared`. Many pages leave
+    /// the right click to the browser once their game is over.
+    pub(in crate::bot) fn close_context_menu(&mut self, is_cleared: bool) -> Result<bool> {
         let menu = self.menu_beside(&self.recent_right_clicks())?;
         let Some(menu) = menu.filter(|menu| menu.client.height >= LEAST_POPUP_HEIGHT) else {
             return Ok(false);
         };
-        self.evidence.note_no_marks();
+        if !is_cleared || self.evidence.is_open(Question::MarkCycle) {
+            self.evidence.note_no_marks();
+        }
         self.escape_from(&menu).map(|_| true)
     }
 }

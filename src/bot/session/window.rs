@@ -60,7 +60,7 @@ impl GameSession<'_, '_> {
             Some(_) => self.devices.windows.close(dialog.id)?,
         }
         self.devices.pause(RAISING_TIME)?;
-        Ok(self.dialog()?.is_none())
+        Ok(self.dialog()?.is_none_or(|next| next.id != dialog.id))
     }
 
     pub(in crate::bot) fn window_area(&self) -> Rect {

@@ -81,6 +81,14 @@ fn a_safe_cell_that_looks_empty_once_its_flag_is_off_is_opened() {
 }
 
 #[test]
+fn a_menu_that_opens_only_on_a_won_game_does_not_rule_flags_out() {
+    let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::Browser, Quirk::MenuAfterEnd]);
+    desktop.game.borrow_mut().behaviour.win_needs_flags = false;
+    let log = Log::new(&desktop).play(None, &games(2));
+    assert_eq!((log.check(), log.calibration().behaviour.marks), (Ok(()), Some(true)));
+}
+
+#[test]
 fn a_question_mark_whose_picture_loads_late_is_no_number() {
     (1..3).into_par_iter().for_each(|seed| {
         let desktop = desktop(seed, &f2(), &Ending::Nothing, &[Quirk::LateQuestionMark]);
