@@ -101,6 +101,8 @@ pub(crate) fn verdict(
         || signs.message.is_some_and(|said| said != Message::Neutral);
     match (could_lose, could_win) {
         _ if !shows_ending && !signs.is_interrupted && !signs.takes_no_clicks => None,
+        // Clicks that seemed safe have lost if a number was misread, and the game knows that better.
+        (false, true) if signs.message == Some(Message::Lost) && !is_safe => Some(Verdict::Unclear),
         (false, true) => Some(Verdict::Won),
         (true, true) if is_safe => Some(Verdict::Won),
         (true, true) if suggests_loss => Some(Verdict::Lost),
@@ -224,7 +226,8 @@ mod tests {
     #[test]
     fn a_message_that_the_clicks_cannot_have_caused_is_not_believed() {
         let saying = |message| verdicts(EndSigns { message: Some(message), ..EndSigns::default() });
-        assert_eq!(saying(Message::Lost)[1..], [None, Some(Verdict::Lost), Some(Verdict::Lost)]);
+        let (unclear, lost) = (Some(Verdict::Unclear), Some(Verdict::Lost));
+        assert_eq!(saying(Message::Lost), [unclear, None, lost, lost]);
         assert_eq!(saying(Message::Won), [Some(Verdict::Won), None, None, Some(Verdict::Won)]);
     }
 

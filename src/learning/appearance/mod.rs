@@ -42,6 +42,12 @@ const SMALL_GLYPH: (f32, f32) = (0.42, 0.6);
 /// A glyph that is further from the middle of its cell, as a share of the side, is moved there. The
 /// network has been trained on smaller shifts, and the bounds of a faint glyph are less sure.
 const OFF_CENTRE: f32 = 0.14;
+/// The glyph reader gets a square of at least this many pixels a side. Fewer show no digit.
+const LEAST_WINDOW: f32 = 12.0;
+/// A disc with a digit on it fills more than this share of its outline, and a bare glyph less.
+const BADGE_FILL: f32 = 0.55;
+/// The side of the largest square within a disc, as a share of its width.
+const BADGE_FACE: f32 = 0.72;
 
 /// The rows and the columns of a patch that are its middle.
 const MIDDLE: Range<usize> = PATCH_SIDE / 4..PATCH_SIDE - PATCH_SIDE / 4;
@@ -68,18 +74,23 @@ struct Ink {
 }
 
 impl Ink {
-    /// The square of `cell` that shows its drawing as large as the network expects it.
-    fn window(cell: &Frame, drawing: &Drawing) -> Option<[Span; 2]> {
+    /// Where in `cell` its drawing is.
+    fn extent(cell: &Frame, drawing: &Drawing) -> Option<[Span; 2]> {
         let (whole, ink) = (cell.area().spans(), drawing.opacity.solid_bounds()?.spans());
-        let ink = [0, 1].map(|d| {
+        Some([0, 1].map(|d| {
             let scale = whole[d].length / drawing.opacity.width as f32;
             Span { start: whole[d].start + ink[d].start * scale, length: ink[d].length * scale }
-        });
+        }))
+    }
+
+    /// The square of `cell` that shows its drawing as large as the network expects it.
+    fn window(cell: &Frame, drawing: &Drawing) -> Option<[Span; 2]> {
+        let (whole, ink) = (cell.area().spans(), Self::extent(cell, drawing)?);
         let (side, extent) =
             (whole[0].length.min(whole[1].length), ink[0].length.max(ink[1].length));
         Some(if extent < SMALL_GLYPH.0 * side {
             ink.map(|span| {
-                Span::centred(span.centre(), (extent / SMALL_GLYPH.1).max(12.0).min(side))
+                Span::centred(span.centre(), (extent / SMALL_GLYPH.1).max(LEAST_WINDOW).min(side))
             })
         } else {
             [0, 1].map(|d| {
@@ -106,6 +117,25 @@ impl Ink {
         ));
         let ink = Self::new(&middle, ink::split_off_ground(&middle).1?)?;
         (!ink.drawing.is_faint && ink.leans_to_digit()).then_some(ink)
+    }
+
+    /// The digit that stands on this drawing of `cell`, if that is a disc or a square of one colour and
+    /// no sure symbol by itself.
+    fn digit_on_badge(&self, cell: &Frame) -> Option<Self> {
+        let opacity = &self.drawing.opacity;
+        let is_solid =
+            |bounds: &Rect| opacity.values.iter().sum::<f32>() > BADGE_FILL * bounds.area() as f32;
+        let is_symbol = self.symbol_chances.symbol(SURELY).is_some_and(|it| it != Symbol::Other);
+        opacity.solid_bounds().filter(|bounds| !is_symbol && is_solid(bounds))?;
+        let [across, down] = Self::extent(cell, &self.drawing)?;
+        let side = (BADGE_FACE * across.length.min(down.length)) as i32;
+        let [x, y] = [across, down].map(|span| span.centre().round() as i32 - side / 2);
+        let face = Rect::new(x, y, side, side).intersection(cell.area());
+        let face = cell.cropped(face.filter(|_| side >= LEAST_WINDOW as i32)?);
+        let drawing = ink::split_off_ground(&face).1.filter(|it| !it.is_faint)?;
+        // The eyes of a skull and the gleam of a mine would count as the dots of a die.
+        let ink = pips::pips(&drawing.opacity).is_none().then(|| Self::new(&face, drawing))??;
+        matches!(ink.symbol_chances.symbol(SURELY), Some(Symbol::Digit(1..))).then_some(ink)
     }
 
     /// The glyph reader leans to blank on a thin 1, so that chance is left out.
@@ -181,6 +211,7 @@ impl Appearance {
         soften::<PATCH_SIDE>(&mut soft[..LUMA_LENGTH]);
         let (ground, drawing) = ink::split_off_ground(&inner_pixels);
         let ink = drawing.and_then(|drawing| Ink::new(&inner_pixels, drawing));
+        let ink = ink.map(|ink| ink.digit_on_badge(&inner_pixels).unwrap_or(ink));
         let ink = ink.or_else(|| Ink::tiny_digit(&inner_pixels));
         Self { pixels, features, soft, ground, ink }
     }
@@ -426,6 +457,24 @@ mod tests {
             let look = AppearanceCache::default().look(&frame, &grid, 0);
             assert_eq!(look.likely_digit(), Some(1), "at {x},{y}: {:?}", look.symbol_chances());
         }
+    }
+
+    #[test]
+    fn a_digit_on_a_disc_is_that_digit_and_a_bare_disc_is_none() {
+        let grid = Grid::even(Pixel { x: 0, y: 0 }, 72, Size { width: 5, height: 1 });
+        let mut frame = Frame::filled(grid.bounds(), Colour(0x00C0_E0E8));
+        for (cell, digit) in ["1", "2", "3", "4", ""].into_iter().enumerate() {
+            let (place, Pixel { x, y }) = (grid.cell(cell), grid.cell(cell).centre());
+            for (right, down) in itertools::iproduct!(-20..=20, -20..=20) {
+                if right * right + down * down <= 400 {
+                    frame.tint(x + right, y + down, Colour(0x0020_90F0), 1.0);
+                }
+            }
+            crate::testing::write_sized(&mut frame, place, digit, Colour(0x00FF_FFFF), 28.0);
+        }
+        let looks = AppearanceCache::default().looks(&frame, &grid);
+        let digits: Vec<_> = looks.iter().map(|look| look.sure_digit()).collect();
+        assert_eq!(digits, [Some(1), Some(2), Some(3), Some(4), None]);
     }
 
     #[test]
