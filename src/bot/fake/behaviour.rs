@@ -183,6 +183,8 @@ pub(in crate::bot) enum Quirk {
     RunningLight,
     /// It counts one mine twice, so it is won while a safe cell is still closed.
     WinsEarly,
+    /// It never notices a win, and a mine may still be opened after one.
+    IgnoresWin,
     /// It is won when half of its cells are open.
     WinsAtHalf,
     /// One click on its face gives the game up, and the next starts another.

@@ -370,6 +370,7 @@ impl FakeGame {
             self.state = State::Lost;
         } else if board.count(Cell::is_closed) <= closed_at_win
             && board.cells().iter().copied().all(is_done)
+            && !self.has(Quirk::IgnoresWin)
         {
             self.state = State::Won;
         }

@@ -41,7 +41,7 @@ impl Attempt {
             Role::Answer if closes_message => in_all < REPEATED_MESSAGES && lately < 2,
             Role::Answer => in_all < ANSWER_TRIES && lately == 0,
             Role::Guess => in_all < 2 && lately == 0,
-            Role::Menu | Role::Reload => in_all == 0,
+            Role::Menu | Role::Reload | Role::Forfeit => in_all == 0,
         }
     }
 
@@ -72,6 +72,8 @@ impl Attempt {
             .map(|(step, _)| step)
             .into_iter()
             .chain([last])
+            // The next game has its mines elsewhere.
+            .filter(|taken| taken.role != Role::Forfeit)
             .map(|taken| taken.step.clone())
             .collect()
     }

@@ -9,6 +9,7 @@ use super::dialogs::{self, Goal};
 use super::forms::{self, Entry};
 use super::step::Effect;
 use super::{Attempt, kind_of};
+use crate::board::Cell;
 use crate::bot::Input;
 use crate::bot::session::GameSession;
 use crate::conventions::{ButtonKind, Setting, WindowKind};
@@ -34,6 +35,8 @@ pub(super) enum Role {
     /// It opens a menu, in which a new game may be.
     Menu,
     Reload,
+    /// It opens a mine, to end a game that has not noticed its win.
+    Forfeit,
 }
 
 /// A step that can be taken now.
@@ -120,6 +123,7 @@ const WAYS_TO_TRY: &[Source] = &[
     click_on_board,
     menus,
     reload,
+    click_on_mine,
 ];
 
 /// The next step to take, after those of `attempt`.
@@ -408,4 +412,15 @@ fn menus(Context { session, contents, cache, .. }: &mut Context) -> Result<Vec<C
 fn reload(Context { session, .. }: &mut Context) -> Result<Vec<Candidate>> {
     let is_browser = session.game.window_kind == WindowKind::Browser;
     Ok(Vec::from_iter(is_browser.then(|| Candidate::key(KeyStroke::reload(), Role::Reload))))
+}
+
+/// Some games have no ending but a loss, or wait for flags that the bot cannot set. They offer another
+/// game only once a mine has been opened.
+fn click_on_mine(Context { session, .. }: &mut Context) -> Result<Vec<Candidate>> {
+    let (tracker, is_cleared) = (&session.tracker, session.has_won_last_game);
+    let is_unchanged = is_cleared && tracker.seen() == tracker.believed();
+    let mine = tracker.seen().indices(|cell| cell == Cell::Covered).next();
+    let place = mine.filter(|_| is_unchanged).map(|mine| tracker.grid().cell(mine).centre());
+    let forfeit = |place| Candidate { role: Role::Forfeit, ..Candidate::click(session, place) };
+    Ok(Vec::from_iter(place.map(forfeit)))
 }

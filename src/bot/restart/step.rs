@@ -61,7 +61,7 @@ pub(super) fn take_step(session: &mut GameSession, candidate: &Candidate) -> Res
         session.park_pointer()?;
     }
     let patience = match candidate.role {
-        Role::Known | Role::Answer => KNOWN_STEP_PATIENCE,
+        Role::Known | Role::Answer | Role::Forfeit => KNOWN_STEP_PATIENCE,
         Role::Guess if matches!(candidate.step, RestartStep::Button(_)) => KNOWN_STEP_PATIENCE,
         Role::Reload => RELOAD_PATIENCE,
         Role::Guess | Role::Menu => {

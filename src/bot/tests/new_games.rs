@@ -74,6 +74,18 @@ fn a_form_gets_the_size_of_the_last_board_and_nothing_in_its_other_fields() {
 }
 
 #[test]
+fn a_game_that_ends_only_with_a_loss_is_given_up_once_it_is_cleared() {
+    let restart = Restart::Key(KeyStroke::named("q"));
+    let desktop = desktop(1, &restart, &Ending::Question, &[Quirk::IgnoresWin, Quirk::ContextMenu]);
+    let log = Log::new(&desktop).play(None, &games(3));
+    let game = desktop.game.borrow();
+    assert!(log.result.is_ok() && game.input.harm.is_empty(), "{:?}", log.result);
+    assert_eq!((log.reports[0].outcome, log.reports.len()), (Outcome::Won, 3));
+    let steps = log.calibration().behaviour.restart_steps();
+    assert!(steps.iter().all(|step| !matches!(step, RestartStep::Click(_))), "{steps:?}");
+}
+
+#[test]
 fn a_face_in_letters_starts_a_game() {
     let desktop = desktop(1, &Restart::Button(":-)"), &Ending::Nothing, &[]);
     Log::new(&desktop).play(None, &games(2)).check().unwrap();
