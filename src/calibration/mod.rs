@@ -9,6 +9,7 @@ mod annotation;
 mod by_patches;
 mod by_signature;
 mod detector;
+mod graph_paper;
 mod growth;
 mod measure;
 mod on_grid;
@@ -23,6 +24,7 @@ use itertools::Itertools;
 
 pub(crate) use annotation::{annotate, annotate_refusal, label, magnified_for};
 pub(crate) use detector::{DetectedGrid, detect_grids, detect_small_grids};
+pub(crate) use graph_paper::{spans_page, without_graph_paper};
 pub(crate) use measure::{add_patches_for, measure};
 pub use reading::{Reading, read};
 pub(crate) use reading::{read_in, read_on};

@@ -21,6 +21,20 @@ pub(crate) enum Setting {
     Level,
 }
 
+fn has_word(lines: &[&str], wanted: &str) -> bool {
+    let mut words = lines.iter().flat_map(|line| line.split(|sign: char| !sign.is_alphabetic()));
+    words.any(|word| letters(word) == letters(wanted))
+}
+
+/// Whether a word of `lines` begins with the number 1, as "(1)" and "1=easy" do. The address of a page,
+/// which heads its prompts, may end in one.
+fn has_first_number(lines: &[&str]) -> bool {
+    lines.iter().flat_map(|line| line.split_whitespace()).any(|word| {
+        let rest = word.trim_start_matches(|sign: char| !sign.is_alphanumeric()).strip_prefix('1');
+        rest.is_some_and(|rest| !rest.starts_with(char::is_numeric))
+    })
+}
+
 impl Conventions {
     /// What a prompt with these `lines` asks for. It has a button to cancel it, which a message has
     /// not, and speaks of one setting alone, which a form does not.
@@ -37,25 +51,32 @@ impl Conventions {
         };
         let is_prompt =
             has(|file| &file.prompts.cancel) && self.message(lines.iter().copied()).is_none();
-        // The levels that are on offer may come with their sizes and their mines.
-        if is_prompt && self.easiest_level_in(lines).is_some() {
-            return Some(Setting::Level);
-        }
         let asked = lists.into_iter().filter(|&(_, list)| is_prompt && has(list));
-        asked.map(|(setting, _)| setting).exactly_one().ok()
+        let number = asked.map(|(setting, _)| setting).exactly_one().ok();
+        // The levels may be no more than examples of a number, unless they are numbered or called levels.
+        let is_choice = self.levels_named_in(lines).len() > 1
+            && (has_first_number(lines) || self.speaks_of_level(lines));
+        let level = self.easiest_level_in(lines).filter(|_| is_prompt).map(|_| Setting::Level);
+        if is_choice { level } else { number.or(level) }
+    }
+
+    fn speaks_of_level(&self, lines: &[&str]) -> bool {
+        self.all(|file| &file.prompts.level).any(|word| has_word(lines, word))
+    }
+
+    /// The names of levels in `lines`, the easiest first.
+    fn levels_named_in(&self, lines: &[&str]) -> Vec<&String> {
+        self.all(|file| &file.buttons.level).filter(|name| has_word(lines, name)).collect()
     }
 
     /// What to type for the easiest of the levels that `lines` offer: the 1 that numbers it, or else
-    /// its name. One name alone is no offer, unless they also speak of a level.
+    /// its name. A single name is no offer, and nor is a 1 with no word of a level.
     pub(crate) fn easiest_level_in(&self, lines: &[&str]) -> Option<String> {
-        let words = lines.iter().flat_map(|line| line.split(|sign: char| !sign.is_alphanumeric()));
-        let is_said = |phrase: &&String| words.clone().any(|word| letters(word) == letters(phrase));
-        let names = self.all(|file| &file.buttons.level).filter(is_said).collect_vec();
-        let is_numbered = words.clone().any(|word| word == "1");
-        let speaks_of_level = self.all(|file| &file.prompts.level).any(|word| is_said(&word));
-        let signs = names.len() + usize::from(speaks_of_level) + usize::from(is_numbered);
-        let answer = if is_numbered { "1" } else { names.first().filter(|it| it.is_ascii())? };
-        (signs > 1).then(|| answer.to_owned())
+        let names = self.levels_named_in(lines);
+        if has_first_number(lines) && (self.speaks_of_level(lines) || !names.is_empty()) {
+            return Some("1".to_owned());
+        }
+        names.first().filter(|name| names.len() > 1 && name.is_ascii()).map(|&name| name.clone())
     }
 
     /// What belongs in the field that has this `caption`.

@@ -195,7 +195,9 @@ fn a_prompt_that_offers_levels_gets_the_number_or_the_name_of_the_easiest() {
         ("elige dificultad: (1) facil, (2) normal", Some("1")),
         ("choose a level from 1 to 3", Some("1")),
         ("hard, medium or easy?", Some("easy")),
-        ("difficulty|beginner (9x9, 10 mines) or expert", Some("beginner")),
+        ("127.0.0.1:80 says|level: beginner (10 mines) or intermediate", Some("beginner")),
+        ("size: 1 small, 2 medium", Some("1")),
+        ("new game at the easy level?", None),
         ("size? a small board is quick", None),
         ("rows, from 1 to 30", None),
         ("level completed", None),
@@ -213,6 +215,9 @@ fn a_prompt_asks_for_one_setting_and_a_message_or_a_form_for_none() {
     let asked =
         |text: &str| Conventions::default().setting_asked_by(&text.split('|').collect_vec());
     assert_eq!(asked("numero de columnas (entre 10 y 30)|cancel|ok"), Some(Setting::Columns));
+    for text in ["number of mines (10 easy, 40 medium)", "difficulty: number of mines (1-99)"] {
+        assert_eq!(asked(&format!("{text}|cancel|ok")), Some(Setting::Mines), "{text}");
+    }
     assert_eq!(asked("le min?|cancel|ok"), Some(Setting::Mines));
     assert_eq!(asked("minesweeper|board size?|ok|cancel"), Some(Setting::Side));
     for text in [

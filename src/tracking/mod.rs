@@ -30,6 +30,8 @@ pub(crate) use window_changes::{AnimatedBlocks, WindowChanges};
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use crate::board::{Board, Cell};
 use crate::classifier::Classifier;
 use crate::frame::{Frame, Grid};
@@ -190,6 +192,12 @@ impl<'a> Tracker<'a> {
     /// Whether the cells of the last frame that can be read agree with the believed board.
     pub(crate) fn shows_same_game(&self) -> bool {
         frame_check::is_same_game(self.believed(), self.seen())
+    }
+
+    /// Whether the last frame differs from the believed board in `cell`, and in no other.
+    pub(crate) fn has_changed_only(&self, cell: usize) -> bool {
+        let pairs = self.believed().cells().iter().zip(self.seen().cells());
+        pairs.positions(|(was, is)| was != is).eq([cell])
     }
 
     /// Makes the last frame the one that later frames must follow from.

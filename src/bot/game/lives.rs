@@ -13,6 +13,7 @@ use crate::bot::{Chooser, Waiting, restart};
 use crate::conventions::Message;
 use crate::error::{ErrorKind, Result};
 use crate::frame::Frame;
+use crate::learning::Question;
 use crate::solver::{Action, Move};
 use crate::tracking::ending::Verdict;
 use crate::tracking::lives_shown;
@@ -20,19 +21,25 @@ use crate::tracking::lives_shown;
 /// How long the lives get to change after the cell of a guess has, and how often they are counted.
 const LIVES_PATIENCE: Duration = Duration::from_millis(400);
 const LIVES_CHECK: Duration = Duration::from_millis(100);
+/// How long a message about a lost life gets to go away.
+const MESSAGE_PATIENCE: Duration = Duration::from_millis(2500);
 
 /// What the games so far have shown of lives.
 #[derive(Default)]
 pub(in crate::bot) struct LivesEvidence {
     /// Whether they can be counted, once the bot has looked for them.
     are_shown: Option<bool>,
+    /// Whether several have been counted. A single heart may be an ornament.
+    are_several: bool,
     /// Whether the game has taken a click after a mine, once it has had the chance.
     goes_on_after_mine: Option<bool>,
 }
 
 fn lives_now(session: &mut GameSession) -> Result<Option<usize>> {
     let (window, conventions) = (session.capture_window()?, &session.options.conventions);
-    Ok(lives_shown(session.tracker.grid(), &window, conventions))
+    let lives = lives_shown(session.tracker.grid(), &window, conventions);
+    session.lives.are_several |= lives > Some(1);
+    Ok(lives)
 }
 
 /// Whether the click on `cell` shows no number, and leaves the game with one fewer than its `lives`.
@@ -69,29 +76,35 @@ fn is_board_changed(session: &GameSession) -> bool {
     session.seen() != session.tracker.believed()
 }
 
-fn is_only_change(session: &mut GameSession, cell: usize) -> Result<bool> {
+/// Whether the only heart has gone because of what `cell` shows. It may as well be an ornament, which
+/// the message of a win has hidden.
+fn has_lost_last_heart(session: &mut GameSession, cell: usize) -> Result<bool> {
     session.look()?;
-    let (believed, seen) = (session.tracker.believed(), session.seen());
-    Ok((0..seen.size().area()).all(|other| other == cell || believed.at(other) == seen.at(other)))
+    Ok(session.tracker.has_changed_only(cell) && session.read_message()? != Some(Message::Won))
 }
 
 /// Whether the game has shown no sign of an ending by the time that a late one would have come. A game
-/// that `tells_of_lives` may put up a message about the mine, which is closed.
+/// that `tells_of_lives` may put up a message about the mine, which is closed or waited out.
 fn shows_no_ending(session: &mut GameSession, tells_of_lives: bool) -> Result<bool> {
-    let is_ending = |session: &mut GameSession| -> Result<bool> {
+    let says_over = |session: &mut GameSession| -> Result<bool> {
         Ok(session.read_message()?.is_some_and(|said| said != Message::Lost || !tells_of_lives))
     };
-    if is_ending(session)? {
+    let is_clear = |session: &mut GameSession| -> Result<bool> {
+        session.look()?;
+        Ok(!is_board_changed(session) && session.dialog()?.is_none())
+    };
+    if says_over(session)? {
         return Ok(false);
     }
     if tells_of_lives {
         restart::close_dialog(session)?;
+        session.poll_until(MESSAGE_PATIENCE, LIVES_CHECK, |it| Ok(is_clear(it)?.then_some(())))?;
     }
-    session.wait_on_board(restart::LATE_MESSAGE, |session, _| {
-        let has_ended = is_board_changed(session) || session.dialog()?.is_some();
-        Ok((has_ended && !tells_of_lives).then_some(()))
-    })?;
-    Ok(!is_board_changed(session) && session.dialog()?.is_none() && !is_ending(session)?)
+    if !is_clear(session)? {
+        return Ok(false);
+    }
+    restart::wait_for_late_message(session, Question::LossDelay)?;
+    Ok(is_clear(session)? && !says_over(session)?)
 }
 
 impl Game {
@@ -122,8 +135,7 @@ impl Game {
         let batch = self.send_batch(session, moves)?;
         if let Some(lives) = lives.filter(|_| batch.awaited == [guess])
             && loses_life(session, cell, lives)?
-            // A single heart may be an ornament, which an overlay hides after a win too.
-            && (lives > 1 || is_only_change(session, cell)?)
+            && (lives > 1 || has_lost_last_heart(session, cell)?)
         {
             if self.believed().is_unopened() {
                 session.evidence.note_first_click(cell, None);
@@ -154,6 +166,7 @@ impl Game {
     ) -> Option<Progress> {
         let tracker = &mut session.tracker;
         let is_hit = self.risk.unconfirmed == Some(cell)
+            && session.options.learns
             && cover.area() == tracker.grid().cell(cell)
             && !tracker.look(cell).leans_to_digit()
             && tracker.is_marked_as_hit(cell);
@@ -185,9 +198,8 @@ impl Game {
             return Ok(progress);
         };
         let tells_of_lives = speaks_of_lives(session)?;
-        let has_lives = tells_of_lives
-            || session.lives.are_shown == Some(true)
-            || lives_now(session)?.is_some();
+        let has_lives =
+            tells_of_lives || session.lives.are_several || lives_now(session)? > Some(1);
         // A further click that only starts a new game would look just the same on an unopened board.
         // And a guess that may have won has hit a mine only if the game says so.
         if (self.believed().is_unopened() && !has_lives)
@@ -213,7 +225,10 @@ impl Game {
     /// Whether a game that has gone on after a mine has ended now, with its board cleared. One that
     /// merely has no ending still takes a right click.
     pub(super) fn has_ended_with_clearing(&mut self, session: &mut GameSession) -> Result<bool> {
-        if self.risk.unconfirmed.is_some() || session.behaviour().marks != Some(true) {
+        let can_tell = self.analysis.is_cleared()
+            && self.risk.unconfirmed.is_none()
+            && session.behaviour().marks == Some(true);
+        if !can_tell || matches!(session.read_message()?, Some(Message::Lost | Message::Over)) {
             return Ok(false);
         }
         let (board, survived) = (self.believed(), session.tracker.survived_mines());
@@ -225,8 +240,14 @@ impl Game {
         let action = if board.at(mine) == Cell::Covered { Action::Flag } else { Action::Unmark };
         let mark = Move::new(action, board.size().position(mine));
         self.pending.tries.clear();
-        self.make_moves(session, &[mark])?;
-        Ok(self.tries_of(mark) > 0)
+        // A game may miss one click.
+        for _ in 0..2 {
+            self.make_moves(session, &[mark])?;
+            if self.tries_of(mark) == 0 {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Opens the best cell of a game in which a mine has just been hit. `None` if the game is over
@@ -243,7 +264,7 @@ impl Game {
         exclude_cells(solution, size, session.tracker.unknown_digits());
         let Some(cell) = solution.best else { return Ok(None) };
         let action = if solution.safe.contains(&cell) { Action::Open } else { Action::Guess };
-        let (next, guesses) = (Move::new(action, cell), self.report.guesses);
+        let (next, report) = (Move::new(action, cell), self.report);
         let analysis = std::mem::replace(&mut self.analysis, analysis);
         let at_hit = (analysis, self.risk.clone(), self.pending.clone());
         self.forget_last_clicks();
@@ -256,7 +277,7 @@ impl Game {
             note_lost_life(session)?;
         } else {
             (self.analysis, self.risk, self.pending) = at_hit;
-            (self.report.guesses, session.window_at_start) = (guesses, window_at_start);
+            (self.report, session.window_at_start) = (report, window_at_start);
             // A board that the click has replaced teaches nothing about the mine.
             if !session.tracker.shows_same_game() {
                 self.risk = Risk { has_hit_mine: true, ..Risk::default() };
@@ -283,6 +304,14 @@ impl Game {
         }
         match self.await_batch(session, batch) {
             Ok(Progress::GoesOn) if self.believed().at(cell) == Cell::Covered => Ok(None),
+            // A finished game may answer with its ending, which hides a safe cell but does not open it.
+            Ok(Progress::Over(_))
+                if next.action == Action::Open
+                    && !session.seen().at(cell).is_open()
+                    && session.read_message()? != Some(Message::Won) =>
+            {
+                Ok(None)
+            }
             Err(error) if error.kind() == ErrorKind::Abandoned => Ok(None),
             progress => progress.map(Some),
         }

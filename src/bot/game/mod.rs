@@ -77,8 +77,8 @@ struct Risk {
     /// A guessed cell that shows something new, other than a plain digit on a usual ground. It may
     /// be a mine in a game that shows no other, until the game takes a further click.
     unconfirmed: Option<usize>,
-    /// Whether any guess of this game has turned its cell red. Some games go on after a mine, because
-    /// they give several lives or have no ending.
+    /// Whether a guess has hit a mine, in a game that has gone on and is not known to give several
+    /// lives. It may have no ending.
     has_hit_mine: bool,
 }
 
@@ -127,7 +127,7 @@ impl Game {
             )));
         }
         session.tracker.begin_game();
-        session.announcements.end_game(session.has_won_last_game);
+        session.announcements.end_game(std::mem::take(&mut session.has_won_last_game));
         (session.window_at_start, session.input_history.first_click_at) = (None, None);
         session.input_history.dialog_answers = 0;
         let total = TotalFinder::new(session.options.mines);

@@ -81,6 +81,7 @@ impl Game {
         session.evidence.is_open(Question::QuickClicks)
             && session.game.certainty != Certainty::Unproven
             && self.risk.unconfirmed.is_none()
+            && session.tracker.survived_mines().is_empty()
             && (self.is_from_start || self.pending.has_had_effect)
             && moves.first().is_some_and(|first| {
                 first.action == Action::Open

@@ -64,7 +64,9 @@ impl Game {
             return Ok(());
         }
         let open = Move::new(Action::Open, cell);
-        if session.click_cell(open, self.pace(session, open))? == Delivery::Sent {
+        if session.tracker.has_changed_only(open.index(self.believed()))
+            && session.click_cell(open, self.pace(session, open))? == Delivery::Sent
+        {
             (self.pending.last_batch, self.report.clicks) = (vec![open], self.report.clicks + 1);
         }
         session.park_pointer()

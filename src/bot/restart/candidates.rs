@@ -408,7 +408,7 @@ fn menus(Context { session, contents, cache, .. }: &mut Context) -> Result<Vec<C
     Ok(menus.sorted_by_key(|ranked| ranked.0).map(|ranked| ranked.1).collect())
 }
 
-/// The last resort in a browser. The gate asks for the user's word.
+/// In a browser this comes after every way of the game's own. The gate asks for the user's word.
 fn reload(Context { session, .. }: &mut Context) -> Result<Vec<Candidate>> {
     let is_browser = session.game.window_kind == WindowKind::Browser;
     Ok(Vec::from_iter(is_browser.then(|| Candidate::key(KeyStroke::reload(), Role::Reload))))

@@ -176,7 +176,7 @@ pub(in crate::bot) fn answer_known_dialog(session: &mut GameSession) -> Result<b
 pub(in crate::bot) fn close_last_dialogs(session: &mut GameSession) -> Result<()> {
     session.devices.hand_over_mouse();
     if session.is_unfamiliar() {
-        wait_for_late_message(session)?;
+        wait_for_late_message(session, session.delay_of_last_ending())?;
         // A win is often seen on the board before its dialog has opened.
         session.poll_until(DIALOG_PATIENCE, DIALOG_CHECK, GameSession::dialog)?;
         session.tracker.end_game();

@@ -17,7 +17,7 @@ mod step;
 use std::time::Duration;
 
 pub(super) use dialogs::{answer_known_dialog, close_dialog, close_last_dialogs};
-pub(super) use step::LATE_MESSAGE;
+pub(super) use step::wait_for_late_message;
 
 use super::game::{Played, STEADY};
 use super::session::{BOARD_PATIENCE, GameSession};
@@ -29,10 +29,7 @@ use crate::profile::RestartStep;
 use attempt::Attempt;
 use candidates::{Candidate, Role};
 use contents::{ButtonCache, WindowContents};
-use step::{
-    Effect, GUESS_PATIENCE, RELOAD_PATIENCE, WINDOW_CHECK, take_step, wait_for_late_message,
-    wait_for_new_game,
-};
+use step::{Effect, GUESS_PATIENCE, RELOAD_PATIENCE, WINDOW_CHECK, take_step, wait_for_new_game};
 
 const MAX_STEPS: usize = 60;
 /// A game that seeds its boards with the time deals alike for this long.
@@ -148,7 +145,7 @@ impl Restarter {
         self.check_for_replay(session)?;
         let first_click_at = session.input_history.first_click_at;
         if first_click_at.is_some() {
-            wait_for_late_message(session)?;
+            wait_for_late_message(session, session.delay_of_last_ending())?;
         }
         if let Some(dealt_at) = first_click_at {
             let least = if self.deals_by_clock { CLOCK_TICK } else { Duration::ZERO };

@@ -24,7 +24,7 @@ pub(super) const WINDOW_CHECK: Duration = Duration::from_millis(60);
 /// What lies within this many pixels of a click is taken for the icon that got it.
 const ICON_REACH: i32 = 8;
 /// How long the first win and the first loss are watched for a message that comes late.
-pub(in crate::bot) const LATE_MESSAGE: Duration = Duration::from_millis(2300);
+const LATE_MESSAGE: Duration = Duration::from_millis(2300);
 
 /// What a step has led to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,9 +126,12 @@ pub(super) fn wait_for_new_game(
     Ok(effect.unwrap_or(Effect::Changed))
 }
 
-/// A message that came after the next game had begun would be taken for that game's.
-pub(super) fn wait_for_late_message(session: &mut GameSession) -> Result<()> {
-    let question = if session.has_won_last_game { Question::WinDelay } else { Question::LossDelay };
+/// A message that came after the next game had begun would be taken for that game's. `question`
+/// is the delay after a win or after a loss.
+pub(in crate::bot) fn wait_for_late_message(
+    session: &mut GameSession,
+    question: Question,
+) -> Result<()> {
     if !session.evidence.is_open(question) {
         return session.devices.pause(Duration::from_millis(session.behaviour().ending_ms.into()));
     }

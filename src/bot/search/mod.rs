@@ -318,6 +318,26 @@ impl<'a> Search<'a> {
         Ok(UnknownBoard::likeliest(frame, ranked.map(|it| it.1.clone()).collect()))
     }
 
+    /// The board in front of `grid`, if that is the graph paper of a page.
+    fn on_graph_paper(
+        &self,
+        devices: &mut Devices,
+        frame: &Frame,
+        grid: &Grid,
+        known_places: &[Rect],
+    ) -> Result<Option<UnknownBoard>> {
+        let is_paper_of = |page: Window| {
+            self.conventions.window_kind(&page.classes) == WindowKind::Browser
+                && calibration::spans_page(grid, page.client)
+        };
+        if !devices.window_at(grid.bounds().centre())?.is_some_and(is_paper_of) {
+            return Ok(None);
+        }
+        let grids = detect_grids(&calibration::without_graph_paper(frame, grid), None);
+        let found = self.likeliest(devices, frame, grids, known_places)?;
+        Ok(found.filter(|board| board.snapshot.looks_fresh() || board.obeys_rules()))
+    }
+
     /// The game on the likeliest grid that is none of those in `known_places`. Small grids are looked
     /// for only if there is no other, or only a background.
     fn best_unknown(
@@ -329,6 +349,10 @@ impl<'a> Search<'a> {
         let grids = detect_grids(frame, self.region);
         let has_grids = !grids.is_empty();
         let mut found = self.likeliest(devices, frame, grids, known_places)?;
+        if let Some(paper) = found.as_ref().filter(|it| !it.obeys_rules() && !it.is_uniform()) {
+            found =
+                self.on_graph_paper(devices, frame, &paper.detected.grid, known_places)?.or(found);
+        }
         if self.any_size && (!has_grids || found.as_ref().is_some_and(UnknownBoard::is_background))
         {
             let grids = self.small_grids(devices, frame)?;

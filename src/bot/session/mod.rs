@@ -20,7 +20,7 @@ use crate::board::{Board, Cell, Setup};
 use crate::conventions::WindowKind;
 use crate::error::{Error, Result};
 use crate::frame::{Frame, Pixel, Rect};
-use crate::learning::{BehaviourEvidence, Calibration};
+use crate::learning::{BehaviourEvidence, Calibration, Question};
 use crate::profile::{Behaviour, RestartStep};
 use crate::tracking::{AnimatedBlocks, Block, Change, Tracker};
 use animation::{AnimationFilter, ENDLESS};
@@ -159,6 +159,11 @@ impl<'s, 'a> GameSession<'s, 'a> {
     /// Whether an empty cell opens its neighbours, as it does unless the game has often shown otherwise.
     pub(super) fn makes_openings(&self) -> bool {
         self.incomplete_openings < 3
+    }
+
+    /// The question of how late the message about the last game's result comes.
+    pub(super) fn delay_of_last_ending(&self) -> Question {
+        if self.has_won_last_game { Question::WinDelay } else { Question::LossDelay }
     }
 
     fn step_scale(&self) -> f32 {

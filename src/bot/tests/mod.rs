@@ -2,6 +2,7 @@
 
 mod endings;
 mod learner;
+mod lives;
 mod marks;
 mod new_games;
 pub(super) mod playing;
