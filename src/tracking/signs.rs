@@ -57,6 +57,12 @@ impl Tracker<'_> {
             || (0..area).filter(has_changed).count() == area
     }
 
+    /// Whether the last frame has changed every closed cell. No move does that, since some are mines.
+    pub(crate) fn has_changed_all_closed_cells(&self) -> bool {
+        let (believed, seen) = (self.believed(), self.seen());
+        believed.indices(Cell::is_closed).all(|cell| believed.at(cell) != seen.at(cell))
+    }
+
     /// Whether the last frame has changed no more than a cursor would, in the cell that it has left
     /// and the one that it has come to.
     pub(crate) fn may_show_moved_cursor(&self) -> bool {

@@ -263,6 +263,8 @@ pub(in crate::bot) enum Quirk {
     ButtonComesLate,
     /// A loss shows no mine, and makes the first opened cell look covered.
     LossCoversCell,
+    /// A loss opens every cell, and the mines show "-1".
+    LossOpensAll,
     /// A loss darkens the whole board.
     DarkLoss,
     /// A win puts a banner under the board, which makes the mines of the last row look empty.

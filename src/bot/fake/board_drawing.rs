@@ -153,6 +153,16 @@ impl FakeGame {
                 );
             }
         }
+        let opens_all = self.has(Quirk::LossOpensAll) && self.state == State::Lost;
+        for cell in self.board.indices(|cell| opens_all && !cell.is_open()) {
+            let count = self.truth.as_ref().and_then(|truth| truth.count(cell));
+            let mut shown = self.board.clone();
+            shown.set(cell, Cell::Open(count.unwrap_or(0)));
+            self.skin.draw_cell(frame, &mut Tiles::default(), &shown, cell);
+            if count.is_none() {
+                write(frame, grid.cell(cell), "-1");
+            }
+        }
         if self.has(Quirk::DarkLoss) && self.state == State::Lost {
             mix(frame, grid.bounds(), |_, _| Some(Colour::BLACK), 0.4);
         }

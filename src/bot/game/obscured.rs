@@ -181,6 +181,7 @@ impl Game {
         let could_lose = self.possible_results(sent).could_lose;
         let is_sure_win = self.analysis.undecided() == 0 && !could_lose;
         let is_changed = session.tracker.is_overlaid(&self.analysis.proven_mines())
+            || session.tracker.has_changed_all_closed_cells()
             || session.tracker.has_scattered_changes(sent);
         Ok(self.report.clicks > 0
             && is_changed

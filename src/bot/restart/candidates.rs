@@ -418,7 +418,7 @@ fn reload(Context { session, .. }: &mut Context) -> Result<Vec<Candidate>> {
 /// game only once a mine has been opened.
 fn click_on_mine(Context { session, .. }: &mut Context) -> Result<Vec<Candidate>> {
     let (tracker, is_cleared) = (&session.tracker, session.has_won_last_game);
-    let is_unchanged = is_cleared && tracker.seen() == tracker.believed();
+    let is_unchanged = is_cleared && tracker.may_show_moved_cursor();
     let mine = tracker.seen().indices(|cell| cell == Cell::Covered).next();
     let place = mine.filter(|_| is_unchanged).map(|mine| tracker.grid().cell(mine).centre());
     let forfeit = |place| Candidate { role: Role::Forfeit, ..Candidate::click(session, place) };

@@ -20,35 +20,30 @@ fn a_last_guess_whose_cell_says_bomb_has_lost_although_the_game_goes_on() {
     assert!(outcomes.contains(&Outcome::Lost));
 }
 
+/// Asserts that the game is won whichever of two cells is the mine, and that only one costs a life.
+fn assert_survives_wrong_guess(ending: &Ending, quirks: &[Quirk]) {
+    let lives_lost = ['a', 'b'].map(|mine| {
+        let mut game = FakeGame::seeded(1);
+        game.behaviour.ending = ending.clone();
+        game.behaviour.quirks = [quirks, &[Quirk::Lives]].concat();
+        resume_on(&mut game, FIELD, mine, &[36]);
+        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
+        assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Won), "{quirks:?}");
+        log.desktop.game.borrow().survived.len()
+    });
+    assert_eq!(lives_lost.iter().sum::<usize>(), 1, "{quirks:?}");
+}
+
 #[test]
 fn a_guess_that_costs_a_life_is_no_loss_and_its_mine_gets_no_second_click() {
-    for quirks in [vec![Quirk::Lives], vec![Quirk::Lives, Quirk::HidesSurvivedMines]] {
-        let lives_lost = ['a', 'b'].map(|mine| {
-            let mut game = FakeGame::seeded(1);
-            (game.behaviour.ending, game.behaviour.quirks) = (Ending::Nothing, quirks.clone());
-            resume_on(&mut game, FIELD, mine, &[36]);
-            let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
-            assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Won), "{quirks:?}");
-            log.desktop.game.borrow().survived.len()
-        });
-        assert_eq!(lives_lost.iter().sum::<usize>(), 1, "{quirks:?}");
-    }
+    assert_survives_wrong_guess(&Ending::Nothing, &[]);
+    assert_survives_wrong_guess(&Ending::Nothing, &[Quirk::HidesSurvivedMines]);
 }
 
 #[test]
 fn a_game_whose_lives_cannot_be_counted_is_played_on_if_it_takes_another_click() {
-    for quirks in [vec![], vec![Quirk::AlertsOfLostLife]] {
-        let lives_lost = ['a', 'b'].map(|mine| {
-            let mut game = FakeGame::seeded(1);
-            (game.behaviour.ending, game.behaviour.quirks) = (Ending::Alert, quirks.clone());
-            game.behaviour.quirks.extend([Quirk::Lives, Quirk::PlainLives]);
-            resume_on(&mut game, FIELD, mine, &[36]);
-            let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
-            assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Won), "{quirks:?}");
-            log.desktop.game.borrow().survived.len()
-        });
-        assert_eq!(lives_lost.iter().sum::<usize>(), 1, "{quirks:?}");
-    }
+    assert_survives_wrong_guess(&Ending::Alert, &[Quirk::PlainLives]);
+    assert_survives_wrong_guess(&Ending::Alert, &[Quirk::PlainLives, Quirk::AlertsOfLostLife]);
 }
 
 #[test]

@@ -236,6 +236,14 @@ fn small_digits_in_the_corners_of_their_cells_are_read() {
 }
 
 #[test]
+fn a_guess_that_opens_every_cell_has_lost_whatever_the_mines_look_like() {
+    let desktop = desktop(3, &f2(), &Ending::Nothing, &[Quirk::LossOpensAll]);
+    desktop.game.borrow_mut().resize("9x9/28".parse().unwrap());
+    assert_eq!(Log::new(&desktop).play(None, &games(4)).check(), Ok(()));
+    assert!(desktop.game.borrow().results.contains(&State::Lost));
+}
+
+#[test]
 fn a_dot_on_the_empty_cells_is_no_number() {
     played_without_profile(&[Quirk::DottedEmpties], 2);
 }

@@ -147,8 +147,13 @@ impl TileLearner {
 
     /// The mark or the mine that `look` is known as.
     fn closed_tile_like(&self, look: &Appearance) -> Option<Cell> {
-        let mut known = self.closed_tiles.iter().filter(|sample| !sample.look.is_blank());
+        // A sign for a mine may be close to a digit that has not come up yet, as a # is to a 4.
+        let is_other_digit = |sample: &Sample| {
+            sample.cell.shows_loss() && look.resembles_digit() && !sample.look.resembles_digit()
+        };
+        let known = self.closed_tiles.iter().filter(|sample| !sample.look.is_blank());
         known
+            .filter(|sample| !is_other_digit(sample))
             .find(|sample| !sample.cell.is_open() && sample.look.is_like(look))
             .map(|sample| sample.cell)
     }
