@@ -53,6 +53,8 @@ pub(crate) struct EndSigns {
     pub looks_cleared: bool,
     /// The last click was the first right click in this game, which may open its cell too.
     pub follows_untested_flag: bool,
+    /// The last clicks were safe unless the assumed total is wrong, which it seldom is.
+    pub risks_only_total: bool,
     /// The board has been hidden for seconds, and nothing that the bot may do has uncovered it.
     pub has_stayed: bool,
 }
@@ -96,9 +98,10 @@ pub(crate) fn verdict(
         return Some(Verdict::Won);
     }
     let shows_ending = signs.shows_mines || signs.message.is_some();
-    let suggests_loss = signs.shows_mines
-        || signs.leaves_safe_cells
-        || signs.message.is_some_and(|said| said != Message::Neutral);
+    // Some games show their mines and say "Game over" after a win too, so that tells only of a guess.
+    let is_usual_for_loss =
+        signs.shows_mines || signs.message.is_some_and(|said| said != Message::Neutral);
+    let suggests_loss = signs.leaves_safe_cells || (is_usual_for_loss && !signs.risks_only_total);
     match (could_lose, could_win) {
         _ if !shows_ending && !signs.is_interrupted && !signs.takes_no_clicks => None,
         // Clicks that seemed safe have lost if a number was misread, and the game knows that better.
@@ -221,6 +224,15 @@ mod tests {
         assert_eq!(verdicts(signs), [None; 4]);
         let signs = EndSigns { is_interrupted: true, ..signs };
         assert_eq!(verdict(signs, GUESS_LAST), Some(Verdict::Lost));
+    }
+
+    #[test]
+    fn game_over_and_mines_are_no_loss_after_clicks_that_win_unless_the_total_is_wrong() {
+        let over =
+            EndSigns { message: Some(Message::Over), shows_mines: true, ..EndSigns::default() };
+        let results = [false, true]
+            .map(|risks_only_total| verdict(EndSigns { risks_only_total, ..over }, GUESS_LAST));
+        assert_eq!(results, [Verdict::Lost, Verdict::Unclear].map(Some));
     }
 
     #[test]

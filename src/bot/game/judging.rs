@@ -98,6 +98,9 @@ impl Game {
         let signs = EndSigns {
             is_nearly_cleared: self.is_nearly_cleared(sent),
             follows_untested_flag: self.risk.is_untested_flag,
+            risks_only_total: self.risk.unconfirmed.is_none()
+                && !sent.is_empty()
+                && sent.iter().all(|made| made.action == Action::Open),
             ..signs
         };
         let verdict = verdict(signs, possible_results);
