@@ -19,7 +19,7 @@ pub(crate) use words::{is_short, letters};
 
 use crate::input::KeyStroke;
 use file::{File, List};
-use words::{begins_word_of, contains, is_cut_from, is_label_of, read_letters};
+use words::{begins_word_of, contains, has_word, is_cut_from, is_label_of, read_letters};
 
 /// A line of more words than this is no row of buttons.
 const LONGEST_ROW: usize = 8;
@@ -233,8 +233,7 @@ impl Conventions {
 
     /// Whether a whole word of `line` is one for lives.
     pub(crate) fn speaks_of_lives(&self, line: &str) -> bool {
-        let mut words = line.split(|sign: char| !sign.is_alphabetic()).map(letters);
-        words.any(|word| self.all(|file| &file.messages.lives).any(|it| letters(it) == word))
+        self.all(|file| &file.messages.lives).any(|word| has_word(&[line], word))
     }
 
     pub(crate) fn offers_another_game(&self, line: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::words::{begins_word_of, letters};
+use super::words::{begins_word_of, has_word, letters};
 use super::{Conventions, List};
 
 /// A caption has at most this many words, as in "Enter the number of rows". More are a sentence that
@@ -19,11 +19,6 @@ pub(crate) enum Setting {
     Side,
     /// One of the levels that a prompt offers.
     Level,
-}
-
-fn has_word(lines: &[&str], wanted: &str) -> bool {
-    let mut words = lines.iter().flat_map(|line| line.split(|sign: char| !sign.is_alphabetic()));
-    words.any(|word| letters(word) == letters(wanted))
 }
 
 /// Whether a word of `lines` begins with the number 1, as "(1)" and "1=easy" do. The address of a page,

@@ -58,6 +58,12 @@ pub(super) fn begins_word_of(line: &str, phrase: &str) -> bool {
         || (!is_short(&shortened) && read_letters(line).starts_with(&shortened))
 }
 
+/// Whether `wanted` is a whole word of `lines`, with no slip of the reader.
+pub(super) fn has_word(lines: &[&str], wanted: &str) -> bool {
+    let mut words = lines.iter().flat_map(|line| line.split(|sign: char| !sign.is_alphabetic()));
+    words.any(|word| letters(word) == letters(wanted))
+}
+
 /// `phrase` as the reader gives it when it has lost the first letter, which it often does to a
 /// capital and to a letter that touches the edge of a button.
 pub(super) fn without_first_letter(phrase: &str) -> String {

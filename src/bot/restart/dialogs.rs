@@ -69,8 +69,8 @@ fn answering_buttons(
         .map(|((kind, _, words), label)| {
             let closes_something = kind == ButtonKind::Dismiss;
             let may_be_prompt = closes_something && wants_new_game;
-            let entries =
-                Vec::from_iter(Entry::for_prompt(session, &lines).filter(|_| may_be_prompt));
+            let entry = may_be_prompt.then(|| Entry::for_prompt(session, &lines)).flatten();
+            let entries = Vec::from_iter(entry);
             Candidate { closes_something, entries, ..Candidate::button(words, label, Role::Answer) }
         })
         .collect()
