@@ -7,7 +7,7 @@ use super::seeds::{self, CLEAR_SEED, Seed};
 use super::{Effort, FEWEST_CELLS, LocatedBoard, SameSkinProfiles, by_signature, growth};
 use crate::board::Cell;
 use crate::classifier::{Classifier, Tint};
-use crate::frame::{Frame, Grid, Rect};
+use crate::frame::{Colour, Frame, Grid, Rect};
 
 /// Seeds that may fail in one frame, and in one stretch of like seeds. They bound the time that a
 /// desktop full of other grids takes.
@@ -30,12 +30,12 @@ pub(super) fn locate_boards<'a>(
         if effort == Effort::Glance { MAX_FAILURES_AT_A_GLANCE } else { MAX_FAILURES };
     let sketches = SkinsToTry::new(families.iter().map(|family| &family[0].skin));
     let mut found: Vec<LocatedBoard> = Vec::new();
-    let mut failures: Vec<Seed> = Vec::new();
+    let mut failures: Vec<(Seed, Option<Vec<Colour>>)> = Vec::new();
     for seed in seeds::seeds(frame) {
         if !found.is_empty() && seed.score < CLEAR_SEED {
             break;
         }
-        let is_near = |failed: &&Seed| seed.is_near(failed);
+        let is_near = |(failed, _): &&(Seed, _)| seed.is_near(failed);
         let is_explained =
             |located: &LocatedBoard| located.grid.bounds().intersection(seed.window).is_some();
         if found.iter().any(is_explained)
@@ -43,13 +43,27 @@ pub(super) fn locate_boards<'a>(
         {
             continue;
         }
+        // A plain pattern, such as graph paper, would fail in the same way wherever it is tried.
+        let colours = few_colours(frame, seed.window);
+        let is_alike = |(failed, its): &&(Seed, _)| seed.has_pitch_of(failed) && *its == colours;
+        if colours.is_some() && failures.iter().filter(is_alike).count() >= MAX_FAILURES_NEARBY {
+            continue;
+        }
         match best_at(frame, &seed, &sketches, families) {
             Some(located) => found.push(located),
-            None if failures.len() < max_failures => failures.push(seed),
+            None if failures.len() < max_failures => failures.push((seed, colours)),
             None => break,
         }
     }
     found
+}
+
+/// The colours in `window`, in order, if they are no more than one blank tile has.
+fn few_colours(frame: &Frame, window: Rect) -> Option<Vec<Colour>> {
+    let rows = (window.y..window.bottom()).flat_map(|y| frame.run(window.x, y, window.width));
+    let colours = rows.copied().dedup().unique().take(CLEAN_COLOURS + 1);
+    Some(colours.sorted_by_key(|colour| colour.0).collect_vec())
+        .filter(|all| all.len() <= CLEAN_COLOURS)
 }
 
 /// Whether blank cells are speckled, as compression leaves them. On a clean picture, a cell that

@@ -32,7 +32,7 @@ pub(super) struct Seed {
 }
 
 impl Seed {
-    fn has_pitch_of(&self, other: &Self) -> bool {
+    pub(super) fn has_pitch_of(&self, other: &Self) -> bool {
         (self.pitch - other.pitch).abs() < self.pitch * 0.05
     }
 

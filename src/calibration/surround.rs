@@ -159,8 +159,14 @@ pub(super) fn cut_sides(frame: &Frame, grid: &Grid) -> impl Iterator<Item = Side
         };
         let cut_cells = (0..along.cells()).filter(has_line).filter(begins_like_a_cell);
         let room = grid.bounds().room_in(frame.area());
+        // A picture that is cropped to its board keeps a sliver of the window's border at some sides.
+        let is_sliver = room[side as usize] as f32 <= across.pitch() * STRIP_DEPTH
+            && !has_margins_beside(frame, grid, side);
         // A shorter side is mostly corners.
-        along.cells() >= 3 && room[side as usize] > 0 && cut_cells.count() * 5 >= along.cells() * 2
+        along.cells() >= 3
+            && room[side as usize] > 0
+            && !is_sliver
+            && cut_cells.count() * 5 >= along.cells() * 2
     };
     Side::ALL.into_iter().filter(is_cut)
 }
@@ -198,19 +204,25 @@ pub(crate) fn side_unlike_frame(frame: &Frame, grid: &Grid) -> Option<Side> {
     [a, b].into_iter().max_by_key(strangeness)
 }
 
+/// Whether margins on other sides show that the board would have one at `side` too. One margin alone
+/// above or below may be a toolbar.
+fn has_margins_beside(frame: &Frame, grid: &Grid, side: Side) -> bool {
+    let room = grid.bounds().room_in(frame.area());
+    let witnesses: &[Side] = match side {
+        Side::Left => &[Side::Right],
+        Side::Right => &[Side::Left],
+        Side::Top | Side::Bottom => &[Side::Left, Side::Right],
+    };
+    witnesses.iter().all(|&other| room[other as usize] as f32 > grid.pitch() / 4.0)
+}
+
 /// A side on which the cells reach `overhang` pixels or more beyond the picture, although a margin
-/// shows on the others. One margin alone above or below may be a toolbar.
+/// shows on the others.
 pub(super) fn side_at_picture_edge(frame: &Frame, grid: &Grid, overhang: i32) -> Option<Side> {
     let room = grid.bounds().room_in(frame.area());
-    let has_margin = |side: Side| room[side as usize] as f32 > grid.pitch() / 4.0;
-    Side::ALL.into_iter().find(|&side| {
-        let witnesses: &[Side] = match side {
-            Side::Left => &[Side::Right],
-            Side::Right => &[Side::Left],
-            Side::Top | Side::Bottom => &[Side::Left, Side::Right],
-        };
-        room[side as usize] <= -overhang && witnesses.iter().all(|&other| has_margin(other))
-    })
+    let is_cut =
+        |&side: &Side| room[side as usize] <= -overhang && has_margins_beside(frame, grid, side);
+    Side::ALL.into_iter().find(is_cut)
 }
 
 /// The error for a board that may go on beyond `side`.

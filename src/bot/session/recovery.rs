@@ -100,9 +100,11 @@ impl<'a> GameSession<'_, 'a> {
                 return Err(Error::new(ErrorKind::Stopped, message));
             }
         }
-        found
-            .filter(|game| game.grid.size() == self.game.grid.size())
-            .map_or(Ok(()), |game| self.move_to(game))
+        found.filter(|game| self.has_size_of(game)).map_or(Ok(()), |game| self.move_to(game))
+    }
+
+    fn has_size_of(&self, other: &LocatedGame) -> bool {
+        other.grid.size() == self.game.grid.size()
     }
 
     /// Follows a board that the page has pushed along, by its pixels. Returns whether it has.
@@ -146,9 +148,8 @@ impl<'a> GameSession<'_, 'a> {
         // What a message leaves in view of the old board is a smaller grid, but no fresh one, or else
         // a narrow strip. The tiniest levels are square.
         let is_strip = |size: Size| DetectedGrid::is_small(size) && size.width != size.height;
-        let size = self.game.grid.size();
         let found = self.search_again()?.filter(|game| {
-            game.grid.size() == size || (game.looks_fresh && !is_strip(game.grid.size()))
+            self.has_size_of(game) || (game.looks_fresh && !is_strip(game.grid.size()))
         });
         found.map_or(Ok(()), |game| self.move_to_new_game(game))
     }
@@ -156,7 +157,7 @@ impl<'a> GameSession<'_, 'a> {
     /// Like [`GameSession::relocate`], once a game has begun. Its board must keep its size then, and
     /// the covered rows of one that has opened itself could pass for a smaller fresh one.
     pub(in crate::bot) fn relocate_at_same_size(&mut self) -> Result<()> {
-        let found = self.search_again()?.filter(|game| game.grid.size() == self.game.grid.size());
+        let found = self.search_again()?.filter(|game| self.has_size_of(game));
         found.map_or(Ok(()), |game| self.move_to_new_game(game))
     }
 

@@ -38,6 +38,8 @@ enum Clue {
     Usual,
     /// It stands beside the timer, as a counter does.
     BesideTimer,
+    /// It is the left of two like numbers, as in the Windows game, and alone gives a round total.
+    LeftOfTwo,
 }
 
 fn has(number: &Number, words: &[&str]) -> bool {
@@ -129,11 +131,26 @@ impl Clues<'_> {
         };
         let others = self.numbers.iter().filter(is_beside).collect_vec();
         // An icon may be read as a letter or two. A word shows that the number is something else.
-        let is_counter = number.label.chars().count() <= 2
+        let may_be_counter = number.label.chars().count() <= 2
             && !others.is_empty()
-            && others.iter().all(|other| self.is_timer(other))
             && self.left_or_all(shown) == Some(with_flags);
-        is_counter.then_some((Clue::BesideTimer, with_flags))
+        let clue = match others[..] {
+            _ if others.iter().all(|other| self.is_timer(other)) => Clue::BesideTimer,
+            [other] if self.is_left_of_two(number, other, with_flags) => Clue::LeftOfTwo,
+            _ => return None,
+        };
+        may_be_counter.then_some((clue, with_flags))
+    }
+
+    /// Whether `number`, which gives `total`, is the counter and `other` the timer. One timer in five
+    /// gives a round total too, and a number that equals the flags may be counting those.
+    fn is_left_of_two(&self, number: &Number, other: &Number, total: usize) -> bool {
+        let Value::Whole(shown) = other.value else { return false };
+        let totals = [self.flags.saturating_add_signed(shown), shown.unsigned_abs()];
+        number.bounds.x < other.bounds.x
+            && is_round(total)
+            && total != 2 * self.flags
+            && !totals.into_iter().any(|total| is_round(total) && self.is_possible(total))
     }
 }
 
@@ -152,8 +169,10 @@ pub(crate) fn total_in(lines: &[TextLine], board: &Board) -> Option<usize> {
     // A hidden cell may hold a flag, and a loss may replace the flags with mines.
     let knows_flags =
         !board.is_lost() && !board.cells().contains(&Cell::Unreadable) && !has_false_flags(board);
+    let in_view = board.count(|cell| matches!(cell, Cell::Mine | Cell::MineHit | Cell::Flag));
     let is_sound = |&(_, total): &(Clue, usize)| {
-        (knows_flags || is_usual(board, total)) && clues.is_possible(total)
+        let is_shown = board.cells().contains(&Cell::Mine) && total == in_view;
+        (knows_flags || is_shown || is_usual(board, total)) && clues.is_possible(total)
     };
     let all = clues.numbers.iter().filter_map(|number| clues.of(number)).filter(is_sound);
     let best = all.min_set_by_key(|&(clue, total)| (clue, !is_usual(board, total)));
@@ -167,17 +186,22 @@ mod tests {
     use crate::board::Size;
     use crate::frame::Rect;
 
-    /// The total of a square board with some flags, under a row of texts that `|` parts.
+    /// The total of a square board with some flags.
     fn total(side: usize, flags: usize, texts: &str) -> Option<usize> {
         let mut board = Board::covered(Size { width: side, height: side }, None);
         (0..flags).for_each(|cell| board.set(cell, Cell::Flag));
+        total_under(&board, texts)
+    }
+
+    /// The total of `board` under a row of texts that `|` parts.
+    fn total_under(board: &Board, texts: &str) -> Option<usize> {
         let line = |(nth, text): (i32, &str)| TextLine {
             bounds: Rect::new(nth * 100, 0, 80, 12),
             text: text.into(),
             certainty: 1.0,
             chances: vec![1.0; text.len()],
         };
-        total_in(&(0..).zip(texts.split('|')).map(line).collect_vec(), &board)
+        total_in(&(0..).zip(texts.split('|')).map(line).collect_vec(), board)
     }
 
     #[test]
@@ -196,6 +220,7 @@ mod tests {
             (9, 12, "-02|044", 10),
             (16, 18, "minesweeper|022", 40),
             (9, 4, "⚑ 9|⚑ 6", 10),
+            (12, 3, "017|031", 20),
         ] {
             assert_eq!(total(side, flags, texts), Some(expected), "{texts}");
         }
@@ -220,19 +245,23 @@ mod tests {
 
     #[test]
     fn a_ring_of_flags_around_a_one_is_not_added_to_the_mines_left() {
-        let line = TextLine {
-            bounds: Rect::new(0, 0, 80, 12),
-            text: "mines left: 12".into(),
-            certainty: 1.0,
-            chances: vec![1.0; 14],
-        };
         let total_with = |flags: usize| {
             let mut board = Board::covered(Size { width: 12, height: 12 }, None);
             board.set(13, Cell::Open(1));
             board.size().neighbours(13).take(flags).for_each(|cell| board.set(cell, Cell::Flag));
-            total_in(std::slice::from_ref(&line), &board)
+            total_under(&board, "mines left: 12")
         };
         assert_eq!([2, 8].map(total_with), [Some(14), None]);
+    }
+
+    #[test]
+    fn after_a_loss_the_counter_is_believed_only_if_that_many_mines_are_in_view() {
+        let total_with = |mines: usize| {
+            let mut board = Board::covered(Size { width: 8, height: 8 }, None);
+            (0..mines).for_each(|cell| board.set(cell, Cell::Mine));
+            total_under(&board, "mines left: 7")
+        };
+        assert_eq!([7, 5].map(total_with), [Some(7), None]);
     }
 
     #[test]
@@ -242,6 +271,9 @@ mod tests {
             (12, 5, "mines: 20"),
             (12, 8, "flags: 8"),
             (12, 0, "023|031"),
+            (12, 3, "031|017"),
+            (12, 3, "017|022"),
+            (12, 10, "010|031"),
             (12, 0, "23"),
             (12, 3, "5/23"),
             (9, 0, "time: 10"),

@@ -3,9 +3,8 @@
 use itertools::Itertools;
 
 use super::numbers::{Number, Value, numbers};
-use super::{counter_area, read_total, text_around};
+use super::{counter_area, numbers_in, read_total, text_around};
 use crate::board::Board;
-use crate::classifier::text::read_lines;
 use crate::frame::{Frame, Grid, Rect};
 use crate::profile::{Corner, Counter};
 
@@ -59,7 +58,7 @@ pub(crate) fn counters_showing(
         let (corner, area) = from_nearest_corner(area, grid);
         let Some(place) = Counter::of_text(corner, area, "{left}") else { continue };
         // The label is read again, since the area may hold only a part of it.
-        let texts = numbers(&read_lines(frame, counter_area(&place, grid)));
+        let texts = numbers_in(frame, counter_area(&place, grid));
         for text in texts.iter().flat_map(patterns).unique() {
             let counter = Counter::of_text(corner, area, &text)
                 .filter(|counter| read_total(frame, counter, grid, board) == Some(total));

@@ -2,6 +2,7 @@
 
 mod any_skin;
 mod candidates;
+mod displays;
 mod led;
 mod numbers;
 
@@ -10,9 +11,9 @@ use itertools::Itertools;
 pub(crate) use any_skin::total_in;
 pub(crate) use candidates::{CounterCandidate, counters_showing};
 
-use super::text::{TextLine, read_lines, read_lines_around};
+use super::text::{TextLine, read_lines};
 use crate::board::{Board, Cell};
-use crate::frame::{Frame, Grid, Rect};
+use crate::frame::{Colour, Frame, Grid, Rect};
 use crate::profile::{Corner, Counter, Display, Token};
 use numbers::{Number, Value, numbers};
 
@@ -53,9 +54,43 @@ fn flags_on(board: &Board) -> usize {
     board.count(|cell| matches!(cell, Cell::Flag | Cell::WrongFlag))
 }
 
+/// The lines of text and the displays in `area`, apart from what stands on `board`.
+fn lines_beside(frame: &Frame, board: Rect, area: Rect) -> Vec<TextLine> {
+    let Some(area) = area.intersection(frame.area()) else { return Vec::new() };
+    let mut around = frame.cropped(area);
+    around.fill(board, Colour::BLACK);
+    displays::with_displays(&around, read_lines(&around, area))
+}
+
+/// The numbers in `area`, which lies off the board.
+fn numbers_in(frame: &Frame, area: Rect) -> Vec<Number> {
+    numbers(&lines_beside(frame, Rect::default(), area))
+}
+
+/// The lines of text within `reach` pixels around `board`. Where a line about mines runs on beyond
+/// that, it is followed for as far again, since a counter that is cut off gives a wrong number.
+fn lines_around(frame: &Frame, board: Rect, reach: i32) -> Vec<TextLine> {
+    let area = board.grown(reach);
+    let lines = lines_beside(frame, board, area);
+    let runs_on = |line: &&TextLine| {
+        let room = (line.bounds.x - area.x).min(area.right() - line.bounds.right());
+        room < 2 * line.bounds.height && line.speaks_of_mines()
+    };
+    let beyond = |line: &TextLine| {
+        let x = line.bounds.centre().x;
+        let x = if x < board.centre().x { area.x - reach } else { area.right() + reach - 1 };
+        Rect { x, width: 1, ..line.bounds }
+    };
+    let wider = lines.iter().filter(runs_on).map(beyond).fold(area, Rect::union);
+    if wider.intersection(frame.area()) == area.intersection(frame.area()) {
+        return lines;
+    }
+    lines_beside(frame, board, wider)
+}
+
 /// The text that is near enough to `grid` to be of its game.
 pub(crate) fn text_around(frame: &Frame, grid: &Grid) -> Vec<TextLine> {
-    read_lines_around(frame, grid.bounds(), (grid.pitch() as i32 * 6).clamp(160, 320))
+    lines_around(frame, grid.bounds(), (grid.pitch() as i32 * 6).clamp(160, 320))
 }
 
 /// The total of mines by the counter of any skin. `None` if there is any doubt.
@@ -112,17 +147,32 @@ pub(crate) fn read_total(
         Display::Led { colour, digits } => {
             flags.checked_add_signed(led::read(frame, area, *colour, *digits)?)?
         }
-        Display::Text(pattern) => {
-            let numbers = numbers(&read_lines(frame, area));
-            numbers
-                .iter()
-                .filter_map(|number| total_by(pattern, number, flags))
-                .all_equal_value()
-                .ok()?
-        }
+        Display::Text(pattern) => numbers_in(frame, area)
+            .iter()
+            .filter_map(|number| total_by(pattern, number, flags))
+            .all_equal_value()
+            .ok()?,
     };
     // An unreadable cell may hold a flag, and would then make the total an unusual one.
     let knows_flags = !board.cells().contains(&Cell::Unreadable) || is_usual(board, total);
     // Zero is what the last game left on a counter that has not been painted yet.
     (knows_flags && (1..board.size().area()).contains(&total)).then_some(total)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_counter_that_reaches_beyond_the_surroundings_of_its_board_is_read_whole() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 500, 200), Colour(0x00DD_DDDD));
+        crate::testing::write_in(
+            &mut frame,
+            Rect::new(200, 60, 120, 24),
+            "Mines left: 125",
+            Colour::BLACK,
+        );
+        let lines = lines_around(&frame, Rect::new(20, 20, 140, 140), 145);
+        assert_eq!(lines.iter().map(|line| &line.text).collect_vec(), ["mines left: 125"]);
+    }
 }

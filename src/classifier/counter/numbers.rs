@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::classifier::TextLine;
+use crate::conventions::Conventions;
 use crate::frame::Rect;
 
 /// A digit that the network is less sure of leaves its number unread.
@@ -92,10 +93,11 @@ fn label_near(bounds: Rect, lines: &[TextLine]) -> Option<&TextLine> {
         !line.text.contains(|sign: char| sign.is_ascii_digit())
             && (line.text.len() > 2 || !line.text.is_ascii())
             && line.bounds.height * SPECK > bounds.height
-            // The title of the window often stands just above the counter.
-            && !line.text.contains("sweeper")
     };
+    // The title of the window or its menus often stand just above the counter.
+    let is_heading = |line: &TextLine| Conventions::default().is_title_or_menu(&line.text);
     let labels = lines.iter().filter(is_words).filter_map(|line| Some((distance(line)?, line)));
+    let labels = labels.filter(|(_, line)| !is_heading(line));
     labels.min_by_key(|entry| entry.0).map(|entry| entry.1)
 }
 

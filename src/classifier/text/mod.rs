@@ -199,35 +199,6 @@ pub(crate) fn read_lines(frame: &Frame, area: Rect) -> Vec<TextLine> {
     kept
 }
 
-/// The lines of text in `area`, apart from what stands on `board`.
-fn read_lines_beside(frame: &Frame, board: Rect, area: Rect) -> Vec<TextLine> {
-    let Some(area) = area.intersection(frame.area()) else { return Vec::new() };
-    let mut around = frame.cropped(area);
-    around.fill(board, Colour::BLACK);
-    read_lines(&around, area)
-}
-
-/// The lines of text within `reach` pixels around `board`. Where a line about mines runs on beyond
-/// that, it is followed for as far again, since a counter that is cut off gives a wrong number.
-pub(crate) fn read_lines_around(frame: &Frame, board: Rect, reach: i32) -> Vec<TextLine> {
-    let area = board.grown(reach);
-    let lines = read_lines_beside(frame, board, area);
-    let runs_on = |line: &&TextLine| {
-        let room = (line.bounds.x - area.x).min(area.right() - line.bounds.right());
-        room < 2 * line.bounds.height && line.speaks_of_mines()
-    };
-    let beyond = |line: &TextLine| {
-        let x = line.bounds.centre().x;
-        let x = if x < board.centre().x { area.x - reach } else { area.right() + reach - 1 };
-        Rect { x, width: 1, ..line.bounds }
-    };
-    let wider = lines.iter().filter(runs_on).map(beyond).fold(area, Rect::union);
-    if wider.intersection(frame.area()) == area.intersection(frame.area()) {
-        return lines;
-    }
-    read_lines_beside(frame, board, wider)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -258,19 +229,6 @@ mod tests {
         crate::testing::write_in(&mut frame, Rect::new(98, 8, 20, 24), "30", Colour::BLACK);
         let line = Candidate { bounds: Rect::new(16, 14, 102, 12), ground: [221.0; 3] };
         assert_eq!(TextLine::read(&frame, &line).text.replace(' ', ""), "minesleft:30");
-    }
-
-    #[test]
-    fn a_counter_that_reaches_beyond_the_surroundings_of_its_board_is_read_whole() {
-        let mut frame = Frame::filled(Rect::new(0, 0, 500, 200), Colour(0x00DD_DDDD));
-        crate::testing::write_in(
-            &mut frame,
-            Rect::new(200, 60, 120, 24),
-            "Mines left: 125",
-            Colour::BLACK,
-        );
-        let lines = read_lines_around(&frame, Rect::new(20, 20, 140, 140), 145);
-        assert_eq!(lines.iter().map(|line| &line.text).collect_vec(), ["mines left: 125"]);
     }
 
     #[test]

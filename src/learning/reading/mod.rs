@@ -25,6 +25,9 @@ use crate::profile::{Profile, Profiles, Tile};
 const POOR_FIT: usize = 12;
 /// A profile that finds less than one cell in this many of a board has matched a scrap by chance.
 const SCRAP: usize = 4;
+/// A board that shows once a dither is blurred is another than the one found before if its cells are
+/// this many times as large. With like cells it is the same board, whose hidden cells the blur has guessed.
+const LARGER_THAN_DITHER: f32 = 1.5;
 
 /// How much is wrong with a reading. Breaking the rules counts as if no cell were read.
 fn faults(reading: &Reading) -> usize {
@@ -286,7 +289,7 @@ pub(crate) fn read_or_learn(
             plain.as_ref().map_or(true, |plain| {
                 merit(reading).0
                     && faults(reading) == 0
-                    && reading.grid.pitch() > 1.5 * plain.grid.pitch()
+                    && reading.grid.pitch() > LARGER_THAN_DITHER * plain.grid.pitch()
             })
         };
         read_as_it_is(&smooth, region, profiles, any_skin).ok().filter(is_other_board)
