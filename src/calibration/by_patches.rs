@@ -60,10 +60,17 @@ pub(super) fn locate_boards<'a>(
 
 /// The colours in `window`, in order, if they are no more than one blank tile has.
 fn few_colours(frame: &Frame, window: Rect) -> Option<Vec<Colour>> {
-    let rows = (window.y..window.bottom()).flat_map(|y| frame.run(window.x, y, window.width));
-    let colours = rows.copied().dedup().unique().take(CLEAN_COLOURS + 1);
-    Some(colours.sorted_by_key(|colour| colour.0).collect_vec())
-        .filter(|all| all.len() <= CLEAN_COLOURS)
+    let mut colours = Vec::new();
+    let rows = (window.y..window.bottom()).map(|y| frame.run(window.x, y, window.width));
+    for &colour in rows.dedup().flatten().dedup() {
+        if let Err(place) = colours.binary_search_by_key(&colour.0, |it: &Colour| it.0) {
+            colours.insert(place, colour);
+        }
+        if colours.len() > CLEAN_COLOURS {
+            return None;
+        }
+    }
+    Some(colours)
 }
 
 /// Whether blank cells are speckled, as compression leaves them. On a clean picture, a cell that

@@ -23,7 +23,7 @@ pub struct Reading {
     state: State,
     contradiction: Option<Error>,
     others: Vec<Rect>,
-    /// Whether the game says that it is won, although it shows its mines.
+    /// Whether the game says that it is won, although it shows its mines or has safe cells left.
     is_declared_won: bool,
     /// The straightened copy of a photograph in which `grid` lies.
     pub(crate) view: Option<Arc<Straightened>>,
@@ -70,6 +70,21 @@ pub(crate) fn read_on(frame: &Frame, grid: &Grid, profiles: &Profiles) -> Result
 fn may_be_won(board: &Board) -> bool {
     board.is_lost()
         && board.cells().iter().all(|cell| matches!(cell, Cell::Open(_) | Cell::Mine | Cell::Flag))
+}
+
+/// Whether `board` has just its total of flags, and they are the mines that its numbers count. Many
+/// games call that a win, although safe cells are still covered.
+fn has_all_mines_flagged(board: &Board) -> bool {
+    let is_flag = |cell: Cell| cell == Cell::Flag;
+    let is_satisfied = |(cell, &shown): (usize, &Cell)| match shown {
+        Cell::Open(mines) => {
+            let flags = board.size().neighbours(cell).filter(|&other| is_flag(board.at(other)));
+            flags.count() == usize::from(mines)
+        }
+        _ => !shown.shows_loss(),
+    };
+    board.mines() == Some(board.count(is_flag))
+        && board.cells().iter().enumerate().all(is_satisfied)
 }
 
 /// The empty cells that have left a neighbour covered.
@@ -152,8 +167,11 @@ impl Reading {
 
     /// Takes the news of a win from the `text` around the board, and the `total` that it gives.
     pub(crate) fn with_text(mut self, text: &[TextLine], total: Option<usize>) -> Self {
-        self.is_declared_won = may_be_won(&self.board) && message_in(text) == Some(Message::Won);
-        self.set_mines(self.board.mines().or(total));
+        let mines = self.board.mines().or(total);
+        self.board.set_mines(mines);
+        self.is_declared_won = (may_be_won(&self.board) || has_all_mines_flagged(&self.board))
+            && message_in(text) == Some(Message::Won);
+        self.set_mines(mines);
         self
     }
 
@@ -230,5 +248,25 @@ impl Reading {
             self.state = State::Won;
         }
         self.contradiction = judged.err();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Pixel;
+
+    #[test]
+    fn a_game_that_says_so_is_won_once_just_its_mines_are_flagged() {
+        let state = |(rows, said): (&str, &str)| {
+            let board: Board = rows.parse().unwrap();
+            let grid = Grid::even(Pixel { x: 0, y: 0 }, 20, board.size());
+            let (bounds, text) = (Rect::new(0, 90, 80, 12), said.to_owned());
+            let line = TextLine { bounds, chances: vec![1.0; text.len()], certainty: 1.0, text };
+            Reading::learned(grid, board).with_text(&[line], Some(1)).state()
+        };
+        let (right, wrong) = ("#F1.\n111.\n....", "F#1.\n111.\n....");
+        let cases = [(right, "you win!"), (right, "time"), (wrong, "you win!")];
+        assert_eq!(cases.map(state), [State::Won, State::Playing, State::Playing]);
     }
 }

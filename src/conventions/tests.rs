@@ -25,6 +25,7 @@ fn a_label_may_be_cut_short_by_a_letter_at_its_ends_or_by_an_ellipsis() {
     let [new_game, level] = [ButtonKind::NewGame, ButtonKind::Level].map(Some);
     assert_eq!(["rese", "new g...", "smal"].map(kind), [new_game, new_game, level]);
     assert_eq!(["estar", "eset", "ay aga"].map(kind), [new_game, None, None]);
+    assert_eq!(["recommenc", "recommen"].map(kind), [new_game, None]);
     assert_eq!(["res", "new g", "re...", "minefield"].map(kind), [None; 4]);
 }
 

@@ -87,11 +87,14 @@ pub(super) fn is_label_of(label: &str, phrase: &str) -> bool {
 }
 
 /// Whether `label` is `phrase` cut short. A narrow button puts an ellipsis in place of the rest, and
-/// the reader loses a first or a last letter that touches the button's edge.
+/// the reader loses a first or a last letter that touches the button's edge. A long phrase may lose two.
 pub(super) fn is_cut_from(label: &str, phrase: &str, has_ellipsis: bool) -> bool {
     let is_start_of = |phrase: &str, least: usize| {
         let rest = phrase.strip_prefix(label).filter(|_| label.chars().count() >= least);
-        rest.is_some_and(|rest| has_ellipsis || rest.chars().count() <= 1)
+        rest.is_some_and(|rest| {
+            has_ellipsis
+                || rest.chars().count() <= 1 + label.chars().count() / (LETTERS_PER_SLIP + 1)
+        })
     };
     is_start_of(phrase, 4) || is_start_of(&without_first_letter(phrase), 5)
 }

@@ -1,22 +1,26 @@
 //! Evens out the specks of a GIF's dithering or a camera's noise, which drown the faint lines of a grid.
 
 use imageproc::filter::gaussian_blur_f32;
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 
 use super::Frame;
 
 /// A picture is dithered if at least one pixel in this many is a speck. Text and lines make far fewer.
 const PIXELS_PER_SPECK: usize = 50;
+/// The pixels around a speck differ by less than this, in levels summed over the channels. Those around
+/// the dot of a dotted line differ by more.
+const EVEN_GROUND: u16 = 192;
 /// The standard deviation of the blur, in pixels. More would make small digits illegible.
 const BLUR: f32 = 0.8;
 
 impl Frame {
-    /// Whether the pixel is lighter, or else darker, than all four that touch it.
+    /// Whether the pixel is lighter, or else darker, than an even ground of the four that touch it.
     fn is_speck(&self, x: i32, y: i32) -> bool {
         let level =
-            |x, y| self.get(x, y).map(|it| it.channels().map(u16::from).iter().sum::<u16>());
+            |x, y| self.get(x, y).map_or(0, |it| it.channels().map(u16::from).iter().sum::<u16>());
         let around = [level(x - 1, y), level(x + 1, y), level(x, y - 1), level(x, y + 1)];
-        around.iter().all(|&it| it < level(x, y)) || around.iter().all(|&it| it > level(x, y))
+        let (least, most) = around.into_iter().minmax().into_option().unwrap_or_default();
+        most - least < EVEN_GROUND && !(least..=most).contains(&level(x, y))
     }
 
     /// A slightly blurred copy, if the picture is dithered.
@@ -51,5 +55,17 @@ mod tests {
         let inside = dithered.unwrap().cropped(Rect::new(4, 4, 56, 56));
         assert!(inside.pixels().iter().all(|it| it.distance(Colour::of([180; 3])) <= 2));
         assert!(ruled.is_none());
+    }
+
+    #[test]
+    fn dotted_lines_are_no_dither() {
+        let mut frame = Frame::filled(Rect::new(0, 0, 96, 96), Colour::of([255; 3]));
+        for (x, y) in iproduct!(0..96, 0..96).filter(|(x, y)| x % 12 == 0 || y % 12 == 0) {
+            frame.fill(
+                Rect::new(x, y, 1, 1),
+                Colour::of([if (x + y) % 2 == 0 { 150 } else { 100 }; 3]),
+            );
+        }
+        assert!(frame.without_dither().is_none());
     }
 }

@@ -11,6 +11,8 @@ use crate::frame::{Colour, Frame, Rect, regions};
 const HEIGHTS: RangeInclusive<i32> = 12..=80;
 /// A caption stands within this many pixels to the left of its field.
 const CAPTION_REACH: i32 = 300;
+/// Or else within this many of the field's heights above it.
+const CAPTION_RISE: i32 = 3;
 /// A field's border may differ from the ground by as little as this (0 to 255), and a gradient's
 /// neighbouring pixels differ by less.
 const BORDER_LEVELS: u8 = 6;
@@ -43,8 +45,9 @@ fn is_placeholder(frame: &Frame, field: Rect, ground: Colour, label: &Label) -> 
         && text.pixels().iter().all(|pixel| pixel.distance(ground) <= PLACEHOLDER_LEVELS)
 }
 
-/// The nearest label in the row of `field` and to its left, or else one right above it.
-fn caption_of(field: Rect, labels: &[Label]) -> Option<&Label> {
+/// The nearest label in the row of `field` and to its left, or else one above it with none of the
+/// `boxes` between them.
+fn caption_of<'a>(field: Rect, labels: &'a [Label], boxes: &[Rect]) -> Option<&'a Label> {
     let named = labels.iter().filter(|label| label.text.contains(char::is_alphabetic));
     let is_before = |label: &&Label| {
         let Rect { y, height, .. } = label.bounds;
@@ -53,7 +56,14 @@ fn caption_of(field: Rect, labels: &[Label]) -> Option<&Label> {
             && field.y < y + height
     };
     let is_above = |label: &&Label| {
-        (-2..field.height).contains(&(field.y - label.bounds.bottom()))
+        let is_between = |other: &Rect| {
+            label.bounds.bottom() <= other.y
+                && other.bottom() <= field.y
+                && other.x < field.right()
+                && field.x < other.right()
+        };
+        (-2..CAPTION_RISE * field.height).contains(&(field.y - label.bounds.bottom()))
+            && !boxes.iter().any(is_between)
             && label.bounds.x < field.right()
             && field.x < label.bounds.right()
     };
@@ -74,12 +84,15 @@ pub(crate) fn empty_fields<'a>(frame: &Frame, labels: &'a [Label]) -> Vec<EmptyF
             && width * 2 >= height * 3
             && region.pixels * 3 > region.bounds.area() * 2
     });
+    let boxes = boxes.collect_vec();
+    let outlines = boxes.iter().map(|region| region.bounds).collect_vec();
     boxes
+        .into_iter()
         .filter_map(|region| {
             let bounds = region.bounds;
             // Its corners may be round.
             let caption = if is_blank(frame, bounds.grown(-bounds.height / 5), region.value) {
-                caption_of(bounds, labels)
+                caption_of(bounds, labels, &outlines)
             } else {
                 let inside = labels.iter().filter(|label| bounds.grown(2).encloses(label.bounds));
                 let only = inside.exactly_one().ok();
@@ -121,6 +134,20 @@ mod tests {
         assert_eq!(labels.iter().filter(|label| label.text.len() > 5).count(), 4);
         let found = empty_fields(&frame, &labels);
         assert!(found.is_empty(), "{found:?}");
+    }
+
+    #[test]
+    fn a_caption_may_stand_well_above_its_field_but_not_above_another() {
+        let captioned = |tops: &[i32]| {
+            let mut frame = Frame::filled(Rect::new(0, 0, 200, 160), Colour(0x00FF_FFFF));
+            write_in(&mut frame, Rect::new(20, 10, 90, 24), "Mines", Colour::BLACK);
+            for &top in tops {
+                draw_box(&mut frame, Rect::new(20, top, 100, 20));
+            }
+            let labels = labels_in(&frame, frame.area(), None);
+            empty_fields(&frame, &labels).iter().map(|field| field.bounds.y).collect_vec()
+        };
+        assert_eq!([&[66][..], &[36, 66]].map(captioned), [[66], [36]]);
     }
 
     #[test]

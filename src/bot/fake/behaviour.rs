@@ -99,6 +99,12 @@ pub(in crate::bot) enum Quirk {
     Unprotected,
     /// A loss shows no mine but the one that was hit.
     OneMine,
+    /// The mine that was hit turns into another picture after a second and a half.
+    Explodes,
+    /// Its alert dims the window, and the last click is painted a moment after that has gone.
+    AlertDims,
+    /// Each new board is pale for this many captures.
+    PaleFor(usize),
     /// The mine that was hit shows a 1 on red, and no mine.
     NumberOnHit,
     /// The page moves the board down with the first click of each game.

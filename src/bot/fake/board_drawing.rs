@@ -18,6 +18,9 @@ impl FakeGame {
         let age = self.now.saturating_sub(*changed_at);
         let is_unpainted = (self.has(Quirk::SlowPaint) && age < Duration::from_millis(250))
             || (self.has(Quirk::ChordsAnyway) && age < Duration::from_millis(33))
+            || (self.has(Quirk::AlertDims)
+                && self.state != State::Playing
+                && self.now < self.alert_seen_at.get() + FADE)
             || (self.behaviour.ending == Ending::Alert && self.ended_at.is_some());
         let corner = self.shown.area().corner();
         frame.paste_at(
@@ -35,6 +38,10 @@ impl FakeGame {
         let grid = self.grid();
         self.draw_stretched(frame);
         self.draw_cursors(frame);
+        let is_pale = |quirk: &Quirk| matches!(*quirk, Quirk::PaleFor(n) if self.captures < n);
+        if self.restarts > 0 && self.behaviour.quirks.iter().any(is_pale) {
+            mix(frame, grid.bounds(), |_, _| Some(PAPER), 0.4);
+        }
         if self.has(Quirk::Confetti) && self.state == State::Won {
             let (area, step) = (grid.size().area(), self.now.as_millis() as usize / 100);
             for piece in 0..step % 4 {
@@ -178,6 +185,14 @@ impl FakeGame {
             if count.is_none() {
                 write(frame, grid.cell(cell), "-1");
             }
+        }
+        for mine in self.board.indices(|it| it == Cell::MineHit && self.has(Quirk::Explodes)) {
+            let is_late = self.now > self.shown_before.1 + Duration::from_millis(1500);
+            frame.fill(
+                grid.cell(mine).grown(-1),
+                Colour(if is_late { 0x00FF_C000 } else { 0x0090_60F0 }),
+            );
+            write(frame, grid.cell(mine), if is_late { "♣" } else { "✈" });
         }
         if self.has(Quirk::DarkLoss) && self.state == State::Lost {
             mix(frame, grid.bounds(), |_, _| Some(Colour::BLACK), 0.4);

@@ -59,6 +59,8 @@ pub(in crate::bot) struct FakeGame {
     pub state: State,
     /// When the game ended, for as long as its ending has not been closed.
     pub ended_at: Option<Duration>,
+    /// When an alert that dims the window was last drawn.
+    pub(super) alert_seen_at: std::cell::Cell<Duration>,
     pub pointer: Pixel,
     /// A click that waits for the game to ask where the pointer is, and when it does.
     pub(super) late_click: Option<(Vec<Button>, Duration)>,
@@ -96,6 +98,7 @@ impl FakeGame {
         Self {
             shown_before: (shown.clone(), Duration::ZERO),
             shown,
+            alert_seen_at: Duration::ZERO.into(),
             skin,
             behaviour,
             impostor: None,

@@ -225,6 +225,10 @@ impl FakeGame {
 
     fn draw_ending(&self, frame: &mut Frame, area: Rect) {
         let is_won = self.state == State::Won;
+        if self.has(Quirk::AlertDims) {
+            mix(frame, self.client(), |_, _| Some(Colour::BLACK), 0.6);
+            self.alert_seen_at.set(self.now);
+        }
         let message = match self.behaviour.ending {
             Ending::Overlay([won, lost, _]) => {
                 let share = if self.has(Quirk::OpaqueOverlay) { 1.0 } else { 0.5 };

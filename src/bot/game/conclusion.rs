@@ -60,10 +60,11 @@ impl Game {
         let lacks_flags = session.evidence.has_seen_win_wait_for_flags()
             && self.analysis.proven_mines().into_iter().any(is_unflagged)
             && !sent.iter().any(|made| made.is_right_click());
-        let verdict = lacks_flags
-            .then_some(Verdict::Lost)
-            .or(session.announcements.silent_result())
-            .or(self.has_won_by_known_total(session, &sent)?.then_some(Verdict::Won));
+        let mut verdict =
+            lacks_flags.then_some(Verdict::Lost).or(session.announcements.silent_result());
+        if verdict.is_none() && self.has_won_by_known_total(session, &sent)? {
+            verdict = Some(Verdict::Won);
+        }
         tracing::debug!("by the game's earlier endings, this one is {verdict:?}");
         let could_lose = self.possible_results(&sent).could_lose;
         Ok(verdict.filter(|&it| it == Verdict::Won || could_lose).unwrap_or(Verdict::Unclear))

@@ -89,6 +89,10 @@ impl Game {
                 if self.is_taken_over_too_late(session, obscured) {
                     return Ok(Some(Verdict::Unclear));
                 }
+                if self.has_changed_before_first_click(session, still)? {
+                    session.forget_skin();
+                    return Ok(Some(Verdict::Unclear));
+                }
                 let Some(at_rest) = self.signs_at_rest(session, sent, signs, still, obscured)?
                 else {
                     return Ok(None);
@@ -170,6 +174,36 @@ impl Game {
             && session.has_searched_since(obscured.began)
     }
 
+    /// Whether the fresh board that was believed has become another fresh one unasked, as one does that
+    /// fades or grows into its place. Its tiles must then be learned anew.
+    fn has_changed_before_first_click(
+        &self,
+        session: &mut GameSession,
+        still: &Stillness,
+    ) -> Result<bool> {
+        Ok(self.report.clicks == 0
+            && !self.risk.is_unproven
+            && still.since_pixel_change > LOOK_UNDERNEATH
+            && session.may_learn_skin()
+            && session.tracker.may_be_fresh_in_other_skin()
+            && session.dialog()?.is_none()
+            && session.is_grid_in_place()?)
+    }
+
+    /// Whether a guess that may have hit a mine has changed its look again, to no digit, while the click
+    /// after it has long had no effect. An explosion does that, and a number does not.
+    fn has_only_fatal_guess_changed(
+        &self,
+        session: &mut GameSession,
+        obscured: &ObscuredPeriod,
+    ) -> bool {
+        session.devices.since(obscured.began) >= GIVE_UP_ON_ENDING
+            && self.risk.unconfirmed.is_some_and(|cell| {
+                session.tracker.has_changed_only(cell)
+                    && !session.tracker.look(cell).leans_to_digit()
+            })
+    }
+
     /// Whether the game itself has drawn over its board, or has put a fresh one in its place. A
     /// board that has merely moved looks the same at first, so it must have been searched for.
     fn is_interrupted(
@@ -182,7 +216,8 @@ impl Game {
         let is_sure_win = self.analysis.undecided() == 0 && !could_lose;
         let is_changed = session.tracker.is_overlaid(&self.analysis.proven_mines())
             || session.tracker.has_changed_all_closed_cells()
-            || session.tracker.has_scattered_changes(sent);
+            || session.tracker.has_scattered_changes(sent)
+            || self.has_only_fatal_guess_changed(session, obscured);
         Ok(self.report.clicks > 0
             && is_changed
             && (is_sure_win || session.has_searched_since(obscured.began))

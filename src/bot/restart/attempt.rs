@@ -34,7 +34,12 @@ impl Attempt {
         let (in_all, lately) = (self.tries_of(candidate), since_change.filter(is_same).count());
         let closes_message =
             candidate.closes_something && matches!(candidate.step, RestartStep::Button(_));
+        let has_reloaded = self.0.iter().any(|(taken, _)| taken.role == Role::Reload);
         match candidate.role {
+            // A page that has loaded without its board may have a field, into which the key would go.
+            Role::Guess if has_reloaded && matches!(candidate.step, RestartStep::Key(_)) => {
+                in_all == 0
+            }
             Role::Known if lately == 0 => in_all <= KNOWN_STEP_TRIES,
             Role::Known => in_all < KNOWN_STEP_TRIES && candidate.is_only_known_step,
             // A message that comes back between two looks seems not to have gone.
@@ -98,6 +103,17 @@ mod tests {
             (20, Effect::Changed),
         ];
         assert_eq!(cases.map(allows), [true, true, false, false]);
+    }
+
+    #[test]
+    fn a_key_that_did_nothing_gets_no_second_try_on_a_page_that_has_been_loaded_again() {
+        let key = |name, role| Candidate::key(crate::input::KeyStroke::named(name), role);
+        let allows_after = |role| {
+            let steps =
+                [(key("r", Role::Guess), Effect::Nothing), (key("F5", role), Effect::Changed)];
+            Attempt(steps.into()).allows(&key("r", Role::Guess))
+        };
+        assert_eq!([Role::Answer, Role::Reload].map(allows_after), [true, false]);
     }
 
     #[test]

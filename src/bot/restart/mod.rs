@@ -28,7 +28,7 @@ use crate::error::Result;
 use crate::profile::RestartStep;
 use attempt::Attempt;
 use candidates::{Candidate, Role};
-use contents::{ButtonCache, WindowContents};
+use contents::{ButtonCache, WindowContents, is_board_gone};
 use step::{Effect, GUESS_PATIENCE, RELOAD_PATIENCE, WINDOW_CHECK, take_step, wait_for_new_game};
 
 const MAX_STEPS: usize = 60;
@@ -154,8 +154,10 @@ impl Restarter {
             session.devices.pause(interval.saturating_sub(session.devices.since(dealt_at)))?;
         }
         // A message may have stopped the game before it painted its first click. That board looks
-        // fresh until some time after the message has gone.
-        let may_only_look_fresh = first_click_at.is_some() && session.seen().is_unopened();
+        // fresh until some time after the message has gone, and cannot be read if that dims it.
+        let is_unpainted = session.seen().is_unopened()
+            || (session.tracker.believed().is_unopened() && is_board_gone(session));
+        let may_only_look_fresh = first_click_at.is_some() && is_unpainted;
         session.tracker.end_game();
         session.park_pointer()?;
         // The bot has not seen this game begin, so only what its steps bring up counts as new.

@@ -101,6 +101,15 @@ fn an_alert_that_comes_before_the_board_is_painted_ends_the_game() {
 }
 
 #[test]
+fn a_board_that_a_first_click_has_lost_under_a_dimming_alert_is_no_new_game() {
+    let quirks = [Quirk::Unprotected, Quirk::OneMine, Quirk::AlertDims, Quirk::Titled];
+    let desktop = desktop(3, &f2(), &Ending::Alert, &quirks);
+    let log = Log::new(&desktop).play(None, &games(8));
+    assert_eq!(log.check(), Ok(()));
+    assert!(log.reports[..7].iter().any(|game| game.clicks == 1));
+}
+
+#[test]
 fn tips_lit_cells_fading_cells_and_slow_painting_are_no_tiles() {
     for quirk in [Quirk::Tip, Quirk::Hover, Quirk::Fades] {
         played(&f2(), &Ending::Nothing, &[quirk]);

@@ -76,6 +76,18 @@ fn a_last_row_that_is_taller_is_whole_and_one_with_a_line_across_is_cut() {
 }
 
 #[test]
+fn a_sliver_of_cells_at_the_edge_cuts_a_board_only_if_its_other_sides_have_margins() {
+    let hidden_sides = [0, 30].map(|margin| {
+        let mut frame = Frame::filled(Rect::new(0, 0, 320 + 2 * margin, 284), Colour(0x0080_8080));
+        for (column, row) in iproduct!(0..8, 0..8) {
+            frame.fill(Rect::new(margin + 40 * column, 40 * row, 40, 40).grown(-1), PAGE);
+        }
+        detect_grids(&frame, None).swap_remove(0).hidden_sides.first().copied()
+    });
+    assert_eq!(hidden_sides, [None, Some(Side::Bottom)]);
+}
+
+#[test]
 fn fresh_boards_are_found_whatever_their_cells_shape_gap_and_place() {
     let size = Size { width: 9, height: 7 };
     let cells = [(48, 31), (64, 70), (20, 20), (14, 30)];

@@ -117,13 +117,16 @@ impl Lamps<'_> {
         })
     }
 
-    /// The number in `area`, if that holds nothing else. One sign alone may be a box or a bar.
+    /// The number in `area`, if that holds nothing else. One sign alone may be a box, and ones
+    /// alone may be any upright strokes.
     fn number(&self, area: Rect) -> Option<TextLine> {
         let strokes = Some(self.strokes(area)).filter(|all| all.len() <= MOST_STROKES)?;
         let bounds = strokes.iter().copied().reduce(Rect::union)?;
         let signs = self.signs(&strokes, bounds).filter(|signs| signs.len() >= 2)?;
         let text: String = signs.iter().map(|sign| sign.0).collect();
-        let is_number = text.parse::<i16>().is_ok() && bounds.height * 5 >= area.height * 2;
+        let is_number = text.parse::<i16>().is_ok()
+            && text.contains(|sign| sign != '1')
+            && bounds.height * 5 >= area.height * 2;
         is_number.then(|| TextLine { bounds, chances: vec![1.0; text.len()], certainty: 1.0, text })
     }
 }
