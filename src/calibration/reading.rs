@@ -76,15 +76,15 @@ fn may_be_won(board: &Board) -> bool {
 /// games call that a win, although safe cells are still covered.
 fn has_all_mines_flagged(board: &Board) -> bool {
     let is_flag = |cell: Cell| cell == Cell::Flag;
-    let is_satisfied = |(cell, &shown): (usize, &Cell)| match shown {
-        Cell::Open(mines) => {
-            let flags = board.size().neighbours(cell).filter(|&other| is_flag(board.at(other)));
-            flags.count() == usize::from(mines)
+    let is_in_order = |(cell, &shown): (usize, &Cell)| {
+        let mut around = board.size().neighbours(cell).map(|other| board.at(other));
+        match shown {
+            Cell::Open(mines) => around.filter(|&it| is_flag(it)).count() == usize::from(mines),
+            Cell::Flag => around.any(Cell::is_open),
+            _ => shown == Cell::Covered,
         }
-        _ => !shown.shows_loss(),
     };
-    board.mines() == Some(board.count(is_flag))
-        && board.cells().iter().enumerate().all(is_satisfied)
+    board.mines() == Some(board.count(is_flag)) && board.cells().iter().enumerate().all(is_in_order)
 }
 
 /// The empty cells that have left a neighbour covered.
@@ -266,7 +266,8 @@ mod tests {
             Reading::learned(grid, board).with_text(&[line], Some(1)).state()
         };
         let (right, wrong) = ("#F1.\n111.\n....", "F#1.\n111.\n....");
-        let cases = [(right, "you win!"), (right, "time"), (wrong, "you win!")];
-        assert_eq!(cases.map(state), [State::Won, State::Playing, State::Playing]);
+        assert_eq!(state((right, "you win!")), State::Won);
+        let others = [(right, "time"), (wrong, "you win!"), ("F###\n####\n####", "you win!")];
+        assert_eq!(others.map(state), [State::Playing; 3]);
     }
 }

@@ -161,7 +161,7 @@ pub(super) fn cut_sides(frame: &Frame, grid: &Grid) -> impl Iterator<Item = Side
         let room = grid.bounds().room_in(frame.area());
         // A picture that is cropped to its board keeps a sliver of the window's border at some sides.
         let is_sliver = room[side as usize] as f32 <= across.pitch() * STRIP_DEPTH
-            && !has_margins_beside(frame, grid, side);
+            && !margins_beside(frame, grid, side).contains(&true);
         // A shorter side is mostly corners.
         along.cells() >= 3
             && room[side as usize] > 0
@@ -204,24 +204,25 @@ pub(crate) fn side_unlike_frame(frame: &Frame, grid: &Grid) -> Option<Side> {
     [a, b].into_iter().max_by_key(strangeness)
 }
 
-/// Whether margins on other sides show that the board would have one at `side` too. One margin alone
-/// above or below may be a toolbar.
-fn has_margins_beside(frame: &Frame, grid: &Grid, side: Side) -> bool {
+/// For each side that shows whether the board would have a margin at `side`, whether it has one. A margin
+/// above or below shows nothing, since it may be a toolbar.
+fn margins_beside(frame: &Frame, grid: &Grid, side: Side) -> Vec<bool> {
     let room = grid.bounds().room_in(frame.area());
     let witnesses: &[Side] = match side {
         Side::Left => &[Side::Right],
         Side::Right => &[Side::Left],
         Side::Top | Side::Bottom => &[Side::Left, Side::Right],
     };
-    witnesses.iter().all(|&other| room[other as usize] as f32 > grid.pitch() / 4.0)
+    witnesses.iter().map(|&other| room[other as usize] as f32 > grid.pitch() / 4.0).collect()
 }
 
 /// A side on which the cells reach `overhang` pixels or more beyond the picture, although a margin
 /// shows on the others.
 pub(super) fn side_at_picture_edge(frame: &Frame, grid: &Grid, overhang: i32) -> Option<Side> {
     let room = grid.bounds().room_in(frame.area());
-    let is_cut =
-        |&side: &Side| room[side as usize] <= -overhang && has_margins_beside(frame, grid, side);
+    let is_cut = |&side: &Side| {
+        room[side as usize] <= -overhang && !margins_beside(frame, grid, side).contains(&false)
+    };
     Side::ALL.into_iter().find(is_cut)
 }
 

@@ -285,11 +285,8 @@ impl Conventions {
         self.words_for_game().any(|word| begins_word_of(line, &word))
     }
 
-    /// Whether `line` has the name of the game in it, or begins as a bar of menus does.
-    pub(crate) fn is_title_or_menu(&self, line: &str) -> bool {
-        let first = line.split_whitespace().next().unwrap_or_default();
+    pub(crate) fn has_name_of_game(&self, line: &str) -> bool {
         self.has_phrase(line, |file| &file.buttons.game)
-            || self.whole_phrase(first, |file| &file.buttons.menu).is_some()
     }
 
     /// The phrase of `list` that is all of `label`.

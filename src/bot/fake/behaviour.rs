@@ -99,7 +99,7 @@ pub(in crate::bot) enum Quirk {
     Unprotected,
     /// A loss shows no mine but the one that was hit.
     OneMine,
-    /// The mine that was hit turns into another picture after a second and a half.
+    /// The mine that was hit turns into another picture after a second.
     Explodes,
     /// Its alert dims the window, and the last click is painted a moment after that has gone.
     AlertDims,

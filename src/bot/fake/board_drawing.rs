@@ -187,7 +187,7 @@ impl FakeGame {
             }
         }
         for mine in self.board.indices(|it| it == Cell::MineHit && self.has(Quirk::Explodes)) {
-            let is_late = self.now > self.shown_before.1 + Duration::from_millis(1500);
+            let is_late = self.now > self.shown_before.1 + Duration::from_secs(1);
             frame.fill(
                 grid.cell(mine).grown(-1),
                 Colour(if is_late { 0x00FF_C000 } else { 0x0090_60F0 }),

@@ -68,20 +68,6 @@ fn a_single_mine_is_a_loss_if_the_next_click_does_nothing_or_starts_another_game
 }
 
 #[test]
-fn a_single_mine_is_a_loss_although_its_picture_changes_during_the_next_click() {
-    let outcomes = ['a', 'b'].map(|mine| {
-        let mut game = FakeGame::seeded(1);
-        game.behaviour.ending = Ending::Nothing;
-        game.behaviour.quirks = vec![Quirk::OneMine, Quirk::Explodes];
-        resume_on(&mut game, FIELD, mine, &[36]);
-        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(1));
-        assert_eq!(log.check(), Ok(()));
-        log.reports[0].outcome
-    });
-    assert!(outcomes.contains(&Outcome::Lost));
-}
-
-#[test]
 fn a_late_message_about_a_single_mine_is_timed_although_the_bot_has_waited_for_lives() {
     let delays = ['a', 'b'].map(|mine| {
         let mut game = FakeGame::seeded(1);

@@ -148,6 +148,8 @@ impl Clues<'_> {
         let Value::Whole(shown) = other.value else { return false };
         let totals = [self.flags.saturating_add_signed(shown), shown.unsigned_abs()];
         number.bounds.x < other.bounds.x
+            && !counts_mines(other)
+            && !has(other, FLAGS)
             && is_round(total)
             && total != 2 * self.flags
             && !totals.into_iter().any(|total| is_round(total) && self.is_possible(total))
@@ -166,13 +168,13 @@ fn has_false_flags(board: &Board) -> bool {
 /// The total that the `lines` of text around `board` give. `None` if there is any doubt.
 pub(crate) fn total_in(lines: &[TextLine], board: &Board) -> Option<usize> {
     let clues = Clues { board, flags: flags_on(board), numbers: numbers(lines) };
-    // A hidden cell may hold a flag, and a loss may replace the flags with mines.
-    let knows_flags =
-        !board.is_lost() && !board.cells().contains(&Cell::Unreadable) && !has_false_flags(board);
+    // A hidden cell may hold a flag. A loss may replace the flags with mines, and then all the mines
+    // that it shows must add up to the total.
+    let sees_flags = !board.cells().contains(&Cell::Unreadable) && !has_false_flags(board);
     let in_view = board.count(|cell| matches!(cell, Cell::Mine | Cell::MineHit | Cell::Flag));
     let is_sound = |&(_, total): &(Clue, usize)| {
-        let is_shown = board.cells().contains(&Cell::Mine) && total == in_view;
-        (knows_flags || is_shown || is_usual(board, total)) && clues.is_possible(total)
+        let adds_up = !board.is_lost() || (board.cells().contains(&Cell::Mine) && total == in_view);
+        ((sees_flags && adds_up) || is_usual(board, total)) && clues.is_possible(total)
     };
     let all = clues.numbers.iter().filter_map(|number| clues.of(number)).filter(is_sound);
     let best = all.min_set_by_key(|&(clue, total)| (clue, !is_usual(board, total)));
@@ -272,6 +274,7 @@ mod tests {
             (12, 8, "flags: 8"),
             (12, 0, "023|031"),
             (12, 3, "031|017"),
+            (12, 3, "017|mines: 18"),
             (12, 3, "017|022"),
             (12, 10, "010|031"),
             (12, 0, "23"),

@@ -91,7 +91,9 @@ impl Lamps<'_> {
             let is_lit = |(zone, _): &(Zone, _)| {
                 self.state_of(digit, &[0.0..1.0, zone[1].clone()], 1) == Some(true)
             };
-            return SEGMENTS[1..=2].iter().all(is_lit).then_some('1');
+            // The dots of a colon may cover both zones too.
+            let is_tall = ink.height * 4 >= line.height * 3;
+            return (is_tall && SEGMENTS[1..=2].iter().all(is_lit)).then_some('1');
         }
         let has_holes = HOLES.iter().all(|hole| self.state_of(digit, hole, 0) == Some(false));
         (has_holes && WIDTH_OF_OTHERS.contains(&width)).then_some(())?;
@@ -113,7 +115,9 @@ impl Lamps<'_> {
             let is_whole =
                 own.iter().tuple_windows().all(|(a, b)| (b.x - a.right()) * 10 <= line.height);
             let ink = own.iter().copied().reduce(Rect::union).filter(|_| is_whole)?;
-            Some([vec![(self.sign(ink, line)?, ink)], self.signs(rest, line)?].concat())
+            // An 8 falls into one stroke or three, so two are a 1 that stands close to a 3.
+            let sign = self.sign(ink, line).filter(|&sign| (sign, taken) != ('8', 2))?;
+            Some([vec![(sign, ink)], self.signs(rest, line)?].concat())
         })
     }
 
@@ -167,12 +171,16 @@ fn displays(frame: &Frame) -> Vec<TextLine> {
 }
 
 /// The `lines` that the text network has read in `frame`, with its displays in place of what the
-/// network made of them. A line with a word in it stays, since that may be the display's label.
+/// network made of them. A line stays if it has a word or an icon that may be the display's label.
 pub(super) fn with_displays(frame: &Frame, mut lines: Vec<TextLine>) -> Vec<TextLine> {
     for shown in displays(frame) {
         let overlaps = |line: &TextLine| line.bounds.intersection(shown.bounds).is_some();
-        let has_word = |line: &TextLine| line.text.matches(char::is_alphabetic).count() > 3;
-        if !lines.iter().any(|line| overlaps(line) && has_word(line)) {
+        let has_label = |line: &TextLine| {
+            line.text.matches(char::is_alphabetic).count() > 3
+                || (line.bounds.width > shown.bounds.width + shown.bounds.height / 2
+                    && (line.text.contains(&shown.text) || line.text.contains(['⏱', '⚑', '✹'])))
+        };
+        if !lines.iter().any(|line| overlaps(line) && has_label(line)) {
             tracing::debug!("the display at {} reads {:?}", shown.bounds, shown.text);
             lines.retain(|line| !overlaps(line));
             lines.push(shown);
@@ -228,6 +236,25 @@ mod tests {
             let frame = panel(digits, colours, thick, gap);
             assert_eq!(texts(&frame), [digits], "{colours:x?}, {thick} thick, {gap} apart");
         }
+    }
+
+    #[test]
+    fn a_one_that_stands_close_to_a_three_makes_no_eight() {
+        let mut frame = panel("0 3", [0, 0, 0x00FF_0000], 4, 0);
+        frame.fill(Rect::new(40, 12, 24, 44), Colour::BLACK);
+        frame.fill(Rect::new(64, 15, 4, 38), Colour(0x00FF_0000));
+        assert_eq!(texts(&frame), ["013"]);
+    }
+
+    #[test]
+    fn a_display_replaces_a_misreading_and_leaves_a_line_with_its_label() {
+        let frame = panel("010", [0, 0, 0x00FF_0000], 4, 0);
+        let read = [("u1o", 72), ("⏱ 010", 110), ("010 s", 110)].map(|(text, width)| {
+            let bounds = Rect::new(15, 15, width, 38);
+            let line = TextLine { bounds, text: text.into(), certainty: 1.0, chances: vec![] };
+            with_displays(&frame, vec![line]).into_iter().map(|line| line.text).join("|")
+        });
+        assert_eq!(read, ["010", "⏱ 010", "010 s"]);
     }
 
     #[test]

@@ -94,10 +94,10 @@ fn label_near(bounds: Rect, lines: &[TextLine]) -> Option<&TextLine> {
             && (line.text.len() > 2 || !line.text.is_ascii())
             && line.bounds.height * SPECK > bounds.height
     };
-    // The title of the window or its menus often stand just above the counter.
-    let is_heading = |line: &TextLine| Conventions::default().is_title_or_menu(&line.text);
+    // The title of the window often stands just above the counter.
+    let is_title = |line: &TextLine| Conventions::default().has_name_of_game(&line.text);
     let labels = lines.iter().filter(is_words).filter_map(|line| Some((distance(line)?, line)));
-    let labels = labels.filter(|(_, line)| !is_heading(line));
+    let labels = labels.filter(|(_, line)| !is_title(line));
     labels.min_by_key(|entry| entry.0).map(|entry| entry.1)
 }
 
