@@ -38,21 +38,7 @@ impl FakeGame {
         let grid = self.grid();
         self.draw_stretched(frame);
         self.draw_cursors(frame);
-        let is_pale = |quirk: &Quirk| matches!(*quirk, Quirk::PaleFor(n) if self.captures < n);
-        if self.restarts > 0 && self.behaviour.quirks.iter().any(is_pale) {
-            mix(frame, grid.bounds(), |_, _| Some(PAPER), 0.4);
-        }
-        if self.has(Quirk::Confetti) && self.state == State::Won {
-            let (area, step) = (grid.size().area(), self.now.as_millis() as usize / 100);
-            for piece in 0..step % 4 {
-                let cell = grid.cell((step * 7 + piece * 23) % area);
-                frame.fill(cell.grown(-cell.width / 4), Colour(0x00FF_20C0));
-            }
-        }
-        if self.has(Quirk::RunningLight) {
-            let cell = grid.cell(self.now.as_millis() as usize / 20 % grid.size().area());
-            frame.fill(cell.grown(-cell.width / 4), Colour(0x00FF_8000));
-        }
+        self.draw_animations(frame);
         if let Some(&(first, _)) = self.clicked.first().filter(|_| self.has(Quirk::StartMarker)) {
             let place = grid.cell(first).grown(-grid.cell(first).width / 6);
             frame.fill(place, Colour::of(self.skin.opened.map(|value| value as u8)));
@@ -155,6 +141,25 @@ impl FakeGame {
         if let Some(flag) = flag.filter(|_| self.has(Quirk::TallFlags)).map(|at| grid.cell(at)) {
             let below = self.shown.cropped(Rect { y: flag.y, ..grid.bounds() });
             frame.paste_at(&below, Pixel { y: flag.y + flag.height / 2, ..below.area().corner() });
+        }
+    }
+
+    fn draw_animations(&self, frame: &mut Frame) {
+        let grid = self.grid();
+        let is_pale = |quirk: &Quirk| matches!(*quirk, Quirk::PaleFor(n) if self.captures < n);
+        if self.restarts > 0 && self.behaviour.quirks.iter().any(is_pale) {
+            mix(frame, grid.bounds(), |_, _| Some(PAPER), 0.4);
+        }
+        if self.has(Quirk::Confetti) && self.state == State::Won {
+            let (area, step) = (grid.size().area(), self.now.as_millis() as usize / 100);
+            for piece in 0..step % 4 {
+                let cell = grid.cell((step * 7 + piece * 23) % area);
+                frame.fill(cell.grown(-cell.width / 4), Colour(0x00FF_20C0));
+            }
+        }
+        if self.has(Quirk::RunningLight) {
+            let cell = grid.cell(self.now.as_millis() as usize / 20 % grid.size().area());
+            frame.fill(cell.grown(-cell.width / 4), Colour(0x00FF_8000));
         }
     }
 

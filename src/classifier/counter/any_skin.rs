@@ -11,12 +11,13 @@ use crate::board::{Board, Cell};
 use crate::classifier::TextLine;
 use crate::solver::judge;
 
-/// Parts of labels, in the languages that most clones are written in.
-const MINES: &[&str] = &["mine", "mina", "bomb"];
-const FLAGS: &[&str] = &["⚑", "flag", "drapeau", "bandera", "bandeira", "mark"];
-const LEFT: &[&str] = &["left", "remain", "rest"];
-const TOTAL: &[&str] = &["total"];
-const TIME: &[&str] = &["⏱", "time", "temp", "tiempo", "zeit", "sec", "elapsed"];
+/// Parts of labels, in the languages that most clones are written in. Russian ones are spelled as the
+/// text reader gives them, with a Latin letter for each that looks like one.
+const MINES: &[&str] = &["mine", "mina", "bomb", "mиh"];
+const FLAGS: &[&str] = &["⚑", "flag", "drapeau", "bandera", "bandeira", "mark", "флaг"];
+const LEFT: &[&str] = &["left", "remain", "rest", "octa"];
+const TOTAL: &[&str] = &["total", "bceгo"];
+const TIME: &[&str] = &["⏱", "time", "temp", "tiempo", "zeit", "sec", "elapsed", "bpem"];
 /// These count something else, even beside the word "mines".
 const OTHERS: &[&str] =
     &["score", "best", "found", "near", "hit", "max", "rate", "sweep", "percent"];
@@ -30,7 +31,7 @@ const DENSITIES: std::ops::RangeInclusive<usize> = 4..=40;
 /// How well a number is known to give the total, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Clue {
-    /// The label says what it counts, or the flags on the board confirm it.
+    /// The label says what it counts, or the flags or the mines on the board confirm it.
     Stated,
     /// The label speaks of mines, and only one of "left" and "in all" makes sense.
     Labelled,
@@ -62,6 +63,8 @@ fn is_round(total: usize) -> bool {
 struct Clues<'a> {
     board: &'a Board,
     flags: usize,
+    /// The flags and the mines that the board shows.
+    in_view: usize,
     numbers: Vec<Number>,
 }
 
@@ -105,7 +108,10 @@ impl Clues<'_> {
             _ => return None,
         };
         let with_flags = self.flags.checked_add_signed(shown)?;
-        if is_labelled && has(number, LEFT) {
+        let is_all_shown = !self.board.cells().contains(&Cell::Covered);
+        if is_all_shown && usize::try_from(shown) == Ok(self.in_view) {
+            return Some((Clue::Stated, self.in_view));
+        } else if is_labelled && has(number, LEFT) {
             return Some((Clue::Stated, with_flags));
         } else if counts_mines(number) && has(number, TOTAL) {
             return Some((Clue::Stated, shown.try_into().ok()?));
@@ -167,11 +173,11 @@ fn has_false_flags(board: &Board) -> bool {
 
 /// The total that the `lines` of text around `board` give. `None` if there is any doubt.
 pub(crate) fn total_in(lines: &[TextLine], board: &Board) -> Option<usize> {
-    let clues = Clues { board, flags: flags_on(board), numbers: numbers(lines) };
+    let in_view = board.count(|cell| matches!(cell, Cell::Mine | Cell::MineHit | Cell::Flag));
+    let clues = Clues { board, flags: flags_on(board), in_view, numbers: numbers(lines) };
     // A hidden cell may hold a flag. A loss may replace the flags with mines, and then all the mines
     // that it shows must add up to the total.
     let sees_flags = !board.cells().contains(&Cell::Unreadable) && !has_false_flags(board);
-    let in_view = board.count(|cell| matches!(cell, Cell::Mine | Cell::MineHit | Cell::Flag));
     let is_sound = |&(_, total): &(Clue, usize)| {
         let adds_up = !board.is_lost() || (board.cells().contains(&Cell::Mine) && total == in_view);
         ((sees_flags && adds_up) || is_usual(board, total)) && clues.is_possible(total)
@@ -223,6 +229,7 @@ mod tests {
             (16, 18, "minesweeper|022", 40),
             (9, 4, "⚑ 9|⚑ 6", 10),
             (12, 3, "017|031", 20),
+            (12, 3, "octaлocь mиh: 19", 22),
         ] {
             assert_eq!(total(side, flags, texts), Some(expected), "{texts}");
         }
@@ -267,6 +274,12 @@ mod tests {
     }
 
     #[test]
+    fn a_bare_number_is_the_total_of_a_finished_board_that_shows_so_many_mines() {
+        let board: Board = "F2F1.\n1211.\n.....".parse().unwrap();
+        assert_eq!(["002", "003"].map(|text| total_under(&board, text)), [Some(2), None]);
+    }
+
+    #[test]
     fn a_doubtful_counter_gives_no_total() {
         for (side, flags, texts) in [
             (12, 3, "mines: 18"),
@@ -274,6 +287,7 @@ mod tests {
             (12, 8, "flags: 8"),
             (12, 0, "023|031"),
             (12, 3, "031|017"),
+            (12, 0, "12 mиh"),
             (12, 3, "017|mines: 18"),
             (12, 3, "017|022"),
             (12, 10, "010|031"),
