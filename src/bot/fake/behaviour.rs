@@ -99,12 +99,10 @@ pub(in crate::bot) enum Quirk {
     Unprotected,
     /// A loss shows no mine but the one that was hit.
     OneMine,
-    /// The mine that was hit turns into another picture after a second.
-    Explodes,
     /// Its alert dims the window, and the last click is painted a moment after that has gone.
     AlertDims,
-    /// Each new board is pale for this many captures.
-    PaleFor(usize),
+    /// Each new board turns pale after this many captures.
+    PaleAfter(usize),
     /// The mine that was hit shows a 1 on red, and no mine.
     NumberOnHit,
     /// The page moves the board down with the first click of each game.

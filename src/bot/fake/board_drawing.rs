@@ -146,7 +146,7 @@ impl FakeGame {
 
     fn draw_animations(&self, frame: &mut Frame) {
         let grid = self.grid();
-        let is_pale = |quirk: &Quirk| matches!(*quirk, Quirk::PaleFor(n) if self.captures < n);
+        let is_pale = |quirk: &Quirk| matches!(*quirk, Quirk::PaleAfter(n) if self.captures > n);
         if self.restarts > 0 && self.behaviour.quirks.iter().any(is_pale) {
             mix(frame, grid.bounds(), |_, _| Some(PAPER), 0.4);
         }
@@ -190,14 +190,6 @@ impl FakeGame {
             if count.is_none() {
                 write(frame, grid.cell(cell), "-1");
             }
-        }
-        for mine in self.board.indices(|it| it == Cell::MineHit && self.has(Quirk::Explodes)) {
-            let is_late = self.now > self.shown_before.1 + Duration::from_secs(1);
-            frame.fill(
-                grid.cell(mine).grown(-1),
-                Colour(if is_late { 0x00FF_C000 } else { 0x0090_60F0 }),
-            );
-            write(frame, grid.cell(mine), if is_late { "♣" } else { "✈" });
         }
         if self.has(Quirk::DarkLoss) && self.state == State::Lost {
             mix(frame, grid.bounds(), |_, _| Some(Colour::BLACK), 0.4);

@@ -190,24 +190,6 @@ impl Game {
             && session.is_grid_in_place()?)
     }
 
-    /// Whether a guess that may have hit a mine has changed its look again, to red or to no digit, while
-    /// the click of `sent` after it has long had no effect. An explosion does that, and a number does not.
-    fn has_only_fatal_guess_changed(
-        &self,
-        session: &mut GameSession,
-        sent: &[Move],
-        obscured: &ObscuredPeriod,
-    ) -> bool {
-        let Some(cell) = self.risk.unconfirmed else { return false };
-        let is_later_click =
-            |made: &Move| made.opens_its_cell() && made.index(self.believed()) != cell;
-        let look = session.tracker.look(cell);
-        session.devices.since(obscured.began) >= GIVE_UP_ON_ENDING
-            && sent.iter().any(is_later_click)
-            && session.tracker.has_changed_only(cell)
-            && (look.has_red_ground() || !look.leans_to_digit())
-    }
-
     /// Whether the game itself has drawn over its board, or has put a fresh one in its place. A
     /// board that has merely moved looks the same at first, so it must have been searched for.
     fn is_interrupted(
@@ -220,8 +202,7 @@ impl Game {
         let is_sure_win = self.analysis.undecided() == 0 && !could_lose;
         let is_changed = session.tracker.is_overlaid(&self.analysis.proven_mines())
             || session.tracker.has_changed_all_closed_cells()
-            || session.tracker.has_scattered_changes(sent)
-            || self.has_only_fatal_guess_changed(session, sent, obscured);
+            || session.tracker.has_scattered_changes(sent);
         Ok(self.report.clicks > 0
             && is_changed
             && (is_sure_win || session.has_searched_since(obscured.began))

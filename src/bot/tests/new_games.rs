@@ -242,8 +242,8 @@ fn a_new_board_that_is_pushed_away_before_its_first_click_is_not_read_in_its_old
 
 #[test]
 fn a_new_board_that_changes_its_colours_before_the_first_click_is_learned_again() {
-    for captures in [2, 4, 6, 8, 12] {
-        let desktop = desktop(1, &f2(), &Ending::Nothing, &[Quirk::PaleFor(captures)]);
+    for captures in 4..=7 {
+        let desktop = desktop(1, &f2(), &Ending::Nothing, &[Quirk::PaleAfter(captures)]);
         assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "{captures}");
     }
 }

@@ -110,14 +110,6 @@ fn a_board_that_a_first_click_has_lost_under_a_dimming_alert_is_no_new_game() {
 }
 
 #[test]
-fn a_lone_mine_is_a_loss_although_its_picture_changes_during_the_next_click() {
-    let quirks = [Quirk::Unprotected, Quirk::OneMine, Quirk::Explodes, Quirk::Titled];
-    let log = Log::new(&desktop(3, &f2(), &Ending::Nothing, &quirks)).play(None, &games(3));
-    assert_eq!(log.check(), Ok(()));
-    assert!(log.desktop.game.borrow().results.contains(&State::Lost));
-}
-
-#[test]
 fn tips_lit_cells_fading_cells_and_slow_painting_are_no_tiles() {
     for quirk in [Quirk::Tip, Quirk::Hover, Quirk::Fades] {
         played(&f2(), &Ending::Nothing, &[quirk]);
