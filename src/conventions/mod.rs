@@ -159,8 +159,9 @@ impl Conventions {
 
     /// Like [`Conventions::button`], for a label that is one phrase and no more.
     fn button_of_phrase(&self, label: &str) -> Option<(ButtonKind, usize, &str)> {
-        let lists: [(ButtonKind, List); 7] = [
+        let lists: [(ButtonKind, List); 8] = [
             (ButtonKind::Forbidden, |file| &file.buttons.forbidden),
+            (ButtonKind::Forbidden, |file| &file.buttons.submit),
             (ButtonKind::NewGame, |file| &file.buttons.new_game),
             (ButtonKind::Yes, |file| &file.buttons.yes),
             (ButtonKind::Start, |file| &file.buttons.start),
@@ -242,7 +243,9 @@ impl Conventions {
 
     /// Whether `line` speaks of what no button may be pressed for, such as quitting or saving.
     pub(crate) fn speaks_of_forbidden(&self, line: &str) -> bool {
-        let (text, phrases) = (read_letters(line), self.all(|file| &file.buttons.forbidden));
+        let text = read_letters(line);
+        let phrases =
+            self.all(|file| &file.buttons.forbidden).chain(self.all(|it| &it.buttons.submit));
         phrases.map(|phrase| letters(phrase)).any(|it| !is_short(&it) && contains(&text, &it))
     }
 

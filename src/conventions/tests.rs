@@ -9,7 +9,7 @@ fn a_label_counts_only_as_a_whole_and_despite_a_slip() {
     for label in ["New Game", "new gane", "c restart", "p1ay again?", "3ah0b0"] {
         assert_eq!(kind(label), Some(ButtonKind::NewGame), "{label}");
     }
-    for label in ["save game", "Quit", "no", "reset scores", "view game"] {
+    for label in ["save game", "Quit", "no", "reset scores", "view game", "Submit", "enviar"] {
         assert_eq!(kind(label), Some(ButtonKind::Forbidden), "{label}");
     }
     for label in ["easy 9x9 10 mines", "beginner 8 x 8", "smalgame", "faclle", "mata"] {
@@ -168,10 +168,21 @@ fn a_users_file_adds_a_language_and_a_mistake_in_it_names_its_line() {
 
 #[test]
 fn a_line_asks_for_a_click_only_if_that_is_for_another_game() {
+    let lines = ["click to play again", "lick here to restart", "click to flag", "play again"];
+    let asks = lines.map(|line| Conventions::default().asks_for_click(line));
+    assert_eq!(asks, [true, true, false, false]);
+}
+
+#[test]
+fn a_question_is_forbidden_only_if_it_offers_no_other_game() {
     let asks = |text| Conventions::default().asks_for_forbidden(text);
-    for text in
-        ["quit??", "you lost again, exit the game?", "save your score?", "do you want to quit"]
-    {
+    for text in [
+        "quit??",
+        "you lost again, exit the game?",
+        "save your score?",
+        "enviar pontos?",
+        "do you want to quit",
+    ] {
         assert!(asks(text), "{text}");
     }
     for text in ["", "play again or quit?", "don't quit! one more?", "quit. play again?"] {

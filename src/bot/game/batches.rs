@@ -90,6 +90,7 @@ impl Game {
         }
         self.risk.is_untested_flag &= session.evidence.is_open(Question::Marks);
         if has_missed_one && session.is_unfamiliar() {
+            tracing::debug!("the game has missed some of {:?}", self.pending.missed);
             self.pending.missed.clear();
             session.evidence.note_missed_click();
         }

@@ -230,8 +230,7 @@ fn known_steps(Context { session, contents, cache, .. }: &mut Context) -> Result
                 if !matches!(
                     kind,
                     Some(ButtonKind::Yes | ButtonKind::Dismiss | ButtonKind::Forbidden)
-                ) && session.options.conventions.submit_button(words).is_none()
-                {
+                ) {
                     let role =
                         if kind == Some(ButtonKind::Menu) { Role::Menu } else { Role::Known };
                     let labels = contents.find(session, cache, words)?;

@@ -342,18 +342,27 @@ impl Restarter {
             {
                 return Ok(true);
             }
-            let is_miscut = session.is_unfamiliar()
-                && effect == Effect::Changed
-                && session.tracker.may_be_miscut_fresh_board();
-            if effect != Effect::NewGame
-                && !is_only_dismissed
-                && (is_miscut || session.tracker.may_have_moved())
-                && (effect == Effect::Changed || attempt.0.len() < 3)
-            {
-                session.relocate()?;
+            if effect != Effect::NewGame && !is_only_dismissed {
+                Self::look_for_board(session, effect, attempt)?;
             }
         }
         Ok(false)
+    }
+
+    /// After a step whose `effect` was no new game in the grid's place, looks for one elsewhere. A search
+    /// takes its time, so a step that has changed nothing gets one only early in the `attempt`.
+    fn look_for_board(session: &mut GameSession, effect: Effect, attempt: &Attempt) -> Result<()> {
+        let (tracker, has_changed) = (&session.tracker, effect == Effect::Changed);
+        let may_be_miscut =
+            session.is_unfamiliar() && has_changed && tracker.unread().next().is_some();
+        let may_have_moved = tracker.may_have_moved() && (has_changed || attempt.0.len() < 3);
+        if may_have_moved || (may_be_miscut && tracker.may_be_miscut_fresh_board()) {
+            session.relocate()
+        } else if may_be_miscut {
+            session.relocate_if_fresh()
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether a new game appears after all, in the board's place or in another.

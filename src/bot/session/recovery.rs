@@ -161,6 +161,13 @@ impl<'a> GameSession<'_, 'a> {
         found.map_or(Ok(()), |game| self.move_to_new_game(game))
     }
 
+    /// Like [`GameSession::relocate_at_same_size`], for a fresh board alone. A message over the last
+    /// board may have misled the detector, and left the grid a little out of place.
+    pub(in crate::bot) fn relocate_if_fresh(&mut self) -> Result<()> {
+        let found = self.search_again()?.filter(|game| self.has_size_of(game) && game.looks_fresh);
+        found.map_or(Ok(()), |game| self.move_to_new_game(game))
+    }
+
     fn move_to_new_game(&mut self, game: LocatedGame<'a>) -> Result<()> {
         // Cells that shifted during the last game have left their looks behind, which fit no more.
         if game.looks_fresh && game.skin.is_none() && self.tracker.may_be_miscut_fresh_board() {

@@ -1,5 +1,6 @@
 //! The bot on desktops in memory, and the steps that its tests on fake games share.
 
+mod dialogs;
 mod endings;
 mod learner;
 mod lives;

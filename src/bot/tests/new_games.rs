@@ -145,12 +145,6 @@ fn close_is_not_chosen_in_a_menu() {
 }
 
 #[test]
-fn a_dialog_that_takes_no_other_answer_is_cancelled() {
-    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::AsksForName]);
-    assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()));
-}
-
-#[test]
 fn a_submenu_with_no_known_entry_is_closed_and_so_is_its_menu() {
     let restart = Restart::Submenu("Difficulty");
     let desktop = desktop(1, &restart, &Ending::Nothing, &[Quirk::ForeignSubmenu]);
@@ -158,23 +152,6 @@ fn a_submenu_with_no_known_entry_is_closed_and_so_is_its_menu() {
     assert_eq!(log.check(), Err("no way to start a new game was found".into()));
     let game = desktop.game.borrow();
     assert_eq!([game.menu, game.submenu], [None; 2]);
-}
-
-#[test]
-fn a_dialog_gets_yes_whatever_it_asks_unless_that_is_forbidden() {
-    for quirk in [Quirk::ForeignQuestion, Quirk::AsksToQuit, Quirk::AsksToQuitBesideRestart] {
-        let desktop = desktop(1, &f2(), &Ending::Question, &[quirk]);
-        assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "{quirk:?}");
-    }
-}
-
-#[test]
-fn a_reset_that_deals_the_same_mines_is_refused_from_then_on() {
-    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::AsksToReset]);
-    let log = Log::new(&desktop).play(None, &games(5));
-    log.check().unwrap();
-    let f2 = RestartStep::Key(KeyStroke::named("F2"));
-    assert_eq!(log.calibration().behaviour.restart_steps(), [f2]);
 }
 
 #[test]
@@ -188,39 +165,8 @@ fn a_button_whose_boards_take_no_click_gives_way_to_a_reload() {
 }
 
 #[test]
-fn a_dialog_with_no_frame_is_no_menu() {
-    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::FramelessDialog]);
-    Log::new(&desktop).play(None, &games(2)).check().unwrap();
-}
-
-#[test]
 fn a_first_board_that_takes_no_click_gives_way_to_one_that_looks_just_like_it() {
     let desktop = desktop(1, &Restart::Menu, &Ending::Nothing, &[Quirk::DeadFirstBoard]);
-    Log::new(&desktop).play(None, &games(2)).check().unwrap();
-}
-
-#[test]
-fn an_overlay_is_read_and_closed_before_the_button_under_it() {
-    played(&Restart::Button("Restart"), &Ending::Overlay(WORDS), &[Quirk::Browser]);
-}
-
-#[test]
-fn a_message_in_the_games_own_window_gets_no_escape() {
-    let ending = Ending::Overlay(["You win!", "You lose", "Hints"]);
-    let log = Log::new(&desktop(1, &f2(), &ending, &[Quirk::QuitsOnEscape])).play(None, &games(2));
-    assert_eq!(log.check(), Err("no way to start a new game was found".into()));
-}
-
-#[test]
-fn a_question_gets_yes_and_never_the_escape_that_would_quit() {
-    for found in played(&Restart::Key(KeyStroke::named("Alt+G")), &Ending::Question, &[]) {
-        assert_eq!(found.dialog_keys, []);
-    }
-}
-
-#[test]
-fn a_question_in_the_title_of_a_dialog_gets_yes() {
-    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::QuestionInTitle]);
     Log::new(&desktop).play(None, &games(2)).check().unwrap();
 }
 
@@ -303,42 +249,6 @@ fn a_click_that_starts_a_game_is_seen_to_work_after_a_loss_on_the_very_first_cli
             .check()
             .unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
     }
-}
-
-#[test]
-fn a_game_is_followed_into_its_next_window_past_a_dialog_that_names_no_owner() {
-    played(&Restart::Button("Restart"), &Ending::Nothing, &[Quirk::NewWindows]);
-    played(&Restart::Key(KeyStroke::named("Alt+G")), &Ending::Question, &[Quirk::NewWindows]);
-}
-
-#[test]
-fn a_message_that_stays_open_behind_the_next_window_is_no_dialog_of_that_game() {
-    let quirks = [Quirk::NewWindows, Quirk::MessageStays];
-    let desktop = desktop(1, &f2(), &Ending::Question, &quirks);
-    Log::new(&desktop).play(None, &games(3)).check().unwrap();
-}
-
-#[test]
-fn a_message_that_nothing_closes_is_left_behind_the_game() {
-    let (ending, quirks) = (
-        Ending::Dialog(KeyStroke::named("Alt+G")),
-        [Quirk::NewWindows, Quirk::DialogBlocksNothing],
-    );
-    let log = Log::new(&desktop(1, &f2(), &ending, &quirks)).play(None, &games(2));
-    assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Won));
-}
-
-#[test]
-fn a_message_that_stays_in_front_is_closed_by_its_frame() {
-    let ending = Ending::Dialog(KeyStroke::named("Alt+G"));
-    let log = Log::new(&desktop(1, &f2(), &ending, &[])).play(None, &games(2));
-    assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Won));
-}
-
-#[test]
-fn a_question_that_is_slow_to_paint_gets_no_escape() {
-    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::UnpaintedDialog]);
-    assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()));
 }
 
 #[test]

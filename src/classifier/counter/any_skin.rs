@@ -9,6 +9,7 @@ use super::numbers::{Number, Value, numbers};
 use super::{flags_on, is_usual};
 use crate::board::{Board, Cell};
 use crate::classifier::TextLine;
+use crate::conventions::{Conventions, Setting};
 use crate::solver::judge;
 
 /// Parts of labels, in the languages that most clones are written in. Russian ones are spelled as the
@@ -55,6 +56,15 @@ fn counts_mines(number: &Number) -> bool {
         || has(number, MINES) && (has(number, LEFT) || has(number, TOTAL))
 }
 
+/// Whether the label is that of a field for the board's size. Ten rows are no ten mines.
+fn gives_size(number: &Number) -> bool {
+    !counts_mines(number)
+        && matches!(
+            Conventions::default().setting_named_by(&number.label),
+            Some(Setting::Columns | Setting::Rows | Setting::Side)
+        )
+}
+
 /// Authors choose totals like these.
 fn is_round(total: usize) -> bool {
     total.is_multiple_of(5) || total == 99
@@ -96,7 +106,7 @@ impl Clues<'_> {
     }
 
     fn of(&self, number: &Number) -> Option<(Clue, usize)> {
-        if has(number, TIME) || has(number, OTHERS) {
+        if has(number, TIME) || has(number, OTHERS) || gives_size(number) {
             return None;
         }
         let is_labelled = counts_mines(number) || has(number, FLAGS);
@@ -229,6 +239,7 @@ mod tests {
             (16, 18, "minesweeper|022", 40),
             (9, 4, "⚑ 9|⚑ 6", 10),
             (12, 3, "017|031", 20),
+            (12, 0, "width: 12 height: 12 mines: 22", 22),
             (12, 3, "octaлocь mиh: 19", 22),
         ] {
             assert_eq!(total(side, flags, texts), Some(expected), "{texts}");
@@ -294,6 +305,7 @@ mod tests {
             (12, 0, "23"),
             (12, 3, "5/23"),
             (9, 0, "time: 10"),
+            (10, 0, "rows 10|columns 10"),
             (9, 3, "010|000"),
             (12, 0, "10 mines|20 mines"),
             (12, 0, "sat 23 may 16:36"),

@@ -132,6 +132,11 @@ impl TextLine {
         self.has_any(&["mine", "bomb", "flag", "✹", "⚑"])
     }
 
+    /// Whether it is a number such as 010, as the displays of a game show them and a table does not.
+    pub(crate) fn has_leading_zero(&self) -> bool {
+        self.text.len() == 3 && self.text.starts_with('0') && self.text.parse::<u8>().is_ok()
+    }
+
     /// Whether it has one of `words`, whatever its spaces are. In a square font some letters are
     /// read as digits, and a long word may lose one.
     fn has_any(&self, words: &[&str]) -> bool {

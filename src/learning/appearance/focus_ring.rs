@@ -28,9 +28,19 @@ fn ring_from(cell: &Frame, y: i32) -> Option<Rect> {
     (is_whole && is_thin && is_around_label).then_some(ring)
 }
 
+/// The ring in `cell`, whatever is inside it.
+fn find(cell: &Frame) -> Option<Rect> {
+    (cell.area().y..cell.area().centre().y).find_map(|y| ring_from(cell, y))
+}
+
+/// Whether `cell` has a ring with nothing in it.
+pub(super) fn is_empty_ring(cell: &Frame) -> bool {
+    find(cell).is_some() && without_ring(cell).is_none()
+}
+
 /// `cell` without the ring, if it has one with something drawn inside. An empty ring may be a 0.
 pub(super) fn without_ring(cell: &Frame) -> Option<Frame> {
-    let ring = (cell.area().y..cell.area().centre().y).find_map(|y| ring_from(cell, y))?;
+    let ring = find(cell)?;
     let (inside, ground) = (ring.grown(-1), |y| cell.get(ring.x - 1, y));
     let is_ink =
         |(x, y)| cell.get(x, y).zip(ground(y)).is_some_and(|(a, b)| a.distance(b) > INK_LEVELS);

@@ -147,16 +147,17 @@ impl Appearance {
     }
 
     /// Whether it may be the `covered` tile with the ring that a button has while it has the focus.
-    /// The glyph reader takes that for a 0, or for nothing that it knows.
+    /// The glyph reader takes that for a 0 or for nothing that it knows, and a narrow one for a 1.
     pub(super) fn may_be_focused(&self, covered: &Self) -> bool {
-        covered.is_blank()
-            && !self.is_blank()
-            && self.has_ground_of(covered)
-            && !self.leans_to_digit()
+        let is_no_tile = !self.leans_to_digit()
             && matches!(
                 self.symbol(),
                 None | Some(Symbol::Digit(0) | Symbol::Blank | Symbol::Other | Symbol::Pointer)
-            )
+            );
+        covered.is_blank()
+            && !self.is_blank()
+            && self.has_ground_of(covered)
+            && (is_no_tile || focus_ring::is_empty_ring(&self.pixels))
     }
 
     /// Whether its ground is red, as that of a mine which has been hit is in most games.

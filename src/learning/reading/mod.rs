@@ -86,11 +86,20 @@ fn name_marks_by_result(board: &mut Board, found: &UnknownBoard, said: Option<Me
     }
 }
 
+/// Whether the `text` around a `board` of blank cells names the game, or has a counter with its total.
+fn speaks_for_fresh_board(text: &[TextLine], board: &Board) -> bool {
+    let is_counter = |line: &TextLine| line.speaks_of_mines() || line.has_leading_zero();
+    text.iter().any(|line| Conventions::default().has_name_of_game(&line.text))
+        || (text.iter().any(is_counter) && total_in(text, board).is_some())
+}
+
 fn learned(frame: &Frame, found: &UnknownBoard) -> Result<Reading> {
     let grid = &found.detected.grid;
-    let has_numbers = found.obeys_rules() || found.may_be_early_game();
-    let text = (has_numbers || found.is_uniform()).then(|| text_around(frame, grid));
-    let text = text.ok_or_else(|| found.refusal())?;
+    let text = LazyCell::new(|| text_around(frame, grid));
+    let is_named = found.obeys_rules() || found.may_be_early_game();
+    let says_lost = || message_in(&text) == Some(Message::Lost);
+    let by_shapes = if is_named { None } else { found.named_by_shapes(says_lost) };
+    let (found, has_numbers) = by_shapes.as_ref().map_or((found, is_named), |named| (named, true));
     let mut board = if has_numbers { found.board() } else { Board::covered(grid.size(), None) };
     // A few numbers could be those of any table, and so could blank cells. They need a further sign.
     let is_game = if has_numbers {
@@ -99,7 +108,7 @@ fn learned(frame: &Frame, found: &UnknownBoard) -> Result<Reading> {
             || found.shows_mark()
             || text.iter().any(names_game)
     } else {
-        text.iter().any(TextLine::speaks_of_mines) && total_in(&text, &board).is_some()
+        found.is_uniform() && speaks_for_fresh_board(&text, &board)
     };
     if !is_game {
         return Err(found.refusal());

@@ -152,20 +152,25 @@ impl Transition<'_> {
         !cells.is_empty()
     }
 
-    /// A column that shrinks when a cell in it is opened moves its neighbour by a pixel or two, and that
-    /// may be enough to make it unlike what it was. This takes those neighbours of a click for covered
-    /// that look like a cell which has stayed so, and returns whether there were any.
+    /// A cell that is opened may move the others by a pixel or less, and that may be enough to make them
+    /// unlike what they were. This takes those for covered that still look nearly so, and returns whether
+    /// there were any.
     pub(super) fn take_nudged_for_covered(&mut self) -> bool {
         let (size, looks) = (self.after.size, &self.after.looks);
         let was_covered = |cell: usize| self.before.hints[cell] == Hint::Is(Cell::Covered);
-        let (kept, changed): (Vec<usize>, Vec<usize>) = (0..size.area())
-            .filter(|&cell| was_covered(cell) && self.action(cell).is_none())
-            .partition(|&cell| self.is_unchanged(cell));
+        let (clicked, others): (Vec<usize>, Vec<usize>) = (0..size.area())
+            .filter(|&cell| was_covered(cell))
+            .partition(|&cell| self.action(cell).is_some());
+        let (kept, changed): (Vec<usize>, Vec<usize>) =
+            others.into_iter().partition(|&cell| self.is_unchanged(cell));
+        // Empty cells and the mines of a lost game may look nearly covered too, but no number brings those.
+        let shows_only_numbers =
+            !clicked.is_empty() && clicked.iter().all(|&cell| looks[cell].resembles_digit());
         let is_nudged = |&cell: &usize| {
-            size.neighbours(cell).any(|other| was_covered(other) && self.action(other).is_some())
-                && kept.iter().any(|&other| looks[other].is_like(&looks[cell]))
+            (shows_only_numbers && is_nearly(&self.before.looks[cell], &looks[cell]))
+                || (size.neighbours(cell).any(|other| clicked.contains(&other))
+                    && kept.iter().any(|&other| looks[other].is_like(&looks[cell])))
         };
-        // The mines of a lost game may look nearly covered too, but lie all over the board.
         let are_nudged = !changed.is_empty() && changed.iter().all(is_nudged);
         for cell in changed.into_iter().filter(|_| are_nudged) {
             self.after.hints[cell] = Hint::Is(Cell::Covered);

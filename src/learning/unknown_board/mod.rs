@@ -1,5 +1,6 @@
 //! A board that is found and read with no profile.
 
+mod few_numbers;
 mod margins;
 
 pub(super) use margins::EDGE_CELLS;
@@ -40,18 +41,6 @@ impl UnknownBoard {
     /// Whether its numbers could hardly be anything but Minesweeper.
     pub(crate) fn obeys_rules(&self) -> bool {
         self.labelling.is_convincing(0)
-    }
-
-    /// Whether it may be a game with too few numbers to prove itself. Those that it has are plain
-    /// digits and obey the rules, and nearly all its cells have a name.
-    pub(super) fn may_be_early_game(&self) -> bool {
-        let (board, looks) = (self.board(), &self.snapshot.looks);
-        let mut numbers = board.indices(|cell| matches!(cell, Cell::Open(1..))).peekable();
-        numbers.peek().is_some()
-            && numbers
-                .all(|cell| looks[cell].likely_digit().map(Cell::Open) == Some(board.at(cell)))
-            && !self.labelling.breaks_rules
-            && board.count(|cell| cell == Cell::Unreadable) <= 1
     }
 
     /// Whether a flag or a mine stands beside a number, as it would not in a table or a puzzle.
