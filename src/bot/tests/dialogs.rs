@@ -2,8 +2,10 @@
 
 use super::quirks::{WORDS, desktop, f2, played};
 use super::{Log, games};
+use crate::bot::Outcome;
 use crate::bot::fake::{Ending, Quirk, Restart};
 use crate::input::KeyStroke;
+use crate::profile::RestartStep;
 
 #[test]
 fn a_dialog_that_takes_no_other_answer_is_cancelled() {

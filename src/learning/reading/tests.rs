@@ -25,6 +25,32 @@ fn a_few_numbers_are_a_game_only_beside_a_flag_or_a_word_for_mines() {
 }
 
 #[test]
+fn blank_cells_are_a_fresh_board_only_beside_the_name_of_the_game_or_its_counter() {
+    let rows = ["########"; 8];
+    for caption in ["Minesweeper", "Mines: 10", "010"] {
+        assert_eq!(read(&rows, caption).expect(caption), rows);
+    }
+    for caption in ["", "10", "Seats: 10", "Coal mines", "001"] {
+        assert!(read(&rows, caption).is_err(), "{caption}");
+    }
+}
+
+#[test]
+fn a_loss_with_few_numbers_shows_mines_although_they_could_be_numbers_by_the_rules() {
+    let rows = ["%###%##%", "#1######", "####%###", "%##1####", "######%#", "#%####%#"];
+    let board = read(&rows.map(|row| row.replace('%', "▣")).each_ref().map(|it| &**it), "You lost");
+    assert_eq!(board.unwrap(), rows.map(|row| row.replace('%', "*")));
+}
+
+#[test]
+fn empty_cells_are_never_taken_for_covered_because_the_numbers_are_few() {
+    let rows = ["........", "........", "........", "........", "......11", "......1*"];
+    let (frame, grid) = flat_board(&rows);
+    let named = UnknownBoard::new(&frame, DetectedGrid::given(grid)).named_by_shapes(|| true);
+    assert_eq!(named.map(|found| found.board().count(|cell| cell == Cell::Covered)), Some(0));
+}
+
+#[test]
 fn four_cells_each_way_are_a_board_if_their_numbers_and_a_further_sign_show_it() {
     let rows = ["....", "111.", "2#1.", "#21."];
     assert_eq!(read(&rows, "Mines: 2").unwrap(), rows);

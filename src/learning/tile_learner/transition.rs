@@ -299,3 +299,41 @@ impl Transition<'_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Board, Size};
+    use crate::frame::{Colour, Frame, Grid, Pixel, Rect};
+
+    /// What the learner makes of a click in the corner that shows `sign`, and moves the bevel of every
+    /// other cell by `shift` pixels.
+    fn after_click(sign: &str, shift: i32) -> Result<Board, Unexplained> {
+        let grid = Grid::even(Pixel { x: 4, y: 4 }, 26, Size { width: 9, height: 9 });
+        let board = |shift: i32| {
+            let mut frame = Frame::filled(grid.bounds().grown(4), Colour(0x00C0_C0C0));
+            for cell in 0..grid.size().area() {
+                let by = shift * (1 + cell as i32 % 9 / 3) / 2;
+                let place = grid.moved(0, by).moved(1, shift / 2).cell(cell);
+                frame.fill(place, Colour(0x0078_7878));
+                frame.fill(Rect { width: 24, height: 24, ..place }, Colour(0x00FF_FFFF));
+                frame.fill(place.grown(-2), Colour(0x00C0_C0C0));
+            }
+            frame
+        };
+        let (mut learner, mut clicked) = (TileLearner::default(), board(shift));
+        clicked.fill(grid.cell(0), Colour(0x00C0_C0C0));
+        crate::testing::write_in(&mut clicked, grid.cell(0), sign, Colour::BLACK);
+        let [fresh, after] = [board(0), clicked].map(|frame| learner.snapshot(&frame, &grid));
+        let before = &fresh.clone().labelled(&learner.observe_first(fresh, None)?.board);
+        let mut actions = vec![None; grid.size().area()];
+        actions[0] = Some(Action::Guess);
+        Ok(learner.observe(Transition { before, actions: Some(&actions), after }, None)?.board)
+    }
+
+    #[test]
+    fn a_number_that_moves_all_other_cells_a_little_leaves_them_covered() {
+        let board = after_click("1", 2).unwrap();
+        assert_eq!((board.at(0), board.count(|cell| cell == Cell::Covered)), (Cell::Open(1), 80));
+    }
+}
