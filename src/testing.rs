@@ -61,6 +61,7 @@ pub(crate) fn flat_board(rows: &[&str]) -> (Frame, Grid) {
             'a' => (0x00A8_A8A8, "1".into()),
             '*' => (0x0090_B090, "✹".into()),
             '+' => (0x00EE_EEEE, "✦".into()),
+            '%' => (0x00EE_EEEE, "▣".into()),
             digit => (0x00EE_EEEE, digit.into()),
         };
         frame.fill(grid.cell(cell).grown(-1), Colour(ground));

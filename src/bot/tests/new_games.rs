@@ -406,3 +406,16 @@ fn a_button_with_unknown_words_is_pressed_only_after_the_user_has_shown_it() {
         (1, vec![button("sakt")])
     );
 }
+
+#[test]
+fn a_fresh_board_is_found_although_the_last_ending_has_left_the_grid_out_of_place() {
+    for seed in [7, 14, 23] {
+        let mut game = FakeGame::seeded(seed);
+        let behaviour = &mut game.behaviour;
+        (behaviour.restart, behaviour.ending) = (Restart::Button("Reset"), Ending::Nothing);
+        behaviour.quirks = vec![Quirk::EndingNudgesBoard, Quirk::Titled, Quirk::MottledMines];
+        behaviour.setup.mines = behaviour.setup.size.area() / 4;
+        let log = Log::new(&FakeDesktop::new(game)).play(None, &games(3));
+        assert_eq!(log.check(), Ok(()), "{seed}");
+    }
+}

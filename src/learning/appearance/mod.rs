@@ -323,9 +323,9 @@ mod tests {
 
     #[test]
     fn a_narrow_ring_may_be_the_focus_although_it_resembles_a_one() {
-        let grid = Grid::even(Pixel { x: 0, y: 0 }, 25, Size { width: 3, height: 1 });
+        let grid = Grid::even(Pixel { x: 0, y: 0 }, 40, Size { width: 3, height: 1 });
         let mut frame = Frame::filled(grid.bounds(), Colour(0x00DD_E8F3));
-        let ring = Rect::new(9, 4, 6, 17);
+        let ring = Rect::new(17, 6, 6, 28);
         frame.fill(ring, Colour(0x00A3_B8CC));
         frame.fill(ring.grown(-1), Colour(0x00DD_E8F3));
         crate::testing::write_in(&mut frame, grid.cell(1), "1", Colour::BLACK);

@@ -38,7 +38,7 @@ fn blank_cells_are_a_fresh_board_only_beside_the_name_of_the_game_or_its_counter
 #[test]
 fn a_loss_with_few_numbers_shows_mines_although_they_could_be_numbers_by_the_rules() {
     let rows = ["%###%##%", "#1######", "####%###", "%##1####", "######%#", "#%####%#"];
-    let board = read(&rows.map(|row| row.replace('%', "▣")).each_ref().map(|it| &**it), "You lost");
+    let board = read(&rows, "You hit a mine");
     assert_eq!(board.unwrap(), rows.map(|row| row.replace('%', "*")));
 }
 
