@@ -40,8 +40,9 @@ pub(crate) fn write_sized(frame: &mut Frame, place: Rect, text: &str, ink: Colou
 }
 
 /// A flat skin that shows `rows`, with room for a line of text below. `x` is a cross on red, `+` a star,
-/// `*` a mine, `F` a flag, `K` that letter on a covered cell, `R` a flag on red, `r` plain red and `L` a covered cell that is lit up. `y` is the cross on
-/// another red, and `_` and `a` are an empty cell and a 1 on a darker ground.
+/// `%` a boxed square, `*` a mine, `F` a flag, `K` that letter on a covered cell, `R` a flag on red, `r`
+/// plain red and `L` a covered cell that is lit up. `y` is the cross on another red, and `_` and `a` are
+/// an empty cell and a 1 on a darker ground.
 pub(crate) fn flat_board(rows: &[&str]) -> (Frame, Grid) {
     let size = Size { width: rows[0].len(), height: rows.len() };
     let grid = Grid::even(Pixel { x: 40, y: 40 }, 28, size);
