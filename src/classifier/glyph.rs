@@ -73,10 +73,9 @@ impl SymbolChances {
         Self(std::array::from_fn(|class| classes[0][class]))
     }
 
-    /// Of a drawing that is `count` like dots. One dot may as well be a mine or a mark, so it only leans to
-    /// a 1, and is no sign that a guess was safe.
+    /// Of a drawing that is `count` like dots. One dot may as well be a mine or a mark.
     pub(crate) fn of_dots(count: u8) -> Self {
-        let chance = if count == 1 { 0.55 } else { 0.96 };
+        let chance = if count == 1 { 0.7 } else { 0.96 };
         Self(SYMBOLS.map(|symbol| match symbol {
             Symbol::Digit(digit) if digit == count => chance,
             Symbol::Other => 1.0 - chance,

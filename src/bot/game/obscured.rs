@@ -128,14 +128,8 @@ impl Game {
         obscured: &ObscuredPeriod,
     ) -> Result<EndSigns> {
         let signs = self.signs(session, sent, is_thorough)?;
-        let possible = self.possible_results(sent);
-        let shows_mines_without_risk = signs.shows_mines && !possible.could_lose;
-        // The outer cells of a grid that is a few pixels off take in the border, which passes for mines.
-        let is_unexplained = shows_mines_without_risk
-            && !possible.could_win
-            && signs.clicked != ClickedCells::Mine
-            && session.is_unfamiliar();
-        let is_out_of_place = ((is_unexplained || session.tracker.may_have_moved())
+        let shows_mines_without_risk = signs.shows_mines && !self.possible_results(sent).could_lose;
+        let is_out_of_place = (session.tracker.may_have_moved()
             && !session.has_searched_since(obscured.began))
             || (shows_mines_without_risk
                 && (self.has_just_set_trial_flag() || session.is_miscut()?));

@@ -335,21 +335,6 @@ mod tests {
     }
 
     #[test]
-    fn a_bomb_that_shows_only_its_spark_is_no_digit() {
-        let grid = Grid::even(Pixel { x: 0, y: 0 }, 56, Size { width: 1, height: 1 });
-        let mut frame = Frame::filled(grid.bounds(), Colour(0x0033_3333));
-        for (x, y) in itertools::iproduct!(0..56i32, 0..56i32) {
-            if (x - 31).pow(2) + (y - 23).pow(2) <= 8 {
-                frame.tint(x, y, Colour(0x00FF_B020), 1.0);
-            } else if (x - 26).pow(2) + (y - 30).pow(2) <= 36 {
-                frame.tint(x, y, Colour(0x004A_4A4A), 1.0);
-            }
-        }
-        let look = AppearanceCache::default().look(&frame, &grid, 0);
-        assert!(!look.is_blank() && !look.resembles_digit(), "{:?}", look.symbol_chances());
-    }
-
-    #[test]
     fn a_thin_one_is_seen_wherever_it_stands_in_the_middle_of_a_large_cell() {
         let grid = Grid::filling(Rect::new(0, 0, 100, 106), Size { width: 1, height: 1 });
         for (x, y) in itertools::iproduct!(48..53, 42..47) {

@@ -152,25 +152,20 @@ impl Transition<'_> {
         !cells.is_empty()
     }
 
-    /// A cell that is opened may move the others by a pixel or less, and that may be enough to make them
-    /// unlike what they were. This takes those for covered that still look nearly so, and returns whether
-    /// there were any.
+    /// A column that shrinks when a cell in it is opened moves its neighbour by a pixel or two, and that
+    /// may be enough to make it unlike what it was. This takes those neighbours of a click for covered
+    /// that look like a cell which has stayed so, and returns whether there were any.
     pub(super) fn take_nudged_for_covered(&mut self) -> bool {
         let (size, looks) = (self.after.size, &self.after.looks);
         let was_covered = |cell: usize| self.before.hints[cell] == Hint::Is(Cell::Covered);
-        let (clicked, others): (Vec<usize>, Vec<usize>) = (0..size.area())
-            .filter(|&cell| was_covered(cell))
-            .partition(|&cell| self.action(cell).is_some());
-        let (kept, changed): (Vec<usize>, Vec<usize>) =
-            others.into_iter().partition(|&cell| self.is_unchanged(cell));
-        // Empty cells and the mines of a lost game may look nearly covered too, but no number brings those.
-        let shows_only_numbers =
-            !clicked.is_empty() && clicked.iter().all(|&cell| looks[cell].resembles_digit());
+        let (kept, changed): (Vec<usize>, Vec<usize>) = (0..size.area())
+            .filter(|&cell| was_covered(cell) && self.action(cell).is_none())
+            .partition(|&cell| self.is_unchanged(cell));
         let is_nudged = |&cell: &usize| {
-            (shows_only_numbers && is_nearly(&self.before.looks[cell], &looks[cell]))
-                || (size.neighbours(cell).any(|other| clicked.contains(&other))
-                    && kept.iter().any(|&other| looks[other].is_like(&looks[cell])))
+            size.neighbours(cell).any(|other| was_covered(other) && self.action(other).is_some())
+                && kept.iter().any(|&other| looks[other].is_like(&looks[cell]))
         };
+        // The mines of a lost game may look nearly covered too, but lie all over the board.
         let are_nudged = !changed.is_empty() && changed.iter().all(is_nudged);
         for cell in changed.into_iter().filter(|_| are_nudged) {
             self.after.hints[cell] = Hint::Is(Cell::Covered);
@@ -297,43 +292,5 @@ impl Transition<'_> {
             }
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::board::{Board, Size};
-    use crate::frame::{Colour, Frame, Grid, Pixel, Rect};
-
-    /// What the learner makes of a click in the corner that shows `sign`, and moves the bevel of every
-    /// other cell by `shift` pixels.
-    fn after_click(sign: &str, shift: i32) -> Result<Board, Unexplained> {
-        let grid = Grid::even(Pixel { x: 4, y: 4 }, 26, Size { width: 9, height: 9 });
-        let board = |shift: i32| {
-            let mut frame = Frame::filled(grid.bounds().grown(4), Colour(0x00C0_C0C0));
-            for cell in 0..grid.size().area() {
-                let by = shift * (1 + cell as i32 % 9 / 3) / 2;
-                let place = grid.moved(0, by).moved(1, shift / 2).cell(cell);
-                frame.fill(place, Colour(0x0078_7878));
-                frame.fill(Rect { width: 24, height: 24, ..place }, Colour(0x00FF_FFFF));
-                frame.fill(place.grown(-2), Colour(0x00C0_C0C0));
-            }
-            frame
-        };
-        let (mut learner, mut clicked) = (TileLearner::default(), board(shift));
-        clicked.fill(grid.cell(0), Colour(0x00C0_C0C0));
-        crate::testing::write_in(&mut clicked, grid.cell(0), sign, Colour::BLACK);
-        let [fresh, after] = [board(0), clicked].map(|frame| learner.snapshot(&frame, &grid));
-        let before = &fresh.clone().labelled(&learner.observe_first(fresh, None)?.board);
-        let mut actions = vec![None; grid.size().area()];
-        actions[0] = Some(Action::Guess);
-        Ok(learner.observe(Transition { before, actions: Some(&actions), after }, None)?.board)
-    }
-
-    #[test]
-    fn a_number_that_moves_all_other_cells_a_little_leaves_them_covered() {
-        let board = after_click("1", 2).unwrap();
-        assert_eq!((board.at(0), board.count(|cell| cell == Cell::Covered)), (Cell::Open(1), 80));
     }
 }
