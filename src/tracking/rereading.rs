@@ -1,5 +1,7 @@
 //! Names a frame by itself, when the earlier frames of its game are no guide to it.
 
+use itertools::Itertools;
+
 use super::{Phase, Tracker, frame_check};
 use crate::board::{Board, Cell};
 use crate::learning::{Naming, Snapshot, TileLearner, Unexplained};
@@ -38,6 +40,16 @@ impl Tracker<'_> {
         )
     }
 
+    /// The guessed cells that look like no other in `snapshot`. Such a cell is not still covered, so a
+    /// naming that says so has taken the mines of a lost game for covered cells.
+    fn strange_guesses(&self, Snapshot { looks, .. }: &Snapshot) -> Vec<usize> {
+        let actions = self.actions.iter().flatten();
+        let guessed = actions.positions(|&action| action == Some(Action::Guess));
+        guessed
+            .filter(|&cell| looks.iter().filter(|it| it.is_like(&looks[cell])).count() == 1)
+            .collect()
+    }
+
     /// Cells that have changed their size look like no earlier ones, so the frame is named by
     /// itself. It must still be the believed game, or a fresh board if that game is over.
     pub(super) fn learn_on_changed_grid(
@@ -45,10 +57,12 @@ impl Tracker<'_> {
         snapshot: Snapshot,
     ) -> Result<Naming, Unexplained> {
         let has_covered_colour = self.learner.has_only_covered_colours(&snapshot);
+        let strange = self.strange_guesses(&snapshot);
         let mut learner = self.learner.clone().for_another_size();
         let naming = learner.observe_first(snapshot, None)?;
         let board = &naming.board;
-        let fits = ((self.is_live(&naming) && self.is_reached_by_clicks(&naming))
+        let were_safe = strange.into_iter().all(|cell| board.at(cell) != Cell::Covered);
+        let fits = ((were_safe && self.is_live(&naming) && self.is_reached_by_clicks(&naming))
             || board.is_lost())
             && match self.phase {
                 Phase::BetweenGames => board.is_unopened() && has_covered_colour,

@@ -164,8 +164,13 @@ impl<'a> GameSession<'_, 'a> {
     /// Like [`GameSession::relocate_at_same_size`], for a fresh board alone. A message over the last
     /// board may have misled the detector, and left the grid a little out of place.
     pub(in crate::bot) fn relocate_if_fresh(&mut self) -> Result<()> {
-        let found = self.search_again()?.filter(|game| self.has_size_of(game) && game.looks_fresh);
-        found.map_or(Ok(()), |game| self.move_to_new_game(game))
+        match self.search_again()?.filter(|game| game.looks_fresh) {
+            Some(game) if self.has_size_of(&game) => return self.move_to_new_game(game),
+            // A later `relocate` may want this board, and would not search the same pixels again.
+            Some(_) => self.recovery.searched = None,
+            None => {}
+        }
+        Ok(())
     }
 
     fn move_to_new_game(&mut self, game: LocatedGame<'a>) -> Result<()> {
