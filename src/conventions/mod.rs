@@ -19,7 +19,7 @@ pub(crate) use words::{is_short, letters};
 
 use crate::input::KeyStroke;
 use file::{File, List};
-use words::{begins_word_of, contains, has_word, is_cut_from, is_label_of, read_letters};
+use words::{begins_word_of, contains, has_name, has_word, is_cut_from, is_label_of, read_letters};
 
 /// A line of more words than this is no row of buttons.
 const LONGEST_ROW: usize = 8;
@@ -277,19 +277,15 @@ impl Conventions {
         }
     }
 
-    /// The names of the game, and the other words that are a sign of it, as plain letters.
-    fn words_for_game(&self) -> impl Iterator<Item = String> {
-        let words = self.all(|file| &file.buttons.game).chain(self.all(|it| &it.windows.titles));
-        words.map(|word| letters(word))
-    }
-
     /// Whether a word of `line` names the game or its mines.
     pub(crate) fn speaks_of_game(&self, line: &str) -> bool {
-        self.words_for_game().any(|word| begins_word_of(line, &word))
+        self.has_name_of_game(line)
+            || self.all(|it| &it.windows.titles).any(|word| begins_word_of(line, &letters(word)))
     }
 
+    /// Whether `line` has the game's name in any language. A word for mines is not enough.
     pub(crate) fn has_name_of_game(&self, line: &str) -> bool {
-        self.has_phrase(line, |file| &file.buttons.game)
+        self.all(|file| &file.buttons.game).any(|name| has_name(line, &letters(name)))
     }
 
     /// The phrase of `list` that is all of `label`.
@@ -318,7 +314,7 @@ impl Conventions {
     }
 
     pub(crate) fn is_title_of_game(&self, title: &str) -> bool {
-        let title = letters(title);
-        self.words_for_game().any(|word| title.contains(&word))
+        let has_word_for_mines = |word: &String| letters(title).contains(&letters(word));
+        self.has_name_of_game(title) || self.all(|it| &it.windows.titles).any(has_word_for_mines)
     }
 }

@@ -189,3 +189,15 @@ fn a_question_is_forbidden_only_if_it_offers_no_other_game() {
         assert!(!asks(text), "{text}");
     }
 }
+
+#[test]
+fn the_name_of_the_game_is_not_found_across_words_or_in_a_like_word() {
+    let conventions = Conventions::default();
+    let signs = |line| [conventions.speaks_of_game(line), conventions.is_title_of_game(line)];
+    for line in ["Minesweeper", "mine sweeper", "minesweeoer 2", "Cat-Sweeper!", "gra saper"] {
+        assert_eq!(signs(line), [true; 2], "{line}");
+    }
+    for line in ["It is a personal plan", "Sleeper coach", "sweeter"] {
+        assert_eq!(signs(line), [false; 2], "{line}");
+    }
+}

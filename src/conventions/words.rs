@@ -7,6 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 const LETTERS_PER_SLIP: usize = 7;
 /// An icon beside a label is read as up to this many letters.
 const ICON_LETTERS: usize = 2;
+/// A name of this many letters is in no other words by chance, even with a slip.
+const LETTERS_OF_UNIQUE_NAME: usize = 8;
 
 /// The letters and digits of `text` as the text reader gives them: in lower case, without accents,
 /// with a Latin letter for each Cyrillic one that looks like it, and with a t for a Polish ł.
@@ -56,6 +58,17 @@ pub(super) fn begins_word_of(line: &str, phrase: &str) -> bool {
     let shortened = without_first_letter(phrase);
     (0..words.len()).any(begins_at)
         || (!is_short(&shortened) && read_letters(line).starts_with(&shortened))
+}
+
+/// Whether `name` stands in `line`, which is as the reader gave it. A name of few letters must be
+/// within one word with no slip, since "saper" is also in "is a personal plan", and "sweeper" is one
+/// slip from "sleeper".
+pub(super) fn has_name(line: &str, name: &str) -> bool {
+    if name.chars().count() >= LETTERS_OF_UNIQUE_NAME {
+        contains(&read_letters(line), name)
+    } else {
+        line.split_whitespace().any(|word| !name.is_empty() && read_letters(word).contains(name))
+    }
 }
 
 /// Whether `wanted` is a whole word of `lines`, with no slip of the reader.

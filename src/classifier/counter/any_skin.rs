@@ -134,8 +134,8 @@ impl Clues<'_> {
         } else if has(number, FLAGS) && with_flags != 2 * self.flags {
             // It is not the count of the flags that are placed, so it is of those that are left.
             return Some((Clue::Labelled, with_flags));
-        } else if self.numbers.iter().filter(|other| other.label.is_empty()).count()
-            > MOST_UNLABELLED
+        } else if number.ends_word
+            || self.numbers.iter().filter(|other| other.label.is_empty()).count() > MOST_UNLABELLED
         {
             return None;
         } else if is_usual(self.board, with_flags) {
@@ -239,6 +239,8 @@ mod tests {
             (16, 18, "minesweeper|022", 40),
             (9, 4, "⚑ 9|⚑ 6", 10),
             (12, 3, "017|031", 20),
+            (9, 0, "010 x 000", 10),
+            (10, 0, "10x10, 15 mines", 15),
             (12, 0, "width: 12 height: 12 mines: 22", 22),
             (12, 3, "octaлocь mиh: 19", 22),
         ] {
@@ -306,6 +308,9 @@ mod tests {
             (12, 3, "5/23"),
             (9, 0, "time: 10"),
             (10, 0, "rows 10|columns 10"),
+            (10, 0, "10x10"),
+            (9, 3, "cл лe7"),
+            (10, 0, "size: 10 x 10"),
             (9, 3, "010|000"),
             (12, 0, "10 mines|20 mines"),
             (12, 0, "sat 23 may 16:36"),

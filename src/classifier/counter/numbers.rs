@@ -27,6 +27,9 @@ pub(super) struct Number {
     pub value: Value,
     /// It is empty for a number that stands alone.
     pub label: String,
+    /// Whether it follows two letters with no space, as a letter of an unknown script may that is read
+    /// as a digit.
+    pub ends_word: bool,
     pub bounds: Rect,
 }
 
@@ -71,6 +74,16 @@ fn pieces(line: &TextLine) -> Vec<(String, f32)> {
     pieces
 }
 
+/// The places of the numbers that give a size, as in "10x10". With a leading zero they are displays, and
+/// the x is the face between them.
+fn sides_among(pieces: &[(String, f32)]) -> Vec<usize> {
+    let is_size = |&at: &usize| {
+        pieces[at].0.trim() == "x"
+            && [at - 1, at + 1].iter().all(|&it| !pieces[it].0.starts_with('0'))
+    };
+    (2..pieces.len() - 1).step_by(2).filter(is_size).flat_map(|at| [at - 1, at + 1]).collect()
+}
+
 fn is_label(words: &str) -> bool {
     words.chars().any(|sign| !sign.is_ascii_punctuation() && sign != ' ')
 }
@@ -105,6 +118,7 @@ pub(super) fn numbers(lines: &[TextLine]) -> Vec<Number> {
     let mut numbers = Vec::new();
     for line in lines {
         let mut pieces = pieces(line);
+        let sides = sides_among(&pieces);
         // What stands alone between two numbers is the face, whatever icon it is read as.
         if let [before, _, between, _, after] = &mut pieces[..]
             && !is_label(&before.0)
@@ -115,7 +129,7 @@ pub(super) fn numbers(lines: &[TextLine]) -> Vec<Number> {
         }
         // In "10 mines 3 flags" each label follows its number.
         let labels_follow = !is_label(&pieces[0].0);
-        for at in (1..pieces.len()).step_by(2) {
+        for at in (1..pieces.len()).step_by(2).filter(|at| !sides.contains(at)) {
             let own = &pieces[if labels_follow { at + 1 } else { at - 1 }].0;
             let apart = || label_near(line.bounds, lines).filter(|_| pieces.len() == 3);
             let label = if is_label(own) { Some(own) } else { apart().map(|line| &line.text) };
@@ -125,7 +139,9 @@ pub(super) fn numbers(lines: &[TextLine]) -> Vec<Number> {
                 value => value,
             };
             let label = label.map(|label| label.trim().to_owned()).unwrap_or_default();
-            numbers.push(Number { value, label, bounds: line.bounds });
+            let letters = pieces[at - 1].0.chars().rev().take_while(|sign| sign.is_alphabetic());
+            let ends_word = letters.count() >= 2;
+            numbers.push(Number { value, label, ends_word, bounds: line.bounds });
         }
     }
     numbers

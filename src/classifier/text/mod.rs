@@ -132,9 +132,9 @@ impl TextLine {
         self.has_any(&["mine", "bomb", "flag", "✹", "⚑"])
     }
 
-    /// Whether it is a number such as 010, as the displays of a game show them and a table does not.
-    pub(crate) fn has_leading_zero(&self) -> bool {
-        self.text.len() == 3 && self.text.starts_with('0') && self.text.parse::<u8>().is_ok()
+    /// Whether it is `number` in three digits with a leading zero, as the counter of a game shows it.
+    pub(crate) fn is_display_of(&self, number: usize) -> bool {
+        self.text == format!("0{number:02}")
     }
 
     /// Whether it has one of `words`, whatever its spaces are. In a square font some letters are

@@ -38,6 +38,11 @@ fn faults(reading: &Reading) -> usize {
     }
 }
 
+/// Whether a slower search may do better. Blank cells with no total may be a scrap of the real board.
+fn is_poor(reading: &Reading) -> bool {
+    faults(reading) > 0 || (reading.board().is_unopened() && reading.board().mines().is_none())
+}
+
 /// Whether a sound reading `by_profile`, which lacks only a few cells, has a cell open that is closed
 /// in `learned`, or the reverse. The profile has more to go by than the one picture, except beside
 /// the cells that it cannot read, since whatever changed those may have changed their neighbours.
@@ -88,9 +93,10 @@ fn name_marks_by_result(board: &mut Board, found: &UnknownBoard, said: Option<Me
 
 /// Whether the `text` around a `board` of blank cells names the game, or has a counter with its total.
 fn speaks_for_fresh_board(text: &[TextLine], board: &Board) -> bool {
-    let is_counter = |line: &TextLine| line.speaks_of_mines() || line.has_leading_zero();
+    let has_counter =
+        |total: usize| text.iter().any(|line| line.speaks_of_mines() || line.is_display_of(total));
     text.iter().any(|line| Conventions::default().has_name_of_game(&line.text))
-        || (text.iter().any(is_counter) && total_in(text, board).is_some())
+        || total_in(text, board).is_some_and(has_counter)
 }
 
 fn learned(frame: &Frame, found: &UnknownBoard) -> Result<Reading> {
@@ -236,7 +242,7 @@ fn read_as_it_is(
     });
     let learn = || by_learning.clone();
     let mut located = locate_with(Effort::Glance, frame, region, profiles);
-    if located.is_empty() && !matches!(&*by_learning, Some(Ok(reading)) if faults(reading) == 0) {
+    if located.is_empty() && !matches!(&*by_learning, Some(Ok(reading)) if !is_poor(reading)) {
         located = locate_with(Effort::Thorough, frame, region, profiles);
     }
     located.retain(|board| board.has_signs_of_game(frame));
@@ -270,10 +276,6 @@ pub(crate) fn read_or_learn(
 ) -> Result<Reading> {
     let (profiles, plain) =
         (profiles.all(), read_as_it_is(frame, region, profiles.all(), any_skin));
-    let is_poor = plain.as_ref().map_or(true, |reading| {
-        let board = reading.board();
-        faults(reading) > 0 || (board.is_unopened() && board.mines().is_none())
-    });
     let merit = |reading: &Reading| {
         let read_cells = reading.board().size().area() - faults(reading);
         (read_cells > 0 && !reading.board().is_unopened(), read_cells)
@@ -281,7 +283,8 @@ pub(crate) fn read_or_learn(
     let is_better =
         |reading: &Reading| plain.as_ref().map_or(true, |plain| merit(reading) > merit(plain));
     let straightened = || {
-        let view = is_poor.then(|| Straightened::new(frame, region.unwrap_or(frame.area())))??;
+        let is_tried = plain.as_ref().map_or(true, is_poor);
+        let view = is_tried.then(|| Straightened::new(frame, region.unwrap_or(frame.area())))??;
         crate::debug::picture("straightened", || view.frame.clone());
         let reading =
             read_as_it_is(&view.frame, None, profiles, any_skin).ok().filter(is_better)?;

@@ -30,7 +30,7 @@ fn blank_cells_are_a_fresh_board_only_beside_the_name_of_the_game_or_its_counter
     for caption in ["Minesweeper", "Mines: 10", "010"] {
         assert_eq!(read(&rows, caption).expect(caption), rows);
     }
-    for caption in ["", "10", "Seats: 10", "Coal mines", "001"] {
+    for caption in ["", "10", "Seats: 10", "Coal mines", "001", "10x10", "Sleeper coach"] {
         assert!(read(&rows, caption).is_err(), "{caption}");
     }
 }
@@ -38,7 +38,7 @@ fn blank_cells_are_a_fresh_board_only_beside_the_name_of_the_game_or_its_counter
 #[test]
 fn a_loss_with_few_numbers_shows_mines_although_they_could_be_numbers_by_the_rules() {
     let rows = ["%###%##%", "#1######", "####%###", "%##1####", "######%#", "#%####%#"];
-    let board = read(&rows, "You hit a mine");
+    let board = read(&rows, "Minesweeper: you lost");
     assert_eq!(board.unwrap(), rows.map(|row| row.replace('%', "*")));
 }
 
@@ -48,6 +48,14 @@ fn empty_cells_are_never_taken_for_covered_because_the_numbers_are_few() {
     let (frame, grid) = flat_board(&rows);
     let named = UnknownBoard::new(&frame, DetectedGrid::given(grid)).named_by_shapes(|| true);
     assert_eq!(named.map(|found| found.board().count(|cell| cell == Cell::Covered)), Some(0));
+}
+
+#[test]
+fn two_common_blank_tiles_that_form_no_chequer_are_not_both_taken_for_covered() {
+    let rows = ["________", "________", "________", "________", "###1####", "########", "########"];
+    let (frame, grid) = flat_board(&rows);
+    let named = UnknownBoard::new(&frame, DetectedGrid::given(grid)).named_by_shapes(|| false);
+    assert!(named.is_none());
 }
 
 #[test]

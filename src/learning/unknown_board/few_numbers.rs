@@ -5,13 +5,24 @@ use itertools::Itertools;
 use super::UnknownBoard;
 use crate::board::Cell;
 use crate::learning::naming::label_tiles;
-use crate::learning::snapshot::Hint;
+use crate::learning::snapshot::{Hint, Snapshot};
 
 /// The numbers are few if at most one cell in this many has one. With more the rules can tell, and the
 /// commonest blank tile may be the empty one.
 const CELLS_PER_NUMBER: usize = 8;
 /// At least one cell in this many has each colour of the covered tile, of which a chequer has two.
 const CELLS_PER_COVER: usize = 4;
+
+/// Whether the cells that are hinted to be covered have one ground, or two that form a chequer. Any
+/// other pair of grounds is the covered and the empty tile, and nothing here says which is which.
+fn has_one_cover(snapshot: &Snapshot) -> bool {
+    let Snapshot { size, hints, looks, .. } = snapshot;
+    let covered = hints.iter().positions(|&hint| hint == Hint::Is(Cell::Covered));
+    let by_square = covered.into_group_map_by(|cell| (cell / size.width + cell % size.width) % 2);
+    by_square
+        .values()
+        .all(|cells| cells.iter().all(|&it| looks[it].has_ground_of(&looks[cells[0]])))
+}
 
 impl UnknownBoard {
     /// Whether it may be a game with too few numbers to prove itself. Those that it has are plain
@@ -29,7 +40,7 @@ impl UnknownBoard {
     /// The same board, in which the plain digits are taken at their word, and the common blank tiles
     /// for covered. `None` unless that makes an early game of it. Empty cells are drawn on the tile of
     /// the digits, so that tile is never taken for covered. If the game `says_lost`, a drawing that
-    /// repeats and is like no digit and no flag is a mine.
+    /// repeats and is like no digit and no mark is a mine.
     pub(in crate::learning) fn named_by_shapes(
         &self,
         says_lost: impl FnOnce() -> bool,
@@ -47,7 +58,8 @@ impl UnknownBoard {
                     && digits.iter().all(|digit| !digit.has_tile_of(look))
             };
             let is_mine = || {
-                !(look.leans_to_digit() || look.resembles_flag())
+                !(look.leans_to_digit() || look.resembles_flag() || look.resembles_question())
+                    && look.sure_digit().is_none()
                     && looks.iter().filter(|other| other.is_like(look)).nth(1).is_some()
             };
             *hint = match look.likely_digit() {
@@ -56,6 +68,9 @@ impl UnknownBoard {
                 None if !look.is_blank() && is_lost && is_mine() => Hint::Is(Cell::Mine),
                 None => Hint::None,
             };
+        }
+        if !has_one_cover(&snapshot) {
+            return None;
         }
         let labelling = label_tiles(&[&snapshot], &|_| false);
         let named = Self { detected: self.detected.clone(), snapshot, labelling };
