@@ -40,7 +40,7 @@ pub(crate) fn write_sized(frame: &mut Frame, place: Rect, text: &str, ink: Colou
 }
 
 /// A flat skin that shows `rows`, with room for a line of text below. `x` is a cross on red, `+` a star,
-/// `%` a boxed square, `*` a mine, `F` a flag, `K` that letter on a covered cell, `R` a flag on red, `r`
+/// `%` a black disc, `*` a mine, `F` a flag, `K` that letter on a covered cell, `R` a flag on red, `r`
 /// plain red and `L` a covered cell that is lit up. `y` is the cross on another red, and `_` and `a` are
 /// an empty cell and a 1 on a darker ground.
 pub(crate) fn flat_board(rows: &[&str]) -> (Frame, Grid) {
@@ -62,7 +62,7 @@ pub(crate) fn flat_board(rows: &[&str]) -> (Frame, Grid) {
             'a' => (0x00A8_A8A8, "1".into()),
             '*' => (0x0090_B090, "✹".into()),
             '+' => (0x00EE_EEEE, "✦".into()),
-            '%' => (0x00EE_EEEE, "▣".into()),
+            '%' => (0x00EE_EEEE, "●".into()),
             digit => (0x00EE_EEEE, digit.into()),
         };
         frame.fill(grid.cell(cell).grown(-1), Colour(ground));
