@@ -76,6 +76,11 @@ impl Snapshot {
         self.is_uniform() || self.looks.iter().all(is_cover)
     }
 
+    /// How many of its cells look like `cell`, that one included.
+    pub(crate) fn count_like(&self, cell: usize) -> usize {
+        self.looks.iter().filter(|look| look.is_like(&self.looks[cell])).count()
+    }
+
     /// The only cell with a drawing, if that may be the ring of the focus on a fresh board.
     pub(super) fn focused_cell(&self) -> Option<usize> {
         let cell = self.looks.iter().positions(|look| !look.is_blank()).exactly_one().ok()?;

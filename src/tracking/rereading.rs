@@ -42,12 +42,10 @@ impl Tracker<'_> {
 
     /// The guessed cells that look like no other in `snapshot`. Such a cell is not still covered, so a
     /// naming that says so has taken the mines of a lost game for covered cells.
-    fn strange_guesses(&self, Snapshot { looks, .. }: &Snapshot) -> Vec<usize> {
+    fn strange_guesses(&self, snapshot: &Snapshot) -> Vec<usize> {
         let actions = self.actions.iter().flatten();
         let guessed = actions.positions(|&action| action == Some(Action::Guess));
-        guessed
-            .filter(|&cell| looks.iter().filter(|it| it.is_like(&looks[cell])).count() == 1)
-            .collect()
+        guessed.filter(|&cell| snapshot.count_like(cell) == 1).collect()
     }
 
     /// Cells that have changed their size look like no earlier ones, so the frame is named by

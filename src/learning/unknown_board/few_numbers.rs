@@ -51,7 +51,7 @@ impl UnknownBoard {
             return None;
         }
         let is_lost = says_lost();
-        for (hint, look) in snapshot.hints.iter_mut().zip(looks) {
+        for (cell, (hint, look)) in snapshot.hints.iter_mut().zip(looks).enumerate() {
             let is_cover = || {
                 let alike = looks.iter().filter(|it| it.is_blank() && it.has_ground_of(look));
                 alike.count() * CELLS_PER_COVER >= looks.len()
@@ -60,7 +60,7 @@ impl UnknownBoard {
             let is_mine = || {
                 !(look.leans_to_digit() || look.resembles_flag() || look.resembles_question())
                     && look.sure_digit().is_none()
-                    && looks.iter().filter(|other| other.is_like(look)).nth(1).is_some()
+                    && self.snapshot.count_like(cell) > 1
             };
             *hint = match look.likely_digit() {
                 Some(digit) => Hint::Is(Cell::Open(digit)),

@@ -110,10 +110,9 @@ impl UnknownBoard {
 
     /// Whether it has no numbers of a game and no common look, as a background of coloured tiles.
     fn is_patchwork(&self) -> bool {
-        let (looks, size) = (&self.snapshot.looks, self.snapshot.size);
-        let like = |one: usize| looks.iter().filter(|look| look.is_like(&looks[one])).count();
-        !self.obeys_rules()
-            && size.scattered(24).all(|cell| like(cell) * PATCHWORK_LOOKS < size.area())
+        let size = self.snapshot.size;
+        let is_rare = |cell| self.snapshot.count_like(cell) * PATCHWORK_LOOKS < size.area();
+        !self.obeys_rules() && size.scattered(24).all(is_rare)
     }
 
     /// Whether it is a pattern that should give way to any board. A patterned background runs off the
