@@ -233,7 +233,7 @@ impl Game {
                 return Self::give_up_spoiled(session, error);
             }
             Err(error) => {
-                let last = self.pending.last_batch.iter().format(", ");
+                let last = self.pending.last_batch.iter().join(", ");
                 tracing::debug!("giving up: {error}; after [{last}] on\n{}", self.believed());
                 // The picture only helps to explain the error, which is the one to report.
                 let _ = session.keep_picture("failure");

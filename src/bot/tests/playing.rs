@@ -255,6 +255,17 @@ fn a_game_that_ignores_clicks_is_given_up_after_a_few() {
 }
 
 #[test]
+fn a_game_that_is_given_up_can_be_logged_to_two_places_at_once() {
+    use tracing_subscriber::prelude::*;
+    let layer = || tracing_subscriber::fmt::layer().with_writer(std::io::sink);
+    let both = tracing_subscriber::registry().with(layer().and_then(layer()));
+    let _log = tracing::subscriber::set_default(both);
+    let deaf = |world: &mut World| world.faults.dropped = 1000;
+    let run = Run::new(in_mid_game(fair_world("9x9/10"), deaf), &knowing(10));
+    assert_eq!(run.outcomes(), [Outcome::Stuck]);
+}
+
+#[test]
 fn a_game_that_freezes_after_a_corner_3_is_not_taken_for_won() {
     let shows_3 = |world: &World| world.table.game().seen().at(0) == Cell::Open(3);
     let clicked = |seed| {
