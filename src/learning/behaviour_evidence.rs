@@ -60,6 +60,8 @@ pub(crate) struct BehaviourEvidence {
     won_setups: Vec<Setup>,
     slowdown: Option<Slowdown>,
     clicks_per_slowdown: usize,
+    /// Whether a right click has opened a menu in this run.
+    has_opened_menu: bool,
 }
 
 impl BehaviourEvidence {
@@ -84,6 +86,7 @@ impl BehaviourEvidence {
             won_setups: Vec::new(),
             slowdown: None,
             clicks_per_slowdown: CLICKS_BEFORE_SPEEDING_UP,
+            has_opened_menu: false,
         }
     }
 
@@ -154,7 +157,7 @@ impl BehaviourEvidence {
                 self.note_no_marks();
             }
             Action::Flag if has_worked && self.close(Question::Marks) => {
-                self.behaviour.marks = Some(true);
+                self.behaviour.marks = Some(!self.has_opened_menu);
             }
             Action::Unmark if has_worked && seen.get(made.cell) == Some(Cell::Covered) => {
                 self.close(Question::MarkCycle);
@@ -191,7 +194,23 @@ impl BehaviourEvidence {
         }
     }
 
-    /// A right click has done nothing in the middle of a game, or has opened its cell or a menu.
+    /// A right click has opened a menu. It may have set its flag too, so it is kept for the flags that a
+    /// win needs, unless its cell shows otherwise.
+    pub(crate) fn note_menu(&mut self) {
+        self.close(Question::MarkCycle);
+        self.close(Question::Chord);
+        (self.has_opened_menu, self.behaviour.chord) = (true, Some(Vec::new()));
+        if !self.is_open(Question::Marks) {
+            self.behaviour.marks = Some(false);
+        }
+    }
+
+    /// Whether a menu must be expected after each right click.
+    pub(crate) fn expects_menu(&self) -> bool {
+        self.has_opened_menu || !self.behaviour.has_marks()
+    }
+
+    /// A right click has done nothing in the middle of a game, or has opened its cell.
     pub(crate) fn note_no_marks(&mut self) {
         for question in
             [Question::Marks, Question::MarkCycle, Question::Chord, Question::WinNeedsFlags]

@@ -25,7 +25,8 @@ pub(crate) struct Behaviour {
     pub no_guess: bool,
     /// The gestures that chord, if they are known.
     pub chord: Option<Vec<Chord>>,
-    /// Whether a right click marks a cell. It is taken to, unless this says no.
+    /// Whether a right click marks a cell and does nothing else. It is taken to, unless this says no.
+    /// The flags that a win needs are set all the same, and a menu is expected after each.
     pub marks: Option<bool>,
     /// Whether a game is won only once every mine is flagged.
     pub win_needs_flags: bool,

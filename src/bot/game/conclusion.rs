@@ -39,7 +39,7 @@ impl Game {
             session.keep_picture(&format!("ending-{verdict:?}").to_lowercase())?;
         }
         match verdict {
-            Verdict::Won => Ok(self.conclude_win(session)),
+            Verdict::Won => self.conclude_win(session),
             Verdict::Lost => self.conclude_loss(session),
             Verdict::Unclear => {
                 self.report.reason = Some(StuckReason::UnclearEnding);
@@ -102,9 +102,14 @@ impl Game {
         }
     }
 
-    fn conclude_win(&mut self, session: &mut GameSession) -> Outcome {
+    fn conclude_win(&mut self, session: &mut GameSession) -> Result<Outcome> {
         if session.tracker.survived_mines().is_empty() {
             self.note_flags_needed(session);
+        }
+        // A flag that opens a menu is slow, and is worth its time only if the game then declares the win.
+        let has_slow_flags = session.evidence.expects_menu() && session.behaviour().win_needs_flags;
+        if has_slow_flags && session.is_unfamiliar() && !Self::announces_win(session)? {
+            session.evidence.note_no_marks();
         }
         if let Some(mines) = self.mines_of_win(session) {
             let size = self.believed().size();
@@ -112,7 +117,7 @@ impl Game {
             self.report.three_bv =
                 self.is_from_start.then(|| Layout::new(size, &mines).three_bv(size));
         }
-        Outcome::Won
+        Ok(Outcome::Won)
     }
 
     /// Where the mines of a won game are, unless an overlay hid cells that were still undecided.

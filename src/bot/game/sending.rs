@@ -163,6 +163,9 @@ impl Game {
                 && session.evidence.is_open(Question::Marks)
                 && !self.analysis.solution.safe.contains(&next.cell);
             sent.push(next);
+            if next.is_right_click() {
+                session.close_expected_menu()?;
+            }
             session.rest_after_click(cell, pace)?;
         }
         Ok(sent)

@@ -16,6 +16,8 @@ use crate::learning::Question;
 
 /// How long a menu gets to go away.
 const MENU_PATIENCE: Duration = Duration::from_millis(900);
+/// How long a menu that is expected gets to open.
+const MENU_DELAY: Duration = Duration::from_millis(600);
 /// A menu opens with its corner at the pointer, and covers a point that is this far from it.
 const INSIDE_MENU: i32 = 20;
 /// A busy browser opens its menu after further clicks have been sent. So this many right clicks are
@@ -105,17 +107,27 @@ impl GameSession<'_, '_> {
         Ok(left?.flatten())
     }
 
-    /// Closes a menu that a right click has opened, and returns whether there was one. The bot does
-    /// without flags from then on, unless they have worked and the board `is_cleared`. Many pages leave
-    /// the right click to the browser once their game is over.
+    /// Closes a menu that a right click has opened, and returns whether there was one. From then on the
+    /// bot sets only the flags that a win needs, unless flags have worked and the board `is_cleared`. Many
+    /// pages leave the right click to the browser once their game is over.
     pub(in crate::bot) fn close_context_menu(&mut self, is_cleared: bool) -> Result<bool> {
         let menu = self.menu_beside(&self.recent_right_clicks())?;
         let Some(menu) = menu.filter(|menu| menu.client.height >= LEAST_POPUP_HEIGHT) else {
             return Ok(false);
         };
         if !is_cleared || self.evidence.is_open(Question::MarkCycle) {
-            self.evidence.note_no_marks();
+            self.evidence.note_menu();
         }
         self.escape_from(&menu).map(|_| true)
+    }
+
+    /// After a right click in a game where that opens a menu, waits for the menu and closes it.
+    pub(in crate::bot) fn close_expected_menu(&mut self) -> Result<()> {
+        if self.evidence.expects_menu() {
+            self.poll_until(MENU_DELAY, POLL * 20, |session| {
+                Ok(session.close_context_menu(true)?.then_some(()))
+            })?;
+        }
+        Ok(())
     }
 }

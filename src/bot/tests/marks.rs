@@ -2,9 +2,9 @@
 
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
-use super::quirks::{desktop, f2, played, played_without_profile};
-use super::{Log, games};
-use crate::board::Cell;
+use super::quirks::{WORDS, desktop, f2, played, played_without_profile};
+use super::{Log, games, profile_of};
+use crate::board::{Cell, State};
 use crate::bot::fake::{Ending, Quirk};
 use crate::input::KeyStroke;
 
@@ -61,6 +61,22 @@ fn a_menu_that_opens_after_its_flag_has_been_painted_is_closed() {
         assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()), "seed {seed}");
         assert!(desktop.game.borrow().input.keys.contains(&KeyStroke::named("Escape")));
     });
+}
+
+#[test]
+fn the_flags_that_a_win_needs_are_set_although_each_opens_a_menu() {
+    let plays = [Ending::Overlay(WORDS), Ending::Nothing].map(|ending| {
+        let desktop = desktop(2, &f2(), &ending, &[Quirk::LateMenu, Quirk::Browser]);
+        desktop.game.borrow_mut().behaviour.win_needs_flags = true;
+        let log = Log::new(&desktop).play(None, &games(1));
+        assert_eq!(log.check(), Ok(()));
+        assert_eq!(desktop.game.borrow().results, [State::Won]);
+        (profile_of(log.calibration()), desktop)
+    });
+    let found = plays.each_ref().map(|(it, _)| (it.behaviour.marks, it.behaviour.win_needs_flags));
+    assert_eq!(found, [(Some(false), true), (Some(false), false)]);
+    let (profile, desktop) = &plays[0];
+    assert_eq!(Log::new(desktop).play(Some(profile), &games(2)).check(), Ok(()));
 }
 
 #[test]
