@@ -274,6 +274,10 @@ impl Detection<'_> {
         true
     }
 
+    fn try_shapes(&mut self, proposals: Vec<Proposal>) {
+        proposals.into_iter().filter(|&one| self.try_out(one)).take(MAX_TRIES).count();
+    }
+
     fn try_seeds(&mut self, seeds: impl Iterator<Item = Seed>) {
         let mut tried: Vec<Seed> = Vec::new();
         for seed in seeds {
@@ -316,12 +320,11 @@ fn detect(frame: &Frame, region: Option<Rect>, least_side: usize) -> Vec<Detecte
         region.and_then(|region| region.intersection(frame.area())).map(|area| frame.cropped(area));
     let searched = searched.as_ref().unwrap_or(frame);
     let mut detection = Detection { frame, least_side, found: Vec::new(), refused: Vec::new() };
-    cues::like_shapes(searched)
-        .into_iter()
-        .filter(|&one| detection.try_out(one))
-        .take(MAX_TRIES)
-        .count();
+    detection.try_shapes(cues::like_shapes(searched));
     detection.try_seeds(seeds(searched).into_iter());
+    if detection.found.is_empty() {
+        detection.try_shapes(cues::like_shadows(searched));
+    }
 
     let Detection { mut found, refused, .. } = detection;
     found.retain(|one| {

@@ -110,6 +110,17 @@ fn fresh_boards_are_found_whatever_their_cells_shape_gap_and_place() {
 }
 
 #[test]
+fn oblong_tiles_in_the_colour_of_their_page_are_found_by_their_shadows() {
+    let mut frame = Frame::filled(Rect::new(0, 0, 620, 500), Colour(0x00FF_FFFF));
+    for (column, row) in iproduct!(0..6, 0..6) {
+        let tile = Rect::new(40 + 90 * column, 40 + 70 * row, 86, 66);
+        frame.fill(Rect::new(tile.x + 5, tile.y + 5, 83, 63), Colour(0x00EC_ECEC));
+        frame.fill(tile, Colour(0x00FF_FFFF));
+    }
+    assert_eq!(detect_grids(&frame, None)[0].grid.size().area(), 36);
+}
+
+#[test]
 fn the_crossings_of_dashed_lines_are_no_cells() {
     let grid = Grid::even(Pixel { x: 40, y: 60 }, 25, Size { width: 12, height: 12 });
     let (mut frame, ink) = (Frame::filled(Rect::new(0, 0, 400, 420), PAGE), Colour(0x0020_B2AA));

@@ -34,6 +34,8 @@ pub(super) const SCROLL_BAR: i32 = 16;
 pub(super) const SAME_FACE: [u8; 2] = [2, 10];
 /// A step of this many levels is part of an outline. Fewer would join glyphs to JPEG's ringing.
 pub(super) const OUTLINE_STEP: u8 = 24;
+/// The same for a soft shadow, which falls to pieces at the usual step. It is tried last.
+pub(super) const FAINT_OUTLINE_STEP: u8 = 8;
 /// Pairs of like shapes that must be one pitch apart. Letters of a text make a few by chance.
 pub(super) const LEAST_PAIRS: usize = 4;
 

@@ -10,13 +10,13 @@ use super::excluded_digits::unlikely_digits;
 use super::naming::label_tiles;
 use super::snapshot::Snapshot;
 use super::unknown_board::{EDGE_CELLS, UnknownBoard};
-use crate::board::{Board, Cell};
+use crate::board::{Board, Cell, Setup};
 use crate::calibration::{
     DetectedGrid, Effort, LocatedBoard, Reading, detect_grids, detect_small_grids, locate_on,
     locate_with, no_board, without_colour,
 };
 use crate::classifier::{TextLine, message_in, text_around, total_in};
-use crate::conventions::{Conventions, Message};
+use crate::conventions::{ButtonKind, Conventions, Message};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid, Rect, Straightened};
 use crate::profile::{Profile, Profiles, Tile};
@@ -91,11 +91,16 @@ fn name_marks_by_result(board: &mut Board, found: &UnknownBoard, said: Option<Me
     }
 }
 
-/// Whether the `text` around a `board` of blank cells names the game, or has a counter with its total.
+/// Whether the `text` around a `board` of blank cells names the game, has a counter with its total, or
+/// speaks of mines beside a button for a level or a new game.
 fn speaks_for_fresh_board(text: &[TextLine], board: &Board) -> bool {
     let has_counter =
         |total: usize| text.iter().any(|line| line.speaks_of_mines() || line.is_display_of(total));
-    text.iter().any(|line| Conventions::default().has_name_of_game(&line.text))
+    let (words, lines) = (Conventions::default(), || text.iter().map(|line| line.text.as_str()));
+    let starts_game =
+        |line| matches!(words.button(line), Some((ButtonKind::Level | ButtonKind::NewGame, ..)));
+    lines().any(|line| words.has_name_of_game(line))
+        || (lines().any(starts_game) && text.iter().any(TextLine::speaks_of_mines))
         || total_in(text, board).is_some_and(has_counter)
 }
 
@@ -201,11 +206,15 @@ fn better_of(
             }
             Ok(_) => true,
             // A profile that finds its board cut off knows better, unless it is that of another skin,
-            // the whole is larger, or the numbers along that side show that nothing lies beyond it.
+            // the whole is larger, or the numbers along that side or the counter show that nothing lies
+            // beyond it.
             Err(_) if learned_size == size => doubted_side.is_some_and(|side| {
                 let along =
                     side.cells_of(size).filter(|&cell| matches!(board.at(cell), Cell::Open(_)));
-                faults(learned) == 0 && (is_like_skin || along.count() >= EDGE_CELLS)
+                let is_standard = [Setup::BEGINNER, Setup::INTERMEDIATE, Setup::EXPERT]
+                    .iter()
+                    .any(|usual| (usual.size, Some(usual.mines)) == (size, board.mines()));
+                faults(learned) == 0 && (is_like_skin || is_standard || along.count() >= EDGE_CELLS)
             }),
             Err(_) if faults(learned) == 0 => learned_size.area() > size.area(),
             Err(_) => learned_size.area() > size.area() * SCRAP,

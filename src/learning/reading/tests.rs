@@ -36,6 +36,24 @@ fn blank_cells_are_a_fresh_board_only_beside_the_name_of_the_game_or_its_counter
 }
 
 #[test]
+fn blank_cells_are_a_fresh_board_beside_a_word_for_mines_and_a_level_but_not_beside_one_of_them() {
+    let is_board = |(above, below)| {
+        let (mut frame, grid) = flat_board(&["########"; 8]);
+        for (y, text) in [(8, above), (grid.bounds().bottom() + 8, below)] {
+            write_in(
+                &mut frame,
+                Rect { y, height: 24, ..grid.bounds() },
+                text,
+                Colour(0x00FF_FFFF),
+            );
+        }
+        read_as_it_is(&frame, None, &[], true).is_ok()
+    };
+    let texts = [("Flag the bombs", "Easy"), ("Fill the grid", "Easy"), ("Flag the bombs", "Map")];
+    assert_eq!(texts.map(is_board), [true, false, false]);
+}
+
+#[test]
 fn a_loss_with_few_numbers_shows_mines_although_they_could_be_numbers_by_the_rules() {
     let rows = ["%###%##%", "#1######", "####%###", "%##1####", "######%#", "#%####%#"];
     let board = read(&rows, "Minesweeper: you lost");
@@ -138,4 +156,22 @@ fn a_question_mark_that_looks_like_none_leaves_the_total_in_doubt() {
         reading_of(&found, board, &text_around(&frame, &grid)).board().mines()
     };
     assert_eq!(["?", "⚑"].map(total), [Some(7), None]);
+}
+
+#[test]
+fn a_fresh_board_whose_frame_stands_off_is_whole_if_its_counter_gives_the_standard_total() {
+    use crate::game::{Look, Table, TableOptions};
+    let is_read = ["9x9/10", "9x9/40"].map(|setup| {
+        let setup: Setup = setup.parse().unwrap();
+        let (rule, look) = (crate::board::Rule::Classic, Look::WindowsXp);
+        let table = Table::new(TableOptions { setup, rule, seed: 1, look, filter: None });
+        let (game, cells) = (table.draw(std::time::Duration::ZERO), Look::grid_rect(setup.size));
+        let mut frame = Frame::filled(Rect::new(0, 0, 240, 280), Colour(0x00C0_C0C0));
+        frame.paste_at(&game, Pixel { x: 0, y: 0 });
+        frame.fill(Rect { y: cells.bottom(), height: 20, ..cells }, Colour(0x00C0_C0C0));
+        let below = Rect { y: cells.bottom() + 24, height: 24, ..cells };
+        write_in(&mut frame, below, &format!("Mines: {}", setup.mines), Colour::BLACK);
+        read_as_it_is(&frame, None, Profiles::builtin().all(), true).is_ok()
+    });
+    assert_eq!(is_read, [true, false]);
 }

@@ -4,7 +4,7 @@ mod repeats;
 mod shapes;
 
 pub(super) use repeats::proposals_at;
-pub(super) use shapes::like_shapes;
+pub(super) use shapes::{like_shadows, like_shapes};
 
 /// One cell of a possible grid.
 #[derive(Clone, Copy, Debug)]

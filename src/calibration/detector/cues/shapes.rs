@@ -3,7 +3,9 @@
 
 use itertools::Itertools;
 
-use super::super::thresholds::{LEAST_PAIRS, MOST_OBLONG, OUTLINE_STEP, PITCHES, SAME_FACE};
+use super::super::thresholds::{
+    FAINT_OUTLINE_STEP, LEAST_PAIRS, MOST_OBLONG, OUTLINE_STEP, PITCHES, SAME_FACE,
+};
 use super::Proposal;
 use crate::frame::{Colour, DisjointSets, Frame, Rect, Span, median, regions};
 
@@ -22,10 +24,10 @@ fn faces(frame: &Frame, tolerance: u8) -> Vec<[Span; 2]> {
     found.map(|face| face.bounds).filter(is_stout).map(Rect::spans).collect()
 }
 
-fn outlines(frame: &Frame) -> Vec<[Span; 2]> {
+fn outlines(frame: &Frame, least_step: u8) -> Vec<[Span; 2]> {
     let (pixels, width) = (frame.pixels(), frame.width() as usize);
     let is_edge = |(here, right, below): (&Colour, &Colour, &Colour)| {
-        here.distance(*right).max(here.distance(*below)) >= OUTLINE_STEP
+        here.distance(*right).max(here.distance(*below)) >= least_step
     };
     let mut edges =
         itertools::izip!(pixels, &pixels[1..], &pixels[width..]).map(is_edge).collect_vec();
@@ -125,8 +127,17 @@ fn proposals(cue: &'static str, shapes: &[[Span; 2]], family: &[Pair]) -> Vec<(f
 /// The proposals of all like shapes in `frame`. Those that cover the most come first.
 pub(in super::super) fn like_shapes(frame: &Frame) -> Vec<Proposal> {
     let faces = SAME_FACE.into_iter().map(|tolerance| ("faces", faces(frame, tolerance)));
+    by_area(faces.chain([("outlines", outlines(frame, OUTLINE_STEP))]))
+}
+
+/// The same for tiles in the colour of their page, of which only a soft shadow shows.
+pub(in super::super) fn like_shadows(frame: &Frame) -> Vec<Proposal> {
+    by_area([("shadows", outlines(frame, FAINT_OUTLINE_STEP))])
+}
+
+fn by_area(cues: impl IntoIterator<Item = (&'static str, Vec<[Span; 2]>)>) -> Vec<Proposal> {
     let mut all = Vec::new();
-    for (cue, mut shapes) in faces.chain([("outlines", outlines(frame))]) {
+    for (cue, mut shapes) in cues {
         shapes.retain(|shape| shape.iter().all(|side| side.length <= *PITCHES.end()));
         let mut families = DisjointSets::new(shapes.len());
         let pairs = pairs(&shapes, &mut families);
