@@ -55,6 +55,7 @@ pub(super) struct Instructions {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Prompts {
     pub cancel: Vec<String>,
+    pub name: Vec<String>,
     pub level: Vec<String>,
     pub columns: Vec<String>,
     pub rows: Vec<String>,

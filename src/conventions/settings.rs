@@ -19,6 +19,8 @@ pub(crate) enum Setting {
     Side,
     /// One of the levels that a prompt offers.
     Level,
+    /// The player's, for a table of best times.
+    Name,
 }
 
 /// Whether a word of `lines` begins with the number 1, as "(1)" and "1=easy" do. The address of a page,
@@ -53,6 +55,11 @@ impl Conventions {
             && (has_first_number(lines) || self.speaks_of_level(lines));
         let level = self.easiest_level_in(lines).filter(|_| is_prompt).map(|_| Setting::Level);
         if is_choice { level } else { number.or(level) }
+    }
+
+    /// Whether `line` asks for the player's name.
+    pub(crate) fn asks_for_name(&self, line: &str) -> bool {
+        self.all(|file| &file.prompts.name).any(|phrase| begins_word_of(line, &letters(phrase)))
     }
 
     fn speaks_of_level(&self, lines: &[&str]) -> bool {

@@ -127,6 +127,8 @@ pub(in crate::bot) enum Quirk {
     Miscounts,
     /// The click on the board that starts a game also opens that cell.
     OpensOnRestart,
+    /// The first clicks of its second to fifth game hit a mine.
+    UnluckyRestarts,
     /// A new game whose mines are given begins with its last cell opened.
     OpensLastCell,
     /// Each game is in a window of its own, and a dialog names no owner.
@@ -158,7 +160,7 @@ pub(in crate::bot) enum Quirk {
     LowMenu,
     /// The entry of its menu that quits it says "Close".
     ClosesInMenu,
-    /// Its dialog asks for a name, and takes no answer but "Cancel".
+    /// Its dialog asks for a name, and takes no answer but "Cancel". An overlay takes only Return.
     AsksForName,
     /// The entry of its submenu has words that the bot does not know.
     ForeignSubmenu,

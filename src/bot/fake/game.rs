@@ -324,7 +324,8 @@ impl FakeGame {
         }
         if self.truth.is_none() && !opened.is_empty() {
             // An unprotected game loses every other first click, the very first among them.
-            let is_unlucky = self.has(Quirk::Unprotected) && self.results.len().is_multiple_of(2);
+            let is_unlucky = (self.has(Quirk::Unprotected) && self.results.len().is_multiple_of(2))
+                || (self.has(Quirk::UnluckyRestarts) && (1..5).contains(&self.results.len()));
             let deals = std::iter::repeat_with(|| {
                 self.chance.deal(
                     *setup,

@@ -264,6 +264,9 @@ impl FakeGame {
                     self.ended_at.take_if(|_| is_escape);
                 }
                 Ending::Question if self.has(Quirk::AsksForName) => {}
+                Ending::Overlay(_) if self.has(Quirk::AsksForName) => {
+                    self.ended_at.take_if(|_| *stroke == KeyStroke::named("Return"));
+                }
                 Ending::Question if is_escape => self.press("No"),
                 _ => {}
             }

@@ -23,6 +23,8 @@ use crate::tracking::surroundings::{Label, labels_in};
 
 /// A short word such as "New" or "Play" counts within this many pixels of the board.
 const NEAR_BOARD: i32 = 250;
+/// On an expert's board, a click loses the game that it deals this often in a row once in 300,000.
+const LOST_DEALS: usize = 8;
 
 /// Why a step is taken, which decides how often it is tried and how long it is waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,6 +121,7 @@ const WAYS_TO_TRY: &[Source] = &[
     instructions,
     buttons_with_result,
     icons_near_board,
+    name_for_best_time,
     overlay_exits,
     usual_keys,
     click_on_board,
@@ -157,6 +160,11 @@ pub(super) fn next(
         sources.extend(WAYS_TO_TRY.iter().filter(|_| may_guess));
     }
     let mut context = Context { session, contents, cache, goal };
+    if has_dealt_lost_game(&context, attempt)
+        && let Some(again) = click_on_board(&mut context)?.pop()
+    {
+        return Ok(Some(again));
+    }
     let mut last_resort = None;
     for (nth, source) in sources.into_iter().enumerate() {
         if context.contents.offers.len() == nth {
@@ -186,6 +194,22 @@ pub(super) fn next(
     Ok(refusal.filter(allows).or(last_resort))
 }
 
+/// Whether the last step was a click on the board that has dealt another game, and opened a mine in it.
+/// The click works, then, and nothing else need be tried.
+fn has_dealt_lost_game(Context { session, contents, .. }: &Context, attempt: &Attempt) -> bool {
+    let tracker = &session.tracker;
+    let is_on_board = |taken: &Candidate| {
+        matches!((&taken.step, &taken.input), (RestartStep::Click(_), &Input::Click(place))
+            if tracker.grid().bounds().contains(place))
+    };
+    let clicks = attempt.0.iter().rev();
+    let in_a_row = clicks.take_while(|(it, effect)| is_on_board(it) && *effect == Effect::Changed);
+    (1..LOST_DEALS).contains(&in_a_row.count())
+        && contents.dialog.is_none()
+        && !is_board_gone(session)
+        && tracker.opened_at_end().iter().any(|&cell| tracker.seen().at(cell) == Cell::Covered)
+}
+
 impl GameSession<'_, '_> {
     /// Closes the open menu, unless it offers a new game. Returns whether it is still open.
     fn close_menu_unless(
@@ -207,6 +231,8 @@ fn known_steps(Context { session, contents, cache, .. }: &mut Context) -> Result
     let (steps, mut candidates) = (session.behaviour().restart_steps(), Vec::new());
     for step in &steps {
         match step {
+            // The key would become a part of the name.
+            RestartStep::Key(_) if forms::is_name_asked(session, contents) => {}
             RestartStep::Key(stroke) => {
                 let is_reload =
                     session.game.window_kind == WindowKind::Browser && !stroke.is_left_to_page();
@@ -357,6 +383,10 @@ fn icons_near_board(
         .chain(faces.in_view)
         .filter(|place| place.y >= page_top(session));
     Ok(places.map(|place| Candidate::click(session, place)).collect())
+}
+
+fn name_for_best_time(Context { session, contents, .. }: &mut Context) -> Result<Vec<Candidate>> {
+    Ok(Vec::from_iter(forms::name_for_best_time(session, contents)))
 }
 
 /// The ways out of an overlay that has no button with known words.

@@ -1,4 +1,4 @@
-//! Fills in the size, the mines or the level where a game asks for them before it deals a board.
+//! Fills in the size, the mines, the level or a name where a game asks for them before it deals a board.
 
 use itertools::Itertools;
 
@@ -16,6 +16,9 @@ use crate::tracking::surroundings::Label;
 
 /// The density of a beginner's board, which is asked for where the total is not known.
 const BEGINNERS_CELLS_PER_MINE: usize = 8;
+
+/// Some games take only three letters, and a table of best times should show who has played.
+const PLAYER_NAME: &str = "bot";
 
 /// The fields of a form stand within this many pixels of its button.
 const FORM_REACH: i32 = 600;
@@ -40,6 +43,7 @@ impl Entry {
             Setting::Rows => size.height.to_string(),
             Setting::Mines => mines.unwrap_or(size.area() / BEGINNERS_CELLS_PER_MINE).to_string(),
             Setting::Level => session.options.conventions.easiest_level_in(lines)?,
+            Setting::Name => PLAYER_NAME.to_owned(),
         };
         Some(Self { setting, field: None, text })
     }
@@ -100,6 +104,24 @@ pub(super) fn submit_button(
     let Form { entries, has_other_fields } =
         Form::around(session, label.bounds.centre(), session.window_area(), labels, None)?;
     Ok((!entries.is_empty() && !has_other_fields).then_some(Candidate { entries, ..button }))
+}
+
+/// Whether the game has drawn a question for a name into its own window, where it takes every letter.
+/// A web page is left out, since it may send the name to a public table.
+pub(super) fn is_name_asked(session: &GameSession, contents: &WindowContents) -> bool {
+    session.game.own_window().is_some()
+        && contents.new_labels.iter().any(|it| session.options.conventions.asks_for_name(&it.text))
+}
+
+/// A name and Return, if the game asks for that.
+pub(super) fn name_for_best_time(
+    session: &GameSession,
+    contents: &WindowContents,
+) -> Option<Candidate> {
+    let name =
+        Entry::new(session, Setting::Name, &[]).filter(|_| is_name_asked(session, contents))?;
+    let enter = Candidate::key(KeyStroke::named("Return"), Role::Answer);
+    Some(Candidate { entries: vec![name], ..enter })
 }
 
 /// The empty fields near a button.

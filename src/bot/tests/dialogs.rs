@@ -14,6 +14,25 @@ fn a_dialog_that_takes_no_other_answer_is_cancelled() {
 }
 
 #[test]
+fn a_name_that_the_game_asks_for_in_its_own_window_is_typed_and_no_other_key_goes_into_it() {
+    let ending = Ending::Overlay(["Enter your name", "Enter your name", ""]);
+    let restart = Restart::Key(KeyStroke::named("n"));
+    let desktop = desktop(2, &restart, &ending, &[Quirk::AsksForName]);
+    assert_eq!(Log::new(&desktop).play(None, &games(3)).check(), Ok(()));
+    let keys = ["b", "o", "t", "Return", "F2", "n", "b", "o", "t", "Return", "n"];
+    assert_eq!(desktop.game.borrow().input.keys, keys.map(KeyStroke::named));
+}
+
+#[test]
+fn a_web_page_gets_no_name() {
+    let ending = Ending::Overlay(["Enter your name", "Enter your name", ""]);
+    let desktop = desktop(2, &f2(), &ending, &[Quirk::AsksForName, Quirk::Browser]);
+    let log = Log::new(&desktop).play(None, &games(2));
+    assert!(!log.reports.is_empty());
+    assert!(!desktop.game.borrow().input.keys.contains(&KeyStroke::named("b")));
+}
+
+#[test]
 fn a_dialog_gets_yes_whatever_it_asks_unless_that_is_forbidden() {
     for quirk in [Quirk::ForeignQuestion, Quirk::AsksToQuit, Quirk::AsksToQuitBesideRestart] {
         let desktop = desktop(1, &f2(), &Ending::Question, &[quirk]);

@@ -236,6 +236,18 @@ fn a_click_that_starts_a_game_may_open_its_cell_too() {
 }
 
 #[test]
+fn a_click_that_starts_a_game_is_repeated_for_as_long_as_it_loses_that_game() {
+    let quirks = [Quirk::OpensOnRestart, Quirk::UnluckyRestarts];
+    let desktop = desktop(2, &Restart::ClickOnBoard, &Ending::Nothing, &quirks);
+    // Otherwise a flag on the won board would deal the next game.
+    desktop.game.borrow_mut().behaviour.win_needs_flags = true;
+    let log = Log::new(&desktop).play(None, &games(2));
+    log.result.as_ref().unwrap();
+    let game = desktop.game.borrow();
+    assert_eq!((log.reports.len(), game.results.len(), game.input.harm.len()), (2, 6, 0));
+}
+
+#[test]
 fn a_click_that_starts_a_game_is_seen_to_work_after_a_loss_on_the_very_first_click() {
     for seed in 1..7 {
         let quirks = [Quirk::OpensOnRestart, Quirk::Unprotected];
