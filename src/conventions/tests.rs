@@ -105,6 +105,8 @@ fn game_over_alone_does_not_say_who_won() {
     assert_eq!(said(&["game over", "you win!"]), Some(Message::Won));
     assert_eq!(said(&["B00M", "play again"]), Some(Message::Lost));
     assert_eq!(said(&["game over", "play again"]), Some(Message::Over));
+    assert_eq!(said(&["game over", "enter your name"]), Some(Message::Over));
+    assert_eq!(said(&["please enter name:"]), Some(Message::Neutral));
     assert_eq!(
         [said(&["play again"]), said(&["you win", "you lose"])],
         [Some(Message::Neutral); 2]

@@ -160,7 +160,8 @@ pub(super) fn next(
         sources.extend(WAYS_TO_TRY.iter().filter(|_| may_guess));
     }
     let mut context = Context { session, contents, cache, goal };
-    if has_dealt_lost_game(&context, attempt)
+    if may_guess
+        && has_dealt_lost_game(&context, attempt)
         && let Some(again) = click_on_board(&mut context)?.pop()
     {
         return Ok(Some(again));
@@ -231,8 +232,10 @@ fn known_steps(Context { session, contents, cache, .. }: &mut Context) -> Result
     let (steps, mut candidates) = (session.behaviour().restart_steps(), Vec::new());
     for step in &steps {
         match step {
-            // The key would become a part of the name.
-            RestartStep::Key(_) if forms::is_name_asked(session, contents) => {}
+            // The key would become a part of the name, which is typed unless the user has chosen the step.
+            RestartStep::Key(_)
+                if session.options.new_game.is_none()
+                    && forms::is_name_asked(session, contents) => {}
             RestartStep::Key(stroke) => {
                 let is_reload =
                     session.game.window_kind == WindowKind::Browser && !stroke.is_left_to_page();
