@@ -158,6 +158,8 @@ impl Setup {
     pub(crate) const BEGINNER: Self = Self::standard(9, 9, 10);
     pub(crate) const INTERMEDIATE: Self = Self::standard(16, 16, 40);
     pub(crate) const EXPERT: Self = Self::standard(30, 16, 99);
+    /// The three levels of the classic game, which most clones have too.
+    pub(crate) const LEVELS: [Self; 3] = [Self::BEGINNER, Self::INTERMEDIATE, Self::EXPERT];
 
     const fn standard(width: usize, height: usize, mines: usize) -> Self {
         Self { size: Size { width, height }, mines }

@@ -93,7 +93,7 @@ impl BehaviourEvidence {
     /// For a game of which nothing is known. It starts with what is safe for any game.
     pub(crate) fn unknown() -> Self {
         let mut behaviour = Behaviour::default();
-        behaviour.sizes = vec![Setup::BEGINNER, Setup::INTERMEDIATE, Setup::EXPERT];
+        behaviour.sizes = Setup::LEVELS.to_vec();
         (behaviour.hover, behaviour.win_needs_flags, behaviour.click_ms) =
             (true, true, SLOW_CLICK_MS);
         let mut evidence = Self::known(behaviour);

@@ -211,9 +211,9 @@ fn better_of(
             Err(_) if learned_size == size => doubted_side.is_some_and(|side| {
                 let along =
                     side.cells_of(size).filter(|&cell| matches!(board.at(cell), Cell::Open(_)));
-                let is_standard = [Setup::BEGINNER, Setup::INTERMEDIATE, Setup::EXPERT]
-                    .iter()
-                    .any(|usual| (usual.size, Some(usual.mines)) == (size, board.mines()));
+                let is_standard = board
+                    .mines()
+                    .is_some_and(|mines| Setup::LEVELS.contains(&Setup { size, mines }));
                 faults(learned) == 0 && (is_like_skin || is_standard || along.count() >= EDGE_CELLS)
             }),
             Err(_) if faults(learned) == 0 => learned_size.area() > size.area(),
