@@ -50,16 +50,31 @@ impl Snapshot {
     /// game or an empty table are. One may have the focus.
     pub(crate) fn is_uniform(&self) -> bool {
         let focused = self.focused_cell();
-        self.looks.iter().enumerate().all(|(cell, look)| {
-            let Position { column, row } = self.size.position(cell);
-            // The nearest earlier cell that a chequer would give the same colour.
-            let earlier = match (column, row) {
-                (2.., _) => cell - 2,
-                (_, 2..) => cell - 2 * self.size.width,
-                _ => (column + row) % 2,
-            };
-            (look.is_blank() || Some(cell) == focused) && look.has_ground_of(&self.looks[earlier])
-        })
+        let is_blank = |cell: usize| self.looks[cell].is_blank() || Some(cell) == focused;
+        (0..self.size.area()).all(|cell| is_blank(cell) && self.continues_ground(cell))
+    }
+
+    /// Whether `cell` has the ground of the nearest earlier cell that a chequer would give the same
+    /// colour, or the two are on a gradient that goes on beyond one of them.
+    fn continues_ground(&self, cell: usize) -> bool {
+        let Position { column, row } = self.size.position(cell);
+        let (right, down) = match (column, row) {
+            (2.., _) => (2, 0),
+            (_, 2..) => (0, 2),
+            (1, 1) => (1, 1),
+            _ => return true,
+        };
+        let look_at = |steps: isize| {
+            let column = column.checked_add_signed(steps * right)?;
+            let row = row.checked_add_signed(steps * down)?;
+            Some(&*self.looks[self.size.index(Position { column, row })?])
+        };
+        let is_between = |middle: isize| {
+            let [before, look, after] = [middle - 1, middle, middle + 1].map(look_at);
+            Some(look?.has_ground_between(before?, after?))
+        };
+        look_at(-1).is_some_and(|earlier| earlier.has_ground_of(&self.looks[cell]))
+            || [-1, 0].into_iter().any(|middle| is_between(middle) == Some(true))
     }
 
     /// Whether it is uniform, or all its cells have one drawing that is no number and no mine. Some
@@ -143,6 +158,8 @@ mod tests {
             Snapshot::new(&mut AppearanceCache::default(), &frame, &grid).is_uniform()
         };
         assert!(is_uniform(|cell| cell / 16 * 6));
+        assert!(is_uniform(|cell| cell % 16 * 12));
+        assert!(!is_uniform(|cell| cell % 16 / 8 * 24));
         assert!(!is_uniform(|cell| cell / 128 * 90));
     }
 }

@@ -4,9 +4,9 @@
 use itertools::{Itertools, iproduct};
 
 use super::edges::{Edge, EdgeProfile};
-use super::thresholds::{BAND, FAINTEST_CHEQUER, PLAIN, SAME_GROUND, SAME_TILE};
+use super::thresholds::{BAND, FAINTEST_CHEQUER, OUT_OF_STEP, PLAIN, SAME_GROUND, SAME_TILE};
 use crate::classifier::{dot, soften, variation_along};
-use crate::frame::{Frame, Rgb, Span, apart, luma, median, oriented};
+use crate::frame::{Frame, Grid, Rgb, Span, apart, luma, median, oriented};
 use crate::profile::PATCH_SIDE;
 
 const SAMPLES: usize = PATCH_SIDE * PATCH_SIDE;
@@ -39,6 +39,26 @@ pub(super) fn alternates(frame: &Frame, spans: [Span; 2], direction: usize) -> b
             && most < 1.8 * least
             && (0..4).all(|at| apart(four[at], four[at + 4]) < least / 2.0)
     }) && differs_from_next_row()
+}
+
+/// Whether `grid` cuts like tiles in another place from one cell to the next, along just one axis. The
+/// strokes of a picture on each tile can pass for the lines of such a grid.
+pub(super) fn is_out_of_step(frame: &Frame, grid: &Grid) -> bool {
+    // The mean is taken away, since the colours of some boards alternate in stripes.
+    let drawing = |cell: usize| {
+        let levels = frame.resample(grid.spans(cell), 4, 4).into_iter().map(luma).collect_vec();
+        let mean = levels.iter().sum::<f32>() / levels.len() as f32;
+        levels.into_iter().map(move |level| level - mean)
+    };
+    let size = grid.size();
+    let has_neighbours = |cell: &usize| cell % size.width > 0 && *cell >= size.width;
+    let [across, down] = [1, size.width].map(|step| {
+        let pairs = size.scattered(16).filter(has_neighbours);
+        let levels = pairs.flat_map(|cell| drawing(cell).zip(drawing(cell - step)));
+        let steps = levels.map(|(a, b)| (a - b).abs()).collect_vec();
+        steps.iter().sum::<f32>() / steps.len().max(1) as f32
+    });
+    across.max(down) > OUT_OF_STEP.0.max(OUT_OF_STEP.1 * across.min(down))
 }
 
 /// What lies inside a place, whatever its edges are.

@@ -28,8 +28,8 @@ use cells::CellSample;
 use cues::Proposal;
 use extent::GrowingGrid;
 use thresholds::{
-    FOR_BLANKS, GOOD_QUALITY, LEAST_QUALITY, LEAST_SIDE, LEAST_SIDE_IN_GAME, MAX_TRIES,
-    MAX_TRIES_NEARBY, MOST_OBLONG, SCROLL_BAR,
+    FOR_BLANKS, FOR_OUT_OF_STEP, GOOD_QUALITY, LEAST_QUALITY, LEAST_SIDE, LEAST_SIDE_IN_GAME,
+    MAX_TRIES, MAX_TRIES_NEARBY, MOST_OBLONG, SCROLL_BAR,
 };
 
 /// The cells that are looked at to score a grid.
@@ -166,6 +166,8 @@ impl DetectedGrid {
         let grid = fit::with_whole_cells(frame, &rough, proposal.pitch)
             .unwrap_or_else(|| fit::fitted(frame, &rough, has_edges, proposal.is_centred));
         let grid = repeated_tiles::with_spread_tiles(frame, &grid).unwrap_or(grid);
+        let quality =
+            quality * if cells::is_out_of_step(frame, &grid) { FOR_OUT_OF_STEP } else { 1.0 };
         let sides_cut_by = |grid: &Grid| {
             let overhang = (grid.pitch() / 14.0).ceil() as i32;
             cut_sides(frame, grid).chain(side_at_picture_edge(frame, grid, overhang)).collect_vec()

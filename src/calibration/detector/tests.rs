@@ -21,6 +21,18 @@ fn hidden_above_strokes(height: i32) -> Option<Side> {
 }
 
 #[test]
+fn a_grid_is_out_of_step_where_it_cuts_like_tiles_unevenly_and_not_where_their_colours_alternate() {
+    let grid = Grid::even(Pixel { x: 0, y: 0 }, 60, Size { width: 6, height: 6 });
+    let mut frame = Frame::filled(grid.bounds(), Colour::BLACK);
+    for cell in 0..grid.size().area() {
+        frame.fill(grid.cell(cell).grown(-4), Colour([0x00C0_C0C0, 0x00A0_A0A0][cell % 2]));
+        frame.fill(grid.cell(cell).grown(-20), Colour(0x0030_3030));
+    }
+    let grids = [6, 10].map(|width| Grid::filling(grid.bounds(), Size { width, height: 6 }));
+    assert_eq!(grids.map(|grid| cells::is_out_of_step(&frame, &grid)), [false, true]);
+}
+
+#[test]
 fn letters_below_a_grid_are_no_hidden_row_but_lines_that_go_on_are() {
     assert_eq!([12, 24].map(hidden_above_strokes), [None, Some(Side::Bottom)]);
 }

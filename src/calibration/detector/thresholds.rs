@@ -15,6 +15,11 @@ pub(super) const PITCHES: RangeInclusive<f32> = 8.0..=240.0;
 pub(super) const MOST_OBLONG: f32 = 2.6;
 /// The mean score of its cells below which a grid is only a pattern, such as lines of text.
 pub(super) const LEAST_QUALITY: f32 = 0.2;
+/// A grid is out of step with its tiles along one axis if the drawings of neighbours differ by these
+/// many levels that way, and this many times as much as the other way. A game has no such direction.
+pub(super) const OUT_OF_STEP: (f32, f32) = (8.0, 5.0);
+/// The share of its quality that such a grid keeps, so that it loses to one with half as many cells.
+pub(super) const FOR_OUT_OF_STEP: f32 = 0.6;
 /// From this quality on, other proposals in the same place are not worth the time.
 pub(super) const GOOD_QUALITY: f32 = 0.75;
 /// The factor by which plain rows that end on a line raise a score. It only breaks the tie with a grid

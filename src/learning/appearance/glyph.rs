@@ -4,7 +4,7 @@ use super::ink::{self, Drawing};
 use super::plane::normalise;
 use super::{SURELY, pips};
 use crate::classifier::{LUMA_LENGTH, Symbol, SymbolChances};
-use crate::frame::{Frame, Rect, Span};
+use crate::frame::{Colour, Frame, Rect, Span};
 use crate::profile::PATCH_SIDE;
 
 /// A glyph that takes up less of its cell than the first share is magnified to the second.
@@ -12,6 +12,8 @@ const SMALL_GLYPH: (f32, f32) = (0.42, 0.6);
 /// A glyph that is further from the middle of its cell, as a share of the side, is moved there. The
 /// network has been trained on smaller shifts, and the bounds of a faint glyph are less sure.
 const OFF_CENTRE: f32 = 0.14;
+/// A glyph that is this far from the middle has the cell's lines in its square.
+const AT_EDGE: f32 = 0.22;
 /// The glyph reader gets a square of at least this many pixels a side. Fewer show no digit.
 const LEAST_WINDOW: f32 = 12.0;
 /// A disc with a digit on it fills more than this share of its outline, and a bare glyph less.
@@ -56,6 +58,23 @@ impl Ink {
                 )
             })
         })
+    }
+
+    /// What the glyph reader makes of `drawing`. One that stands at the edge of `cell` is shown on the
+    /// bare ground, since the lines beside it would pass for strokes.
+    fn shape_of(cell: &Frame, drawing: &Drawing) -> Option<SymbolChances> {
+        let (area, window) = (cell.area(), Self::window(cell, drawing)?);
+        let [across, down] = Self::extent(cell, drawing)?;
+        let is_inside = |at: f32, whole: Span| (at - whole.centre()).abs() < AT_EDGE * whole.length;
+        if (0..2).all(|d| is_inside([across, down][d].centre(), area.spans()[d])) {
+            return Some(SymbolChances::new(cell, window));
+        }
+        let [x, y] = [across, down].map(|span| span.start.floor() as i32);
+        let [right, bottom] = [across, down].map(|span| (span.start + span.length).ceil() as i32);
+        let ground = Colour::of(drawing.ground.map(|level| level as u8));
+        let mut alone = Frame::filled(area.grown(area.width.max(area.height) / 2), ground);
+        alone.paste(&cell.cropped(Rect::between(x, y, right, bottom)));
+        Some(SymbolChances::new(&alone, window))
     }
 
     /// A digit in the middle of a large cell, whose thin strokes are lost when all of it is scaled down.
@@ -104,8 +123,7 @@ impl Ink {
 
     /// `None` if the drawing is only the tile's own gloss, grain or outline.
     pub(super) fn new(cell: &Frame, drawing: Drawing) -> Option<Self> {
-        let window = Self::window(cell, &drawing)?;
-        let by_shape = SymbolChances::new(cell, window);
+        let by_shape = Self::shape_of(cell, &drawing)?;
         // A small digit may pass for a dot, and a thin one falls into several.
         let is_digit = matches!(by_shape.symbol(SURELY), Some(Symbol::Digit(_)));
         let dots = pips::pips(&drawing.opacity).filter(|_| !drawing.is_faint && !is_digit);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 
 use super::plane::Plane;
-use crate::frame::{Frame, Rect, Rgb, apart};
+use crate::frame::{Frame, Pixel, Rect, Rgb, apart};
 
 /// Larger cells are scaled down to this many pixels a side.
 pub(super) const MAX_SIDE: i32 = 48;
@@ -42,6 +42,7 @@ pub(super) struct Drawing {
     /// From 0 to 1.
     pub opacity: Plane,
     pub colour: Rgb,
+    pub ground: Rgb,
     /// Whether it is so faint, so small or so far off centre that it may be a texture or noise.
     pub is_faint: bool,
 }
@@ -208,8 +209,8 @@ fn opacity(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
 }
 
 /// The one blob of a small digit's proportions, wherever it is. Many simple games write their
-/// digits at the top of a large cell, or in its corner. A blob that fills the very corner is the
-/// rounding of the tile, or of the whole board.
+/// digits at the top of a large cell, or in its corner. A blob that fills the very corner, and
+/// runs along both sides from there, is the rounding of the tile or of the whole board.
 fn opacity_off_centre(contrast: &Plane, inside: Rect, least: f32) -> Option<Plane> {
     let side = contrast.width as i32;
     let peak = contrast.values.iter().copied().k_largest_by(3, f32::total_cmp).last();
@@ -221,7 +222,13 @@ fn opacity_off_centre(contrast: &Plane, inside: Rect, least: f32) -> Option<Plan
     };
     let blobs = contrast.blobs((peak * 0.36).max(least * 0.7));
     let digit = blobs.into_iter().filter(is_upright).exactly_one().ok()?;
-    if inside.corners().iter().any(|at| digit.contains(&((at.y * side + at.x) as usize))) {
+    let bounds = contrast.bounds_of(digit.iter().copied())?;
+    let is_rounding = |corner: Pixel| {
+        let places = || digit.iter().map(|&index| contrast.place(index));
+        places().filter(|&(x, _)| x == corner.x).count() * 4 >= bounds.height as usize * 3
+            && places().filter(|&(_, y)| y == corner.y).count() * 4 >= bounds.width as usize * 3
+    };
+    if inside.corners().into_iter().any(is_rounding) {
         return None;
     }
     opacity_of(contrast, inside, peak, digit.into_iter())
@@ -278,6 +285,7 @@ pub(super) fn split_off_ground(cell: &Frame) -> (Rgb, Option<Drawing>) {
                 let weights = opacity.values.iter().map(|share| share.powi(3));
                 Drawing {
                     colour: weighted_mean(square.colours.iter().copied().zip(weights)),
+                    ground,
                     opacity,
                     is_faint,
                 }

@@ -26,6 +26,8 @@ const SHAPE_ANGLE: f32 = 0.26;
 const SIZE_RATIO: f32 = 0.16;
 const INK_SHARE: f32 = 0.3;
 const GROUND_LEVELS: f32 = 30.0;
+/// Two grounds are one colour below this distance.
+const SAME_GROUND: f32 = 0.5;
 /// If no pixel of two cells differs by more levels than the first number, their distance is at most
 /// the second.
 const SAME_PIXELS: (u8, f32) = (14, 0.15);
@@ -171,7 +173,13 @@ impl Appearance {
     }
 
     pub(crate) fn has_ground_of(&self, other: &Self) -> bool {
-        self.ground_distance(other) < 0.5
+        self.ground_distance(other) < SAME_GROUND
+    }
+
+    /// Whether its ground differs from that of `before` as the ground of `after` differs from its own.
+    pub(super) fn has_ground_between(&self, before: &Self, after: &Self) -> bool {
+        let continued = [0, 1, 2].map(|at| 2.0 * self.ground[at] - before.ground[at]);
+        apart(continued, after.ground) / GROUND_LEVELS < SAME_GROUND
     }
 
     /// Between the whole cells, in levels as a root mean square.
@@ -344,6 +352,22 @@ mod tests {
                 [Rect::new(x, y, 3, 1), Rect::new(x + 2, y, 1, 9), Rect::new(x, y + 8, 5, 1)]
             {
                 frame.fill(stroke, Colour::BLACK);
+            }
+            let look = AppearanceCache::default().look(&frame, &grid, 0);
+            assert_eq!(look.likely_digit(), Some(1), "at {x},{y}: {:?}", look.symbol_chances());
+        }
+    }
+
+    #[test]
+    fn a_thin_one_in_a_corner_is_read_without_the_lines_beside_it() {
+        let grid = Grid::even(Pixel { x: 0, y: 0 }, 30, Size { width: 1, height: 1 });
+        for (x, y) in [(2, 2), (2, 4), (3, 3), (23, 17)] {
+            let mut frame = Frame::filled(grid.bounds(), Colour::BLACK);
+            frame.fill(grid.bounds().grown(-1), Colour(0x008C_8C8C));
+            for stroke in
+                [Rect::new(x, y, 3, 1), Rect::new(x + 2, y, 1, 11), Rect::new(x, y + 10, 5, 1)]
+            {
+                frame.fill(stroke, Colour(0x0010_20D0));
             }
             let look = AppearanceCache::default().look(&frame, &grid, 0);
             assert_eq!(look.likely_digit(), Some(1), "at {x},{y}: {:?}", look.symbol_chances());

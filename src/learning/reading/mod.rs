@@ -119,7 +119,7 @@ fn learned(frame: &Frame, found: &UnknownBoard) -> Result<Reading> {
             || found.shows_mark()
             || text.iter().any(names_game)
     } else {
-        found.is_uniform() && speaks_for_fresh_board(&text, &board)
+        found.snapshot.looks_fresh() && speaks_for_fresh_board(&text, &board)
     };
     if !is_game {
         return Err(found.refusal());
