@@ -34,6 +34,8 @@ pub(super) struct Buttons {
 pub(super) struct Messages {
     pub won: Vec<String>,
     pub lost: Vec<String>,
+    pub won_alone: Vec<String>,
+    pub lost_alone: Vec<String>,
     pub over: Vec<String>,
     pub neutral: Vec<String>,
     pub failure: Vec<String>,

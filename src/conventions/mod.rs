@@ -15,11 +15,14 @@ use itertools::{Itertools, iproduct};
 use regex_lite::Regex;
 
 pub(crate) use settings::Setting;
-pub(crate) use words::{is_short, letters};
+pub(crate) use words::letters;
 
 use crate::input::KeyStroke;
 use file::{File, List};
-use words::{begins_word_of, contains, has_name, has_word, is_cut_from, is_label_of, read_letters};
+use words::{
+    begins_word_of, contains, has_name, has_word, is_cut_from, is_label_of, is_short,
+    lines_contain, read_letters,
+};
 
 /// A line of more words than this is no row of buttons.
 const LONGEST_ROW: usize = 8;
@@ -199,26 +202,38 @@ impl Conventions {
 
     /// What `lines` say of a game's result. Words of both a win and a loss tell only that it is over.
     pub(crate) fn message<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Option<Message> {
-        let lines: Vec<String> = lines.map(read_letters).collect();
-        let text = lines.concat();
-        self.message_by(|phrase| {
-            if is_short(phrase) {
-                lines.iter().any(|line| line == phrase)
-            } else {
-                contains(&text, phrase)
-            }
-        })
+        let lines = lines.collect_vec();
+        let plain = lines.iter().map(|line| read_letters(line)).collect_vec();
+        self.message_by(&lines, |phrase| lines_contain(&plain, phrase))
     }
 
-    /// The same, where `is_said` tells whether a phrase is there. It gets the phrase's plain letters.
-    pub(crate) fn message_by(&self, is_said: impl Fn(&str) -> bool) -> Option<Message> {
-        let says = |list: List| self.all(list).any(|phrase| is_said(&letters(phrase)));
-        let won = says(|file| &file.messages.won);
-        match (won, says(|file| &file.messages.lost)) {
+    /// The same, where `is_in_text` tells whether a phrase is there that need not be a whole line. It
+    /// gets the phrase's plain letters.
+    pub(crate) fn message_by(
+        &self,
+        lines: &[&str],
+        is_in_text: impl Fn(&str) -> bool,
+    ) -> Option<Message> {
+        // A line with a number is a tally, as "Won: 2" is.
+        let is_tally =
+            |line: &str| line.trim_end().ends_with(char::is_numeric) && line.contains([' ', ':']);
+        let is_line =
+            |phrase: &str| lines.iter().any(|line| !is_tally(line) && read_letters(line) == phrase);
+        let says_alone = |list: List| self.all(list).any(|phrase| is_line(&letters(phrase)));
+        let says = |list: List| {
+            let mut phrases = self.all(list).map(|phrase| letters(phrase));
+            phrases.any(
+                |phrase| if is_short(&phrase) { is_line(&phrase) } else { is_in_text(&phrase) },
+            )
+        };
+        let won = says(|file| &file.messages.won) || says_alone(|file| &file.messages.won_alone);
+        let lost = says(|file| &file.messages.lost) || says_alone(|file| &file.messages.lost_alone);
+        let is_neutral = || says(|file| &file.messages.neutral) || says(|file| &file.prompts.name);
+        match (won, lost) {
             (true, false) => Some(Message::Won),
             (false, true) => Some(Message::Lost),
             (false, false) if says(|file| &file.messages.over) => Some(Message::Over),
-            _ => (won || says(|file| &file.messages.neutral)).then_some(Message::Neutral),
+            _ => (won || is_neutral()).then_some(Message::Neutral),
         }
     }
 

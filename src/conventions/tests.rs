@@ -91,6 +91,20 @@ fn the_word_win_tells_of_a_win_only_by_itself() {
 }
 
 #[test]
+fn a_single_word_for_a_result_counts_as_a_whole_line_and_not_in_a_tally() {
+    let said = |line| Conventions::default().message([line].into_iter());
+    assert_eq!(["Loss", "Success!"].map(said), [Message::Lost, Message::Won].map(Some));
+    assert_eq!(["losses", "lost count", "won: 2", "lost 7", "win 9"].map(said), [None; 5]);
+}
+
+#[test]
+fn a_phrase_runs_on_into_the_next_line_only_without_a_slip() {
+    let said = |lines: [&str; 2]| Conventions::default().message(lines.into_iter());
+    assert_eq!(said(["sorry, you", "lose"]), Some(Message::Lost));
+    assert_eq!(said(["game over", "lores space"]), Some(Message::Over));
+}
+
+#[test]
 fn a_medium_level_comes_after_every_easy_one() {
     let rank = |label| match Conventions::default().button(label) {
         Some((ButtonKind::Level, rank, _)) => rank,

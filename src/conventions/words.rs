@@ -47,6 +47,13 @@ pub(super) fn contains(text: &str, phrase: &str) -> bool {
     length > 0 && (length - slips..=length + slips).any(|n| text.windows(n).any(is_phrase))
 }
 
+/// The same for several `lines`. A phrase that runs on into the next gets no slip, since the end of one
+/// line and the start of another may come near to a word by chance.
+pub(super) fn lines_contain(lines: &[String], phrase: &str) -> bool {
+    lines.iter().any(|line| contains(line, phrase))
+        || (!phrase.is_empty() && with_i_for_l(&lines.concat()).contains(&with_i_for_l(phrase)))
+}
+
 /// Whether `phrase` stands in `line` at the start of a word, as "rows" does not in "browser". The line
 /// is as the reader gave it, perhaps without its first letter, and the phrase is plain letters.
 pub(super) fn begins_word_of(line: &str, phrase: &str) -> bool {
@@ -84,7 +91,7 @@ pub(super) fn without_first_letter(phrase: &str) -> String {
 }
 
 /// Whether `phrase` has so few letters that many other words contain it, as "script" does "rip".
-pub(crate) fn is_short(phrase: &str) -> bool {
+pub(super) fn is_short(phrase: &str) -> bool {
     (1..=3).contains(&phrase.chars().count())
 }
 

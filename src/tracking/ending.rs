@@ -85,8 +85,10 @@ pub(crate) fn verdict(
         let is_borne_out = could_win || signs.is_cleared || signs.has_flagged_the_rest;
         return (is_borne_out || signs.has_stayed).then_some(Verdict::Won);
     }
+    // Many games show their mines after a win too, and letters over the cells are easily misread.
+    let is_safe_win = is_safe && could_win && !could_lose;
     let says_lost = signs.message == Some(Message::Lost)
-        && (could_lose || signs.shows_mines || signs.follows_untested_flag);
+        && (could_lose || (signs.shows_mines && !is_safe_win) || signs.follows_untested_flag);
     // A game that shows its mines when it is won has had the time to do so before that flag.
     let is_flag_fatal = signs.follows_untested_flag && signs.shows_mines;
     // Where safe clicks can have won and the game has flagged its mines, an odd cell is no hit.
@@ -241,6 +243,15 @@ mod tests {
         let (unclear, lost) = (Some(Verdict::Unclear), Some(Verdict::Lost));
         assert_eq!(saying(Message::Lost), [unclear, None, lost, lost]);
         assert_eq!(saying(Message::Won), [Some(Verdict::Won), None, None, Some(Verdict::Won)]);
+    }
+
+    #[test]
+    fn words_of_a_loss_beside_the_mines_do_not_outweigh_last_clicks_that_are_seen_to_be_safe() {
+        let signs =
+            EndSigns { message: Some(Message::Lost), shows_mines: true, ..EndSigns::default() };
+        let results = [ClickedCells::Safe, ClickedCells::Hidden]
+            .map(|clicked| verdict(EndSigns { clicked, ..signs }, SAFE_LAST));
+        assert_eq!(results, [Verdict::Won, Verdict::Lost].map(Some));
     }
 
     #[test]

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use super::network::{Network, Planes};
-use crate::conventions::{Conventions, Message, is_short};
+use crate::conventions::{Conventions, Message};
 use crate::frame::{Colour, Frame, Rect, Rgb, apart};
 use lines::Candidate;
 
@@ -56,10 +56,9 @@ fn with_digits(text: &str) -> String {
 pub(crate) fn message_in(lines: &[TextLine]) -> Option<Message> {
     let conventions = Conventions::default();
     // A picture gets no second look, so a short phrase may lose a letter here, as it may not in play.
-    let is_said =
-        |phrase: &str| !is_short(phrase) && lines.iter().any(|line| line.has_any(&[phrase]));
+    let is_said = |phrase: &str| lines.iter().any(|line| line.has_any(&[phrase]));
     let message = conventions.message(lines.iter().map(|line| line.text.as_str()));
-    message.or_else(|| conventions.message_by(is_said))
+    message.or_else(|| conventions.message_by(&[], is_said))
 }
 
 /// The pixels of `line`, without the uprights that run on above or below it. Those are the sides of
