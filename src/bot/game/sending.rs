@@ -126,10 +126,14 @@ impl Game {
             }
             // An opening may take in the next cell, and nobody knows what an unfamiliar game makes
             // of a click on an opened one. Some open all its neighbours, mines too.
-            let opening = sent.last().filter(|&&made| self.may_make_opening(made));
-            if let Some(made) =
-                opening.filter(|_| session.is_unfamiliar() && session.makes_openings())
-            {
+            // Where cells shift, any click may move the next one.
+            let may_change_next = |&&made: &&Move| {
+                session.has_shifting_cells
+                    || (session.is_unfamiliar()
+                        && session.makes_openings()
+                        && self.may_make_opening(made))
+            };
+            if let Some(made) = sent.last().filter(may_change_next) {
                 session.wait_for_paint(made.index(self.believed()))?;
             }
             if !session.is_safe_to_click(next, &sent)? {

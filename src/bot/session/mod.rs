@@ -85,6 +85,8 @@ pub(super) struct GameSession<'s, 'a> {
     /// Whether the board has taken another size, and has shown no number since. It may be no more
     /// than a picture on the button of a level.
     pub is_board_untried: bool,
+    /// Whether columns or rows have changed their size in a game, so that any click may move them.
+    pub has_shifting_cells: bool,
     pub lives: LivesEvidence,
     pictures: ProfilePictures,
     /// What was learned of the game's last theme, in case the present one shows too little.
@@ -124,6 +126,7 @@ impl<'s, 'a> GameSession<'s, 'a> {
             fatal_first_click: None,
             incomplete_openings: 0,
             is_board_untried: false,
+            has_shifting_cells: false,
             lives: LivesEvidence::default(),
             pictures: ProfilePictures::default(),
             earlier_skin: None,

@@ -134,6 +134,7 @@ impl<'a> GameSession<'_, 'a> {
         if !self.tracker.follow_displacement(|area| self.devices.screen.capture(area))? {
             return Ok(false);
         }
+        self.has_shifting_cells |= !self.tracker.is_between_games();
         let windows = self.devices.windows.list()?;
         if let Some(now) = self.own_window_among(&windows) {
             self.game.window = Some(now.clone());
@@ -248,7 +249,8 @@ impl<'a> GameSession<'_, 'a> {
         // The board may come back to this place, and must then be found at the other again.
         self.recovery.searched.take_if(|_| has_moved);
         self.is_board_untried |= found.grid.size() != self.game.grid.size();
-        if has_moved || found.skin.is_some() {
+        // Rows that have had different sizes may have become even again, which the detector shows.
+        if has_moved || found.skin.is_some() || self.tracker.is_displaced() {
             self.tracker.move_to(found.grid.clone(), found.classifier());
         }
         if std::mem::take(&mut self.recovery.has_left_board) || found.window != self.game.window {

@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use crate::frame::{Frame, Grid, Rect};
-use moved_lines::LineSearch;
+use moved_lines::{Ends, LineSearch};
 use resizing::{Alignment, resized};
 
 /// A new displacement must put this many more cells back as they were. Fewer do so by chance.
@@ -155,18 +155,20 @@ impl Displacement {
         grid: &Grid,
         before: &Frame,
         screen: &Frame,
+        ends: Ends,
     ) -> Option<(Self, bool)> {
         let mut found = self.clone();
         let [_, rows, columns] = [0, 1, 0].map(|direction| {
             let search = LineSearch::new(direction, grid, before, screen, found.bounds(grid));
-            search.fit(&mut found);
+            search.fit(&mut found, ends);
             search
         });
         let [old, new] = [self, &found]
             .map(|it| rows.faintest_inner_line(it).min(columns.faintest_inner_line(it)));
         // An outer line that has moved alone is more likely the side of something over the board.
         let has_moved = (0..2).any(|it| found.moves[it][1..] != self.moves[it][1..]);
-        let has_ends = [rows, columns].iter().all(|search| search.confirms_ends(self, &found));
+        let has_ends =
+            [rows, columns].iter().all(|search| search.confirms_ends(self, &found, ends));
         (has_moved && has_ends && new > PLAIN_LINE)
             .then(|| (found.with_best_alignments(grid, before, screen), old < new / 2.0))
     }
@@ -206,7 +208,10 @@ impl Displacement {
         let least_fit = (whole.len() + insides.len() + TELLING_CELLS).max(grid.size().area() / 2);
         let by_cells = by_cells.filter(|found| found.fit(grid, before, screen) >= least_fit);
         // One opening may change nearly every cell, so that only the lines tell where they are.
-        let by_lines = self.with_moved_lines(grid, before, screen).filter(|(found, have_gone)| {
+        let by_lines = [Ends::Kept, Ends::Free]
+            .into_iter()
+            .find_map(|ends| self.with_moved_lines(grid, before, screen, ends));
+        let by_lines = by_lines.filter(|(found, have_gone)| {
             let changes = |it: &Self| it.changed_pixels(grid, before, screen);
             found.fit(grid, before, screen) >= least_fit
                 || (*have_gone && changes(found) < changes(self))

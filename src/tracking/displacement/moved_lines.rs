@@ -48,6 +48,15 @@ fn lines_of(grid: &Grid, direction: usize) -> Vec<i32> {
     cells.map(|cell| [cell.x, cell.y][direction]).chain([ends[direction]]).collect()
 }
 
+/// Where the two outer lines may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ends {
+    Free,
+    /// They stay where they were, as those of a board do whose rows share a fixed height. Free ones
+    /// may be drawn to the plainer edges of a panel beside it.
+    Kept,
+}
+
 /// The edges that a frame shows near the lines between the columns, or between the rows.
 pub(super) struct LineSearch {
     direction: usize,
@@ -120,22 +129,36 @@ impl LineSearch {
 
     /// Whether the board ends where `found` says. The inner lines fit a whole cell further on too, and a
     /// click would then hit a neighbour. So each outer line that was in view must be seen, and nothing
-    /// like it may be left on its way from the `known` place into the board.
-    pub(super) fn confirms_ends(&self, known: &Displacement, found: &Displacement) -> bool {
-        let mut ends = self.outer_lines(known).into_iter().zip(self.outer_lines(found));
-        ends.all(|((nth, from), (_, to))| {
+    /// like it may be left on its way from the `known` place into the board. A line that was not in
+    /// view cannot show that it has been kept.
+    pub(super) fn confirms_ends(
+        &self,
+        known: &Displacement,
+        found: &Displacement,
+        ends: Ends,
+    ) -> bool {
+        let mut lines = self.outer_lines(known).into_iter().zip(self.outer_lines(found));
+        lines.all(|((nth, from), (_, to))| {
             let was_in_view = self.old_edges[nth].iter().any(|edge| edge.1 >= FAINTEST_EDGE);
             let half = self.pitch as i32 / 2;
             let mut vacated = if nth == 0 { from..to - half } else { to + half + 1..from + 1 };
             let is_left_behind = vacated.any(|by| self.seen(nth, by) > PLAIN_LINE);
-            !was_in_view || (self.seen(nth, to) > PLAIN_LINE && !is_left_behind)
+            if was_in_view {
+                self.seen(nth, to) > PLAIN_LINE && !is_left_behind
+            } else {
+                ends == Ends::Free
+            }
         })
     }
 
     /// Moves and resizes the columns or the rows of `displacement` to where most of their lines is seen.
-    pub(super) fn fit(&self, displacement: &mut Displacement) {
+    pub(super) fn fit(&self, displacement: &mut Displacement, ends: Ends) {
+        let kept = Some(self.outer_lines(displacement)).filter(|_| ends == Ends::Kept);
         // Most tables keep their top left corner.
         let score = |nth: usize, by: i32| {
+            if kept.iter().flatten().any(|&(end, known)| end == nth && known != by) {
+                return f32::NEG_INFINITY;
+            }
             let corner = if nth == 0 && by != 0 { CHANGE_COST } else { 0.0 };
             self.seen(nth, by) - corner - DISTANCE_COST * by.abs() as f32
         };

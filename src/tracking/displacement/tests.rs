@@ -102,6 +102,20 @@ fn the_page_beside_a_ruled_table_is_not_taken_for_its_last_column() {
 }
 
 #[test]
+fn rows_that_share_a_fixed_height_are_not_drawn_to_a_panel_above_them() {
+    let grid = Grid::even(Pixel { x: 60, y: 60 }, 20, SIZE);
+    let none = Displacement::none(&grid);
+    let mut shared = Displacement::moved([vec![0; 6], vec![0, 6, 12, 8, 4]]);
+    shared.growth[1] = vec![6, 6, -4, -4, -4];
+    let mut now = table(&shared, &[]);
+    now.fill(Rect::new(60, 40, 120, 20).grown(-1), Colour(0x00FF_A000));
+    // The lower end shows less plainly than the top of the panel.
+    now.fill(Rect::new(60, 159, 50, 60), Colour(0x00FF_A000));
+    let found = none.updated(&grid, &table(&none, &[]), &now);
+    assert_eq!(found.map(|it| it.moves), Some(shared.moves));
+}
+
+#[test]
 fn a_few_cells_that_fit_are_no_reason_to_follow_them() {
     let grid = Grid::even(Pixel { x: 60, y: 60 }, 20, SIZE);
     let none = Displacement::none(&grid);
