@@ -79,9 +79,9 @@ pub(crate) fn empty_fields<'a>(frame: &Frame, labels: &'a [Label]) -> Vec<EmptyF
     let joins = |a: Colour, b: Colour| a.distance(b) < BORDER_LEVELS;
     let boxes = regions(frame.pixels(), frame.area(), joins).into_iter().filter(|region| {
         let Rect { width, height, .. } = region.bounds;
-        // A square is a checkbox or a cell.
+        // A square is a checkbox or a cell. A field for two digits is not much wider.
         HEIGHTS.contains(&height)
-            && width * 2 >= height * 3
+            && width * 4 >= height * 5
             && region.pixels * 3 > region.bounds.area() * 2
     });
     let boxes = boxes.collect_vec();

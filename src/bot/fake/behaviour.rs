@@ -61,6 +61,8 @@ pub(in crate::bot) enum Quirk {
     FlagsBlock,
     /// A right click sets its flag, and the browser's menu opens a moment later.
     LateMenu,
+    /// The right click that wins it opens the browser's menu, once the alert has been closed.
+    MenuWaitsForAlert,
     /// A flag makes its row half as tall again, and pushes the rows below it down.
     TallFlags,
     /// A cell whose flag has been taken off keeps a spot.
@@ -85,7 +87,7 @@ pub(in crate::bot) enum Quirk {
     LatePointer,
     /// The same at 25 frames a second.
     VeryLatePointer,
-    /// It misses a key or a click on a button that is over at once, although its cells take those.
+    /// It misses a key or a click on a button that is shorter than a person's, although its cells take those.
     PolledButtons,
     /// Opened cells fade in.
     Fades,
@@ -154,6 +156,8 @@ pub(in crate::bot) enum Quirk {
     AsksToReset,
     /// Its dialog asks nothing, and offers "Easy" and "Quit".
     LevelInDialog,
+    /// The same with "Main menu" and "Quit".
+    MenuInDialog,
     /// Its menu is drawn into its window, and is no window of its own. "New game" opens it too.
     DrawnMenu,
     /// Its menu opens well below the pointer.

@@ -19,6 +19,8 @@ const OLD_MESSAGE: WindowId = WindowId(0);
 const DIALOG: WindowId = WindowId(1);
 const MENU: WindowId = WindowId(2);
 const SUBMENU: WindowId = WindowId(3);
+/// A game at twenty frames a second that is behind with its drawing looks at its buttons this often.
+const POLLING_INTERVAL: Duration = Duration::from_millis(80);
 const LAUNCHER: WindowId = WindowId(4);
 const FIRST_GAME: u64 = 5;
 
@@ -90,7 +92,7 @@ impl Mouse for FakeDesktop {
     fn click(&mut self, buttons: &[Button], hold: Duration) -> Result<()> {
         let mut game = self.game.borrow_mut();
         let is_on_button = game.buttons().iter().any(|(place, _)| place.contains(game.pointer));
-        if !(game.has(Quirk::PolledButtons) && is_on_button && hold.is_zero()) {
+        if !(game.has(Quirk::PolledButtons) && is_on_button && hold < POLLING_INTERVAL) {
             game.click(buttons);
         }
         Ok(())
@@ -113,7 +115,7 @@ impl Mouse for FakeDesktop {
 
     fn type_key(&mut self, stroke: &KeyStroke, hold: Duration) -> Result<()> {
         let mut game = self.game.borrow_mut();
-        if !(game.has(Quirk::PolledButtons) && hold.is_zero()) {
+        if !(game.has(Quirk::PolledButtons) && hold < POLLING_INTERVAL) {
             game.type_key(stroke);
         }
         Ok(())

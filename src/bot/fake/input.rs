@@ -29,7 +29,10 @@ impl InputLog {
 impl FakeGame {
     pub(super) fn advance(&mut self, duration: Duration) {
         self.now += duration;
-        if let Some((menu, _)) = self.late_menu.take_if(|(_, due)| *due <= self.now) {
+        let is_held_back = self.has(Quirk::MenuWaitsForAlert) && self.ended_at.is_some();
+        if let Some((menu, _)) =
+            self.late_menu.take_if(|(_, due)| *due <= self.now && !is_held_back)
+        {
             self.menu = Some(menu);
         }
         for (cell, _) in self.late_marks.extract_if(.., |(_, due)| *due <= self.now) {
@@ -136,7 +139,7 @@ impl FakeGame {
                 let below = if self.has(Quirk::LowMenu) { 30 } else { 10 };
                 self.menu = Some(Rect::new(self.pointer.x - 12, self.pointer.y + below, 120, 90));
             }
-            "Quit" | "No" | "Exit" | "Share" | "Chess" => {
+            "Quit" | "No" | "Exit" | "Share" | "Chess" | "Reload" => {
                 self.has_quit = true;
                 self.input.harm.push(format!("`{label}` was pressed"));
             }
@@ -234,6 +237,12 @@ impl FakeGame {
                 }
                 self.clicked.push((cell, self.now));
                 self.act(cell, buttons);
+                if self.has(Quirk::MenuWaitsForAlert)
+                    && self.ended_at.is_some()
+                    && buttons == [Button::Right]
+                {
+                    self.late_menu = Some((Rect::new(pointer.x, pointer.y, 120, 150), self.now));
+                }
                 self.drop_a_move();
             }
             None => self.input.harm.push(format!("a click at {pointer:?} hit nothing")),

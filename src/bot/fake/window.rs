@@ -161,7 +161,7 @@ impl FakeGame {
         [(0, "Rows"), (1, "Columns"), (2, "Name")]
             .into_iter()
             .filter(|&(_, caption)| caption != "Name" || !self.has(Quirk::NamelessForm))
-            .map(|(row, caption)| (Rect::new(x + 100, y + 50 * row, 60, 26), caption))
+            .map(|(row, caption)| (Rect::new(x + 100, y + 50 * row, 36, 26), caption))
             .collect()
     }
 
@@ -188,7 +188,9 @@ impl FakeGame {
                 (Rect::new(menu.x + 4, menu.y + 4 + 28 * row, 112, 24), label)
             };
             let first = match self.behaviour.restart {
-                _ if self.has(Quirk::Browser) || self.has(Quirk::ContextMenu) => return Vec::new(),
+                _ if self.has(Quirk::Browser) || self.has(Quirk::ContextMenu) => {
+                    return vec![entry(menu, 1, "Reload")];
+                }
                 Restart::LevelInMenu(words) | Restart::Submenu(words) => words,
                 Restart::Button(_) => "Easy",
                 _ => "New",
@@ -208,6 +210,9 @@ impl FakeGame {
             Ending::Alert => vec![(at(110, 50), "OK")],
             Ending::Question if self.has(Quirk::LevelInDialog) => {
                 vec![(at(30, 60), "Easy"), (at(120, 60), "Quit")]
+            }
+            Ending::Question if self.has(Quirk::MenuInDialog) => {
+                vec![(at(10, 100), "Main menu"), (at(130, 60), "Quit")]
             }
             Ending::Question if self.has(Quirk::AsksForName) => {
                 vec![(at(30, 60), "OK"), (at(120, 70), "Cancel")]
@@ -241,6 +246,7 @@ impl FakeGame {
             Ending::Question
                 if self.has(Quirk::QuestionInTitle)
                     || self.has(Quirk::LevelInDialog)
+                    || self.has(Quirk::MenuInDialog)
                     || self.has(Quirk::AsksForName) =>
             {
                 ""

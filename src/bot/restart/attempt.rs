@@ -1,6 +1,6 @@
 //! The steps that have been taken towards one new game: which deserve another try, and which were needed.
 
-use super::candidates::{Candidate, Role};
+use super::candidate::{Candidate, Role};
 use super::step::Effect;
 use crate::profile::RestartStep;
 
@@ -10,6 +10,9 @@ const KNOWN_STEP_TRIES: usize = 3;
 const ANSWER_TRIES: usize = 3;
 /// The same for a button that only closes a message. Some games repeat theirs for each of the last clicks.
 const REPEATED_MESSAGES: usize = 20;
+/// The same for a click that loses the game which it deals. On an expert's board it does so this often
+/// in a row once in 300,000.
+const LOST_DEALS: usize = 8;
 
 /// The steps of one try at a new game, and what each led to.
 #[derive(Default)]
@@ -18,6 +21,10 @@ pub(super) struct Attempt(pub Vec<(Candidate, Effect)>);
 impl Attempt {
     pub(super) fn tries_of(&self, candidate: &Candidate) -> usize {
         self.0.iter().filter(|(taken, _)| taken.is_same_as(candidate)).count()
+    }
+
+    pub(super) fn has_reloaded(&self) -> bool {
+        self.0.iter().any(|(taken, _)| taken.role == Role::Reload)
     }
 
     /// Whether `candidate` has been tried, and never with anything typed before it.
@@ -34,10 +41,9 @@ impl Attempt {
         let (in_all, lately) = (self.tries_of(candidate), since_change.filter(is_same).count());
         let closes_message =
             candidate.closes_something && matches!(candidate.step, RestartStep::Button(_));
-        let has_reloaded = self.0.iter().any(|(taken, _)| taken.role == Role::Reload);
         match candidate.role {
             // A page that has loaded without its board may have a field, into which the key would go.
-            Role::Guess if has_reloaded && matches!(candidate.step, RestartStep::Key(_)) => {
+            Role::Guess if self.has_reloaded() && matches!(candidate.step, RestartStep::Key(_)) => {
                 in_all == 0
             }
             Role::Known if lately == 0 => in_all <= KNOWN_STEP_TRIES,
@@ -46,6 +52,7 @@ impl Attempt {
             Role::Answer if closes_message => in_all < REPEATED_MESSAGES && lately < 2,
             Role::Answer => in_all < ANSWER_TRIES && lately == 0,
             Role::Guess => in_all < 2 && lately == 0,
+            Role::Redeal => in_all < LOST_DEALS,
             Role::Menu | Role::Reload | Role::Forfeit => in_all == 0,
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::candidates::Candidate;
+use super::candidate::Candidate;
 use crate::bot::Waiting;
 use crate::bot::session::GameSession;
 use crate::conventions::{ButtonKind, Conventions, WindowKind};
@@ -94,6 +94,7 @@ impl WindowContents {
         let window = session.is_unfamiliar().then(|| session.capture_window()).transpose()?;
         let new_labels = match &menu {
             _ if !session.is_unfamiliar() => Vec::new(),
+            Some(menu) if session.is_browsers_menu(menu)? => Vec::new(),
             Some(menu) => {
                 labels_in(&session.devices.screen.capture(menu.client)?, menu.client, None)
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::candidates::{Candidate, Role};
+use super::candidate::{Candidate, Role};
 use super::contents::{WindowContents, is_board_gone};
 use super::forms::Entry;
 use super::step::{Effect, take_step, wait_for_late_message};
@@ -57,8 +57,9 @@ fn answering_buttons(
         ButtonKind::Level => {
             has_game_menu || contents.has_own_dialog(session) || is_board_gone(session)
         }
-        // An entry such as "Difficulty" opens a submenu or a dialog with the levels.
-        ButtonKind::Menu => has_game_menu,
+        // An entry such as "Difficulty" opens a submenu or a dialog with the levels, and a page of
+        // scores may have no way on but "Back to menu".
+        ButtonKind::Menu => has_game_menu || contents.has_own_dialog(session),
         ButtonKind::Forbidden => false,
     };
     let may_be_entry = has_game_menu && contents.dialog.is_none();

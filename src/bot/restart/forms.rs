@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::candidates::{Candidate, Role};
+use super::candidate::{Candidate, Role};
 use super::contents::{ButtonCache, WindowContents, distance, is_board_gone};
-use super::kind_of;
+use super::{Attempt, kind_of};
 use crate::bot::Input;
 use crate::bot::session::GameSession;
 use crate::conventions::{ButtonKind, Setting};
@@ -61,15 +61,16 @@ impl Entry {
 }
 
 /// `button` with the empty fields that must be filled in before it can start a game. Beside a board
-/// those are usually for a custom level, so they are left alone unless the button `has_failed`.
+/// those are usually for a custom level, so they are left alone unless the button has failed.
 pub(super) fn with_entries(
     session: &mut GameSession,
     contents: &mut WindowContents,
     cache: &mut ButtonCache,
     button: Candidate,
-    has_failed: bool,
+    attempt: &Attempt,
 ) -> Result<Candidate> {
     use ButtonKind::{Dismiss, NewGame, Start};
+    let has_failed = attempt.tries_of(&button) > 0;
     let is_in_place_of_board = contents.dialog.is_some() || is_board_gone(session);
     let may_send_form = session.is_unfamiliar()
         && matches!(kind_of(session, &button.step), Some(NewGame | Start | Dismiss))
@@ -78,12 +79,14 @@ pub(super) fn with_entries(
     let (Input::Click(place), true) = (button.input.clone(), may_send_form) else {
         return Ok(button);
     };
-    // The button of an overlay has nothing to do with a form that lies under it.
-    let labels = if button.role == Role::Answer {
-        contents.new_labels.clone()
-    } else {
-        contents.all_labels(session, cache)?
-    };
+    // The button of an overlay has nothing to do with a form that lies under it. A page that
+    // has been loaded again has no such overlay, and its captions stand where they stood before.
+    let labels =
+        if button.role == Role::Answer && (button.target.is_some() || !attempt.has_reloaded()) {
+            contents.new_labels.clone()
+        } else {
+            contents.all_labels(session, cache)?
+        };
     let area = button.target.as_ref().map_or(session.window_area(), |dialog| dialog.client);
     let board = Some(session.tracker.grid().bounds()).filter(|_| !is_in_place_of_board);
     let form = Form::around(session, place, area, &labels, board)?;
@@ -148,17 +151,20 @@ impl Form {
         let fields = empty_fields(&session.devices.screen.capture(area)?, labels).into_iter();
         let from_button =
             |field: &EmptyField| distance(field.bounds, Rect::new(button.x, button.y, 1, 1));
-        // A counter of the mines may be an empty field too, but stands further from the button.
         let fields = fields
             .filter(|field| from_button(field) <= FORM_REACH)
             .filter(|field| board.is_none_or(|board| !board.contains(field.bounds.centre())))
             .sorted_by_key(from_button)
             .map(|field| Some((conventions.setting_named_by(&field.caption.text)?, field.bounds)))
             .collect_vec();
+        // A counter of the mines may be an empty field too, but stands further from the button. Two
+        // fields for one side are those of both sides, with a caption such as "Rows" for the width.
         let entries = fields
             .iter()
             .flatten()
-            .unique_by(|(setting, _)| setting)
+            .unique_by(|&&(setting, bounds)| {
+                (setting != Setting::Mines).then_some((bounds.x, bounds.y))
+            })
             .sorted_by_key(|(_, bounds)| (bounds.y, bounds.x))
             .filter_map(|&(setting, bounds)| {
                 // A field for numbers has its arrows on the right.

@@ -1,17 +1,19 @@
 //! Getting from one game to the next.
 //!
 //! The [`Restarter`] takes one step at a time and checks whether a fresh board follows. `dialogs`
-//! offers the answers to whatever lies over the game, and `candidates` lists every other way to
+//! offers the answers to whatever lies over the game, and `sources` lists every other way to
 //! start a game, the likeliest first. A way that is a key or a left click is one more entry in
-//! that list, and `step` takes it.
+//! that list. `choice` picks the next step, and `step` takes it.
 
 mod attempt;
-mod candidates;
+mod candidate;
+mod choice;
 mod contents;
 mod demonstration;
 mod dialogs;
 mod forms;
 mod other_skin;
+mod sources;
 mod step;
 
 use std::time::Duration;
@@ -27,7 +29,7 @@ use crate::conventions::ButtonKind;
 use crate::error::Result;
 use crate::profile::RestartStep;
 use attempt::Attempt;
-use candidates::{Candidate, Role};
+use candidate::{Candidate, Role};
 use contents::{ButtonCache, WindowContents, is_board_gone};
 use step::{Effect, GUESS_PATIENCE, RELOAD_PATIENCE, WINDOW_CHECK, take_step, wait_for_new_game};
 
@@ -107,7 +109,7 @@ impl Restarter {
             Self::ask_user_for_new_game(session)?;
         }
         let Some(step) = self.start_step.clone() else { return Ok(()) };
-        let mut buttons = candidates::start_buttons(session, &mut self.buttons)?.into_iter();
+        let mut buttons = sources::start_buttons(session, &mut self.buttons)?.into_iter();
         let button = buttons.find(|button| button.step == step);
         button.map_or(Ok(()), |same| self.press_start(session, same))
     }
@@ -123,7 +125,7 @@ impl Restarter {
         if is_second_try && !self.start_step.as_ref().is_some_and(|step| is_level(session, step)) {
             return Ok(None);
         }
-        let mut buttons = candidates::start_buttons(session, &mut self.buttons)?.into_iter();
+        let mut buttons = sources::start_buttons(session, &mut self.buttons)?.into_iter();
         Ok(buttons.find(|Candidate { step, .. }| {
             !is_second_try || !(is_level(session, step) || self.last_step.as_ref() == Some(step))
         }))
@@ -273,7 +275,7 @@ impl Restarter {
                 session.forget_skin();
                 return Ok(true);
             }
-            let Some(candidate) = candidates::next(
+            let Some(candidate) = choice::next_step(
                 session,
                 &mut contents,
                 &mut self.buttons,

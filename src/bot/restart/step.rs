@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::candidates::{Candidate, Role};
+use super::candidate::{Candidate, Role};
 use super::forms::Entry;
 use crate::bot::devices::Delivery;
 use crate::bot::session::GameSession;
@@ -64,7 +64,7 @@ pub(super) fn take_step(session: &mut GameSession, candidate: &Candidate) -> Res
         Role::Known | Role::Answer | Role::Forfeit => KNOWN_STEP_PATIENCE,
         Role::Guess if matches!(candidate.step, RestartStep::Button(_)) => KNOWN_STEP_PATIENCE,
         Role::Reload => RELOAD_PATIENCE,
-        Role::Guess | Role::Menu => {
+        Role::Guess | Role::Redeal | Role::Menu => {
             GUESS_PATIENCE.max(3 * Duration::from_millis(session.behaviour().paint_ms.into()))
         }
     };

@@ -17,6 +17,8 @@ use crate::solver::{Action, Move};
 
 /// Two clicks on one place within this time are a double click, which selects text on a web page.
 const DOUBLE_CLICK: Duration = Duration::from_millis(520);
+/// A person holds a button or a key for about this long, so every game is made to notice that.
+const PERSONS_PRESS_MS: u16 = 110;
 /// How long a half-drawn cell may hold up the next click of a batch.
 const REPAINT_PATIENCE: Duration = Duration::from_millis(30);
 /// The least and the most milliseconds that a click which may make an opening gets to show. A browser
@@ -174,7 +176,11 @@ impl GameSession<'_, '_> {
     ) -> Result<Delivery> {
         let window = target.or(self.game.window.as_ref()).cloned();
         // A game that takes quick clicks on its board may poll for its buttons and its keys.
-        let least = if self.is_unfamiliar() { SLOW_CLICK_MS } else { 0 };
+        let least = match (self.is_unfamiliar(), self.game.window_kind) {
+            (false, _) => 0,
+            (true, WindowKind::Game) => PERSONS_PRESS_MS,
+            (true, _) => SLOW_CLICK_MS,
+        };
         let pace = Duration::from_millis(self.behaviour().click_ms.max(least).into());
         let delivery = match *input {
             Input::Click(pixel) => {

@@ -9,6 +9,7 @@ use super::GameSession;
 use crate::bot::Waiting;
 use crate::bot::devices::POLL;
 use crate::bot::located_game::LEAST_POPUP_HEIGHT;
+use crate::conventions::WindowKind;
 use crate::desktop::Window;
 use crate::error::Result;
 use crate::frame::Pixel;
@@ -21,7 +22,8 @@ const MENU_DELAY: Duration = Duration::from_millis(600);
 /// A menu opens with its corner at the pointer, and covers a point that is this far from it.
 const INSIDE_MENU: i32 = 20;
 /// A busy browser opens its menu after further clicks have been sent. So this many right clicks are
-/// remembered, for this long.
+/// remembered, for this long. The last is never forgotten, since a message that it brings up holds its
+/// menu back for as long as that stays.
 const RECENT: (usize, Duration) = (12, Duration::from_secs(5));
 
 /// Where the last clicks with another button than the left were, and when.
@@ -35,7 +37,8 @@ impl RecentRightClicks {
     }
 
     fn places(&self, now: Duration) -> impl Iterator<Item = Pixel> {
-        self.0.iter().filter(move |(_, at)| now < *at + RECENT.1).map(|&(pixel, _)| pixel)
+        let recent = self.0.iter().filter(|(_, at)| now < *at + RECENT.1).count();
+        self.0.iter().take(recent.max(1)).map(|&(pixel, _)| pixel)
     }
 }
 
@@ -87,7 +90,14 @@ impl GameSession<'_, '_> {
         })
     }
 
-    /// Closes that menu, and the one that it belongs to. Returns whether there was one.
+    /// Whether a right click has opened `menu` in a browser. Its entries, such as "Reload", are not
+    /// the game's.
+    pub(in crate::bot) fn is_browsers_menu(&mut self, menu: &Window) -> Result<bool> {
+        Ok(self.game.window_kind == WindowKind::Browser
+            && self.menu_beside(&self.recent_right_clicks())?.as_ref() == Some(menu))
+    }
+
+    /// Closes the open menu, and the one that it belongs to. Returns whether there was one.
     pub(in crate::bot) fn close_menu(&mut self) -> Result<bool> {
         let Some(menu) = self.open_menu()? else { return Ok(false) };
         if let Some(parent) = self.escape_from(&menu)? {
@@ -129,5 +139,18 @@ impl GameSession<'_, '_> {
             })?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_right_click_is_remembered_when_the_others_are_too_old() {
+        let mut clicks = RecentRightClicks::default();
+        (0..3).for_each(|x| clicks.note(Pixel { x, y: 0 }, Duration::from_secs(x as u64)));
+        let at = |seconds| clicks.places(Duration::from_secs(seconds)).map(|it| it.x).collect_vec();
+        assert_eq!([4, 60].map(at), [vec![2, 1, 0], vec![2]]);
     }
 }

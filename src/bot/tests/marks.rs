@@ -80,6 +80,14 @@ fn the_flags_that_a_win_needs_are_set_although_each_opens_a_menu() {
 }
 
 #[test]
+fn the_browsers_menu_that_an_alert_has_held_back_is_closed_and_not_chosen_from() {
+    let desktop = desktop(2, &f2(), &Ending::Alert, &[Quirk::MenuWaitsForAlert, Quirk::Browser]);
+    desktop.game.borrow_mut().behaviour.win_needs_flags = true;
+    assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()));
+    assert!(desktop.game.borrow().input.keys.contains(&KeyStroke::named("Escape")));
+}
+
+#[test]
 fn a_safe_cell_that_looks_different_once_its_flag_is_off_is_opened() {
     played_without_profile(&[Quirk::FlagsLeaveSpot], 2);
     let desktop = desktop(2, &f2(), &Ending::Nothing, &[Quirk::FlagsLeaveLine]);

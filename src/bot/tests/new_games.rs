@@ -123,6 +123,12 @@ fn a_level_in_a_submenu_starts_a_game() {
 }
 
 #[test]
+fn a_dialog_whose_only_way_on_is_the_menu_gets_that_button() {
+    let desktop = desktop(1, &f2(), &Ending::Question, &[Quirk::MenuInDialog]);
+    assert_eq!(Log::new(&desktop).play(None, &games(2)).check(), Ok(()));
+}
+
+#[test]
 fn a_level_starts_a_game_in_a_dialog_and_in_a_menu_that_is_drawn_into_the_window() {
     let games_with = [
         (f2(), Ending::Question, Quirk::LevelInDialog),

@@ -4,18 +4,16 @@
 
 use itertools::Itertools;
 
+use super::candidate::{Candidate, Role};
 use super::contents::{ButtonCache, WindowContents, distance, is_board_gone, page_top};
 use super::dialogs::{self, Goal};
-use super::forms::{self, Entry};
 use super::step::Effect;
-use super::{Attempt, kind_of};
+use super::{Attempt, forms};
 use crate::board::Cell;
 use crate::bot::Input;
 use crate::bot::session::GameSession;
-use crate::conventions::{ButtonKind, Setting, WindowKind};
-use crate::desktop::Window;
+use crate::conventions::{ButtonKind, WindowKind};
 use crate::error::Result;
-use crate::frame::Pixel;
 use crate::input::KeyStroke;
 use crate::profile::RestartStep;
 use crate::tracking::icons;
@@ -23,99 +21,20 @@ use crate::tracking::surroundings::{Label, labels_in};
 
 /// A short word such as "New" or "Play" counts within this many pixels of the board.
 const NEAR_BOARD: i32 = 250;
-/// On an expert's board, a click loses the game that it deals this often in a row once in 300,000.
-const LOST_DEALS: usize = 8;
-
-/// Why a step is taken, which decides how often it is tried and how long it is waited for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    /// The profile or an earlier game has shown it.
-    Known,
-    /// It answers a dialog, an overlay or a menu.
-    Answer,
-    Guess,
-    /// It opens a menu, in which a new game may be.
-    Menu,
-    Reload,
-    /// It opens a mine, to end a game that has not noticed its win.
-    Forfeit,
-}
-
-/// A step that can be taken now.
-#[derive(Clone, Debug)]
-pub(super) struct Candidate {
-    /// The step as a profile would keep it.
-    pub step: RestartStep,
-    pub input: Input,
-    /// The dialog or the menu that gets the input, if it is not the game's window.
-    pub target: Option<Window>,
-    pub role: Role,
-    /// Whether it only closes a dialog or opens a menu.
-    pub closes_something: bool,
-    pub is_only_known_step: bool,
-    /// What is typed before it, into a prompt or a form.
-    pub entries: Vec<Entry>,
-}
-
-impl Candidate {
-    fn new(step: RestartStep, input: Input, role: Role) -> Self {
-        Self {
-            step,
-            input,
-            target: None,
-            role,
-            closes_something: role == Role::Menu,
-            is_only_known_step: false,
-            entries: Vec::new(),
-        }
-    }
-
-    pub(super) fn key(stroke: KeyStroke, role: Role) -> Self {
-        Self::new(RestartStep::Key(stroke.clone()), Input::Key(stroke), role)
-    }
-
-    pub(super) fn button(words: &str, label: &Label, role: Role) -> Self {
-        Self::new(RestartStep::Button(words.to_owned()), Input::Click(label.bounds.centre()), role)
-    }
-
-    fn click(session: &GameSession, place: Pixel) -> Self {
-        Self::new(session.step_at(place), Input::Click(place), Role::Guess)
-    }
-
-    /// A title and a button may have the same words, so their places tell them apart. The buttons of
-    /// two dialogs may have the same place.
-    pub(super) fn is_same_as(&self, other: &Self) -> bool {
-        let are_other_words = match (&self.step, &other.step) {
-            (RestartStep::Button(mine), RestartStep::Button(theirs)) => mine != theirs,
-            _ => false,
-        };
-        let is_same_input = match (&self.input, &other.input) {
-            (Input::Click(a), Input::Click(b)) => a.distance(*b) < 8 && !are_other_words,
-            (a, b) => a == b,
-        };
-        is_same_input
-            && self.target.is_some() == other.target.is_some()
-            && self.prompted_setting() == other.prompted_setting()
-    }
-
-    /// What the prompt asks for that this answers. One prompt may follow another in the same place.
-    fn prompted_setting(&self) -> Option<Setting> {
-        self.entries.iter().find(|entry| entry.field.is_none()).map(|entry| entry.setting)
-    }
-}
 
 /// What a source of candidates may use.
-struct Context<'c, 's, 'a> {
-    session: &'c mut GameSession<'s, 'a>,
-    contents: &'c mut WindowContents,
-    cache: &'c mut ButtonCache,
-    goal: Goal,
+pub(super) struct Context<'c, 's, 'a> {
+    pub session: &'c mut GameSession<'s, 'a>,
+    pub contents: &'c mut WindowContents,
+    pub cache: &'c mut ButtonCache,
+    pub attempt: &'c Attempt,
+    pub goal: Goal,
 }
 
-type Source = fn(&mut Context) -> Result<Vec<Candidate>>;
+pub(super) type Source = fn(&mut Context) -> Result<Vec<Candidate>>;
 
 /// The ways to a new game for a game whose own way is not known or has failed, in order.
-const WAYS_TO_TRY: &[Source] = &[
+pub(super) const WAYS_TO_TRY: &[Source] = &[
     labelled_buttons,
     form_in_place_of_board,
     instructions,
@@ -130,105 +49,33 @@ const WAYS_TO_TRY: &[Source] = &[
     click_on_mine,
 ];
 
-/// The next step to take, after those of `attempt`.
-pub(super) fn next(
-    session: &mut GameSession,
-    contents: &mut WindowContents,
-    cache: &mut ButtonCache,
-    poor_steps: &[RestartStep],
-    attempt: &Attempt,
-) -> Result<Option<Candidate>> {
-    let has_grid = !session.has_left_board();
-    // "New game" may be the title of a menu too.
-    let follows_menu = attempt.0.iter().any(|(taken, effect)| {
-        taken.role == Role::Menu
-            || (*effect == Effect::Changed
-                && kind_of(session, &taken.step) == Some(ButtonKind::NewGame))
-    });
-    let goal = if follows_menu { Goal::NewGameInMenu } else { Goal::NewGame };
-    let allows = &|candidate: &Candidate| {
-        attempt.allows(candidate) && (has_grid || !matches!(candidate.step, RestartStep::Click(_)))
-    };
-    let may_guess = session.is_unfamiliar() && session.options.new_game.is_none();
-    let mut sources: Vec<Source> =
-        vec![|context| Ok(dialogs::answers(context.session, context.contents, context.goal))];
-    // A dialog or a menu takes all input for as long as it is open.
-    if contents.dialog.is_none()
-        && !(contents.menu.is_some() && session.close_menu_unless(contents, goal, allows)?)
-    {
-        sources.push(known_steps);
-        sources.extend(WAYS_TO_TRY.iter().filter(|_| may_guess));
-    }
-    let mut context = Context { session, contents, cache, goal };
-    if may_guess
-        && has_dealt_lost_game(&context, attempt)
-        && let Some(again) = click_on_board(&mut context)?.pop()
-    {
-        return Ok(Some(again));
-    }
-    let mut last_resort = None;
-    for (nth, source) in sources.into_iter().enumerate() {
-        if context.contents.offers.len() == nth {
-            let offer = source(&mut context)?;
-            context.contents.offers.push(offer);
-        }
-        // A step that has not led to a game may need another first, as "Play" needs a level.
-        let offer = context.contents.offers[nth].clone().into_iter();
-        let offer = offer.filter(|it| allows(it) || attempt.has_failed_without_entries(it));
-        for candidate in offer.sorted_by_key(|candidate| attempt.tries_of(candidate)) {
-            let is_allowed = allows(&candidate);
-            if poor_steps.contains(&candidate.step) {
-                last_resort = last_resort.or(is_allowed.then_some(candidate));
-            } else if !matches!(&candidate.input, Input::Key(stroke) if !context.session.allows_key(stroke))
-            {
-                let Context { session, contents, cache, .. } = &mut context;
-                let has_failed = attempt.tries_of(&candidate) > 0;
-                let filled = forms::with_entries(session, contents, cache, candidate, has_failed)?;
-                // A button that has had its tries gets one more if there is a form to fill in first.
-                if is_allowed || !filled.entries.is_empty() {
-                    return Ok(Some(filled));
-                }
-            }
-        }
-    }
-    let refusal = last_resort.as_ref().and_then(|_| dialogs::refusal_of_reset(session, contents));
-    Ok(refusal.filter(allows).or(last_resort))
-}
-
-/// Whether the last step was a click on the board that has dealt another game, and opened a mine in it.
-/// The click works, then, and nothing else need be tried.
-fn has_dealt_lost_game(Context { session, contents, .. }: &Context, attempt: &Attempt) -> bool {
+/// The click on the board again, if it has just dealt another game and opened a mine in it. The click
+/// works, then, and nothing else need be tried.
+pub(super) fn repeated_deal(context: &mut Context) -> Result<Vec<Candidate>> {
+    let Context { session, contents, attempt, .. } = context;
     let tracker = &session.tracker;
-    let is_on_board = |taken: &Candidate| {
-        matches!((&taken.step, &taken.input), (RestartStep::Click(_), &Input::Click(place))
-            if tracker.grid().bounds().contains(place))
-    };
-    let clicks = attempt.0.iter().rev();
-    let in_a_row = clicks.take_while(|(it, effect)| is_on_board(it) && *effect == Effect::Changed);
-    (1..LOST_DEALS).contains(&in_a_row.count())
+    let has_clicked_board = attempt.0.last().is_some_and(|(taken, effect)| {
+        *effect == Effect::Changed
+            && matches!((&taken.step, &taken.input), (RestartStep::Click(_), &Input::Click(place))
+                if tracker.grid().bounds().contains(place))
+    });
+    let has_dealt = has_clicked_board
         && contents.dialog.is_none()
         && !is_board_gone(session)
-        && tracker.opened_at_end().iter().any(|&cell| tracker.seen().at(cell) == Cell::Covered)
+        && tracker.opened_at_end().iter().any(|&cell| tracker.seen().at(cell) == Cell::Covered);
+    let clicks = if has_dealt { click_on_board(context)? } else { Vec::new() };
+    Ok(clicks.into_iter().map(|click| Candidate { role: Role::Redeal, ..click }).collect())
 }
 
-impl GameSession<'_, '_> {
-    /// Closes the open menu, unless it offers a new game. Returns whether it is still open.
-    fn close_menu_unless(
-        &mut self,
-        contents: &mut WindowContents,
-        goal: Goal,
-        allows: &dyn Fn(&Candidate) -> bool,
-    ) -> Result<bool> {
-        if dialogs::answers(self, contents, goal).iter().any(allows) {
-            return Ok(true);
-        }
-        self.close_menu()?;
-        *contents = WindowContents::new(self)?;
-        Ok(contents.menu.is_some())
-    }
+pub(super) fn answers(
+    Context { session, contents, goal, .. }: &mut Context,
+) -> Result<Vec<Candidate>> {
+    Ok(dialogs::answers(session, contents, *goal))
 }
 
-fn known_steps(Context { session, contents, cache, .. }: &mut Context) -> Result<Vec<Candidate>> {
+pub(super) fn known_steps(
+    Context { session, contents, cache, .. }: &mut Context,
+) -> Result<Vec<Candidate>> {
     let (steps, mut candidates) = (session.behaviour().restart_steps(), Vec::new());
     for step in &steps {
         match step {
