@@ -49,16 +49,13 @@ fn button_above(grid: &Grid, frame: &Frame) -> Option<Rect> {
 /// too, or have moved.
 fn changed_button(grid: &Grid, at_start: &Frame, now: &Frame) -> Option<Pixel> {
     let (was, is) = (button_above(grid, at_start)?, button_above(grid, now)?);
-    let (old, new) = (at_start.cropped(was), now.cropped(is));
-    let pairs = old.pixels().iter().zip(new.pixels());
-    let changed = pairs.filter(|(was, is)| was.distance(**is) > INK_LEVELS).count();
-    // A dimming changes all of it.
-    ((was.width, was.height) == (is.width, is.height) && (1..is.area() / 2).contains(&changed))
-        .then(|| is.centre())
+    ((was.width, was.height) == (is.width, is.height)
+        && has_new_features(&at_start.cropped(was), &now.cropped(is)))
+    .then(|| is.centre())
 }
 
-/// A round yellow patch with something drawn inside it, the nearest to the middle of the grid.
-fn yellow_face(grid: &Grid, frame: &Frame) -> Option<Pixel> {
+/// A round yellow patch in `area` with something drawn inside it, the nearest to the middle of the grid.
+fn yellow_face(grid: &Grid, frame: &Frame, area: Rect) -> Option<Pixel> {
     let is_skin =
         |x, y| !grid.bounds().contains(Pixel { x, y }) && frame.get(x, y).is_some_and(is_yellow);
     // A coin or a lamp is yellow all over.
@@ -66,7 +63,7 @@ fn yellow_face(grid: &Grid, frame: &Frame) -> Option<Pixel> {
         is_icon_sized(*bounds) && (35..=76).contains(&(pixels.len() * 100 / bounds.area()))
     };
     let middle = grid.bounds().centre().x;
-    let mut patches = blobs(near(grid, frame)?, is_skin);
+    let mut patches = blobs(area, is_skin);
     patches.retain(|(bounds, _)| SIDES.contains(&bounds.width));
     // Sunglasses may cut a face into a forehead and a chin.
     let halves = patches.iter().tuple_combinations().filter(|((forehead, _), (chin, _))| {
@@ -78,6 +75,25 @@ fn yellow_face(grid: &Grid, frame: &Frame) -> Option<Pixel> {
     let faces = patches.into_iter().chain(joined).filter(is_face);
     let place = faces.map(|(bounds, _)| bounds.centre()).min_by_key(|at| (at.x - middle).abs())?;
     Some(if (place.x - middle).abs() <= 2 { Pixel { x: middle, ..place } } else { place })
+}
+
+/// A yellow face in a bar above the board that spans the window. So far away it could be any picture
+/// of the page, unless it has changed since the game began.
+fn changed_face_in_bar(grid: &Grid, at_start: &Frame, now: &Frame) -> Option<Pixel> {
+    let (window, top) = (at_start.area(), near(grid, at_start)?.y);
+    let bar = Rect::between(window.x, top, window.right(), grid.bounds().y).intersection(window)?;
+    let place = yellow_face(grid, at_start, bar)?;
+    let features =
+        Rect::new(place.x, place.y, 1, 1).grown(2 * SIDES.start()).intersection(now.area())?;
+    let (old, new) = (at_start.cropped(features), now.cropped(features));
+    has_new_features(&old, &new).then_some(place)
+}
+
+/// Whether two pictures of one size differ in some of their pixels. A dimming changes all of them.
+fn has_new_features(old: &Frame, new: &Frame) -> bool {
+    let pairs = old.pixels().iter().zip(new.pixels());
+    let changed = pairs.filter(|(was, is)| was.distance(**is) > INK_LEVELS).count();
+    (1..new.area().area() / 2).contains(&changed)
 }
 
 /// Whether the blob at `outline` is a thin ring around two eyes side by side, and a mouth below them.
@@ -119,19 +135,22 @@ pub(crate) struct Faces {
     /// The likeliest is first.
     pub places: Vec<Pixel>,
     /// The face of the game's start, if it is still in view in its row. The text beside it may
-    /// have changed, and have pushed it along. Where no face is recognised, it is the square button
-    /// above the board that has changed since then.
+    /// have changed, and have pushed it along. Where no face is recognised, it is a square button
+    /// or a distant face above the board that has changed since then.
     pub in_view: Option<Pixel>,
 }
 
 /// A face is sought in both pictures, since an overlay may have dimmed it by now, or a message may
 /// have pushed it away.
 pub(crate) fn faces(grid: &Grid, at_start: Option<&Frame>, now: &Frame) -> Faces {
-    let face_in = |frame| yellow_face(grid, frame).or_else(|| outlined_face(grid, frame));
+    let face_in =
+        |frame| yellow_face(grid, frame, near(grid, frame)?).or_else(|| outlined_face(grid, frame));
     let (was, is) = (at_start.and_then(face_in), face_in(now));
     let earlier = at_start.and_then(|old| changed_face(grid, old, now)).or(was);
     let button = at_start.filter(|_| earlier.or(is).is_none());
-    let button = button.and_then(|old| changed_button(grid, old, now));
+    let button = button.and_then(|old| {
+        changed_button(grid, old, now).or_else(|| changed_face_in_bar(grid, old, now))
+    });
     let is_elsewhere =
         |&place: &Pixel| earlier.is_none_or(|old| old.distance(place) > *SIDES.start());
     Faces {
@@ -170,6 +189,17 @@ mod tests {
             faces(&grid, None, &frame).places
         });
         assert_eq!(found, [vec![Pixel { x: 90, y: 60 }], vec![]]);
+    }
+
+    #[test]
+    fn a_face_far_along_the_bar_counts_only_once_it_has_changed() {
+        let (grid, small) = with_disc(48, true);
+        let mut at_start = Frame::filled(Rect::new(0, 0, 900, 320), Colour(0x00EE_EEEE));
+        at_start.paste_at(&small, Pixel { x: 600, y: 0 });
+        let mut now = at_start.clone();
+        now.fill(Rect::new(680, 54, 21, 5), Colour::BLACK);
+        let found = [&at_start, &now].map(|now| faces(&grid, Some(&at_start), now).in_view);
+        assert_eq!(found, [None, Some(Pixel { x: 690, y: 60 })]);
     }
 
     #[test]
