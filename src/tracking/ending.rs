@@ -88,7 +88,10 @@ pub(crate) fn verdict(
     // Many games show their mines after a win too, and letters over the cells are easily misread.
     let is_safe_win = is_safe && could_win && !could_lose;
     let says_lost = signs.message == Some(Message::Lost)
-        && (could_lose || (signs.shows_mines && !is_safe_win) || signs.follows_untested_flag);
+        && (could_lose
+            || (signs.shows_mines && !is_safe_win)
+            || signs.follows_untested_flag
+            || (signs.has_stayed && !could_win));
     // A game that shows its mines when it is won has had the time to do so before that flag.
     let is_flag_fatal = signs.follows_untested_flag && signs.shows_mines;
     // Where safe clicks can have won and the game has flagged its mines, an odd cell is no hit.
@@ -252,6 +255,13 @@ mod tests {
         let results = [ClickedCells::Safe, ClickedCells::Hidden]
             .map(|clicked| verdict(EndSigns { clicked, ..signs }, SAFE_LAST));
         assert_eq!(results, [Verdict::Won, Verdict::Lost].map(Some));
+    }
+
+    #[test]
+    fn a_loss_after_safe_clicks_is_believed_once_its_message_has_stayed() {
+        let signs =
+            EndSigns { message: Some(Message::Lost), has_stayed: true, ..EndSigns::default() };
+        assert_eq!(verdicts(signs)[..2], [Verdict::Unclear, Verdict::Lost].map(Some));
     }
 
     #[test]
