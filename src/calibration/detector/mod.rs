@@ -28,8 +28,8 @@ use cells::CellSample;
 use cues::Proposal;
 use extent::GrowingGrid;
 use thresholds::{
-    FOR_BLANKS, FOR_OUT_OF_STEP, GOOD_QUALITY, LEAST_QUALITY, LEAST_SIDE, LEAST_SIDE_IN_GAME,
-    MAX_TRIES, MAX_TRIES_NEARBY, MOST_OBLONG, SCROLL_BAR,
+    FAR_CLEARER, FOR_BLANKS, FOR_OUT_OF_STEP, GOOD_QUALITY, LEAST_QUALITY, LEAST_SIDE,
+    LEAST_SIDE_IN_GAME, MAX_TRIES, MAX_TRIES_NEARBY, MOST_OBLONG, SCROLL_BAR,
 };
 
 /// The cells that are looked at to score a grid.
@@ -227,12 +227,14 @@ impl DetectedGrid {
                 .is_some_and(|shared| shared.area() * 8 > window.area().min(bounds.area()))
     }
 
-    /// Whether both are readings of one thing. A clear small grid of its own pitch lies in front.
+    /// Whether both are readings of one thing. A clear small grid lies in front if it has its own
+    /// pitch or is far clearer, since a fine texture is in step with many a board by chance.
     fn overlaps(&self, other: &Self) -> bool {
         let (mine, theirs) = (self.grid.bounds(), other.grid.bounds());
         let is_in_front = other.quality >= GOOD_QUALITY
             && theirs.area() * 4 < mine.area()
-            && !self.is_in_step_with([other.grid.pitch(); 2]);
+            && (!self.is_in_step_with([other.grid.pitch(); 2])
+                || other.quality > FAR_CLEARER * self.quality);
         !is_in_front
             && mine
                 .intersection(theirs)

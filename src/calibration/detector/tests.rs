@@ -33,6 +33,19 @@ fn a_grid_is_out_of_step_where_it_cuts_like_tiles_unevenly_and_not_where_their_c
 }
 
 #[test]
+fn a_clear_board_lies_in_front_of_a_faint_texture_although_their_pitches_are_in_step() {
+    let given = |pitch, side| {
+        DetectedGrid::given(Grid::even(
+            Pixel { x: 0, y: 0 },
+            pitch,
+            Size { width: side, height: side },
+        ))
+    };
+    let overlaps = |quality| DetectedGrid { quality, ..given(8, 120) }.overlaps(&given(40, 10));
+    assert_eq!([0.4, 0.9].map(overlaps), [false, true]);
+}
+
+#[test]
 fn letters_below_a_grid_are_no_hidden_row_but_lines_that_go_on_are() {
     assert_eq!([12, 24].map(hidden_above_strokes), [None, Some(Side::Bottom)]);
 }

@@ -22,6 +22,8 @@ pub(super) const OUT_OF_STEP: (f32, f32) = (8.0, 5.0);
 pub(super) const FOR_OUT_OF_STEP: f32 = 0.6;
 /// From this quality on, other proposals in the same place are not worth the time.
 pub(super) const GOOD_QUALITY: f32 = 0.75;
+/// A grid with this many times the quality of another is no block of that one's cells.
+pub(super) const FAR_CLEARER: f32 = 2.0;
 /// The factor by which plain rows that end on a line raise a score. It only breaks the tie with a grid
 /// that has missed them.
 pub(super) const FOR_BLANKS: f32 = 1.05;
