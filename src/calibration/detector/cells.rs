@@ -51,7 +51,8 @@ pub(super) fn is_out_of_step(frame: &Frame, grid: &Grid) -> bool {
         levels.into_iter().map(move |level| level - mean)
     };
     let size = grid.size();
-    let has_neighbours = |cell: &usize| cell % size.width > 0 && *cell >= size.width;
+    let has_neighbours =
+        |&cell: &usize| size.position(cell).column.min(size.position(cell).row) > 0;
     let [across, down] = [1, size.width].map(|step| {
         let pairs = size.scattered(16).filter(has_neighbours);
         let levels = pairs.flat_map(|cell| drawing(cell).zip(drawing(cell - step)));
