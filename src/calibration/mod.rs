@@ -23,7 +23,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 pub(crate) use annotation::{annotate, annotate_refusal, label, magnified_for};
-pub(crate) use detector::{DetectedGrid, detect_grids, detect_unusual_grids};
+pub(crate) use detector::{DetectedGrid, MOST_OBLONG, detect_grids, detect_unusual_grids};
 pub(crate) use graph_paper::{spans_page, without_graph_paper};
 pub(crate) use measure::{add_patches_for, measure};
 pub use reading::{Reading, read};

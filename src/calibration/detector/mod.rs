@@ -27,6 +27,7 @@ use crate::profile::Side;
 use cells::CellSample;
 use cues::Proposal;
 use extent::GrowingGrid;
+pub(crate) use thresholds::MOST_OBLONG;
 use thresholds::{
     FAR_CLEARER, FOR_BLANKS, FOR_OUT_OF_STEP, GOOD_QUALITY, IN_GAME, LEAST_QUALITY, Limits,
     MAX_TRIES, MAX_TRIES_NEARBY, SCROLL_BAR, USUAL,

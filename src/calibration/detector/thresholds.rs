@@ -14,9 +14,11 @@ pub(super) struct Limits {
     pub most_oblong: f32,
 }
 
-/// A smaller grid could be a keypad, one with larger cells a page layout, and one with longer cells a
-/// table. A terminal's cells are about 1 to 2.
-pub(super) const USUAL: Limits = Limits { least_side: 5, largest_pitch: 240.0, most_oblong: 2.6 };
+/// Longer cells than this are usually those of a table. A terminal's are about 1 to 2.
+pub(crate) const MOST_OBLONG: f32 = 2.6;
+/// A smaller grid could be a keypad, and one with larger cells a page layout.
+pub(super) const USUAL: Limits =
+    Limits { least_side: 5, largest_pitch: 240.0, most_oblong: MOST_OBLONG };
 /// The same where a title or some other sign shows a game. Some offer 4x4 as their easiest level, and
 /// some stretch their columns over the width of the screen.
 pub(super) const IN_GAME: Limits = Limits { least_side: 4, largest_pitch: 400.0, most_oblong: 8.0 };

@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::calibration::MOST_OBLONG;
 use crate::classifier::{
     Features, LUMA_LENGTH, Symbol, SymbolChances, Tint, dot, features_at, soften,
 };
@@ -40,10 +41,6 @@ pub(super) const SURELY: f32 = 0.9;
 const SAME_DIGIT: f32 = 0.75;
 const OTHER_SYMBOL: f32 = 2.5;
 
-/// A cell is stretched if one side is this many times as long as the other. A shorter one is kept
-/// whole, since its digit may stand at one end.
-const STRETCHED: f32 = 2.6;
-
 /// The rows and the columns of a patch that are its middle.
 const MIDDLE: Range<usize> = PATCH_SIDE / 4..PATCH_SIDE - PATCH_SIDE / 4;
 
@@ -59,11 +56,12 @@ fn rms_distance_at(
     (squares.sum::<f32>() / places.count() as f32).sqrt()
 }
 
-/// The square in the middle of `cell`, if that is so long that its digit would be lost in the whole.
+/// The square in the middle of `cell`, if that is so long that its digit would be lost in the whole. A
+/// shorter one is kept whole, since its digit may stand at one end.
 fn middle_if_stretched(cell: Rect) -> Option<Rect> {
     let side = cell.width.min(cell.height);
     let (x, y) = (cell.x + (cell.width - side) / 2, cell.y + (cell.height - side) / 2);
-    (cell.width.max(cell.height) as f32 > STRETCHED * side as f32)
+    (cell.width.max(cell.height) as f32 > MOST_OBLONG * side as f32)
         .then(|| Rect::new(x, y, side, side))
 }
 
