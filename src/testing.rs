@@ -18,7 +18,18 @@ pub(crate) fn write_in(frame: &mut Frame, place: Rect, text: &str, ink: Colour) 
 
 /// The same in a font of another `height`.
 pub(crate) fn write_sized(frame: &mut Frame, place: Rect, text: &str, ink: Colour, height: f32) {
-    let font = FontRef::try_from_slice(dejavu::sans::regular()).unwrap();
+    write_in_font(frame, place, text, ink, (dejavu::sans::regular(), height));
+}
+
+/// The same in any `font`.
+pub(crate) fn write_in_font(
+    frame: &mut Frame,
+    place: Rect,
+    text: &str,
+    ink: Colour,
+    (font, height): (&[u8], f32),
+) {
+    let font = FontRef::try_from_slice(font).unwrap();
     let font = font.as_scaled(height);
     let width: f32 = text.chars().map(|letter| font.h_advance(font.glyph_id(letter))).sum();
     let mut x = place.centre().x as f32 - width / 2.0;

@@ -16,6 +16,7 @@ mod reading;
 mod revealed_mines;
 mod sheet;
 mod snapshot;
+mod terminal;
 mod tile_learner;
 mod unknown_board;
 mod user_folder;

@@ -9,6 +9,7 @@ use super::appearance::AppearanceCache;
 use super::excluded_digits::unlikely_digits;
 use super::naming::label_tiles;
 use super::snapshot::Snapshot;
+use super::terminal::printed_board;
 use super::unknown_board::{EDGE_CELLS, UnknownBoard};
 use crate::board::{Board, Cell, Setup};
 use crate::calibration::{
@@ -66,6 +67,7 @@ fn name_marks_by_result(board: &mut Board, found: &UnknownBoard, said: Option<Me
     let looks = &found.snapshot.looks;
     let in_doubt = found.labelling.closed_in_doubt(0).filter(|&it| !looks[it].resembles_pointer());
     let mut in_doubt = in_doubt.collect_vec();
+    in_doubt.extend(found.strange_marks().into_iter().filter(|_| found.may_be_printed()));
     let mut closed = board.indices(|cell| !cell.is_open()).tuple_windows();
     let is_one_ground = closed.all(|(a, b)| looks[a].has_ground_of(&looks[b]));
     drop(closed);
@@ -136,8 +138,8 @@ fn learned(frame: &Frame, found: &UnknownBoard) -> Result<Reading> {
     Ok(reading_of(frame, found, board, &text))
 }
 
-/// The reading of `found` as `board`, with what the `text` around it says. A question mark that does
-/// not look like one may be a flag, which the counter has counted.
+/// The reading of `found` as `board`, with what the `text` around it says. A strange mark may be a flag,
+/// which the counter has counted.
 fn reading_of(frame: &Frame, found: &UnknownBoard, board: Board, text: &[TextLine]) -> Reading {
     // A single 0 may be the ring of the focus.
     let shows_zero = |cell: usize| {
@@ -145,10 +147,12 @@ fn reading_of(frame: &Frame, found: &UnknownBoard, board: Board, text: &[TextLin
     };
     let reading = Reading::learned(found.detected.grid.clone(), board, shows_zero);
     let mut for_total = reading.board().clone();
-    for cell in reading.board().indices(|cell| cell == Cell::Question) {
-        if !found.snapshot.looks[cell].resembles_question() {
-            for_total.set(cell, Cell::Unreadable);
-        }
+    let is_odd_question = |&cell: &usize| !found.snapshot.looks[cell].resembles_question();
+    let questions = reading.board().indices(|cell| cell == Cell::Question).filter(is_odd_question);
+    let strange =
+        found.strange_marks().into_iter().filter(|&it| reading.board().at(it).is_closed());
+    for cell in questions.chain(strange) {
+        for_total.set(cell, Cell::Unreadable);
     }
     reading.with_surroundings(frame, text, total_in(text, &for_total))
 }
@@ -248,19 +252,38 @@ fn better_of(
     })
 }
 
+/// What speaks against a learned reading. Where no opening shows, a letter on the empty cells may have
+/// been taken for the covered one.
+fn doubts(reading: &Reading) -> usize {
+    let board = reading.board();
+    faults(reading) + usize::from(!board.is_unopened() && !board.cells().contains(&Cell::Open(0)))
+}
+
+/// The board that the detector finds, unless one that is printed in letters makes more sense. On a board
+/// of letters the detector may take a line of the frame for cells, so there the letters win a tie.
+fn by_learning(frame: &Frame, region: Option<Rect>) -> Option<Result<Reading>> {
+    let likeliest = |grids| UnknownBoard::likeliest(frame, grids);
+    let unusual =
+        || likeliest(detect_unusual_grids(frame, region)).filter(UnknownBoard::obeys_rules);
+    let found = likeliest(detect_grids(frame, region)).or_else(unusual);
+    let of_tiles = found.as_ref().map(|found| learned(frame, found));
+    let to_beat = of_tiles.iter().flatten().next().map(|tiles| {
+        doubts(tiles) + usize::from(found.as_ref().is_some_and(UnknownBoard::may_be_printed))
+    });
+    let of_letters = (to_beat != Some(0)).then(|| printed_board(frame, region)).flatten();
+    let is_better = |letters: &Result<Reading>| {
+        to_beat.is_none_or(|most| letters.as_ref().is_ok_and(|it| doubts(it) < most))
+    };
+    of_letters.map(|found| learned(frame, &found)).filter(is_better).or(of_tiles)
+}
+
 fn read_as_it_is(
     frame: &Frame,
     region: Option<Rect>,
     profiles: &[Profile],
     any_skin: bool,
 ) -> Result<Reading> {
-    let by_learning = LazyCell::new(|| {
-        let likeliest = |grids| UnknownBoard::likeliest(frame, grids);
-        let unusual =
-            || likeliest(detect_unusual_grids(frame, region)).filter(UnknownBoard::obeys_rules);
-        let found = any_skin.then(|| likeliest(detect_grids(frame, region)).or_else(unusual))??;
-        Some(learned(frame, &found))
-    });
+    let by_learning = LazyCell::new(|| any_skin.then(|| by_learning(frame, region))?);
     let learn = || by_learning.clone();
     let mut located = locate_with(Effort::Glance, frame, region, profiles);
     if located.is_empty() && !matches!(&*by_learning, Some(Ok(reading)) if !is_poor(reading)) {

@@ -58,6 +58,34 @@ impl UnknownBoard {
         self.labelling.with_guessed_marks(0)
     }
 
+    /// The cells that have been named covered or questioned, although they have a drawing that is neither
+    /// the cover's nor a question mark.
+    pub(super) fn strange_marks(&self) -> Vec<usize> {
+        let (board, looks) = (self.board(), &self.snapshot.looks);
+        let covered = board.indices(|cell| cell == Cell::Covered).collect_vec();
+        let sample = covered.iter().step_by(covered.len().div_ceil(8).max(1));
+        let cover = sample.max_by_key(|&&cell| self.snapshot.count_like(cell));
+        let is_strange = |&cell: &usize| {
+            !(looks[cell].is_blank() || looks[cell].resembles_question())
+                && cover.is_none_or(|&cover| looks[cell].is_unlike(&looks[cover]))
+        };
+        board
+            .indices(|cell| matches!(cell, Cell::Covered | Cell::Question))
+            .filter(is_strange)
+            .collect()
+    }
+
+    /// Whether all its cells have one ground, and most of the covered or of the empty ones a drawing.
+    pub(super) fn may_be_printed(&self) -> bool {
+        let (board, looks) = (self.board(), &self.snapshot.looks);
+        let is_drawn = |name: Cell| {
+            let cells = board.indices(|cell| cell == name);
+            cells.filter(|&cell| !looks[cell].is_blank()).count() * 2 > board.count(|it| it == name)
+        };
+        looks.iter().all(|look| look.has_ground_of(&looks[0]))
+            && [Cell::Covered, Cell::Open(0)].into_iter().any(is_drawn)
+    }
+
     pub(crate) fn is_uniform(&self) -> bool {
         self.snapshot.is_uniform()
     }
@@ -74,7 +102,7 @@ impl UnknownBoard {
     }
 
     /// Whether it breaks the rules, and how many pairs of its cells are unread.
-    fn faults(&self) -> (bool, usize) {
+    pub(super) fn faults(&self) -> (bool, usize) {
         (!self.obeys_rules(), self.board().count(|cell| cell == Cell::Unreadable) / 2)
     }
 
