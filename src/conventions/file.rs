@@ -19,6 +19,7 @@ pub(super) struct Buttons {
     pub new_game: Vec<String>,
     pub start: Vec<String>,
     pub level: Vec<String>,
+    pub harder_level: Vec<String>,
     pub yes: Vec<String>,
     pub dismiss: Vec<String>,
     pub submit: Vec<String>,

@@ -153,11 +153,13 @@ impl Conventions {
             && line.match_indices(' ').any(is_parted_at)
     }
 
-    /// How many labels `line` has, if it begins with two levels. The harder ones are in no list, since
-    /// they are never chosen. Its spaces may have been lost.
+    /// How many labels `line` has, if it begins with two levels. Its spaces may have been lost.
     pub(crate) fn levels_in_row(&self, line: &str) -> Option<usize> {
         let after_level = |text: &str| {
-            let levels = self.all(|file| &file.buttons.level).map(|level| letters(level));
+            let levels = self
+                .all(|file| &file.buttons.level)
+                .chain(self.all(|it| &it.buttons.harder_level))
+                .map(|level| letters(level));
             let rests = levels.filter_map(|level| text.strip_prefix(&level).map(str::to_owned));
             rests.filter(|rest| rest != text).min_by_key(String::len)
         };
@@ -195,6 +197,9 @@ impl Conventions {
         }
         let bare = letters(&LEVEL_DETAILS.replace_all(label, ""));
         let (has_ellipsis, label) = (label.ends_with('.'), read_letters(label));
+        if self.all(|file| &file.buttons.harder_level).any(|level| letters(level) == bare) {
+            return None;
+        }
         let phrases = lists.into_iter().flat_map(|(kind, list)| {
             self.all(list).enumerate().map(move |(rank, phrase)| (kind, rank, phrase.as_str()))
         });

@@ -231,9 +231,16 @@ fn a_row_of_levels_is_counted_with_or_without_its_spaces_and_a_sentence_is_none(
         "easy: medium hard",
         "easynormalhard",
         "easy medium",
+        "medium hard",
         "easy or hard",
         "easy medium and hard are the levels",
     ];
     let counts = lines.map(|line| Conventions::default().levels_in_row(line));
-    assert_eq!(counts, [Some(3), Some(3), Some(2), None, None]);
+    assert_eq!(counts, [Some(3), Some(3), Some(2), Some(2), None, None]);
+}
+
+#[test]
+fn a_hard_level_is_no_button_although_a_menu_has_nearly_its_name() {
+    assert_eq!(["difficult", "difficile"].map(kind), [None; 2]);
+    assert_eq!(["difficulty", "difficulte"].map(kind), [Some(ButtonKind::Menu); 2]);
 }
