@@ -47,6 +47,9 @@ pub(in crate::bot) struct World {
     pub table: Table,
     pub faults: Faults,
     pub has_window_list: bool,
+    pub class: &'static str,
+    /// Whether it shows the cells alone, as a program does that has only borrowed their tiles.
+    pub is_bare: bool,
     pub stop: StopSwitch,
     pub corner: Pixel,
     pub pointer: Pixel,
@@ -77,6 +80,8 @@ impl World {
             table,
             faults: Faults::default(),
             has_window_list: true,
+            class: "minesight",
+            is_bare: false,
             stop: StopSwitch::default(),
             corner: Pixel { x: 37, y: 21 },
             pointer: Pixel::default(),
@@ -106,6 +111,7 @@ impl World {
 
     fn client(&self) -> Rect {
         Rect { x: self.corner.x, y: self.corner.y, ..self.shown.area() }
+            .grown(20 * i32::from(self.is_bare))
     }
 
     fn happens(&mut self, in_a_thousand: usize) -> bool {
@@ -223,7 +229,13 @@ impl Screen for ClassicDesktop {
         let mut world = self.world.borrow_mut();
         world.advance(CAPTURE_TIME);
         let mut frame = Frame::filled(area, WALLPAPER);
-        frame.paste_at(&world.shown, world.corner);
+        if world.is_bare {
+            let cells = crate::game::Look::grid_rect(world.table.game().seen().size());
+            let corner = Pixel { x: world.corner.x + cells.x, y: world.corner.y + cells.y };
+            frame.paste_at(&world.shown.cropped(cells), corner);
+        } else {
+            frame.paste_at(&world.shown, world.corner);
+        }
         if let Some(frozen) = &world.frozen {
             let Pixel { x, y } = frozen.area().corner();
             frame.paste_at(frozen, Pixel { x: world.corner.x + x, y: world.corner.y + y });
@@ -276,7 +288,7 @@ impl Windows for ClassicDesktop {
         let window = Window {
             id: GAME,
             client: world.client(),
-            classes: vec!["minesight".into()],
+            classes: vec![world.class.into()],
             process: None,
             owner: None,
             visible: true,

@@ -217,12 +217,21 @@ impl<'a> Search<'a> {
         frame: &Frame,
         extent: Extent,
     ) -> LocatedGame<'a> {
-        let owns = |profile: &Profile| {
+        let has_window = |profile: &Profile| {
             game.window.as_ref().is_some_and(|window| is_window_of(profile, window, &game.title))
         };
         let fits = |profile: &Profile| {
-            owns(profile) && board_in_window(profile, &game, extent) == Some(game.grid.size())
+            has_window(profile) && board_in_window(profile, &game, extent) == Some(game.grid.size())
         };
+        // Many programs are simply called by the game's name, and have borrowed its best known tiles.
+        let may_be_namesake = |profile: &Profile| {
+            let mut classes = game.window.iter().flat_map(|window| &window.classes);
+            profile.is_shipped
+                && extent != Extent::Unknown
+                && !(board.border_fits || profile.geometry.border.is_empty() || fits(profile))
+                && classes.any(|class| self.conventions.name_of_game(class).is_some())
+        };
+        let owns = |profile: &Profile| has_window(profile) && !may_be_namesake(profile);
         let ranked = board.profiles.iter().copied();
         let profile = ranked
             .min_by_key(|&profile| Reverse((fits(profile), owns(profile))))

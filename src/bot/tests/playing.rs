@@ -469,3 +469,14 @@ fn after_a_suspension_it_looks_again_and_does_not_mind_where_the_mouse_has_gone(
     run.assert_sound("");
     assert_eq!(run.world().stop.suspension.hold().count, 1);
 }
+
+#[test]
+fn a_program_with_the_games_name_is_a_profiles_own_only_if_it_has_that_games_border() {
+    let are_own = [false, true].map(|is_bare| {
+        let mut world = fair_world("9x9/10");
+        (world.class, world.is_bare) = ("Minesweeper", is_bare);
+        let game = Search::among(CLASSIC.all()).look(&mut ClassicDesktop::new(world).devices());
+        game.unwrap().own_profile().is_some()
+    });
+    assert_eq!(are_own, [true, false]);
+}
