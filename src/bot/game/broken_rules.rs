@@ -28,6 +28,15 @@ fn clashes_only_at(board: &Board, side: Side) -> bool {
     solver::judge(&longer).is_ok()
 }
 
+/// The other explanation for a `board` that clashes only where it has no `room` in its window. A window
+/// of a fixed size may end just between two cells, and nothing tells that from one that fits its board.
+fn doubt_of_window(board: &Board, room: [i32; 4]) -> Option<String> {
+    let is_flush = |side: Side| side.is_at_end() && room[side as usize] <= 1;
+    let side =
+        Side::ALL.into_iter().find(|&side| is_flush(side) && clashes_only_at(board, side))?;
+    Some(format!(", unless its window hides cells beyond its {} side", side.name()))
+}
+
 impl Game {
     /// Fails if the board cannot be learned because its digits contradict each other.
     pub(super) fn check_glyphs_obey_rules(&mut self, session: &mut GameSession) -> Result<()> {
@@ -67,16 +76,15 @@ impl Game {
             _ => (0.0, "enlarge the window until the whole board is in view"),
         };
         let is_at_edge = |side: Side| (room[side as usize] as f32) < least_room;
-        match Side::ALL.into_iter().find(|&side| is_at_edge(side) && clashes_only_at(board, side)) {
-            Some(side) => {
-                let message =
-                    format!("by its numbers, the board goes on beyond its {} side", side.name());
-                self.stuck(StuckReason::Unreadable, abandoned(message).with_help(help))
-            }
-            None => {
-                self.rules_broken(session, &solver::with_culprits(clash, board, false).to_string())
-            }
+        if let Some(side) =
+            Side::ALL.into_iter().find(|&it| is_at_edge(it) && clashes_only_at(board, it))
+        {
+            let message =
+                format!("by its numbers, the board goes on beyond its {} side", side.name());
+            return self.stuck(StuckReason::Unreadable, abandoned(message).with_help(help));
         }
+        let cause = solver::with_culprits(clash, board, false).to_string();
+        self.rules_broken(session, &(cause + &doubt_of_window(board, room).unwrap_or_default()))
     }
 
     pub(super) fn rules_broken(&mut self, session: &GameSession, cause: &str) -> Error {
@@ -94,6 +102,14 @@ impl Game {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_window_is_doubted_only_where_it_ends_with_the_numbers_that_clash() {
+        let board = ".....\n.....\n.111.".parse().unwrap();
+        let doubts = [[0; 4], [0, 0, 0, 8]].map(|room| doubt_of_window(&board, room));
+        assert!(doubts[0].as_ref().is_some_and(|doubt| doubt.ends_with("its bottom side")));
+        assert_eq!(doubts[1], None);
+    }
 
     #[test]
     fn numbers_whose_mine_lies_beyond_one_side_name_that_side() {
