@@ -121,6 +121,14 @@ impl Snapshot {
         Self { size, looks: cache.looks(frame, grid), hints: vec![Hint::None; size.area()] }
     }
 
+    /// The board that its looks make by the rules alone, if all its cells get a name.
+    pub(crate) fn named_by_itself(&self) -> Option<Board> {
+        let alone = Self { hints: vec![Hint::None; self.size.area()], ..self.clone() };
+        let labelling = super::naming::label_tiles(&[&alone], &|_| false);
+        let board = labelling.is_convincing(0).then(|| labelling.with_guessed_marks(0))?;
+        (!board.cells().contains(&Cell::Unreadable)).then_some(board)
+    }
+
     /// Takes every readable cell of `labels` as known.
     pub(crate) fn labelled(self, labels: &Board) -> Self {
         Self { hints: labels.cells().iter().copied().map(Hint::of).collect(), ..self }

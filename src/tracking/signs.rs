@@ -7,7 +7,7 @@ use super::finished_picture::redrawn_cells;
 use super::{Phase, Tracker, frame_check};
 use crate::board::{Board, Cell};
 use crate::classifier::read_lines;
-use crate::learning::{RevealedMines, are_scattered};
+use crate::learning::{RevealedMines, Snapshot, are_scattered};
 use crate::profile::Side;
 use crate::solver::{Action, Move};
 
@@ -41,6 +41,16 @@ fn looks_cleared(believed: &Board, seen: &Board, clicked: &[usize]) -> bool {
     seen.count(Cell::is_open) > OPENED_PER_OTHER * others
         && (clicked.is_empty()
             || clicked.iter().any(|&cell| !matches!(seen.at(cell), Cell::Open(1..))))
+}
+
+/// Whether `after` is a cleared board on which the `clicked` cell is empty. If the first click wins a game
+/// that then marks its mines, the learner does not take that frame, and none of its tiles has a name.
+fn shows_first_click_win(after: &Snapshot, clicked: &[usize]) -> bool {
+    let &[cell] = clicked else { return false };
+    after.named_by_itself().is_some_and(|board| {
+        board.at(cell) == Cell::Open(0)
+            && looks_cleared(&Board::covered(board.size(), None), &board, clicked)
+    })
 }
 
 impl Tracker<'_> {
@@ -264,6 +274,8 @@ impl Tracker<'_> {
                     signs.clicked = ClickedCells::Safe;
                     signs.looks_cleared &=
                         clicked.iter().any(|&cell| !after.looks[cell].resembles_digit());
+                } else if self.believed().is_unopened() && shows_first_click_win(&after, &clicked) {
+                    (signs.clicked, signs.looks_cleared) = (ClickedCells::Safe, true);
                 }
             }
             signs.shows_mines |= !signs.has_flagged_the_rest && revealed.shows_mines_all_over();

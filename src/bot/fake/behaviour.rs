@@ -11,6 +11,10 @@ pub(in crate::bot) enum Restart {
     Key(KeyStroke),
     Face,
     RoundArrow,
+    /// A mine that never changes, in the place of the face.
+    Mine,
+    /// "Easy" in a window that is open beside that of the board.
+    Launcher,
     /// A button with these words above the board, between "Quit" and "Share".
     Button(&'static str),
     /// Any click on the board of a finished game.
@@ -283,6 +287,10 @@ pub(in crate::bot) enum Quirk {
     StartSaysOk,
     /// No two of its mines look alike, and none looks like a mine.
     MottledMines,
+    /// The mine that was hit shows a star on the ground of the numbers.
+    StarOnHit,
+    /// A win flags its mines.
+    FlagsOnWin,
     /// Its mines are plain red cells.
     RedMines,
     /// The mine that was hit shows an 8, as the box does that stands for a missing letter.
@@ -293,6 +301,8 @@ pub(in crate::bot) enum Quirk {
     ResultOnButton,
     /// Its overlay dims nothing, and has three lines of large text on the first three rows.
     Banner,
+    /// Its overlay hides the board in the colour of the covered cells.
+    CoverColouredOverlay,
     /// Its overlay lets nothing of the board show through.
     OpaqueOverlay,
     /// Its button for a new game is there only once a game has ended.

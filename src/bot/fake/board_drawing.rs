@@ -170,6 +170,9 @@ impl FakeGame {
             let (place, shade) = (grid.cell(mine), (mine as u32).wrapping_mul(2_654_435_761) >> 8);
             frame.fill(place, Colour(shade));
         }
+        for hit in self.board.indices(Cell::shows_loss).filter(|_| self.has(Quirk::StarOnHit)) {
+            crate::testing::write_in(frame, grid.cell(hit), "❉", Colour(0x00E0_6020));
+        }
         if self.has(Quirk::LossCoversCell) && self.state == State::Lost {
             let first = self.board.indices(Cell::is_open).take(1);
             for cell in self.board.indices(Cell::shows_loss).chain(first) {

@@ -35,7 +35,7 @@ pub(in crate::bot) struct FakeDesktop {
 
 impl FakeDesktop {
     pub(in crate::bot) fn new(game: FakeGame) -> Self {
-        let mut screen = game.client().grown(20);
+        let mut screen = game.launcher().into_iter().fold(game.client(), Rect::union).grown(20);
         screen.height += if game.has(Quirk::ButtonComesLate) { 120 } else { 0 };
         let monitors = [Monitor::unscaled(screen)];
         Self { game: Rc::new(RefCell::new(game)), hand: Rc::default(), monitors }
@@ -150,7 +150,7 @@ impl Windows for FakeDesktop {
         Ok(dialog
             .into_iter()
             .chain((!is_closed).then(|| window(id, game.client(), None)))
-            .chain(launcher)
+            .chain(launcher.or(game.launcher().map(|client| window(LAUNCHER, client, None))))
             .chain(has_old_message.then(|| window(OLD_MESSAGE, game.client().grown(-40), None)))
             .filter(|_| !game.has_quit)
             .collect())

@@ -232,6 +232,7 @@ impl FakeGame {
                     teal.draw_cell(&mut self.shown, &mut Tiles::default(), &drawn, cell);
                     continue;
                 }
+                Cell::MineHit if self.has(Quirk::StarOnHit) => drawn.set(cell, Cell::Open(0)),
                 Cell::MineHit if self.has(Quirk::HitLikeOne) => drawn.set(cell, Cell::Open(1)),
                 Cell::MineHit if self.has(Quirk::NumberOnHit) => {
                     let red = self.skin.opened_on([240.0, 20.0, 20.0]);
@@ -397,7 +398,9 @@ impl FakeGame {
         for cell in (0..setup.size.area()).filter(|_| self.state != State::Playing) {
             match (self.state, self.is_mine(cell), board.at(cell)) {
                 _ if hit == Some(cell) => board.set(cell, Cell::MineHit),
-                (State::Won, true, _) if has_dialog => board.set(cell, Cell::Flag),
+                (State::Won, true, _) if has_dialog || self.has(Quirk::FlagsOnWin) => {
+                    board.set(cell, Cell::Flag);
+                }
                 _ if self.has(Quirk::OneMine) => {}
                 (State::Lost, true, Cell::Covered) => board.set(cell, Cell::Mine),
                 (State::Lost, false, Cell::Flag) => board.set(cell, Cell::WrongFlag),

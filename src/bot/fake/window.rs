@@ -77,6 +77,12 @@ impl FakeGame {
         }
     }
 
+    /// The window beside that of the board, from which a new game starts.
+    pub(super) fn launcher(&self) -> Option<Rect> {
+        let place = Rect::new(self.client().right() + 20, self.client().y, 130, 86);
+        (self.behaviour.restart == Restart::Launcher).then_some(place)
+    }
+
     /// The dialog or the box that the end of the game has put up.
     pub(super) fn message_box(&self) -> Option<Rect> {
         let delays = [(Quirk::LateEnding, 500), (Quirk::VeryLateEnding, 2000)];
@@ -106,7 +112,8 @@ impl FakeGame {
         let top = top + self.page_shift();
         let icon = Rect::new(self.grid().bounds().centre().x - 12, top, 24, 24);
         match self.behaviour.restart {
-            Restart::Face | Restart::RoundArrow => vec![(icon, "")],
+            Restart::Face | Restart::RoundArrow | Restart::Mine => vec![(icon, "")],
+            Restart::Launcher => Vec::from_iter(self.launcher().map(|it| (it.grown(-30), "Easy"))),
             Restart::Button(label) if self.has(Quirk::FarStart) => {
                 let (y, start) =
                     if self.has(Quirk::StartSaysOk) { (top, "OK") } else { (900, "Start") };
@@ -256,6 +263,15 @@ impl FakeGame {
                 }
                 return;
             }
+            Ending::Overlay([won, lost, _]) if self.has(Quirk::CoverColouredOverlay) => {
+                let cover = Colour::of(self.skin.covered.map(|level| level as u8));
+                frame.fill(self.client(), cover);
+                for cell in 0..self.board.size().area() {
+                    let stripe = Rect { height: 3, ..self.grid().cell(cell) };
+                    frame.fill(Rect { y: stripe.y + 8, ..stripe }, PAPER);
+                }
+                if is_won { won } else { lost }
+            }
             Ending::Overlay([won, lost, _]) => {
                 let share = if self.has(Quirk::OpaqueOverlay) { 1.0 } else { 0.5 };
                 mix(frame, self.client(), |_, _| Some(Colour::BLACK), share);
@@ -298,6 +314,7 @@ impl FakeGame {
                 frame.fill(square.grown(-1), PAPER);
             }
         }
+        self.launcher().into_iter().for_each(|window| frame.fill(window, PAPER));
         self.draw_board(&mut frame);
         let headings = [(Quirk::Heading, "Minesweeper"), (Quirk::WrongCounter, "Mines: 5")];
         if let Some((_, text)) = headings.into_iter().find(|&(quirk, _)| self.has(quirk)) {
@@ -316,6 +333,10 @@ impl FakeGame {
                 Restart::RoundArrow => {
                     frame.fill(place.grown(8), PAPER);
                     crate::classifier::icons::tests::draw_ring(&mut frame, place.centre(), true);
+                }
+                Restart::Mine => {
+                    frame.fill(place.grown(8), PAPER);
+                    crate::testing::write_sized(&mut frame, place, "✹", Colour::BLACK, 24.0);
                 }
                 _ => draw_button(&mut frame, place, label),
             }

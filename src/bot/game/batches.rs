@@ -107,6 +107,7 @@ impl Game {
                 (!tracker.shows_safe_cell(cell) && !tracker.repeats_open_cell(cell, &before))
                     || tracker.is_alone_on_new_ground(cell, &before)
             });
+            self.odd_guesses.extend(self.risk.unconfirmed);
         }
         let has_opened = after.count(Cell::is_open) > before.count(Cell::is_open);
         let flags = after.count(|cell| cell == Cell::Flag).max(self.pending.most_flags);

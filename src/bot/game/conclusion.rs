@@ -20,6 +20,7 @@ impl Game {
         session: &mut GameSession,
         verdict: Verdict,
     ) -> Result<Outcome> {
+        self.risk.has_hit_mine |= self.has_opened_proven_mine(session);
         let verdict = match verdict {
             Verdict::Won
                 if self.risk.has_hit_mine
@@ -47,6 +48,14 @@ impl Game {
                 Ok(Outcome::Stuck)
             }
         }
+    }
+
+    /// Whether the numbers have proven a mine in a cell that a guess has changed. A game that takes further
+    /// clicks after its loss has passed for one in play until now.
+    fn has_opened_proven_mine(&self, session: &GameSession) -> bool {
+        let (mines, survived) = (self.analysis.proven_mines(), session.tracker.survived_mines());
+        !self.analysis.rests_on_assumption
+            && self.odd_guesses.iter().any(|cell| mines.contains(cell) && !survived.contains(cell))
     }
 
     /// The verdict on an ending that tells nothing by itself. The game's earlier endings may have shown

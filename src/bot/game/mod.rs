@@ -115,6 +115,8 @@ pub(super) struct Game {
     makes_openings: bool,
     /// The safe cell on which a right click has been tried.
     trial_flag: Option<Position>,
+    /// Every guessed cell that has shown something other than a plain number.
+    odd_guesses: Vec<usize>,
     /// Whether a left click has opened a cell whose mark did not come off.
     opens_marked_cells: bool,
 }
@@ -152,6 +154,7 @@ impl Game {
             is_from_start: true,
             makes_openings: session.makes_openings(),
             trial_flag: None,
+            odd_guesses: Vec::new(),
             opens_marked_cells: false,
         })
     }

@@ -6,7 +6,7 @@ use super::Game;
 use super::judging::JUDGEMENT_INTERVAL;
 use crate::bot::session::{GameSession, Stillness};
 use crate::bot::{Certainty, restart};
-use crate::conventions::Message;
+use crate::conventions::{ButtonKind, Message};
 use crate::error::Result;
 use crate::solver::Move;
 use crate::tracking::ending::{ClickedCells, EndSigns, Verdict};
@@ -206,6 +206,17 @@ impl Game {
         Ok(self.report.clicks > 0
             && is_changed
             && (is_sure_win || session.has_searched_since(obscured.began))
-            && !(could_lose && (session.tracker.may_show_moved_cursor() || session.is_miscut()?)))
+            && !(could_lose && Self::may_only_have_moved(session)?))
+    }
+
+    /// Whether a cursor, or rows and columns that have moved, may be all that has changed. An overlay in
+    /// the colour of the covered cells looks like such rows, but they bring no button for a new game.
+    fn may_only_have_moved(session: &mut GameSession) -> Result<bool> {
+        let conventions = &session.options.conventions;
+        let starts_game = |line: &String| {
+            matches!(conventions.button(line), Some((ButtonKind::NewGame | ButtonKind::Start, ..)))
+        };
+        Ok(session.tracker.may_show_moved_cursor()
+            || (session.is_miscut()? && !session.new_lines()?.iter().any(starts_game)))
     }
 }

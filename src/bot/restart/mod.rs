@@ -12,6 +12,7 @@ mod contents;
 mod demonstration;
 mod dialogs;
 mod forms;
+mod launcher;
 mod other_skin;
 mod sources;
 mod step;

@@ -8,7 +8,7 @@ use super::candidate::{Candidate, Role};
 use super::contents::{ButtonCache, WindowContents, distance, is_board_gone, page_top};
 use super::dialogs::{self, Goal};
 use super::step::Effect;
-use super::{Attempt, forms};
+use super::{Attempt, forms, launcher};
 use crate::board::Cell;
 use crate::bot::Input;
 use crate::bot::session::GameSession;
@@ -45,6 +45,8 @@ pub(super) const WAYS_TO_TRY: &[Source] = &[
     usual_keys,
     click_on_board,
     menus,
+    mine_above_board,
+    launcher::buttons,
     reload,
     click_on_mine,
 ];
@@ -295,6 +297,22 @@ fn menus(Context { session, contents, cache, .. }: &mut Context) -> Result<Vec<C
         Some((order, Candidate::button(words, label, role)))
     });
     Ok(menus.sorted_by_key(|ranked| ranked.0).map(|ranked| ranked.1).collect())
+}
+
+/// A mine in the place where most games have their face. It may as well be the icon of a counter, or a
+/// switch between digging and flagging, so it comes after every surer way.
+fn mine_above_board(
+    Context { session, contents, cache, .. }: &mut Context,
+) -> Result<Vec<Candidate>> {
+    let (labels, board) = (contents.all_labels(session, cache)?, session.tracker.grid().bounds());
+    let is_in_place = |Label { text, bounds, .. }: &&Label| {
+        text == "✹"
+            && (0..NEAR_BOARD / 2).contains(&(board.y - bounds.bottom()))
+            && (bounds.centre().x - board.centre().x).abs() <= bounds.width
+    };
+    let places = labels.iter().filter(is_in_place).map(|label| label.bounds.centre());
+    let places = places.filter(|&place| contents.is_free_of_overlay_at(place));
+    Ok(places.map(|place| Candidate::click(session, place)).collect())
 }
 
 /// In a browser this comes after every way of the game's own. The gate asks for the user's word.

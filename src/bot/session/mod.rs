@@ -18,6 +18,7 @@ use super::profile_pictures::ProfilePictures;
 use super::{Devices, Input, LocatedGame, Observer, PlayOptions, Search, Waiting};
 use crate::board::{Board, Cell, Setup};
 use crate::conventions::WindowKind;
+use crate::desktop::WindowId;
 use crate::error::{Error, Result};
 use crate::frame::{Frame, Pixel, Rect};
 use crate::learning::{BehaviourEvidence, Calibration, Question};
@@ -88,6 +89,8 @@ pub(super) struct GameSession<'s, 'a> {
     /// Whether columns or rows have changed their size in a game, so that any click may move them.
     pub has_shifting_cells: bool,
     pub lives: LivesEvidence,
+    /// The windows that were open beside the board's own when the game was found.
+    first_windows: Vec<WindowId>,
     pictures: ProfilePictures,
     /// What was learned of the game's last theme, in case the present one shows too little.
     earlier_skin: Option<Calibration>,
@@ -128,6 +131,9 @@ impl<'s, 'a> GameSession<'s, 'a> {
             is_board_untried: false,
             has_shifting_cells: false,
             lives: LivesEvidence::default(),
+            first_windows: (game.older_windows.iter().copied())
+                .filter(|&id| Some(id) != game.window_id())
+                .collect(),
             pictures: ProfilePictures::default(),
             earlier_skin: None,
             devices,

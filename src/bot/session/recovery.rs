@@ -214,6 +214,11 @@ impl<'a> GameSession<'_, 'a> {
         let screen = self.devices.screen.capture(self.devices.screen.area())?;
         let windows = self.devices.windows.list()?;
         let is_open = self.own_window_among(&windows).is_some();
+        let has_successor = is_open
+            && self.tracker.is_between_games()
+            && self.game.window.as_ref().is_some_and(|old| {
+                windows.iter().any(|new| new.owner.is_none() && self.may_succeed(old, new))
+            });
         let state = Some((screen, self.game.grid.bounds(), windows));
         // A search is slow, and the same pixels would give the same answer.
         if self.is_unfamiliar() && state == self.recovery.searched {
@@ -234,7 +239,12 @@ impl<'a> GameSession<'_, 'a> {
             profiles: if has_profile_tiles { self.recovery.search.profiles } else { &[] },
             ..self.recovery.search.clone()
         };
-        let found = search.look(self.devices);
+        // The last board may stay in view beside the window of the next, and its numbers would win.
+        let in_new_window = has_successor.then(|| {
+            Search { ignored: self.game.older_windows.clone(), ..search.clone() }.look(self.devices)
+        });
+        let found =
+            in_new_window.filter(Result::is_ok).unwrap_or_else(|| search.look(self.devices));
         self.recovery.searched_at = self.devices.now();
         match found {
             Err(error) if error.kind() == ErrorKind::NoBoard => {

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::GameSession;
 use crate::bot::Event;
-use crate::desktop::Window;
+use crate::desktop::{Window, WindowId};
 use crate::error::Result;
 use crate::frame::{Colour, Frame, Pixel, Rect};
 use crate::tracking::WindowChanges;
@@ -43,6 +45,25 @@ impl GameSession<'_, '_> {
             }
             dialog => dialog,
         })
+    }
+
+    /// The one other window that the game's program has had from the start. Where it had several, any of
+    /// them may hold the user's work.
+    pub(in crate::bot) fn open_launcher(&mut self) -> Result<Option<Window>> {
+        let Some(game) = self.game.own_window() else { return Ok(None) };
+        let windows = self.devices.windows.list()?;
+        let is_launcher = |window: &Window| {
+            window.visible
+                && self.first_windows.contains(&window.id)
+                && self.devices.windows.are_of_one_program(window, game)
+        };
+        Ok(windows.into_iter().filter(is_launcher).exactly_one().ok())
+    }
+
+    /// Brings `window` to the front, and gives it the time to paint itself.
+    pub(in crate::bot) fn raise(&mut self, window: WindowId) -> Result<()> {
+        self.devices.windows.activate(window)?;
+        self.devices.pause(RAISING_TIME)
     }
 
     /// Gets past a `dialog` that no answer closes, and returns whether it is out of the way. The game is

@@ -488,3 +488,38 @@ fn a_banner_after_a_lost_first_click_is_not_learned_as_an_opening() {
         assert_eq!((log.check(), log.reports[0].clicks), (Ok(()), 1), "seed {seed}");
     }
 }
+
+/// A fresh game in the first skin, with these `mines` and `quirks`.
+fn fresh_game(mines: &[usize], ending: Ending, quirks: &[Quirk]) -> FakeDesktop {
+    let mut game = FakeGame::seeded(1);
+    let setup = Setup { mines: mines.len(), .."9x9/10".parse().unwrap() };
+    (game.behaviour.setup, game.behaviour.win_needs_flags) = (setup, false);
+    (game.behaviour.ending, game.behaviour.quirks) = (ending, [quirks, &[Quirk::Titled]].concat());
+    game.resume(Layout::new(setup.size, mines), Board::covered(setup.size, None));
+    FakeDesktop::new(game)
+}
+
+#[test]
+fn a_first_click_that_clears_the_board_has_won_although_the_game_only_flags_its_mines() {
+    let desktop = fresh_game(&[24, 56], Ending::Nothing, &[Quirk::FlagsOnWin]);
+    let log = Log::new(&desktop).play(None, &games(1));
+    assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Won));
+}
+
+#[test]
+fn a_board_that_is_cleared_after_a_strange_mine_on_the_first_click_is_lost() {
+    let mines = [&[0][..], &places_in(SPARSE_FIELD, &['*'])].concat();
+    let quirks = [Quirk::GoesOnAfterLoss, Quirk::OneMine, Quirk::StarOnHit];
+    let log = Log::new(&fresh_game(&mines, Ending::Nothing, &quirks)).play(None, &games(1));
+    assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Lost));
+}
+
+#[test]
+fn an_overlay_in_the_colour_of_the_covered_cells_ends_a_game_by_its_button() {
+    let ending = Ending::Overlay(["Pergale", "Pralaimejai", "Start"]);
+    // The first click shows a 1, and the next guess is one of these mines.
+    let mines: Vec<usize> = (1..81).filter(|&cell| ![9, 10].contains(&cell)).collect();
+    let log =
+        Log::new(&fresh_game(&mines, ending, &[Quirk::CoverColouredOverlay])).play(None, &games(1));
+    assert_eq!((log.check(), log.reports[0].outcome), (Ok(()), Outcome::Lost));
+}

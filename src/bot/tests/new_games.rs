@@ -437,3 +437,15 @@ fn a_fresh_board_is_found_although_the_last_ending_has_left_the_grid_out_of_plac
         assert_eq!(log.check(), Ok(()), "{seed}");
     }
 }
+
+#[test]
+fn a_launcher_that_stays_open_beside_the_board_starts_the_next_game() {
+    let desktop = desktop(1, &Restart::Launcher, &Ending::Nothing, &[Quirk::NewWindows]);
+    Log::new(&desktop).play(None, &games(3)).check().unwrap();
+}
+
+#[test]
+fn a_mine_in_the_place_of_the_face_starts_the_next_game() {
+    let desktop = desktop(1, &Restart::Mine, &Ending::Nothing, &[]);
+    Log::new(&desktop).play(None, &games(3)).check().unwrap();
+}
