@@ -21,11 +21,14 @@ use crate::conventions::{ButtonKind, Conventions, Message};
 use crate::error::{Error, ErrorKind, Result};
 use crate::frame::{Frame, Grid, Rect, Straightened};
 use crate::profile::{Profile, Profiles, Tile};
+use crate::solver;
 
 /// A profile that leaves one cell in this many unread may be that of a like skin.
 const POOR_FIT: usize = 12;
 /// A profile that finds less than one cell in this many of a board has matched a scrap by chance.
 const SCRAP: usize = 4;
+/// The frame of a cursor changes no more cells than this. With more, the skin is another.
+const CURSOR_CELLS: usize = 4;
 /// A board that shows once a dither is blurred is another than the one found before if its cells are
 /// this many times as large. With like cells it is the same board, whose hidden cells the blur has guessed.
 const LARGER_THAN_DITHER: f32 = 1.5;
@@ -158,7 +161,7 @@ fn reading_of(frame: &Frame, found: &UnknownBoard, board: Board, text: &[TextLin
 }
 
 /// `board` with the tiles that its profile lacks filled in. An odd look of a digit that it has is
-/// left unread, since something may hide a part of the cell.
+/// left unread, since something may hide a part of the cell, unless the rules allow no other digit there.
 fn with_new_tiles<'a>(frame: &Frame, mut located: LocatedBoard<'a>) -> LocatedBoard<'a> {
     let (skin, board) = (&located.profile().skin, &mut located.board);
     let snapshot =
@@ -167,7 +170,20 @@ fn with_new_tiles<'a>(frame: &Frame, mut located: LocatedBoard<'a>) -> LocatedBo
     let looks: Vec<_> = unread.iter().map(|&cell| &*snapshot.looks[cell]).collect();
     let unlikely = unlikely_digits(skin, &[], &looks);
     let named = label_tiles(&[&snapshot], &|digit| unlikely.contains(&digit)).with_guessed_marks(0);
-    for cell in unread.into_iter().filter(|&cell| !skin.knows(Tile::Of(named.at(cell)))) {
+    let is_proven = |cell: usize| {
+        let is_possible = |&digit: &u8| {
+            let mut trial = named.clone();
+            for &other in &unread {
+                trial.set(other, Cell::Covered);
+            }
+            trial.set(cell, Cell::Open(digit));
+            solver::judge(&trial).is_ok()
+        };
+        let digit =
+            snapshot.looks[cell].sure_digit().filter(|&it| named.at(cell) == Cell::Open(it));
+        unread.len() <= CURSOR_CELLS && digit.is_some_and(|it| (0..=8).filter(is_possible).eq([it]))
+    };
+    for &cell in unread.iter().filter(|&&it| !skin.knows(Tile::Of(named.at(it))) || is_proven(it)) {
         board.set(cell, named.at(cell));
     }
     located

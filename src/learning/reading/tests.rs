@@ -216,3 +216,17 @@ fn a_written_zero_that_has_opened_nothing_is_no_held_cell() {
     let rows = ["0001###", "0001###", "0001###", "1111###", "#######", "######0"];
     assert_eq!(read(&rows, "").unwrap(), rows.map(|row| row.replace('0', ".")));
 }
+
+#[test]
+fn a_digit_in_the_frame_of_a_cursor_is_read_only_where_the_rules_allow_no_other() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pictures/winemine/playing.png");
+    let grid = Grid::even(Pixel { x: 8, y: 74 }, 16, Size { width: 9, height: 9 });
+    let names = [10 + 9, 5 * 9 + 4].map(|cell| {
+        let mut frame = Frame::open(path).unwrap();
+        let inside = frame.cropped(grid.cell(cell).grown(-2));
+        frame.fill(grid.cell(cell), Colour(0x00FF_8000));
+        frame.paste(&inside);
+        read_or_learn(&frame, None, &Profiles::builtin(), false).unwrap().board().at(cell)
+    });
+    assert_eq!(names, [Cell::Open(1), Cell::Unreadable]);
+}

@@ -32,7 +32,7 @@ use extent::Page;
 use ink::Ink;
 use lattice::Lattice;
 use signs::{Place, Signs};
-use thresholds::{EMPTY_CELLS_PER_FAULT, INK_LEVELS};
+use thresholds::{EMPTY_CELLS_PER_FAULT, INK_LEVELS, STRAY_CELLS};
 
 /// The letters in the cells of a board.
 struct PrintedBoard<'a> {
@@ -116,6 +116,19 @@ impl PrintedBoard<'_> {
     }
 }
 
+/// What `places` show, where a rare sign counts as the commoner one that it resembles. Compression makes
+/// such copies, and they would pass for marks of their own. Two common signs may be alike and yet differ.
+fn without_stray_signs(signs: &Signs, places: &[usize]) -> Vec<Place> {
+    let (families, counts) = (signs.families(), places.iter().counts_by(|&it| signs.places[it]));
+    let count = |place: &&usize| counts[&signs.places[**place]];
+    let usual = |place: &usize| {
+        let alike = places.iter().filter(|&&other| families[other] == families[*place]);
+        let commonest = (count(&place) <= STRAY_CELLS).then(|| alike.max_by_key(count)).flatten();
+        signs.places[*commonest.unwrap_or(place)]
+    };
+    places.iter().map(usual).collect()
+}
+
 /// The board around the digits of `lattice`, if its letters have names that obey the rules.
 fn board_on(ink: &Ink, lattice: &Lattice) -> Option<UnknownBoard> {
     let signs = Signs::new(ink, lattice);
@@ -133,7 +146,7 @@ fn board_on(ink: &Ink, lattice: &Lattice) -> Option<UnknownBoard> {
     detected.hidden_sides = page.cut_sides(area);
     let board = PrintedBoard {
         size: detected.grid.size(),
-        cells: page.places(area).map(|place| signs.places[place]).collect(),
+        cells: without_stray_signs(&signs, &page.places(area).collect_vec()),
         are_numbers: page.places(area).map(|place| signs.is_number(place)).collect(),
         signs: &signs,
         blank_tile: ink.tile(Rect::default().grown(-1), lattice.digit_height),

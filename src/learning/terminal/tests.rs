@@ -25,7 +25,7 @@ fn terminal(lines: &[String], columns: i32) -> Frame {
     for (row, line) in (0..).zip(lines) {
         for (column, letter) in (0..).zip(line.chars()) {
             let place = Rect::new(10 + 11 * column, 10 + 20 * row, 11, 20);
-            let ink = Colour(if "F@".contains(letter) { 0x00F0_4040 } else { 0x00EE_EEEE });
+            let ink = Colour(if "F@XM".contains(letter) { 0x00F0_4040 } else { 0x00EE_EEEE });
             let font = (dejavu::sans_mono::regular(), 20.0);
             crate::testing::write_in_font(&mut frame, place, &letter.to_string(), ink, font);
         }
@@ -138,8 +138,20 @@ fn any_letter_is_a_mine_in_a_game_that_says_that_it_is_lost() {
         "123#@##@#",
         "#@#@#####",
     ];
-    let frame = between_prompts(table(&lost, "| _ ", "+---", ['#', '.']), "You lost!");
-    let reading = read_or_learn(&frame, None, &Profiles::builtin(), true).unwrap();
     let expected: Board = lost.join("\n").replace('@', "*").parse().unwrap();
-    assert_eq!((reading.board().rows(), reading.state()), (expected.rows(), State::Lost));
+    for (mine, cell) in ["@", "X", "M"].into_iter().cartesian_product(["_ ", "|_"]) {
+        let lines = table(&lost, cell, "", ['#', '.']).into_iter().map(|it| it.replace('@', mine));
+        let frame = between_prompts(lines.collect(), "You lost!");
+        let reading = read_or_learn(&frame, None, &Profiles::builtin(), true).unwrap();
+        let read = (reading.board().rows(), reading.state());
+        assert_eq!(read, (expected.rows(), State::Lost), "{mine} in {cell}");
+    }
+}
+
+#[test]
+fn a_smudged_copy_of_the_covered_letter_is_no_mark() {
+    let mut frame = terminal(&table(&ROWS, "_ ", "", ['#', '.']), 30);
+    // This is a corner of the fifth letter of the last row.
+    frame.fill(Rect::new(10 + 11 * 10, 10 + 20 * 9 + 4, 5, 5), Colour(0x0030_0A24));
+    assert_eq!(rows_in(&frame).unwrap(), ROWS);
 }

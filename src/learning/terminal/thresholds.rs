@@ -51,6 +51,8 @@ pub(super) const SAME_SIGN: f32 = 0.92;
 pub(super) const SHAPELESS: f32 = 0.3;
 /// From this cosine on, a sign in the next line is no reason to end the board there.
 pub(super) const SAME_FAMILY: f32 = 0.86;
+/// A sign on no more cells than this is taken for one that resembles it so. A game has more mines.
+pub(super) const STRAY_CELLS: usize = 2;
 /// The cosine for their colours. Red and white letters have about 0.8, and a JPEG pales small ones.
 pub(super) const SAME_HUE: f32 = 0.85;
 /// By how much two copies of a sign may differ in their size and their height in the row, beyond a pixel.
