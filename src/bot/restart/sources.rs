@@ -45,10 +45,10 @@ pub(super) const WAYS_TO_TRY: &[Source] = &[
     usual_keys,
     click_on_board,
     menus,
-    mine_above_board,
     launcher::buttons,
     reload,
     click_on_mine,
+    mine_above_board,
 ];
 
 /// The click on the board again, if it has just dealt another game and opened a mine in it. The click
@@ -300,13 +300,14 @@ fn menus(Context { session, contents, cache, .. }: &mut Context) -> Result<Vec<C
 }
 
 /// A mine in the place where most games have their face. It may as well be the icon of a counter, or a
-/// switch between digging and flagging, so it comes after every surer way.
+/// switch between digging and flagging, so it comes last. On a web page it may be a logo that is a link.
 fn mine_above_board(
     Context { session, contents, cache, .. }: &mut Context,
 ) -> Result<Vec<Candidate>> {
     let (labels, board) = (contents.all_labels(session, cache)?, session.tracker.grid().bounds());
     let is_in_place = |Label { text, bounds, .. }: &&Label| {
         text == "✹"
+            && session.game.own_window().is_some()
             && (0..NEAR_BOARD / 2).contains(&(board.y - bounds.bottom()))
             && (bounds.centre().x - board.centre().x).abs() <= bounds.width
     };

@@ -243,8 +243,9 @@ impl<'a> GameSession<'_, 'a> {
         let in_new_window = has_successor.then(|| {
             Search { ignored: self.game.older_windows.clone(), ..search.clone() }.look(self.devices)
         });
-        let found =
-            in_new_window.filter(Result::is_ok).unwrap_or_else(|| search.look(self.devices));
+        let found = in_new_window
+            .filter(|it| it.as_ref().is_ok_and(|game| self.is_same_game(game)))
+            .unwrap_or_else(|| search.look(self.devices));
         self.recovery.searched_at = self.devices.now();
         match found {
             Err(error) if error.kind() == ErrorKind::NoBoard => {

@@ -439,9 +439,13 @@ fn a_fresh_board_is_found_although_the_last_ending_has_left_the_grid_out_of_plac
 }
 
 #[test]
-fn a_launcher_that_stays_open_beside_the_board_starts_the_next_game() {
-    let desktop = desktop(1, &Restart::Launcher, &Ending::Nothing, &[Quirk::NewWindows]);
-    Log::new(&desktop).play(None, &games(3)).check().unwrap();
+fn a_window_beside_the_board_starts_the_next_game_only_if_it_is_plainly_the_games() {
+    let restarts = [&[Quirk::NewWindows, Quirk::Titled][..], &[Quirk::NewWindows]].map(|quirks| {
+        let desktop = desktop(1, &Restart::Launcher, &Ending::Nothing, quirks);
+        let log = Log::new(&desktop).play(None, &games(3));
+        (log.check().is_ok(), desktop.game.borrow().restarts)
+    });
+    assert_eq!(restarts, [(true, 2), (false, 0)]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use super::ink::Ink;
 use super::lattice::Lattice;
 use super::signs::{Gap, Place, Signs};
-use super::thresholds::{COMMON_SIGN, COORDINATES, LABEL_REACH, NEAR_MIDDLE, NEW_SIGNS};
+use super::thresholds::{COMMON_SIGN, COORDINATES, LABEL_REACH, MAX_CELLS, NEAR_MIDDLE, NEW_SIGNS};
 use crate::board::{Position, Size};
 use crate::frame::{Rect, oriented};
 use crate::profile::Side;
@@ -100,19 +100,27 @@ impl<'a> Page<'a> {
         self.is_coordinate[place] || gaps == [Gap::Letter; 2] || (self.has_bars && lacks_bars)
     }
 
+    /// Whether `strip` is a row with letters between its places.
+    fn has_words(&self, strip: Rect) -> bool {
+        let letters = self.places(strip).filter(|&place| self.signs.gaps[place] == Gap::Letter);
+        strip.height == 1 && letters.count() > 1 + strip.width as usize / 8
+    }
+
     /// What `strip` is, beside the cells of `board`.
     fn judge(&self, strip: Rect, board: Rect) -> Strip {
         let (places, contents) = (self.places(strip), &self.contents);
         let is_blank = |&place: &usize| contents[place] == Place::Blank && !self.has_bars;
         let drawn = places.clone().filter(|place| !is_blank(place)).collect_vec();
-        let words = places.clone().filter(|&it| self.signs.gaps[it] == Gap::Letter);
-        let has_words = strip.height == 1 && words.count() > 1 + strip.width as usize / 8;
         let foreign = drawn.iter().filter(|&&place| self.is_foreign(place)).count();
         let signs = places.clone().unique_by(|&place| self.signs.places[place]).collect_vec();
         // A few letters pass for digits, and a few for each other.
         let letters = signs.iter().filter(|&&place| !self.signs.is_number(place)).count();
         let has_alphabet = letters > NEW_SIGNS && signs.len() * 5 >= strip.area() * 4;
-        if places.count() < strip.area() || has_words || has_alphabet || foreign * 4 > drawn.len() {
+        if places.count() < strip.area()
+            || self.has_words(strip)
+            || has_alphabet
+            || foreign * 4 > drawn.len()
+        {
             return Strip::Other;
         }
         let closed_or_empty = self.places(board).filter(|&place| !self.signs.is_number(place));
@@ -208,7 +216,7 @@ impl<'a> Page<'a> {
         // Twice, because a short piece of a line of text can pass for cells.
         for _ in 0..2 {
             while let Some(larger) = self.grown(board) {
-                board = larger;
+                board = Some(larger).filter(|it| it.area() <= MAX_CELLS)?;
             }
             while let Some(smaller) = self.trimmed(board) {
                 board = smaller;
@@ -249,12 +257,14 @@ impl<'a> Page<'a> {
         Side::ALL.into_iter().find_map(without)
     }
 
-    /// The sides of `board` beyond which the picture cuts a line of signs.
+    /// The sides of `board` beyond which the picture cuts a line of signs. It may cut only the widest.
     pub(super) fn cut_sides(&self, board: Rect) -> Vec<Side> {
         let is_cut = |&side: &Side| {
             let strip = strip_beyond(board, side, 0);
             let cut = self.places(strip).filter(|&place| self.contents[place] == Place::Cut);
-            cut.count() * 2 > strip.area()
+            let drawn = self.places(strip).filter(|&place| self.contents[place] != Place::Blank);
+            let least = if drawn.count() * 2 > strip.area() { 1 } else { 2 };
+            cut.count() >= least && !self.has_words(strip)
         };
         Side::ALL.into_iter().filter(is_cut).collect()
     }

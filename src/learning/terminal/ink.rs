@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
-use super::thresholds::{BLOCK_FILL, DIGIT_PIXELS, LEAST_GROUND, MAX_SHAPES, SAME_GROUND, TILE};
+use super::thresholds::{
+    BLOCK_FILL, DIGIT_PIXELS, LEAST_GROUND, MAX_DIGITS, MAX_SHAPES, SAME_GROUND, TILE,
+};
 use crate::classifier::{Symbol, SymbolChances};
 use crate::frame::{Colour, Frame, Pixel, Rect, regions};
 use crate::learning::appearance::LIKELY;
@@ -96,7 +98,7 @@ impl<'a> Ink<'a> {
         };
         // The newest board of a game is the lowest, so that is read while there is time.
         let upright = self.shapes.iter().copied().rev().filter(is_upright);
-        let digits = upright.filter_map(with_digit).collect_vec();
+        let digits = upright.filter_map(with_digit).take(MAX_DIGITS).collect_vec();
         // A slash or a bracket may pass for a 1 or a 7, but is taller than the other digits.
         let others = digits.iter().filter(|(_, digit)| ![1, 7].contains(digit));
         let heights = others.map(|(shape, _)| shape.height).unique().collect_vec();

@@ -31,8 +31,8 @@ use crate::frame::{Axis, Frame, Grid, Pixel, Rect};
 use extent::Page;
 use ink::Ink;
 use lattice::Lattice;
-use signs::{Place, Signs};
-use thresholds::{EMPTY_CELLS_PER_FAULT, INK_LEVELS, STRAY_CELLS};
+use signs::{Place, Sign, Signs};
+use thresholds::{EMPTY_CELLS_PER_FAULT, FIRST_OPENINGS, INK_LEVELS, STRAY_CELLS};
 
 /// The letters in the cells of a board.
 struct PrintedBoard<'a> {
@@ -65,25 +65,55 @@ impl PrintedBoard<'_> {
         };
         let cells = self.cells.iter().positions(|&it| it == content).collect_vec();
         let faults = cells.iter().copied().filter(is_beside_closed).count();
-        faults * EMPTY_CELLS_PER_FAULT <= cells.len()
+        let is_other_digit = matches!(content, Place::Sign(sign)
+            if matches!(self.signs.alphabet[sign].digit, Some(2..=6 | 8)));
+        !is_other_digit && faults * EMPTY_CELLS_PER_FAULT <= cells.len()
     }
 
-    /// The commonest closed sign, unless the numbers need all closed cells for their mines. That game is
-    /// over, and the sign's shape must tell whether it is a mine.
+    /// The sign of the covered cells: one without which the closed cells are just the mines that the
+    /// numbers count, or else the commonest that is no flag. `None` if the numbers need all closed cells
+    /// for their mines. That game is over, and the shapes must tell whether it shows them.
     fn covered(&self, empty: Place) -> Option<Place> {
+        let cells = || 0..self.size.area();
         let is_closed = |cell: usize| !self.are_numbers[cell] && self.cells[cell] != empty;
-        let has_room = |cell: usize| {
-            let Place::Sign(sign) = self.cells[cell] else { return false };
-            let closed = self.size.neighbours(cell).filter(|&other| is_closed(other)).count();
-            self.are_numbers[cell]
-                && self.cells[cell] != empty
-                && Some(closed as u8) > self.signs.alphabet[sign].digit
+        let sign_at = |cell: usize| match self.cells[cell] {
+            Place::Sign(number) => Some(&self.signs.alphabet[number]),
+            _ => None,
+        };
+        let leaves_mines = |cover: Option<Place>| {
+            let is_mine = |&cell: &usize| is_closed(cell) && Some(self.cells[cell]) != cover;
+            cells().filter(|&cell| self.are_numbers[cell] && self.cells[cell] != empty).all(
+                |cell| {
+                    let mines = self.size.neighbours(cell).filter(is_mine).count();
+                    sign_at(cell).and_then(|sign| sign.digit) == Some(mines as u8)
+                },
+            )
         };
         let is_far = |cell: usize| is_closed(cell) && self.size.neighbours(cell).all(is_closed);
-        let closed = (0..self.size.area()).filter(|&cell| is_closed(cell)).collect_vec();
-        let is_over = !(0..self.size.area()).any(|cell| has_room(cell) || is_far(cell));
-        let is_among = |content: &Place| closed.iter().any(|&cell| self.cells[cell] == *content);
-        self.contents().find(is_among).filter(|_| !is_over)
+        if leaves_mines(None) && !cells().any(is_far) {
+            return None;
+        }
+        let may_be_cover = |&content: &Place| {
+            let first = cells().find(|&cell| self.cells[cell] == content);
+            first.is_some_and(|it| is_closed(it) && !sign_at(it).is_some_and(Sign::resembles_flag))
+        };
+        let signs = self.contents().filter(may_be_cover);
+        signs.find_or_first(|&content| leaves_mines(Some(content)))
+    }
+
+    /// The signs that may be the empty one, the likeliest first. That is the commonest, except early in a
+    /// game: the numbers around its first openings may fit just as well with those taken for covered.
+    fn empty_signs(&self) -> Vec<Place> {
+        let mut found = self.contents().filter(|&it| self.may_be_empty(it)).take(4).collect_vec();
+        if let [common, rare, ..] = found[..] {
+            let cells = self.cells.iter().positions(|&it| it == rare).collect_vec();
+            if self.covered(common) == Some(rare)
+                && self.size.patches(cells).len() <= FIRST_OPENINGS
+            {
+                found.swap(0, 1);
+            }
+        }
+        found
     }
 
     /// The board with `empty` taken for its empty cells.
@@ -151,8 +181,7 @@ fn board_on(ink: &Ink, lattice: &Lattice) -> Option<UnknownBoard> {
         signs: &signs,
         blank_tile: ink.tile(Rect::default().grown(-1), lattice.digit_height),
     };
-    let empties = board.contents().filter(|&content| board.may_be_empty(content)).take(4);
-    let namings = empties.map(|empty| board.named(&detected, empty));
+    let namings = board.empty_signs().into_iter().map(|empty| board.named(&detected, empty));
     let misfits = |named: &UnknownBoard| {
         let is_misfit = |&(&name, place): &(&Cell, usize)| {
             name == Cell::Unreadable

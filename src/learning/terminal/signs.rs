@@ -8,8 +8,9 @@ use super::thresholds::{
     BAR, BLOCK_FILL, IN_LINE, IN_ROW, LARGEST_SIGN, MAX_SIGNS, NEAR_MIDDLE, SAME_FAMILY, SAME_HUE,
     SAME_SIGN, SAME_SIZE, SHAPELESS,
 };
-use crate::classifier::{dot, soften};
+use crate::classifier::{Symbol, SymbolChances, dot, soften};
 use crate::frame::{Frame, Pixel, Rect, Span, apart};
+use crate::learning::appearance::LIKELY;
 
 /// Signs are compared as pictures of this many samples a side.
 const SIDE: usize = 12;
@@ -22,6 +23,14 @@ pub(super) struct Sign {
     /// The number of the first sign that it resembles. Compression makes several signs of one letter.
     family: usize,
     shape: Shape,
+}
+
+impl Sign {
+    /// The glyph reader takes the letters F and P for flags too.
+    pub(super) fn resembles_flag(&self) -> bool {
+        SymbolChances::new(&self.tile, self.tile.area().spans()).symbol(LIKELY)
+            == Some(Symbol::Flag)
+    }
 }
 
 struct Shape {

@@ -100,11 +100,33 @@ fn of_two_printings_of_a_game_the_later_is_read() {
 fn a_printed_board_that_the_picture_cuts_is_refused() {
     let rows = [&ROWS[..], &["#########"]].concat();
     let frame = terminal(&table(&rows, "_ ", "", ['#', '.']), 30);
-    let is_whole = |height| {
-        let part = frame.cropped(Rect { height, ..frame.area() });
-        printed_board(&part, None).unwrap().detected.check_whole().is_ok()
+    let is_whole = |(width, height)| {
+        let part = frame.cropped(Rect::new(0, 0, width, height));
+        printed_board(&part, None).is_some_and(|found| found.detected.check_whole().is_ok())
     };
-    assert_eq!([frame.area().height, frame.area().height - 19].map(is_whole), [true, false]);
+    let Rect { width, height, .. } = frame.area();
+    assert_eq!([(width, height), (width, height - 19)].map(is_whole), [true, false]);
+}
+
+#[test]
+fn a_cut_that_touches_only_the_widest_letters_of_a_column_is_noticed() {
+    // Without its last column, this board obeys the rules too.
+    let rows = [".........", ".111.....", ".1F1.....", ".111.1111", ".....1###", ".....1###"];
+    let frame = terminal(&table(&rows, "_ ", "", ['#', '.']), 30);
+    let is_whole = |width| {
+        let part = frame.cropped(Rect { width, ..frame.area() });
+        printed_board(&part, None).is_some_and(|found| found.detected.check_whole().is_ok())
+    };
+    assert_eq!([frame.area().width, 10 + 11 * 19 - 1].map(is_whole), [true, false]);
+}
+
+#[test]
+fn a_first_opening_is_not_taken_for_the_last_covered_cells() {
+    let rows = [&["..1######", "..1######", "111######"][..], &["#########"; 6]].concat();
+    for letters in [['#', '.'], ['.', '-'], ['-', ' ']] {
+        let frame = between_prompts(table(&rows, "_ ", "", letters), ">");
+        assert_eq!(rows_in(&frame).unwrap(), rows, "{letters:?}");
+    }
 }
 
 #[test]
@@ -154,4 +176,24 @@ fn a_smudged_copy_of_the_covered_letter_is_no_mark() {
     // This is a corner of the fifth letter of the last row.
     frame.fill(Rect::new(10 + 11 * 10, 10 + 20 * 9 + 4, 5, 5), Colour(0x0030_0A24));
     assert_eq!(rows_in(&frame).unwrap(), ROWS);
+}
+
+#[test]
+fn mines_or_flags_that_outnumber_the_covered_cells_are_not_taken_for_those() {
+    let late = [
+        "...1X1.1X#",
+        "...111.12X",
+        "........11",
+        "111.......",
+        "2X31......",
+        "#XX2....11",
+        "##X2....1X",
+        "##11....1#",
+    ];
+    for (mark, prompt, name) in [("X", "You lost!", "*"), ("F", ">", "F")] {
+        let lines = table(&late, "_ ", "", ['#', '0']).into_iter().map(|it| it.replace('X', mark));
+        let frame = between_prompts(lines.collect(), prompt);
+        let reading = read_or_learn(&frame, None, &Profiles::builtin(), true).unwrap();
+        assert_eq!(reading.board().rows(), late.map(|row| row.replace('X', name)));
+    }
 }

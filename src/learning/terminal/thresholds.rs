@@ -17,8 +17,10 @@ pub(super) const INK_LEVELS: [u8; 2] = [36, 90];
 pub(super) const DIGIT_PIXELS: RangeInclusive<i32> = 6..=64;
 /// A shape that fills more than this share of its outline is a block. A small bold 8 fills about 0.9.
 pub(super) const BLOCK_FILL: f32 = 0.97;
-/// The different shapes that the glyph reader is asked about. This bounds the time for a page of text.
+/// The different shapes that the glyph reader is asked about. That takes a sixth of a millisecond each.
 pub(super) const MAX_SHAPES: usize = 600;
+/// The digits that are used, of which every pair is compared. An expert board has under 400.
+pub(super) const MAX_DIGITS: usize = 1200;
 /// The side of the square in which the glyph reader sees a sign.
 pub(super) const TILE: f32 = 1.7;
 
@@ -31,7 +33,7 @@ pub(super) const IN_LINE: f32 = 0.25;
 pub(super) const LONGEST_STEP: f32 = 6.0;
 /// So many digits must touch each other. A single mine in a corner has three, and so has any table.
 pub(super) const LEAST_DIGITS: usize = 5;
-/// The clusters of digits that are tried. A game prints its board again after each move.
+/// The clusters of digits that are tried for each pitch. A game prints its board again after each move.
 pub(super) const MAX_CLUSTERS: usize = 3;
 
 // The signs on it.
@@ -64,6 +66,8 @@ pub(super) const MAX_SIGNS: usize = 300;
 
 /// So many digits in a line that count up are coordinates. The numbers of a board hardly ever do that.
 pub(super) const COORDINATES: usize = 5;
+/// What grows to more cells than this is a page of figures, and would take seconds to refute.
+pub(super) const MAX_CELLS: usize = 2000;
 /// Coordinates and frames stand within this distance of the outer cells.
 pub(super) const LABEL_REACH: f32 = 5.0;
 /// A line brings at most this many signs that the rest of the board lacks: a cover, a flag and a mine.
@@ -72,3 +76,6 @@ pub(super) const NEW_SIGNS: usize = 3;
 pub(super) const COMMON_SIGN: usize = 6;
 /// Of the cells with the empty sign, at most one in this many may have a closed cell at a side.
 pub(super) const EMPTY_CELLS_PER_FAULT: usize = 8;
+/// A sign in at most this many patches shows the first openings, and not the last covered cells. Late in
+/// a game, those lie all over the board.
+pub(super) const FIRST_OPENINGS: usize = 2;
