@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::appearance::AppearanceCache;
 use super::naming::{Labelling, label_tiles};
-use super::snapshot::Snapshot;
+use super::snapshot::{Hint, Snapshot};
 use crate::board::{Board, Cell};
 use crate::calibration::DetectedGrid;
 use crate::error::{Error, ErrorKind};
@@ -63,11 +63,12 @@ impl UnknownBoard {
     pub(super) fn strange_marks(&self) -> Vec<usize> {
         let (board, looks) = (self.board(), &self.snapshot.looks);
         let covered = board.indices(|cell| cell == Cell::Covered).collect_vec();
-        let sample = covered.iter().step_by(covered.len().div_ceil(8).max(1));
-        let cover = sample.max_by_key(|&&cell| self.snapshot.count_like(cell));
+        let known = self.snapshot.hints.iter().position(|&hint| hint == Hint::Is(Cell::Covered));
+        let sample = covered.iter().copied().step_by(covered.len().div_ceil(8).max(1));
+        let cover = known.or_else(|| sample.max_by_key(|&cell| self.snapshot.count_like(cell)));
         let is_strange = |&cell: &usize| {
             !(looks[cell].is_blank() || looks[cell].resembles_question())
-                && cover.is_none_or(|&cover| looks[cell].is_unlike(&looks[cover]))
+                && cover.is_none_or(|cover| looks[cell].is_unlike(&looks[cover]))
         };
         board
             .indices(|cell| matches!(cell, Cell::Covered | Cell::Question))
