@@ -20,6 +20,7 @@ use crate::classifier::{
 use crate::frame::{Colour, Frame, Grid, Rect, Rgb, Span, apart};
 use crate::profile::{PATCH_LENGTH, PATCH_SIDE};
 use glyph::Ink;
+pub(super) use plane::normalise;
 
 /// Each is a distance of 1, at which two looks are probably still one tile.
 const BLANK_LEVELS: f32 = 5.0;

@@ -90,7 +90,7 @@ impl Plane {
 }
 
 /// Scales `values` to a length of 1, so that a dot product is a cosine.
-pub(super) fn normalise(values: &mut [f32]) {
+pub(in crate::learning) fn normalise(values: &mut [f32]) {
     let length = crate::classifier::dot(values, values).sqrt().max(f32::EPSILON);
     for value in values {
         *value /= length;

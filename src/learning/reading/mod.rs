@@ -70,7 +70,9 @@ fn name_marks_by_result(board: &mut Board, found: &UnknownBoard, said: Option<Me
     let looks = &found.snapshot.looks;
     let in_doubt = found.labelling.closed_in_doubt(0).filter(|&it| !looks[it].resembles_pointer());
     let mut in_doubt = in_doubt.collect_vec();
-    in_doubt.extend(found.strange_marks().into_iter().filter(|_| found.may_be_printed()));
+    if found.may_be_printed() {
+        in_doubt.extend(found.strange_marks());
+    }
     let mut closed = board.indices(|cell| !cell.is_open()).tuple_windows();
     let is_one_ground = closed.all(|(a, b)| looks[a].has_ground_of(&looks[b]));
     drop(closed);

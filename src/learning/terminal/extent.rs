@@ -6,9 +6,10 @@ use itertools::{Itertools, iproduct};
 use super::ink::Ink;
 use super::lattice::Lattice;
 use super::signs::{Gap, Place, Signs};
-use super::thresholds::{COMMON_SIGN, COORDINATES, LABEL_REACH, MAX_CELLS, NEAR_MIDDLE, NEW_SIGNS};
+use super::thresholds::{COMMON_SIGN, LABEL_REACH, MAX_CELLS, NEAR_MIDDLE, NEW_SIGNS};
 use crate::board::{Position, Size};
 use crate::frame::{Rect, oriented};
+use crate::learning::unknown_board::counts_up;
 use crate::profile::Side;
 
 /// What a row or a column beside the board is.
@@ -48,11 +49,7 @@ fn coordinates(signs: &Signs, size: Size) -> Vec<bool> {
     let rows = (0..size.height).map(|y| (y * size.width..).take(size.width).collect_vec());
     let columns = (0..size.width).map(|x| (x..size.area()).step_by(size.width).collect_vec());
     for line in rows.chain(columns) {
-        let counts_up = |run: &[usize]| {
-            let digits = run.iter().map(|&place| signs.digit_at(place));
-            digits.tuple_windows().all(|(a, b)| a.is_some_and(|a| Some(a + 1) == b))
-        };
-        if line.windows(COORDINATES).any(counts_up) {
+        if counts_up(&line.iter().map(|&place| signs.digit_at(place)).collect_vec()) {
             for place in line {
                 found[place] = true;
             }

@@ -21,6 +21,18 @@ pub(super) struct Ink<'a> {
     pub shapes: Vec<Rect>,
 }
 
+/// The shapes that seem to be digits from 1 to 8.
+pub(super) struct Digits {
+    pub all: Vec<Rect>,
+    /// Those that are no 1 and no 7. A slash or a bracket may pass for one of these two, but is taller.
+    pub unmistakable: Vec<Rect>,
+}
+
+/// The side in pixels of the square that suits digits of this `height`.
+pub(super) fn tile_side(height: f32) -> i32 {
+    (TILE * height).round() as i32
+}
+
 /// The colours that may be the ground of a terminal, the commonest first.
 pub(super) fn grounds(frame: &Frame) -> Vec<Colour> {
     let sample = frame.pixels().iter().copied().step_by((frame.pixels().len() / 4000) | 1);
@@ -61,7 +73,7 @@ impl<'a> Ink<'a> {
 
     /// What lies in `bounds`, alone in the middle of a square that suits digits of this `height`.
     pub(super) fn tile(&self, bounds: Rect, height: f32) -> Frame {
-        let side = (TILE * height).round() as i32;
+        let side = tile_side(height);
         let mut tile = Frame::filled(Rect::new(0, 0, side, side), self.ground);
         if let Some(area) = bounds.grown(1).intersection(self.frame.area()) {
             let corner = Pixel { x: (side - area.width) / 2, y: (side - area.height) / 2 };
@@ -82,8 +94,7 @@ impl<'a> Ink<'a> {
         }
     }
 
-    /// The shapes that seem to be digits from 1 to 8.
-    pub(super) fn digits(&self) -> Vec<Rect> {
+    pub(super) fn digits(&self) -> Digits {
         let is_upright = |shape: &Rect| {
             DIGIT_PIXELS.contains(&shape.height)
                 && (shape.height / 4..=shape.height).contains(&shape.width)
@@ -99,12 +110,13 @@ impl<'a> Ink<'a> {
         // The newest board of a game is the lowest, so that is read while there is time.
         let upright = self.shapes.iter().copied().rev().filter(is_upright);
         let digits = upright.filter_map(with_digit).take(MAX_DIGITS).collect_vec();
-        // A slash or a bracket may pass for a 1 or a 7, but is taller than the other digits.
         let others = digits.iter().filter(|(_, digit)| ![1, 7].contains(digit));
-        let heights = others.map(|(shape, _)| shape.height).unique().collect_vec();
+        let unmistakable = others.map(|&(shape, _)| shape).collect_vec();
+        let heights = unmistakable.iter().map(|shape| shape.height).unique().collect_vec();
         let has_usual_height = |shape: &Rect| {
             heights.is_empty() || heights.iter().any(|it| it.abs_diff(shape.height) <= 1)
         };
-        digits.into_iter().map(|(shape, _)| shape).filter(has_usual_height).collect()
+        let all = digits.into_iter().map(|(shape, _)| shape).filter(has_usual_height).collect();
+        Digits { all, unmistakable }
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use itertools::{Itertools, iproduct};
 
-use super::ink::Ink;
+use super::ink::{Digits, Ink};
 use super::thresholds::{IN_LINE, LEAST_DIGITS, LONGEST_STEP, MAX_CLUSTERS};
 use crate::frame::{Axis, DisjointSets, Grid, Rect, median};
 
@@ -44,7 +44,8 @@ fn rough_pitches(digits: &[Rect], direction: usize) -> Vec<f32> {
     let near = |pitch: f32| steps.iter().copied().filter(move |&step| is_about(step, pitch));
     let commonest = steps.iter().max_by_key(|&&it| (near(it).count(), Reverse(it as u32)));
     let Some(&commonest) = commonest else { return Vec::new() };
-    let is_common = |&pitch: &f32| near(pitch).count() * 3 >= near(commonest).count();
+    let most = near(commonest).count();
+    let is_common = |&pitch: &f32| near(pitch).count() * 3 >= most;
     let least = steps.iter().copied().filter(is_common).fold(commonest, f32::min);
     let pitches = [least, commonest].into_iter().filter_map(|pitch| median(near(pitch)));
     pitches.dedup_by(|&a, &b| is_about(a, b)).collect()
@@ -98,20 +99,29 @@ fn clusters(digits: &[Rect], pitch: [f32; 2]) -> Vec<Vec<Rect>> {
 impl Lattice {
     /// Those of the largest clusters of digits in `ink`.
     pub(super) fn all(ink: &Ink) -> Vec<Self> {
-        let digits = ink.digits();
+        let Digits { all: digits, unmistakable } = ink.digits();
         let of_pitch = |(across, down): (f32, f32)| {
             let pitch = LazyCell::new(|| {
                 [exact_pitch(&ink.shapes, 0, across), exact_pitch(&ink.shapes, 1, down)]
             });
             let clusters = clusters(&digits, [across, down]).into_iter();
-            clusters.filter_map(|cluster| Self::through(&cluster, *pitch, ink)).collect_vec()
+            clusters
+                .filter_map(|cluster| {
+                    Self::through(&cluster, &unmistakable, *pitch, ink.frame.area())
+                })
+                .collect_vec()
         };
         iproduct!(rough_pitches(&digits, 0), rough_pitches(&digits, 1)).flat_map(of_pitch).collect()
     }
 
-    fn through(digits: &[Rect], pitch: [f32; 2], ink: &Ink) -> Option<Self> {
+    fn through(
+        digits: &[Rect],
+        unmistakable: &[Rect],
+        pitch: [f32; 2],
+        picture: Rect,
+    ) -> Option<Self> {
         let axis = |direction: usize| {
-            let (pitch, view) = (pitch[direction], ink.frame.area().spans()[direction]);
+            let (pitch, view) = (pitch[direction], picture.spans()[direction]);
             let first = middle(digits[0], direction);
             let offsets = digits.iter().map(|&digit| {
                 let cells = (middle(digit, direction) - first) / pitch;
@@ -123,7 +133,7 @@ impl Lattice {
         };
         let grid = Grid { columns: axis(0), rows: axis(1) };
         // Most of a cluster may be slashes, which are a little taller than its digits.
-        let others = digits.iter().filter(|&&it| !matches!(ink.digit_in(it), Some(1 | 7))).take(5);
+        let others = digits.iter().filter(|it| unmistakable.contains(it)).take(5);
         let height = |digit: &Rect| digit.height as f32;
         let digit_height = median(others.map(height)).or(median(digits.iter().map(height)))?;
         let lattice = Self { grid, digit_height, cluster: Vec::new() };

@@ -27,7 +27,7 @@ use super::snapshot::{Hint, Snapshot};
 use super::unknown_board::UnknownBoard;
 use crate::board::{Cell, Size};
 use crate::calibration::DetectedGrid;
-use crate::frame::{Axis, Frame, Grid, Pixel, Rect};
+use crate::frame::{Axis, Colour, Frame, Grid, Pixel, Rect};
 use extent::Page;
 use ink::Ink;
 use lattice::Lattice;
@@ -41,7 +41,9 @@ struct PrintedBoard<'a> {
     /// Whether each cell seems to show a digit from 1 up.
     are_numbers: Vec<bool>,
     signs: &'a Signs,
-    blank_tile: Frame,
+    ground: Colour,
+    /// Of the tile of each sign, in pixels.
+    tile_side: i32,
 }
 
 impl PrintedBoard<'_> {
@@ -119,9 +121,8 @@ impl PrintedBoard<'_> {
     /// The board with `empty` taken for its empty cells.
     fn named(&self, detected: &DetectedGrid, empty: Place) -> UnknownBoard {
         let covered = self.covered(empty);
-        let grid = Grid::even(Pixel { x: 0, y: 0 }, self.blank_tile.area().width, self.size);
-        let (mut frame, mut hints) =
-            (Frame::filled(grid.bounds(), self.blank_tile.pixels()[0]), vec![]);
+        let grid = Grid::even(Pixel { x: 0, y: 0 }, self.tile_side, self.size);
+        let (mut frame, mut hints) = (Frame::filled(grid.bounds(), self.ground), vec![]);
         for (cell, &content) in self.cells.iter().enumerate() {
             if let Place::Sign(sign) = content {
                 frame.paste_at(&self.signs.alphabet[sign].tile, grid.cell(cell).corner());
@@ -179,7 +180,8 @@ fn board_on(ink: &Ink, lattice: &Lattice) -> Option<UnknownBoard> {
         cells: without_stray_signs(&signs, &page.places(area).collect_vec()),
         are_numbers: page.places(area).map(|place| signs.is_number(place)).collect(),
         signs: &signs,
-        blank_tile: ink.tile(Rect::default().grown(-1), lattice.digit_height),
+        ground: ink.ground,
+        tile_side: ink::tile_side(lattice.digit_height),
     };
     let namings = board.empty_signs().into_iter().map(|empty| board.named(&detected, empty));
     let misfits = |named: &UnknownBoard| {

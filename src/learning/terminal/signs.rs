@@ -10,7 +10,7 @@ use super::thresholds::{
 };
 use crate::classifier::{Symbol, SymbolChances, dot, soften};
 use crate::frame::{Frame, Pixel, Rect, Span, apart};
-use crate::learning::appearance::LIKELY;
+use crate::learning::appearance::{LIKELY, normalise};
 
 /// Signs are compared as pictures of this many samples a side.
 const SIDE: usize = 12;
@@ -42,11 +42,6 @@ struct Shape {
     hue: [f32; 3],
 }
 
-fn unit<const LENGTH: usize>(vector: [f32; LENGTH]) -> [f32; LENGTH] {
-    let length = vector.iter().map(|it| it * it).sum::<f32>().sqrt().max(1.0);
-    vector.map(|it| it / length)
-}
-
 impl Shape {
     fn new(ink: &Ink, tile: &Frame, bounds: Rect, row: Span) -> Self {
         let ground = ink.ground.channels().map(f32::from);
@@ -64,16 +59,14 @@ impl Shape {
         let mut picture = [0.0; SIDE * SIDE];
         picture.iter_mut().zip(strengths(centred)).for_each(|(sample, ink)| *sample = ink);
         soften::<SIDE>(&mut picture);
-        let hue = [0, 1, 2].map(|channel| {
+        let mut hue = [0, 1, 2].map(|channel| {
             let levels = tile.pixels().iter().map(|pixel| f32::from(pixel.channels()[channel]));
             levels.map(|level| level - ground[channel]).sum()
         });
+        normalise(&mut picture);
+        normalise(&mut hue);
         let [across, down] = bounds.spans();
-        Self {
-            measures: [across.length, down.length, down.centre() - row.centre()],
-            picture: unit(picture),
-            hue: unit(hue),
-        }
+        Self { measures: [across.length, down.length, down.centre() - row.centre()], picture, hue }
     }
 
     /// The cosine between both pictures, if they may be of one letter.
@@ -81,8 +74,7 @@ impl Shape {
         let mut measures = self.measures.iter().zip(other.measures);
         let is_same_size = measures.all(|(a, b)| (a - b).abs() <= 1.0 + SAME_SIZE * digit_height);
         let is_shapeless = self.measures[1].max(other.measures[1]) < SHAPELESS * digit_height;
-        let is_same_hue =
-            self.hue.iter().zip(other.hue).map(|(a, b)| a * b).sum::<f32>() >= SAME_HUE;
+        let is_same_hue = dot(&self.hue, &other.hue) >= SAME_HUE;
         (is_same_size && is_same_hue)
             .then(|| if is_shapeless { 1.0 } else { dot(&self.picture, &other.picture) })
             .filter(|&it| it >= SAME_FAMILY)

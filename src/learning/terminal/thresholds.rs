@@ -15,9 +15,9 @@ pub(super) const SAME_GROUND: u8 = 9;
 pub(super) const INK_LEVELS: [u8; 2] = [36, 90];
 /// The height of a digit in pixels. A smaller one is not legible, and a larger one is a heading.
 pub(super) const DIGIT_PIXELS: RangeInclusive<i32> = 6..=64;
-/// A shape that fills more than this share of its outline is a block. A small bold 8 fills about 0.9.
+/// A shape that fills more than this share of its outline is a block. With less, a small bold 8 would be one.
 pub(super) const BLOCK_FILL: f32 = 0.97;
-/// The different shapes that the glyph reader is asked about. That takes a sixth of a millisecond each.
+/// The different shapes that the glyph reader is asked about. Each costs a run of its network.
 pub(super) const MAX_SHAPES: usize = 600;
 /// The digits that are used, of which every pair is compared. An expert board has under 400.
 pub(super) const MAX_DIGITS: usize = 1200;
@@ -46,16 +46,17 @@ pub(super) const IN_ROW: RangeInclusive<f32> = -0.6..=0.95;
 pub(super) const LARGEST_SIGN: f32 = 2.0;
 /// A bar or a bracket is taller than the first and narrower than the second. A slash is wider.
 pub(super) const BAR: (f32, f32) = (1.12, 0.38);
-/// Two signs are one from this cosine between their blurred pictures on. Half a pixel's shift costs a
-/// small letter about 0.05, and two dense letters such as # and M have about 0.88.
+/// Two signs are one from this cosine between their blurred pictures on. With more, a shift of half a
+/// pixel would part a small letter from its copy, and with less, # and M would be one.
 pub(super) const SAME_SIGN: f32 = 0.92;
 /// A dot or a dash that is lower than this has too few pixels for a shape, and goes by its size alone.
 pub(super) const SHAPELESS: f32 = 0.3;
 /// From this cosine on, a sign in the next line is no reason to end the board there.
 pub(super) const SAME_FAMILY: f32 = 0.86;
-/// A sign on no more cells than this is taken for one that resembles it so. A game has more mines.
+/// A sign on no more cells than this is taken for a commoner one of its family. A game has more mines.
 pub(super) const STRAY_CELLS: usize = 2;
-/// The cosine for their colours. Red and white letters have about 0.8, and a JPEG pales small ones.
+/// Two copies of a sign have at least this cosine between their colours. It must part red from white,
+/// although a JPEG pales small letters.
 pub(super) const SAME_HUE: f32 = 0.85;
 /// By how much two copies of a sign may differ in their size and their height in the row, beyond a pixel.
 pub(super) const SAME_SIZE: f32 = 0.12;
@@ -64,8 +65,6 @@ pub(super) const MAX_SIGNS: usize = 300;
 
 // Where the board ends.
 
-/// So many digits in a line that count up are coordinates. The numbers of a board hardly ever do that.
-pub(super) const COORDINATES: usize = 5;
 /// What grows to more cells than this is a page of figures, and would take seconds to refute.
 pub(super) const MAX_CELLS: usize = 2000;
 /// Coordinates and frames stand within this distance of the outer cells.

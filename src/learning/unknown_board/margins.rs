@@ -21,6 +21,13 @@ const DEEPEST_COORDINATES: usize = 3;
 /// The opened cells along a side that show it to be the board's own edge, if the rules hold there.
 pub(in crate::learning) const EDGE_CELLS: usize = 4;
 
+/// Whether the `digits` of a row or a column count up somewhere, as coordinates do.
+pub(in crate::learning) fn counts_up(digits: &[Option<u8>]) -> bool {
+    digits
+        .windows(COUNTED)
+        .any(|run| run.iter().tuple_windows().all(|(a, b)| a.is_some_and(|a| Some(a + 1) == *b)))
+}
+
 fn looks_along(snapshot: &Snapshot, side: Side) -> Vec<&Appearance> {
     side.cells_of(snapshot.size).map(|cell| &*snapshot.looks[cell]).collect()
 }
@@ -39,16 +46,14 @@ fn has_coordinates(snapshot: &Snapshot, side: Side) -> bool {
 /// repeat their last digits.
 fn depth_of_coordinates(snapshot: &Snapshot, side: Side) -> usize {
     let step = [1, snapshot.size.width][side.direction()];
-    let counts_up = |depth: &usize| {
+    let is_counted = |depth: &usize| {
         let inward =
             |cell| if side.is_at_end() { cell - depth * step } else { cell + depth * step };
         let digits =
             side.cells_of(snapshot.size).map(|cell| snapshot.looks[inward(cell)].likely_digit());
-        digits.collect_vec().windows(COUNTED).any(|run| {
-            run.iter().tuple_windows().all(|(a, b)| a.is_some_and(|a| Some(a + 1) == *b))
-        })
+        counts_up(&digits.collect_vec())
     };
-    let deepest = (0..DEEPEST_COORDINATES).rfind(counts_up);
+    let deepest = (0..DEEPEST_COORDINATES).rfind(is_counted);
     deepest.map_or(usize::from(has_coordinates(snapshot, side)), |depth| depth + 1)
 }
 

@@ -3,7 +3,7 @@
 mod few_numbers;
 mod margins;
 
-pub(super) use margins::EDGE_CELLS;
+pub(super) use margins::{EDGE_CELLS, counts_up};
 
 use itertools::Itertools;
 
